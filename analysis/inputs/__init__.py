@@ -1,0 +1,1 @@
+"""Reading what a designer writes: studies, sheets and game files."""

@@ -1,0 +1,61 @@
+"""Files as bytes and text, with errors that name the cause."""
+
+import codecs
+from pathlib import Path
+
+from ...sim.engine.errors import InputError, did_you_mean
+
+MAX_BYTES = 20 * 2**20
+
+
+def too_large(name: str, size: int, how: str = "") -> InputError:
+    return InputError(f"{name} is {size / 2**20:,.1f} MB{how}, but the most that is read is 20 MB.")
+
+
+def path_from(text: str, folder: Path) -> Path:
+    """A path as typed on any system: a study written on Windows must open elsewhere."""
+    for spelling in (text, text.replace("\\", "/")):
+        try:
+            path = folder / Path(spelling).expanduser()
+            if path.exists():
+                break
+        except (OSError, RuntimeError, ValueError):
+            path = folder / spelling
+    return path.absolute()
+
+
+def read_bytes(path: Path, what: str) -> bytes:
+    try:
+        if path.is_dir():
+            raise InputError(f"{what}: {path} is a folder, but a file is needed.")
+        if path.stat().st_size > MAX_BYTES:
+            raise too_large(path.name, path.stat().st_size)
+        with path.open("rb") as file:
+            return file.read(MAX_BYTES)
+    except FileNotFoundError:
+        beside = [other.name for other in path.parent.glob("*")] if path.parent.is_dir() else []
+        raise InputError(f"{what}: there is no file {path}.{did_you_mean(path.name, beside)}") from None
+    except InputError:
+        raise
+    except (OSError, ValueError) as error:
+        raise InputError(f"{what}: {path} cannot be read: {getattr(error, 'strerror', error)}.") from None
+
+
+def decode(data: bytes, name: str) -> str:
+    """Text as editors and spreadsheets save it: UTF-8, UTF-16, UTF-32 or Windows-1252."""
+    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
+        encodings = ["utf-32"]
+    elif data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        encodings = ["utf-16"]
+    elif data[:200].count(0) > len(data[:200]) // 4:
+        encodings = ["utf-16-le" if data[1:200:2].count(0) > data[:200:2].count(0) else "utf-16-be"]
+    else:
+        encodings = ["utf-8", "cp1252"]
+    for encoding in encodings:
+        try:
+            text = data.decode(encoding).lstrip("\ufeff").rstrip("\x1a\0")
+        except UnicodeDecodeError:
+            continue
+        if "\0" not in text:
+            return text
+    raise InputError(f"{name} is not text in UTF-8, UTF-16 or Windows-1252. Save it again as UTF-8.")

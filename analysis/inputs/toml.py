@@ -1,0 +1,90 @@
+"""Study files and `--set` options, as flat maps from dotted keys to values."""
+
+import re
+import tomllib
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+
+from ...sim.engine.errors import InputError
+from ...sim.engine.params import key_of
+
+# A backslash in a path is never meant as an escape: "cards\new.csv" has no line break in it.
+_PATH_LINE = re.compile(r"""^\s*["']?(game|([\w.]+\.)?file)["']?\s*=.*$|^\s*"[^"=]*\.\w{2,4}",?\s*$""", re.M)
+_STRING_OR_CURLY = re.compile(
+    r""""(?:\\.|[^"\\\n])*"|'[^'\n]*'|[“”„]([^“”"\n]*)[“”"]|[‘’]([^‘’'\n]*)[‘’']|\xa0"""
+)
+
+
+def _straighten(match: re.Match[str]) -> str:
+    inside = match[1] if match[1] is not None else match[2]
+    return f'"{inside}"' if inside is not None else " " if match[0] == "\xa0" else match[0]
+
+
+def _escape_backslashes(line: re.Match[str]) -> str:
+    return re.sub(r'"[^"]*"', lambda text: re.sub(r"\\\\?", r"\\\\", text[0]), line[0])
+
+
+def parse_study(text: str, name: str) -> dict[str, Any]:
+    text = re.sub(r"\r+\n?", "\n", text)
+    for attempt in (text, _STRING_OR_CURLY.sub(_straighten, text)):
+        try:
+            tree = tomllib.loads(_PATH_LINE.sub(_escape_backslashes, attempt))
+        except (ValueError, RecursionError) as error:
+            problem = str(error)
+        else:
+            return flatten(tree, name)
+    found = re.search(r"at line (\d+)", problem)
+    line = f" The line is: {text.split(chr(10))[int(found[1]) - 1].strip()[:200]}" if found else ""
+    hint = ' Text needs quotes, as in movement = "next"; true and false are lower case.' * (
+        "Invalid value" in problem
+    )
+    raise InputError(f"{name} is not valid TOML: {problem}.{hint}{line}")
+
+
+def flatten(tree: Mapping[str, Any], source: str) -> dict[str, Any]:
+    flat: dict[str, Any] = {}
+    for key, value in _leaves(tree, ""):
+        if key in flat:
+            raise InputError(f"{source}: {key} is set twice.")
+        flat[key] = value
+    return flat
+
+
+def _leaves(tree: Mapping[str, Any], prefix: str) -> Iterator[tuple[str, Any]]:
+    for key, value in tree.items():
+        if isinstance(value, Mapping):
+            yield from _leaves(value, f"{prefix}{key_of(key)}.")
+        else:
+            # NumPy's numbers, from a notebook, are welcome as Python's.
+            yield prefix + key_of(key), value.tolist() if hasattr(value, "tolist") else value
+
+
+def parse_value(text: str) -> Any:
+    """A TOML value, or else a bare word, taken as text."""
+    text = text.strip()
+    if text.lower() in ("true", "false"):
+        return text.lower() == "true"
+    if re.fullmatch(r"-?\.[0-9]+", text):
+        return float(text)
+    try:
+        parsed = tomllib.loads(f"value = {text}")
+    except (ValueError, RecursionError):
+        # A shell takes the quotes out of ["a","b"].
+        listed = re.fullmatch(r"\[([^\[\]]*)\]", text)
+        return [parse_value(item) for item in listed[1].split(",")] if listed else text
+    return parsed["value"] if len(parsed) == 1 else text
+
+
+def split_option(option: str, flag: str) -> tuple[str, str]:
+    # A card's name may hold "=", but a key never ends in its name.
+    match = re.fullmatch(r"(?s)([a-z_]+\..*=.*\.\w+)\s*=(.*)", option) or re.fullmatch(
+        r"(?s)([^=]+)=(.*)", option
+    )
+    if not match or not match[1].strip() or not match[2].strip():
+        raise InputError(f'{flag} takes KEY=VALUE, as in players=2, but was given "{option}".')
+    return key_of(match[1]), match[2].strip()
+
+
+def parse_settings(options: Iterable[str], flag: str = "--set") -> dict[str, Any]:
+    """Later options win over earlier ones."""
+    return {key: parse_value(text) for key, text in (split_option(option, flag) for option in options)}

@@ -1,0 +1,114 @@
+"""Game N of a run, move by move."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ..sim.engine import job as col
+from ..sim.engine.errors import GameError
+from ..sim.engine.kernel import Mode
+from ..sim.engine.limits import MAX_GAMES
+from ..sim.engine.params import Param
+from ..sim.engine.stepper import Event, Stepper
+from .study import Study
+
+
+@dataclass(frozen=True)
+class Step:
+    """What followed from one action, and how things then stood."""
+
+    events: list[Event]
+    progress: list[float]
+    picture: str
+
+
+@dataclass(frozen=True)
+class Replay:
+    study: Study
+    number: int
+    steps: list[Step]
+
+    @property
+    def events(self) -> list[dict[str, Any]]:
+        """Each event as `replay --json` prints it. The first is `start` and the last is `end`."""
+        return [{"event": e.name, **e.fields, "text": e.text} for step in self.steps for e in step.events]
+
+    def lines(self) -> Iterator[str]:
+        turns, picture, players = 0, "", self.study.players
+        for step in self.steps:
+            for event in step.events:
+                if event.name == "turn":
+                    if turns % players == 0:
+                        yield f"\nRound {turns // players + 1}"
+                    turns += 1
+                if event.name == "end" and step.picture:
+                    yield f"\n{step.picture}\n"
+                yield {"turn": "  ", "start": "", "end": ""}.get(event.name, "    ") + event.text
+            round_began = any(e.name == "turn" for e in step.events) and (turns - 1) % players == 0
+            if round_began and step.picture not in ("", picture) and step is not self.steps[-1]:
+                picture = step.picture
+                yield f"\n{picture}\n"
+
+
+def replay(study: Study, game: int, *, jit: bool = True) -> Replay:
+    """Play game number `game` again. Games count from 0, as in the per-game table."""
+    Param(0, "", 0, MAX_GAMES).validate(game, "The game's number")
+    simulator = study.simulator()
+    row, actions = simulator.record(game, Mode(jit=jit))
+    stepper, show = Stepper(simulator, game), study.game.show
+
+    def after(events: list[Event]) -> Step:
+        return Step(
+            events, stepper.progress(), show(stepper.state, stepper.design, simulator.labels) if show else ""
+        )
+
+    steps = [after(stepper.start())]
+    steps += [after(stepper.step(action)) for action in actions]
+    if not np.array_equal(stepper.row(), row):
+        raise GameError(
+            f"Game {game} plays differently in plain Python than compiled. Do the rules use chance other "
+            "than tabletune's, a global that changes, or numbers beyond 64 bits?"
+        )
+
+    seats, blocks, state = range(study.players), simulator.columns.blocks, stepper.state
+    start: dict[str, Any] = {"game": game, "seed": study.seed}
+    start["bots"] = who = [simulator.bots[row[blocks["seated_bots"] + seat]] for seat in seats]
+    if study.game.roles:
+        start["roles"] = [study.game.roles[state.role[seat]] for seat in seats]
+        who = [f"{bot} as {role}" for bot, role in zip(who, start["roles"], strict=True)]
+    text = f"{study.game.title}, game {game} of seed {study.seed}"
+    if simulator.variants:
+        start[study.game.variant] = simulator.variants[state.variant]
+        text += f", on {simulator.variants[state.variant]}"
+    seating = ", ".join(f"seat {seat + 1} {name}" for seat, name in enumerate(who))
+    steps[0].events.insert(0, Event("start", start, f"{text}: {seating}."))
+
+    end: dict[str, Any] = {"winners": [seat + 1 for seat in seats if row[blocks["wins"] + seat]]}
+    end |= {
+        "unfinished": bool(row[col.UNFINISHED]),
+        "turns": state.turns,
+        "rounds": -(-state.turns // study.players),
+    }
+    if study.game.timed:
+        end["minutes"] = int(row[col.TIME_PLAYED]) / col.PER_SECOND / 60
+    if study.game.scored:
+        end["score"] = [int(state.score[seat]) for seat in seats]
+    end["counters"] = {name: int(row[entry.column]) for name, entry in simulator.columns.counters.items()}
+    steps[-1].events.append(Event("end", end, _ending(end)))
+    return Replay(study, game, steps)
+
+
+def _ending(end: dict[str, Any]) -> str:
+    winners = " and ".join(map(str, end["winners"]))
+    result = (
+        f"Seats {winners} win"
+        if len(end["winners"]) > 1
+        else f"Seat {winners} wins"
+        if winners
+        else "Nobody wins"
+    )
+    minutes = f", about {end['minutes']:.0f} minutes" if "minutes" in end else ""
+    result = "Stopped unfinished" if end["unfinished"] else result
+    return f"{result} after {end['turns']} turns ({end['rounds']} rounds{minutes})."

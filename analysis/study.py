@@ -1,0 +1,260 @@
+"""A study: one design of one game, with its bots and targets, read and checked."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from ..configs import STUDIES
+from ..sim.engine.errors import InputError, did_you_mean
+from ..sim.engine.game import Inputs
+from ..sim.engine.params import Param, show
+from ..sim.engine.sheets import Table
+from ..sim.engine.simulator import Player, Simulator
+from ..sim.games import shipped_games
+from .inputs import keys, lineup
+from .inputs.files import decode, path_from, read_bytes
+from .inputs.games import GameSource, find_game
+from .inputs.overrides import describe_overrides, override
+from .inputs.problems import Problems
+from .inputs.sheets import read_sheet
+from .inputs.toml import flatten, parse_study
+from .targets import read_targets
+
+_SECTIONS = ("bot.", "targets.", "sweep.", "tune.")
+
+
+class SheetCache:
+    """Each sheet is read once, so that saving a spreadsheet in mid-run cannot change the run."""
+
+    def __init__(self) -> None:
+        self.bytes: dict[Path, bytes] = {}
+        self.tables: dict[tuple[str, Path, str | None], list[Table]] = {}
+
+
+class Study:
+    """Made by `load_study`. It never changes: `set` returns a new one."""
+
+    def __init__(
+        self,
+        name: str,
+        source: GameSource,
+        given: Mapping[str, Any],
+        origins: Mapping[str, str],
+        sheet_cache: SheetCache,
+    ) -> None:
+        self.name, self.source, self.game = name, source, source.load()
+        self.given, self._origins, self.sheet_cache = dict(given), origins, sheet_cache
+        self.notes: list[str] = []  # which cells of the sheets the study overrides
+        problems = Problems(origins)
+
+        self._declared = keys.run_keys(self.game) | keys.sheet_keys(self.game) | self.game.params
+        self.values = self._validate(self._declared, problems)
+        self.sheets = self._read_sheets(problems)
+        if len(self.sheets) < len(self.game.sheets):
+            self._refuse_unknown_keys(problems, tuple(f"{name}." for name in self.game.sheets))
+            problems.raise_any()
+        self._cells = keys.cell_keys(self.game, self.sheets)
+        self.tables = {name: self._override(name, problems) for name in self.sheets}
+        more = {k: p for k, p in keys.design_keys(self.game, self.tables).items() if k not in self._declared}
+        self._declared |= more
+        self.values |= self._validate(more, problems)
+        self._refuse_unknown_keys(problems, ())
+
+        self.bots = lineup.define_bots(self.game, self.given, self.tables, problems)
+        self.lineup: tuple[Player, ...] = ()
+        with problems.about("bots"):
+            self.lineup = lineup.seat_bots(
+                given.get("bots", [next(iter(self.bots))]), self.bots, self.players
+            )
+        self.values["bots"] = [player.name for player in self.lineup]
+        if self.game.roles:
+            with problems.about("roles"):
+                self.values["roles"] = lineup.role_pool(self.game, given.get("roles"), self.players)
+        self.inputs = Inputs(self.values, frozenset(given), self.tables)
+        self.targets = read_targets(
+            self.game, self.section("targets"), self.inputs, list(self.bots), problems
+        )
+        problems.raise_any()
+
+    @property
+    def players(self) -> int:
+        return int(self.values["players"])
+
+    @property
+    def games(self) -> int:
+        return int(self.values["games"])
+
+    @property
+    def seed(self) -> int:
+        return int(self.values["seed"])
+
+    @property
+    def title(self) -> str:
+        return str(self.values["title"] or self.game.title)
+
+    def __repr__(self) -> str:
+        return f"<Study {self.name}: {self.game.title}, {self.players} players>"
+
+    def set(self, changes: Mapping[str, Any], origin: str = "") -> "Study":
+        """This study with some keys changed. None gives a key its default back."""
+        changes = _with_full_paths(flatten(changes, origin or "set"), Path())
+        if "game" in changes:
+            raise InputError("game cannot be set from outside a study. Name another study instead.")
+        given = {key: value for key, value in (self.given | changes).items() if value is not None}
+        origins = {**self._origins, **dict.fromkeys(changes, origin)}
+        return Study(self.name, self.source, given, origins, self.sheet_cache)
+
+    def section(self, name: str) -> dict[str, Any]:
+        return {
+            key.partition(".")[2]: value for key, value in self.given.items() if key.startswith(f"{name}.")
+        }
+
+    def simulator(self) -> Simulator:
+        return Simulator(self.game, self.inputs, self.lineup)
+
+    def param(self, key: str) -> Param:
+        """A key's declaration, with its value in this study as the default."""
+        if key in self._declared:
+            return replace(self._declared[key], default=self.values[key])
+        if key in self._cells:
+            name, index, header = self._cells[key]
+            column = self.game.sheets[name].columns[header]
+            return replace(column, key=key, default=self.tables[name][0].rows[index][header])
+        if key in ("bots", "roles") and key in self.values:
+            known = self.bots if key == "bots" else self.game.roles
+            return Param(self.values[key][0], f"The {key} seated", choices=tuple(known), key=key)
+        weights = {
+            f"bot.{name}.{weight}": replace(declared, default=player.weights.get(weight, declared.default))
+            for name, player in self.bots.items()
+            for weight, declared in lineup.bot_keys(self.game, player, self.tables).items()
+        }
+        if key in weights:
+            return replace(weights[key], key=key)
+        raise InputError(self._unknown(key, list(weights)))
+
+    def files(self, sheet: str) -> list[Path]:
+        spec = self.game.sheets[sheet]
+        chosen = self.given.get(f"{spec.group}.file")
+        if chosen is None:
+            return [self.source.folder / spec.file] if spec.file else []
+        return [Path(path) for path in (chosen if isinstance(chosen, list) else [chosen])]
+
+    def _validate(self, declared: Mapping[str, Param], problems: Problems) -> dict[str, Any]:
+        values: dict[str, Any] = {key: param.default for key, param in declared.items()}
+        for key in declared:
+            if key in self.given:
+                value = self.given[key]
+                with problems.about(key):
+                    if key.endswith(".file") and isinstance(value, list) and value:
+                        values[key] = [declared[key].validate(path, key) for path in value]
+                    else:
+                        value = str(value) if key.endswith(".sheet") else value
+                        values[key] = declared[key].validate(value, key)
+        return values
+
+    def _read_sheets(self, problems: Problems) -> dict[str, Sequence[Table]]:
+        sheets: dict[str, Sequence[Table]] = {}
+        for name, spec in self.game.sheets.items():
+            key, tab = f"{spec.group}.file", self.values[f"{spec.group}.sheet"]
+            if self.given.get(key, self.values[key]) != self.values[key]:
+                continue
+            paths, tables = self.files(name), []
+            if len(paths) > 1 and spec.named:
+                problems.add(key, f"{key} is a list, but must be one file.")
+                continue
+            if tab is not None and not paths:
+                problems.add(f"{spec.group}.sheet", f"{spec.group}.sheet is set, but {key} is not.")
+            for path in paths:
+                with problems.about(key):
+                    if path not in self.sheet_cache.bytes:
+                        self.sheet_cache.bytes[path] = read_bytes(path, key)
+                with problems.about():
+                    if path in self.sheet_cache.bytes and (name, path, tab) not in self.sheet_cache.tables:
+                        self.sheet_cache.tables[name, path, tab] = read_sheet(
+                            self.sheet_cache.bytes[path], path.name, spec, tab
+                        )
+                tables.append(self.sheet_cache.tables.get((name, path, tab), []))
+            if all(tables):
+                sheets[name] = [table for found in tables for table in found]
+        return sheets
+
+    def _override(self, name: str, problems: Problems) -> Sequence[Table]:
+        spec, edits, set_by = self.game.sheets[name], {}, {}
+        for key, value in self.given.items():
+            sheet, index, header = self._cells.get(key, ("", 0, ""))
+            if sheet == name:
+                with problems.about(key):
+                    edits[index, header] = spec.columns[header].validate(value, key)
+                    set_by[index, header] = key
+        size = self.values.get(f"{spec.group}.size") if spec.counted else None
+        if edits or size is not None:
+            with problems.about():
+                table = override(spec, self.sheets[name][0], edits, size)
+                self.notes += describe_overrides(self.sheets[name][0], table, edits, set_by)
+                return [table]
+        return self.sheets[name]
+
+    def _refuse_unknown_keys(self, problems: Problems, unread: tuple[str, ...]) -> None:
+        known = {*self._declared, *getattr(self, "_cells", ()), "bots", *["roles"] * bool(self.game.roles)}
+        if unread and self.game.more_keys:
+            return
+        for key in self.given:
+            if key not in known and not key.startswith(_SECTIONS + unread):
+                problems.add(key, self._unknown(key, []))
+
+    def _unknown(self, key: str, more: list[str]) -> str:
+        known = [*self._declared, "bots", *getattr(self, "_cells", ()), *more]
+        # A key typed under the wrong table, or without its table, is nearer than its spelling suggests.
+        last = key.rpartition(".")[2]
+        misplaced = [other for other in known if other.rpartition(".")[2] == last and other.count(".") < 2]
+        hint = f' Did you mean "{misplaced[0]}"?' if len(misplaced) == 1 else did_you_mean(key, known)
+        if not hint:
+            weights = [(name, bot) for name, bot in self.game.all_bots.items() if last in bot.weights]
+            hint = f' Did you mean "bot.{weights[0][0]}.{last}"?' if weights else ""
+        return f"{show(key)} is not a key of {self.game.title}.{hint} `tabletune params` lists the keys."
+
+
+def _with_full_paths(given: Mapping[str, Any], folder: Path) -> dict[str, Any]:
+    def full(value: Any) -> Any:
+        if isinstance(value, list | tuple):
+            return [full(item) for item in value]
+        return str(path_from(str(value), folder)) if isinstance(value, str | Path) else value
+
+    return {key: full(value) if key.endswith(".file") else value for key, value in given.items()}
+
+
+def shipped_studies() -> list[str]:
+    return sorted({*shipped_games(), *(path.stem for path in STUDIES.glob("*.toml"))})
+
+
+def load_study(study: str | Path, set: Mapping[str, Any] | None = None) -> Study:
+    """Read a study: a TOML file, a folder with a `study.toml`, or the name of a shipped one.
+
+    `set` changes keys by their dotted names, as `--set` does.
+    """
+    name, path = str(study), path_from(str(study), Path())
+    if name in shipped_studies() and not path.is_file():
+        path = STUDIES / f"{name}.toml"
+    elif path.is_dir():
+        name, path = path.resolve().name, path / "study.toml"
+    elif not path.suffix and not path.exists():
+        known = shipped_studies()
+        raise InputError(
+            f'There is no file "{name}", and the shipped studies are {", ".join(known)}.{did_you_mean(name, known)}'
+        )
+    else:
+        name = path.stem if path.name != "study.toml" else path.resolve().parent.name
+
+    if path.parent == STUDIES and not path.exists():
+        given = {"game": name}
+    elif path.suffix == ".py":
+        given = {"game": path.name}
+    else:
+        given = parse_study(decode(read_bytes(path, "The study"), path.name), path.name)
+    source = find_game(given.pop("game", None), path.parent, f"{path.name}: ")
+    changes = _with_full_paths(flatten(set or {}, "--set"), Path())
+    origins = dict.fromkeys(given, path.name) | dict.fromkeys(changes, "--set")
+    loaded = Study(name, source, _with_full_paths(given, path.parent) | changes, origins, SheetCache())
+    loaded.simulator()  # the game has its own say on whether the design is valid
+    return loaded

@@ -1,0 +1,35 @@
+"""The game interface: all that a game, shipped or a designer's own, is written with."""
+
+from .engine.chance import bot_luck, bot_pick, luck, pick, roll
+from .engine.errors import GameError, InputError
+from .engine.game import Bot, Game, Inputs, choose_at_random
+from .engine.limits import MAX_SEATS
+from .engine.native import count_bits, lowest_bit, note
+from .engine.params import column, param
+from .engine.piles import NO_CARD, Pile, discard, draw, draw_among, pile, put_back
+from .engine.records import Flags, Floats, Ints, array, counter
+from .engine.sheets import Deck, Sheet, sheet
+from .engine.state import (
+    NOBODY,
+    GameDesign,
+    GameState,
+    Mind,
+    end_turn,
+    finish,
+    highest_score_wins,
+    inline,
+    keep_going,
+    list_actions,
+    may_use,
+    offer,
+    pass_turn,
+    win,
+)
+
+__all__ = [
+    "MAX_SEATS", "NOBODY", "NO_CARD", "Bot", "Deck", "Flags", "Floats", "Game", "GameDesign", "GameError",
+    "GameState", "InputError", "Inputs", "Ints", "Mind", "Pile", "Sheet", "array", "bot_luck", "bot_pick",
+    "choose_at_random", "column", "count_bits", "counter", "discard", "draw", "draw_among", "end_turn",
+    "finish", "highest_score_wins", "inline", "keep_going", "list_actions", "lowest_bit", "luck", "may_use",
+    "note", "offer", "param", "pass_turn", "pick", "pile", "put_back", "roll", "sheet", "win",
+]  # fmt: skip

@@ -1,0 +1,52 @@
+"""Check mode: actions must be legal, invariants must hold, and bots must neither peek nor meddle."""
+
+from collections.abc import Sequence
+
+from . import chance, hooks
+from .job import BEFORE, LIVE, SHADOW, SPARE, Job
+from .native import copy_words, scramble, word_of
+from .state import GameDesign, GameState, Mind, list_actions
+
+
+def verify_action(state: GameState, design: GameDesign, action: int) -> None:
+    hooks.invariant(state, design)
+    for seat in range(state.players):
+        assert 0 <= hooks.progress(state, design, seat) <= 1, "progress() must be from 0 to 1"
+    for index in range(list_actions(state, design)):
+        if state.actions[index] == action:
+            return
+    raise AssertionError("a bot chose an action that legal() does not offer")
+
+
+def clone(job: Job, target: GameState, source: GameState) -> None:
+    for span in range(job.clones):
+        copy_words(target, source, job.clone_spans[span, 0], job.clone_spans[span, 1])
+
+
+def imagine(job: Job, target: GameState, source: GameState, design: GameDesign, seed: int) -> None:
+    """Copy a state as the deciding seat might imagine it: what it cannot see is dealt afresh from `seed`."""
+    clone(job, target, source)
+    target._seed = seed
+    hooks.redeal(target, design, source.seat)
+
+
+def ask_and_audit(job: Job, states: Sequence[GameState], design: GameDesign, bots: Sequence[Mind]) -> int:
+    """Ask the bot twice, the second time with all that is hidden from it redealt."""
+    state = states[LIVE]
+    assert 0 <= state.seat < state.players, "state.seat is not a seat at the table"
+    bot, twin = bots[state.seat], bots[SPARE]
+    copy_words(twin, bot, 0, job.mind_words)
+    state.offered = 0
+    clone(job, states[BEFORE], state)
+    action = hooks.choose(state, design, bot)
+    state.offered = 0
+    for span in range(job.clones):
+        for index in range(job.clone_spans[span, 0], job.clone_spans[span, 0] + job.clone_spans[span, 1]):
+            assert word_of(state, index) == word_of(states[BEFORE], index), (
+                "a bot, or legal(), changed the state: it may only read it, and not roll or draw"
+            )
+    imagine(job, states[SHADOW], state, design, scramble(scramble(state._seed, chance.REDEALS), job.recorded))
+    assert hooks.choose(states[SHADOW], design, twin) == action, (
+        "a bot peeks: its choice changed when what its seat cannot see was redealt"
+    )
+    return action

@@ -1,0 +1,78 @@
+"""What the playout loop is told about a run, and the row of whole numbers that it makes of each game."""
+
+from .limits import MAX_ROLES, MAX_SEATS
+from .records import Ints, array, fields, layout
+
+MAX_SPANS = 256
+
+# Whole units, so that totals merge exactly. 840 divides by any number of winners up to 8.
+WHOLE_WIN = 840
+PER_SECOND = 100
+WHOLE_MARGIN = 100_000
+
+# The columns that every game has. From TURNS on, they are 0 unless the game finished.
+(
+    VARIANT,
+    UNFINISHED,
+    TURNS_PLAYED,
+    TIME_PLAYED,
+    ONE,
+    FINISHED,
+    DRAW,
+    DECIDED,
+    TURNS,
+    ROUNDS,
+    TIME,
+    LEAD_CHANGES,
+    COMEBACK,
+    MARGIN,
+    SCORES,
+) = range(15)
+
+# What a running kernel and the thread that watches it tell each other.
+GAME, STEPS, STOP = range(3)
+
+# The states and minds that a kernel works with. The seated bots come first.
+LIVE, FRESH, SHADOW, BEFORE = range(4)
+STATES = 4
+LINEUP, SPARE = MAX_SEATS, 2 * MAX_SEATS
+MINDS = 3 * MAX_SEATS
+
+
+class Job:
+    seed: int
+    variants: int
+    rotate: bool
+    verified: int  # games below this number have every action checked
+    recorded: int
+
+    bot_of: Ints = array(MAX_SEATS)  # for each place in the line-up, which of the study's bots it is
+    order: Ints = array(MAX_ROLES)
+    role_pool: Ints = array(MAX_ROLES)
+    pooled: int
+    roles: int
+    mind_words: int
+
+    # Stretches of the state as (start, length): those to reset, those to copy, and the counters.
+    resets: int
+    reset_spans: Ints = array(MAX_SPANS, 2)
+    clones: int
+    clone_spans: Ints = array(MAX_SPANS, 2)
+    counters: int
+    counter_spans: Ints = array(MAX_SPANS, 2)
+
+    # Where the blocks of columns start whose lengths depend on the study.
+    shares: int
+    wins: int
+    places: int
+    seated_bots: int
+    bot_wins: int
+    seated_roles: int
+    role_wins: int
+    role_seats: int
+    matchup_wins: int
+    matchup_seats: int
+    counted: int
+
+
+JOB = layout(fields(Job), {})

@@ -1,0 +1,128 @@
+"""Bind the playout loop to one game, and compile it."""
+
+import threading
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache, partial
+from types import FunctionType
+from typing import Any
+
+import numba
+from numba.core.registry import CPUDispatcher
+
+from . import hooks
+from .audit import ask_and_audit
+from .cache import build_name, compile_cached, is_cached
+from .game import Function, Game
+from .job import JOB
+from .playout import ask_the_bot, play_games
+from .specialise import Specialiser
+from .state import Mind, inline
+
+_OURS = __name__.partition(".engine")[0] + "."
+_STEPS = ("setup", "legal", "apply", "progress", "redeal", "invariant")
+_COMPILING = threading.Lock()
+
+
+@dataclass(frozen=True)
+class Mode:
+    jit: bool = True
+    check: bool = False  # verify every action, audit the bots, and check all indexes
+
+
+class _Callee(CPUDispatcher):  # type: ignore[misc]
+    def get_call_template(self, args: Any, kws: Any) -> Any:
+        # Numba would compile a function again for each constant that it is called with.
+        plain = {name: numba.types.unliteral(kind) for name, kind in kws.items()}
+        return super().get_call_template(tuple(map(numba.types.unliteral, args)), plain)
+
+
+def _dispatcher(function: FunctionType, checked: bool) -> Any:
+    ours = function.__dict__["origin"].startswith(_OURS)
+    entry = function.__code__ is play_games.__code__
+    options = {
+        "nopython": True,
+        "nogil": entry,
+        "boundscheck": checked,
+        "error_model": "python" if checked else "numpy",
+        "forceinline": "inline" in function.__dict__,
+        "no_cpython_wrapper": not entry,
+        "no_cfunc_wrapper": True,
+        # Our code allocates nothing, so it needs no reference counts. A user's may make lists.
+        "_nrt": not ours,
+    }
+    return (CPUDispatcher if entry else _Callee)(function, locals={}, targetoptions=options)
+
+
+def _chain(policies: Sequence[Function], index: int = 0) -> Function:
+    """One function that calls whichever policy a bot has. A function pointer would cost twice the time."""
+    this = policies[index]
+    if index == len(policies) - 1:
+        return this
+    rest = _chain(policies, index + 1)
+
+    @inline
+    def choose(state: Any, design: Any, bot: Mind) -> Any:
+        if bot._policy == index:
+            return this(state, design, bot)
+        return rest(state, design, bot)
+
+    return choose
+
+
+def bindings(game: Game, mode: Mode) -> dict[Any, Any]:
+    """Which function takes the place of each hook."""
+    bound = {getattr(hooks, step): getattr(game, step) for step in _STEPS if getattr(game, step)}
+    decide = ask_and_audit if mode.check else ask_the_bot
+    return bound | {hooks.choose: _chain(game.policies), hooks.decide: decide}
+
+
+def is_shipped(game: Game) -> bool:
+    functions = [*bindings(game, Mode()).values(), *game.policies]
+    return all(function.__module__.startswith(_OURS) for function in functions)
+
+
+class Kernel:
+    """`play_games` for one game. Parameters are data, so one kernel serves every design."""
+
+    def __init__(self, game: Game, mode: Mode) -> None:
+        checked = mode.check or not is_shipped(game)
+        wrap = partial(_dispatcher, checked=checked) if mode.jit else None
+        specialise = Specialiser(bindings(game, mode), wrap)
+        self._entry = specialise(play_games)
+        self._types = (JOB, game.design_type, game.state_type, game.mind_type)
+        self.ready = not mode.jit
+        self.name = build_name(specialise.fingerprint, checked, [dtype.descr for dtype in self._types])
+        # Symbols are otherwise named by counters that restart in each process, so that one game's
+        # cached code could call another's.
+        for copy in specialise.copies.values():
+            copy.__qualname__ = f"{copy.__name__}_{self.name}"
+
+    @property
+    def needs_compiling(self) -> bool:
+        return not self.ready and not is_cached(self.name)
+
+    def load(self) -> float:
+        """Compile, or load from the cache. Returns the seconds that it took."""
+        started = time.perf_counter()
+        with _COMPILING:
+            if not self.ready:
+                words = numba.int64
+                tally = numba.types.Tuple([words[::1], words[:, ::1], words[:, :, ::1], words[:, ::1]])
+                records = [numba.from_dtype(dtype)[::1] for dtype in self._types]
+                signature = (*records, tally, words[:, ::1], words[::1], words[::1], words)
+                compile_cached(self._entry, signature, self.name)
+                self._entry.disable_compile()
+                self.ready = True
+        return time.perf_counter() - started
+
+    @property
+    def play(self) -> Callable[..., int]:
+        if not self.ready:
+            self.load()
+        entry: Callable[..., int] = self._entry
+        return entry
+
+
+kernel_for = cache(Kernel)

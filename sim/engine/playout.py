@@ -1,0 +1,84 @@
+"""The one loop that plays every game."""
+
+from collections.abc import Sequence
+
+from . import chance, hooks
+from .audit import verify_action
+from .job import FRESH, GAME, LINEUP, LIVE, STEPS, STOP, Job
+from .native import copy_words, observe, publish, scramble
+from .records import Ints, Words
+from .rows import add_row, write_row
+from .state import GameDesign, GameState, Mind, inline, keep_going
+
+
+def play_games(
+    jobs: Sequence[Job],
+    designs: Sequence[GameDesign],
+    states: Sequence[GameState],
+    bots: Sequence[Mind],
+    tally: tuple[Words, Words, Words, Words],
+    rows: Words,
+    actions: Words,
+    pulse: Words,
+    first: int,
+) -> int:
+    """Play a game for each of `rows`, numbered from `first`. Returns how many, fewer if told to stop."""
+    job, design, state = jobs[0], designs[0], states[LIVE]
+    row, pairs, totals, products = tally
+    for index in range(len(rows)):
+        if observe(pulse, STOP):
+            return index
+        publish(pulse, GAME, first + index)
+        seat_players(job, state, states[FRESH], bots, first + index)
+        hooks.setup(state, design)
+        verified, steps = first + index < job.verified, 0
+        while keep_going(state):
+            action = hooks.decide(job, states, design, bots)
+            if verified:
+                verify_action(state, design, action)
+                if steps < len(actions):
+                    actions[steps] = action
+                job.recorded = steps + 1
+            hooks.apply(state, design, action)
+            steps += 1
+            publish(pulse, STEPS, steps)
+        if verified:
+            hooks.invariant(state, design)
+        write_row(job, state, design, row)
+        add_row(row, pairs, totals, products)
+        for column in range(rows.shape[1]):
+            rows[index, column] = row[column]
+    return len(rows)
+
+
+@inline
+def ask_the_bot(job: Job, states: Sequence[GameState], design: GameDesign, bots: Sequence[Mind]) -> int:
+    state = states[LIVE]
+    return hooks.choose(state, design, bots[state.seat])
+
+
+def seat_players(job: Job, state: GameState, fresh: GameState, bots: Sequence[Mind], game: int) -> None:
+    """Reset the state for game number `game`, and draw its variant, roles and seating."""
+    for span in range(job.resets):
+        copy_words(state, fresh, job.reset_spans[span, 0], job.reset_spans[span, 1])
+    state._seed = seed = scramble(job.seed, game)
+    state.variant = chance.below(scramble(seed, chance.VARIANT), job.variants)
+    if job.pooled:
+        _order(job.order, job.pooled, job.rotate, scramble(seed, chance.ROLES))
+        for seat in range(state.players):
+            state.role[seat] = job.role_pool[job.order[seat]]
+    _order(job.order, state.players, job.rotate, scramble(seed, chance.SEATING))
+    whims = scramble(seed, chance.BOTS)
+    for seat in range(state.players):
+        bot = bots[seat]
+        copy_words(bot, bots[LINEUP + job.order[seat]], 0, job.mind_words)
+        bot._seed = scramble(whims, seat)
+        state._barred[seat] = bot._barred
+
+
+@inline
+def _order(order: Ints, count: int, shuffled: bool, seed: int) -> None:
+    for index in range(count):
+        other = chance.below(scramble(seed, index), index + 1) if shuffled else index
+        order[index] = order[other]
+        order[other] = index

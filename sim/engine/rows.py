@@ -1,0 +1,109 @@
+"""Turn a game that has ended into a row, and add rows into totals."""
+
+from . import hooks
+from . import job as col
+from .job import Job
+from .native import word_of
+from .records import Words
+from .state import FINISHED, GameDesign, GameState, inline, watch_half_way, watch_lead
+
+SUM, SQUARES, MAGNITUDE = range(3)
+
+
+def write_row(job: Job, state: GameState, design: GameDesign, row: Words) -> None:
+    finished = state.over == FINISHED
+    time = int(state.seconds * col.PER_SECOND + 0.5)
+    winners = winner_bits = 0
+    for seat in range(state.players):
+        state.won[seat] = finished and state.won[seat] != 0
+        winners += state.won[seat]
+        winner_bits |= state.won[seat] << seat
+    # The game's end closes its last turn and its last round.
+    watch_half_way(state, design)
+    watch_lead(state, design)
+
+    row[col.VARIANT] = state.variant
+    row[col.UNFINISHED] = not finished
+    row[col.TURNS_PLAYED] = state.turns
+    row[col.TIME_PLAYED] = time
+    row[col.ONE] = 1
+    row[col.FINISHED] = finished
+    row[col.DRAW] = finished and winners == 0
+    row[col.DECIDED] = winners > 0
+    row[col.TURNS] = state.turns * finished
+    row[col.ROUNDS] = (state.turns + state.players - 1) // state.players * finished
+    row[col.TIME] = time * finished
+    row[col.LEAD_CHANGES] = state._lead_changes * finished
+    row[col.COMEBACK] = winners > 0 and state._ahead_at_half != 0 and not state._ahead_at_half & winner_bits
+    row[col.MARGIN] = _margin(state, design) if 0 < winners < state.players else 0
+
+    for column in range(job.bot_wins, job.counted):
+        row[column] = 0
+    share = col.WHOLE_WIN // max(winners, 1)
+    for seat in range(state.players):
+        row[col.SCORES + seat] = state.score[seat] * finished
+        row[job.shares + seat] = state.won[seat] * share
+        row[job.wins + seat] = state.won[seat]
+        row[job.places + seat] = _place(state, design, seat) * finished
+        row[job.seated_bots + seat] = bot = job.bot_of[job.order[seat]]
+        row[job.bot_wins + bot] += state.won[seat] * share
+    if job.roles:
+        _write_roles(job, state, row)
+
+    column = job.counted
+    for span in range(job.counters):
+        start, length = job.counter_spans[span, 0], job.counter_spans[span, 1]
+        for index in range(length):
+            row[column + index] = word_of(state, start + index)
+        column += length
+
+
+@inline
+def _margin(state: GameState, design: GameDesign) -> int:
+    winner = runner_up = 0.0
+    for seat in range(state.players):
+        progress = hooks.progress(state, design, seat)
+        winner = max(winner, progress if state.won[seat] else 0.0)
+        runner_up = max(runner_up, 0.0 if state.won[seat] else progress)
+    return round((winner - runner_up) * col.WHOLE_MARGIN)
+
+
+@inline
+def _place(state: GameState, design: GameDesign, seat: int) -> int:
+    if state.place[seat]:
+        return state.place[seat]
+    won, score, progress = state.won[seat], state.score[seat], hooks.progress(state, design, seat)
+    place = 1
+    for other in range(state.players):
+        further = hooks.progress(state, design, other) > progress
+        better = (state.score[other] > score) | (state.score[other] == score) & further
+        place += int((state.won[other] > won) | (state.won[other] + won == 0) & better)
+    return place
+
+
+def _write_roles(job: Job, state: GameState, row: Words) -> None:
+    for seat in range(state.players):
+        role, share = state.role[seat], row[job.shares + seat]
+        row[job.seated_roles + seat] = role
+        row[job.role_wins + role] += share
+        row[job.role_seats + role] += 1
+        met = 1 << role
+        for other in range(state.players):
+            if not met >> state.role[other] & 1:
+                met |= 1 << state.role[other]
+                row[job.matchup_wins + role * job.roles + state.role[other]] += share
+                row[job.matchup_seats + role * job.roles + state.role[other]] += 1
+
+
+def add_row(row: Words, pairs: Words, totals: Words, products: Words) -> None:
+    """Add a row to its variant's totals, with the products of the `pairs` of columns that make ratios."""
+    variant, magnitude = row[col.VARIANT], 0
+    for column in range(len(row)):
+        value = row[column]
+        totals[variant, SUM, column] += value
+        totals[variant, SQUARES, column] += value * value
+        magnitude |= abs(value)
+    # The caller reads this to make sure that no total overflowed.
+    totals[0, MAGNITUDE, 0] |= magnitude
+    for pair in range(len(pairs)):
+        products[variant, pair] += row[pairs[pair, 0]] * row[pairs[pair, 1]]

@@ -1,0 +1,115 @@
+"""How a game declares a table that the designer keeps in a spreadsheet."""
+
+import hashlib
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from .limits import MAX_CARDS, MAX_KINDS
+from .params import Param, Value, column, key_of
+from .records import Field, Ints, array, layout, params_of
+
+Row = Mapping[str, Any]
+
+
+class Sheet:
+    """Base of a sheet whose rows have names. In the rules, a card or item is the number of its row."""
+
+    rows: int
+    # A hash of each name: chance is keyed by it, so that editing one row leaves the others' luck alone.
+    key: Ints = array(MAX_KINDS)
+
+
+class Deck(Sheet):
+    """Base of a sheet of cards, which also has a `count` column."""
+
+    count: Ints = column("Copies in the deck", required=True, low=0, high=MAX_CARDS)
+
+
+@dataclass(frozen=True)
+class Table:
+    """A sheet as read. Each row maps a column's key to a valid value."""
+
+    source: str
+    rows: tuple[Row, ...]
+    lines: tuple[int, ...]
+    ignored: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class SheetSpec:
+    """A sheet's columns, its keys (`<group>.file`, `<group>.sheet`) and where its default is."""
+
+    cls: type
+    file: Path | None
+    group: str = ""
+    problems: Callable[[Row], Iterable[str]] | None = None
+    describe: Callable[[Row], str] | None = None
+    assumed: bool = False
+    # Only for sheets without names, such as boards: several may be given, and rows keep their order.
+    max_rows: int = MAX_KINDS
+    markers: tuple[str, ...] = ()
+    example: Path | None = None
+
+    @property
+    def named(self) -> bool:
+        return issubclass(self.cls, Sheet)
+
+    @property
+    def counted(self) -> bool:
+        return issubclass(self.cls, Deck)
+
+    @cached_property
+    def columns(self) -> dict[str, Param]:
+        """Every column by its header, repeats included."""
+        found = {}
+        for name, declared in params_of(self.cls).items():
+            found[name] = declared
+            for number in range(2, declared.repeats + 1):
+                found[f"{name}{number}"] = replace(declared, key=f"{name}{number}", required=False)
+        return found
+
+    def layout(self) -> np.dtype[np.void]:
+        declared = {"rows": Field()}
+        if self.named:
+            declared["key"] = Field((MAX_KINDS,))
+            for name, spec in params_of(self.cls).items():
+                shape = (MAX_KINDS, spec.repeats) if spec.repeats > 1 else (MAX_KINDS,)
+                declared[name] = Field(shape, kind=spec.kind)
+        return layout(declared, {})
+
+    def fill(self, record: Any, table: Table) -> None:
+        """Write a named sheet into its part of a design."""
+        record.rows = rows = len(table.rows)
+        record.key[:rows] = [name_hash(row["name"]) for row in table.rows]
+        for name, spec in params_of(self.cls).items():
+            cells = getattr(record, name).reshape(MAX_KINDS, -1)
+            for repeat in range(spec.repeats):
+                header = f"{name}{repeat + 1}" if repeat else name
+                values: list[Value] = [row[header] for row in table.rows]
+                cells[:rows, repeat] = [spec.encode(value) for value in values]
+
+
+def name_hash(name: str) -> int:
+    return int.from_bytes(hashlib.sha256(key_of(name).encode()).digest()[:8], "little", signed=True)
+
+
+def sheet(
+    columns: type,
+    file: str | Path,
+    *,
+    group: str = "",
+    problems: Callable[[Row], Iterable[str]] | None = None,
+    describe: Callable[[Row], str] | None = None,
+    assumed: bool = False,
+) -> Any:
+    """Declare a sheet in a design.
+
+    `file` is the default, relative to the game's file. `problems` yields what is wrong with a row as a
+    whole, and `describe` says a row in words for `check`.
+    """
+    return SheetSpec(columns, Path(file), group, problems, describe, assumed)

@@ -1,0 +1,223 @@
+"""One design of one game, packed into records and ready to play."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from . import job as col
+from .columns import Columns
+from .errors import GameError
+from .game import Game, Inputs
+from .kernel import Mode, is_shipped, kernel_for
+from .limits import MAX_GAMES
+from .native import scramble
+from .params import Value
+from .records import WORD, Field, Words, blank, fields, offset_of, params_of, view
+from .rows import MAGNITUDE, SQUARES, SUM
+from .state import NOBODY
+
+# Even outside check mode, the first games of a user's game have every action verified.
+SPOT_CHECKS = 200
+PLAIN = Mode()
+
+
+@dataclass(frozen=True)
+class Player:
+    """A bot as a study seats it."""
+
+    name: str
+    base: str  # one of the game's own bots
+    weights: Mapping[str, Value] = field(default_factory=dict)
+    barred: int = NOBODY
+
+
+@dataclass(frozen=True)
+class Batch:
+    """Totals by variant and column, exact, and the first columns of each game's row."""
+
+    sums: Words
+    squares: Words
+    products: Words
+    rows: Words
+
+
+class Stopped(Exception):
+    """The watcher asked the kernel to stop."""
+
+
+def new_pulse() -> Words:
+    # Longer than it needs to be, so that two threads' pulses never share a cache line.
+    pulse = np.zeros(32, np.int64)
+    pulse[col.GAME] = NOBODY
+    return pulse
+
+
+class Simulator:
+    def __init__(self, game: Game, inputs: Inputs, lineup: Sequence[Player]) -> None:
+        self.game, self.lineup = game, lineup
+        self.players: int = inputs.values["players"]
+        self.bots = list(dict.fromkeys(player.name for player in lineup))
+        named = [name for name, spec in game.sheets.items() if spec.named]
+        self.labels = {"roles": game.roles, **game.labels, **{name: inputs.names(name) for name in named}}
+        self.columns = Columns(game, self.players, len(self.bots), self.labels)
+
+        self.design = blank(game.design_type, fields(game.design))
+        for name, declared in params_of(game.design).items():
+            setattr(self.design, name, declared.encode(inputs.values[declared.key]))
+        for name in named:
+            game.sheets[name].fill(getattr(self.design, name), inputs.tables[name][0])
+        self.variants = list((game.prepare(self.design, inputs) if game.prepare else None) or [])
+
+        self._fresh = self._fresh_state(inputs.values)
+        self._minds = np.stack([self._mind(player)._words for player in lineup])
+        self._job = self._new_job(inputs.values)
+        self._spot_checks = 0 if is_shipped(game) else SPOT_CHECKS
+
+    def _fresh_state(self, values: Mapping[str, Any]) -> Any:
+        state = blank(self.game.state_type, fields(self.game.state))
+        state.players = state._round_ends = self.players
+        state._max_turns = values["max_rounds"] * self.players
+        state._max_steps = values["max_turn_steps"]
+        for number, (name, spec) in enumerate(self.game.piles.items()):
+            spec.fill(getattr(state, name), getattr(self.design, spec.sheet), number)
+        return state
+
+    def _mind(self, player: Player) -> Any:
+        bot = self.game.all_bots[player.base]
+        mind = blank(self.game.mind_type, fields(bot.mind))
+        mind._policy, mind._barred = self.game.policies.index(bot.choose), player.barred
+        for name, weight in bot.weights.items():
+            setattr(mind, name, weight.encode(player.weights.get(name, weight.default)))
+        return mind
+
+    def _new_job(self, values: Mapping[str, Any]) -> Any:
+        job = blank(col.JOB, {})
+        job.seed = scramble(values["seed"], 1)
+        job.variants = max(len(self.variants), 1)
+        job.rotate = values["rotate_seats"]
+        job.mind_words = self.game.mind_type.itemsize // WORD
+        job.bot_of[: self.players] = [self.bots.index(player.name) for player in self.lineup]
+        pool = [self.game.roles.index(role) for role in values.get("roles", ())]
+        job.role_pool[: len(pool)], job.pooled, job.roles = pool, len(pool), len(self.game.roles)
+        job.resets = _store(job.reset_spans, self._spans(for_reset=True))
+        job.clones = _store(job.clone_spans, self._spans(for_reset=False))
+        job.counters = _store(job.counter_spans, self.columns.spans)
+        for block, start in self.columns.blocks.items():
+            if block != "scores":
+                setattr(job, block, start)
+        return job
+
+    def _spans(self, for_reset: bool) -> Iterable[tuple[int, int]]:
+        """The stretches of the state that this design uses: arrays sized for the limits are mostly idle."""
+        game = self.game
+        used = {name: len(labels) for name, labels in self.labels.items()}
+        for name, spec in game.sheets.items():
+            if spec.counted:
+                used[f"{name}.count"] = int(getattr(self.design, name).count.sum())
+        for name, declared in fields(game.state).items():
+            start, part = offset_of(game.state_type, name), game.state_type[name]
+            length = part.itemsize // WORD
+            if name in game.piles:
+                sheet = game.piles[name].sheet
+                yield start, offset_of(part, "_names") + used[sheet]
+                # A game may add cards to a pile, so a copy takes more than the deck's own size.
+                cards = used[f"{sheet}.count"] if for_reset else 2 * used[f"{sheet}.count"] + 64
+                yield start + offset_of(part, "_cards"), min(cards, part["_cards"].shape[0])
+            elif name != "actions" and isinstance(declared, Field) and (declared.reset or not for_reset):
+                if declared.shape and isinstance(declared.shape[0], str):
+                    length = length // part.shape[0] * used[declared.shape[0]]
+                yield start, length
+
+    def workspace(self, jit: bool) -> list[Any]:
+        """A job, a design, states and minds for one thread, as the kernel takes them."""
+        game = self.game
+        states = np.zeros((col.STATES, len(self._fresh._words)), np.int64)
+        for start, length in self._job.clone_spans[: self._job.clones]:
+            states[col.FRESH, start : start + length] = self._fresh._words[start : start + length]
+        minds = np.zeros((col.MINDS, self._minds.shape[1]), np.int64)
+        minds[col.LINEUP : col.LINEUP + self.players] = self._minds
+        blocks = [self._job._words[None].copy(), self.design._words[None], states, minds]
+        types = (col.JOB, game.design_type, game.state_type, game.mind_type)
+        return [
+            words.view(dtype)[:, 0] if jit else [view(one, dtype) for one in words]
+            for words, dtype in zip(blocks, types, strict=True)
+        ]
+
+    def play(
+        self,
+        first: int,
+        count: int,
+        mode: Mode = PLAIN,
+        *,
+        whole_rows: bool = False,
+        pulse: Words | None = None,
+    ) -> Batch:
+        """Play games `first` to `first + count - 1`."""
+        kept = self.columns.width if whole_rows else col.TIME_PLAYED + 1
+        if self.game.scored:
+            kept = max(kept, col.SCORES + self.players)
+        verified = MAX_GAMES + 1 if mode.check else self._spot_checks
+        totals, products, rows, _ = self._call(
+            first, count, mode, kept, verified, np.zeros(0, np.int64), pulse
+        )
+        largest = int(totals[0, MAGNITUDE, 0])
+        if 0 <= largest and largest**2 * count < 2**63:
+            return Batch(totals[:, SUM], totals[:, SQUARES], products, rows)
+        if count == 1:
+            raise GameError(f"Game {first}: a score, a counter or the table time is too large to tally.")
+        half = count // 2
+        a = self.play(first, half, mode, whole_rows=whole_rows, pulse=pulse)
+        b = self.play(first + half, count - half, mode, whole_rows=whole_rows, pulse=pulse)
+        parts = zip((a.sums, a.squares, a.products), (b.sums, b.squares, b.products), strict=True)
+        sums, squares, products = (x.astype(object) + y for x, y in parts)
+        return Batch(sums, squares, products, np.concatenate([a.rows, b.rows]))
+
+    def record(self, number: int, mode: Mode = PLAIN, pulse: Words | None = None) -> tuple[Words, Words]:
+        """One game's row, and the actions that its bots chose."""
+        room = 4096
+        while True:
+            actions = np.zeros(room, np.int64)
+            _, _, rows, steps = self._call(number, 1, mode, self.columns.width, number + 1, actions, pulse)
+            if steps <= room:
+                return rows[0], actions[:steps]
+            room = steps
+
+    def _call(
+        self,
+        first: int,
+        count: int,
+        mode: Mode,
+        kept: int,
+        verified: int,
+        actions: Words,
+        pulse: Words | None,
+    ) -> tuple[Words, Words, Words, int]:
+        width, variants = self.columns.width, self._job.variants
+        pairs = np.array(self.columns.pairs, np.int64).reshape(-1, 2)
+        totals = np.zeros((variants, 3, width), np.int64)
+        products = np.zeros((variants, len(pairs)), np.int64)
+        rows = np.empty((count, kept), np.int64)
+        records = self.workspace(mode.jit)
+        job = view(records[0].view(np.int64), col.JOB) if mode.jit else records[0][0]
+        job.verified = verified
+        tally = (np.zeros(width, np.int64), pairs, totals, products)
+        pulse = new_pulse() if pulse is None else pulse
+        if kernel_for(self.game, mode).play(*records, tally, rows, actions, pulse, first) < count:
+            raise Stopped
+        return totals, products, rows, job.recorded
+
+
+def _store(table: Words, spans: Iterable[tuple[int, int]]) -> int:
+    """Write spans into a job's table, with neighbours joined. Returns how many that makes."""
+    joined: list[list[int]] = []
+    for start, length in sorted(spans):
+        if joined and sum(joined[-1]) == start:
+            joined[-1][1] += length
+        elif length:
+            joined.append([start, length])
+    if len(joined) > len(table):
+        raise GameError(f"A state has at most {len(table) - 1} arrays that are sized by a sheet.")
+    table[: len(joined)] = np.reshape(joined, (-1, 2))
+    return len(joined)

@@ -1,0 +1,131 @@
+"""Give a game its own copy of every function that it runs, compiled or not, and a hash of them all.
+
+Rules and engine are plain Python functions. Starting from one, this follows each global that it reads.
+That is why authors need no decorator, why bounds checks reach every callee, and why the hash covers
+helpers in other files and the values of constants, which Numba's own cache overlooks.
+"""
+
+import dis
+import enum
+import hashlib
+import sys
+from collections.abc import Callable, Iterator, Mapping
+from functools import cache
+from types import CellType, CodeType, FunctionType, ModuleType
+from typing import Any
+
+import numpy as np
+
+Wrap = Callable[[FunctionType], Any]
+
+_LIBRARIES = sys.stdlib_module_names | {"numpy", "numba"}
+
+
+def _from_library(module: str | None) -> bool:
+    return (module or "").partition(".")[0] in _LIBRARIES
+
+
+@cache
+def _reads(code: CodeType) -> tuple[tuple[str, ...], ...]:
+    """Each global that the code reads, with the attributes that it then takes: ("np", "sqrt")."""
+    chains: list[list[str]] = []
+    following = False
+    for instruction in dis.get_instructions(code):
+        if instruction.opname == "LOAD_GLOBAL":
+            chains.append([instruction.argval])
+            following = True
+        elif following and instruction.opname in ("LOAD_ATTR", "LOAD_METHOD"):
+            chains[-1].append(instruction.argval)
+        elif instruction.opname != "EXTENDED_ARG":
+            following = False
+    inner = [chain for const in code.co_consts if isinstance(const, CodeType) for chain in _reads(const)]
+    return tuple(dict.fromkeys([*map(tuple, chains), *inner]))
+
+
+def _describe(value: object) -> Iterator[bytes]:
+    """Bytes that differ whenever a constant would compile differently."""
+    yield type(value).__name__.encode()
+    if isinstance(value, CodeType):
+        yield value.co_code + value.co_exceptiontable
+        yield from _describe((value.co_consts, value.co_names, value.co_varnames, value.co_argcount))
+    elif isinstance(value, np.ndarray):
+        yield f"{value.dtype}{value.shape}".encode() + value.tobytes()
+    elif isinstance(value, tuple | list):
+        yield f"{len(value)}{getattr(value, '_fields', '')}".encode()
+        for item in value:
+            yield from _describe(item)
+    elif isinstance(value, frozenset):
+        yield repr(sorted(map(repr, value))).encode()
+    elif isinstance(value, enum.EnumType):
+        yield repr(value.__members__).encode()
+    elif isinstance(value, type):
+        shape = (getattr(value, "_fields", ""), getattr(value, "_field_defaults", ""))
+        yield f"{value.__qualname__}{shape}".encode()
+    elif isinstance(value, FunctionType | ModuleType):
+        yield value.__name__.encode()
+    else:
+        yield repr(value).encode()
+
+
+class Specialiser:
+    """Copies functions, with `replacements` put in wherever the originals are read.
+
+    `wrap` turns each copy into what its callers call. Without it, the copies stay plain Python.
+    """
+
+    def __init__(self, replacements: Mapping[Any, Any], wrap: Wrap | None = None) -> None:
+        self._replacements = replacements
+        self._wrap = wrap
+        self._results: dict[FunctionType, Any] = {}
+        self._hash = hashlib.sha256()
+        self.copies: dict[FunctionType, FunctionType] = {}
+
+    @property
+    def fingerprint(self) -> str:
+        return self._hash.hexdigest()
+
+    def __call__(self, value: Any) -> Any:
+        # A function that its author compiled is copied like any other, or it would escape the hash.
+        value = getattr(value, "py_func", value)
+        if not isinstance(value, FunctionType) or _from_library(value.__module__):
+            self._record(value)
+            return value
+        function = self._replacements.get(value, value)
+        function = getattr(function, "py_func", function)
+        if "native" in function.__dict__:
+            self._record(function)
+            return function.__dict__["native"] if self._wrap else function
+        if function not in self._results:
+            self._copy(function)
+        self._record(list(self._results).index(function))
+        return self._results[function]
+
+    def _record(self, value: object) -> None:
+        for part in _describe(value):
+            self._hash.update(len(part).to_bytes(8, "little") + part)
+
+    def _copy(self, function: FunctionType) -> None:
+        self._record((function.__code__, function.__defaults__, "inline" in function.__dict__))
+        # Loading cached code imports each function's module by name, and a user's has no lasting name.
+        scope: dict[str, Any] = {"__name__": __name__, "__builtins__": function.__builtins__}
+        cells = tuple(CellType() for _ in function.__closure__ or ())
+        copy = FunctionType(function.__code__, scope, function.__name__, function.__defaults__, cells)
+        copy.__kwdefaults__ = function.__kwdefaults__
+        copy.__dict__.update(function.__dict__, origin=function.__module__)
+        self.copies[function] = copy
+        # Registered before its globals are followed, so that recursion ends.
+        self._results[function] = self._wrap(copy) if self._wrap else copy
+        for cell, original in zip(cells, function.__closure__ or (), strict=True):
+            cell.cell_contents = self(original.cell_contents)
+        for chain in _reads(function.__code__):
+            if chain[0] in function.__globals__:
+                self._follow(function.__globals__[chain[0]], chain, scope)
+
+    def _follow(self, value: Any, chain: tuple[str, ...], scope: dict[str, Any]) -> None:
+        name, *rest = chain
+        if isinstance(value, ModuleType) and not _from_library(value.__name__):
+            stand_in = scope.setdefault(name, ModuleType(value.__name__))
+            if rest and hasattr(value, rest[0]):
+                self._follow(getattr(value, rest[0]), tuple(rest), vars(stand_in))
+        else:
+            scope[name] = self(value)

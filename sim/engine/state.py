@@ -1,0 +1,180 @@
+"""What every game's state, design and bots start from, and how rules end turns and games."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from . import hooks
+from .limits import MAX_ACTIONS, MAX_SEATS
+from .native import note
+from .records import Field, Ints, array
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+NOBODY = -1
+FINISHED, CUT_OFF = 1, 2
+GAME_STREAMS = 16
+
+
+def inline(function: F) -> F:
+    """Compile a function into each of its callers. Only speed changes."""
+    function.__dict__["inline"] = True
+    return function
+
+
+def scratch(*shape: int | str) -> Any:
+    """An array that keeps the last game's contents, for rules that always write before they read."""
+    return Field(shape, reset=False)
+
+
+class GameState:
+    """Base of a game's state. Seats count from 0 in rules, and from 1 in all that a designer reads."""
+
+    players: int
+    turn: int  # whose turn it is
+    seat: int  # whose decision it is: `turn`, unless the rules set another
+    turns: int = 1
+    seconds: float  # table time, which the rules add to
+    over: int
+    variant: int  # which board or scenario this game drew
+    role: Ints = array(MAX_SEATS)
+    score: Ints = array(MAX_SEATS)
+    won: Ints = array(MAX_SEATS)
+    place: Ints = array(MAX_SEATS)  # 1 is best; left at 0, it follows from won, score and progress
+    offered: int
+    actions: Ints = scratch(MAX_ACTIONS)
+
+    _seed: int
+    _draws: Ints = array(MAX_SEATS + GAME_STREAMS)
+    _barred: Ints = array(MAX_SEATS, start=NOBODY)
+    _steps: int
+    _max_steps: int
+    _max_turns: int
+    _round_ends: int
+    _leader: int = NOBODY
+    _lead_changes: int
+    _ahead_at_half: int  # a bit for each seat
+
+
+class GameDesign:
+    """Base of a game's design: its parameters, its sheets, and tables built from them. Rules only read it."""
+
+
+class Mind:
+    """Base of a bot's weights, and of the memory that it keeps for its seat through one game."""
+
+    _policy: int
+    _barred: int
+    _seed: int
+    _draws: int
+
+
+@inline
+def offer(state: GameState, action: int) -> None:
+    """In `legal`: add an action to those that the deciding seat may take."""
+    state.actions[state.offered] = action
+    state.offered += 1
+
+
+@inline
+def list_actions(state: GameState, design: GameDesign) -> int:
+    """For bots: fill `state.actions` with the legal actions, and return how many there are."""
+    state.offered = 0
+    hooks.legal(state, design)
+    return state.offered
+
+
+@inline
+def end_turn(state: GameState, design: GameDesign) -> None:
+    """Pass play to the next seat."""
+    pass_turn(state, design, state.turn + 1 if state.turn + 1 < state.players else 0)
+
+
+@inline
+def pass_turn(state: GameState, design: GameDesign, seat: int) -> None:
+    """End this turn and begin one for `seat`."""
+    if state.over:
+        return
+    watch_half_way(state, design)
+    if state.turns == state._round_ends:
+        if state.turns >= state._max_turns:
+            state.over = CUT_OFF
+            return
+        watch_lead(state, design)
+        state._round_ends += state.players
+    state.turns += 1
+    state.turn = state.seat = seat
+    state._steps = 0
+    note(state, "turn", seat)
+
+
+@inline
+def keep_going(state: GameState) -> bool:
+    """Count a step of this turn. False once the game is over, or cut off because the turn will not end."""
+    state._steps += 1
+    if state._steps > state._max_steps and not state.over:
+        state.over = CUT_OFF
+    return not state.over
+
+
+@inline
+def finish(state: GameState) -> None:
+    """End the game. If nobody has won, it is a draw, or a loss for a co-operative table."""
+    if not state.over:
+        state.over = FINISHED
+
+
+@inline
+def win(state: GameState, seat: int) -> None:
+    """End the game with `seat` as a winner. Call it for each seat that shares the win."""
+    if state.over != CUT_OFF:
+        state.won[seat] = 1
+        state.over = FINISHED
+
+
+def highest_score_wins(state: GameState) -> None:
+    """End the game. Seats that tie for the best score share the win."""
+    best = state.score[0]
+    for seat in range(1, state.players):
+        best = max(best, state.score[seat])
+    for seat in range(state.players):
+        if state.score[seat] == best:
+            win(state, seat)
+
+
+@inline
+def may_use(state: GameState, seat: int, row: int) -> bool:
+    """False if an experiment bars this seat from a card or item, to measure what that is worth."""
+    return state._barred[seat] != row
+
+
+@inline
+def watch_lead(state: GameState, design: GameDesign) -> None:
+    best, leader = -1.0, NOBODY
+    for seat in range(state.players):
+        progress = hooks.progress(state, design, seat)
+        leader = seat if progress > best else NOBODY if progress == best else leader
+        best = max(best, progress)
+    sole = leader != NOBODY
+    state._lead_changes += sole & (state._leader != NOBODY) & (leader != state._leader)
+    state._leader = leader if sole else state._leader
+
+
+@inline
+def watch_half_way(state: GameState, design: GameDesign) -> None:
+    if state._ahead_at_half:
+        return
+    reached = False
+    for seat in range(state.players):
+        reached |= hooks.progress(state, design, seat) >= 0.5
+    if reached:
+        _note_who_is_ahead(state, design)
+
+
+def _note_who_is_ahead(state: GameState, design: GameDesign) -> None:
+    best = 0.0
+    for seat in range(state.players):
+        progress = hooks.progress(state, design, seat)
+        if progress > best:
+            best, state._ahead_at_half = progress, 0
+        if progress == best:
+            state._ahead_at_half |= 1 << seat

@@ -1,0 +1,111 @@
+"""Play one game step by step in plain Python, with the rules' events recorded.
+
+A replay feeds it the actions that the compiled bots chose, so it shows the very game that was counted.
+"""
+
+import string
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from . import hooks
+from .errors import GameError
+from .game import Game
+from .job import FRESH, LIVE
+from .kernel import Mode, bindings
+from .playout import seat_players
+from .records import Words
+from .rows import write_row
+from .simulator import Simulator
+from .specialise import Specialiser
+from .state import keep_going, list_actions
+
+_ENGINE_EVENTS = {"turn": "{seat:seat} to play", "reshuffle": "{cards} discards are shuffled into a new pile"}
+
+
+@dataclass(frozen=True)
+class Event:
+    name: str
+    fields: dict[str, Any]
+    text: str
+
+
+@cache
+def _interpreter(game: Game) -> Specialiser:
+    return Specialiser(bindings(game, Mode(jit=False)))
+
+
+class Stepper:
+    """`replacements` swaps functions that the rules call, which is how tests force dice and draws."""
+
+    def __init__(self, simulator: Simulator, number: int, replacements: Mapping[Any, Any] | None = None):
+        self._simulator, game = simulator, simulator.game
+        bind = _interpreter(game)
+        if replacements:
+            bind = Specialiser(bindings(game, Mode(jit=False)) | dict(replacements))
+        self._apply, self._list, self._choose = bind(hooks.apply), bind(list_actions), bind(hooks.choose)
+        self._setup, self._progress, self._write_row = (
+            bind(hooks.setup),
+            bind(hooks.progress),
+            bind(write_row),
+        )
+        (self._job,), (self.design,), states, self.bots = simulator.workspace(jit=False)
+        self.state = states[LIVE]
+        seat_players(self._job, self.state, states[FRESH], self.bots, number)
+
+    def start(self) -> list[Event]:
+        self.state._log = []
+        self._setup(self.state, self.design)
+        if not any(name == "turn" for name, _ in self.state._log) or self.state.turns > 1:
+            self.state._log.insert(0, ("turn", (0 if self.state.turns > 1 else self.state.turn,)))
+        return self._events()
+
+    def step(self, action: int) -> list[Event]:
+        self._apply(self.state, self.design, int(action))
+        return self._events()
+
+    def legal(self) -> list[int]:
+        return [int(action) for action in self.state.actions[: self._list(self.state, self.design)]]
+
+    def choice(self) -> int:
+        """What the deciding seat's bot would do."""
+        return int(self._choose(self.state, self.design, self.bots[self.state.seat]))
+
+    def progress(self) -> list[float]:
+        return [float(self._progress(self.state, self.design, seat)) for seat in range(self.state.players)]
+
+    def row(self) -> Words:
+        row = np.zeros(self._simulator.columns.width, np.int64)
+        self._write_row(self._job, self.state, self.design, row)
+        return row
+
+    def _events(self) -> list[Event]:
+        keep_going(self.state)
+        noted, self.state._log = self.state._log, []
+        return [self._event(name, values) for name, values in noted]
+
+    def _event(self, name: str, noted: tuple[Any, ...]) -> Event:
+        values = [value.item() if isinstance(value, np.generic) else value for value in noted]
+        template = self._simulator.game.events.get(name) or _ENGINE_EVENTS.get(name)
+        if template is None:
+            return Event(name, {"values": values}, " ".join([name, *map(str, values)]))
+        parts = list(string.Formatter().parse(template))
+        kinds = {field: kind or "" for _, field, kind, _ in parts if field}
+        if len(kinds) != len(values):
+            raise GameError(f'The event "{name}" has {len(kinds)} fields, but note() gave it {len(values)}.')
+        fields = {f: self._label(kind, value) for (f, kind), value in zip(kinds.items(), values, strict=True)}
+        shown = {f: f"Seat {value}" if kinds[f] == "seat" else str(value) for f, value in fields.items()}
+        return Event(name, fields, "".join(words + (shown[f] if f else "") for words, f, _, _ in parts))
+
+    def _label(self, kind: str, value: Any) -> Any:
+        if kind == "seat":
+            return value + 1
+        if not kind:
+            return round(value, 3) if isinstance(value, float) else value
+        labels = self._simulator.labels.get(kind)
+        if labels is None:
+            raise GameError(f'An event refers to "{kind}", but no sheet or list of labels has that name.')
+        return labels[value] if 0 <= value < len(labels) else None

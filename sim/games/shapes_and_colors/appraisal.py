@@ -1,0 +1,150 @@
+"""What moves and cards are worth to a bot, in tiles. A card is judged by its effects, never its name."""
+
+from ... import NOBODY, Mind, inline, param
+from . import deck
+from .cards import target_of
+from .parameters import ANY, Design
+from .state import CARD, CHOSEN, PART, PLAYER, State
+from .track import NO_TILE, bumped_to, card_destination, destination_after, is_match, victim_on
+
+WIN = 1e6
+# About what an unknown card is worth, in rolls.
+CARD_IN_ROLLS = 0.4
+
+
+class Weights(Mind):
+    progress: float = param(1.0, "Worth of a tile gained", low=0, high=10)
+    match: float = param(1.0, "Worth of a match's extra roll and card", low=0, high=10)
+    bump: float = param(1.0, "Worth of the tiles that opponents lose, to bumps or cards", low=-10, high=10)
+    risk: float = param(0.7, "Fear of standing where an opponent could land", low=0, high=10)
+    patience: float = param(
+        1.5, "Rolls' worth that a secret card must gain early in the race", low=0, high=20
+    )
+    leader: float = param(0.5, "Focus on the leading opponent rather than on all alike", low=0, high=1)
+    slip: float = param(0.0, "Chance of a random action", low=0, high=1)
+
+
+class Appraiser(Weights):
+    # Worked out at each decision.
+    front: int  # the tile of the leading opponent
+    spite: float  # what a tile lost by any opponent is worth
+    focus: float  # and how much more, if they lead
+
+
+@inline
+def size_up(state: State, bot: Appraiser) -> None:
+    front = 0
+    for seat in range(state.players):
+        front = max(front, state.position[seat] if seat != state.seat else 0)
+    bot.front = front
+    bot.spite = bot.bump * (1 - bot.leader) / (state.players - 1)
+    bot.focus = bot.bump * bot.leader
+
+
+@inline
+def stake(state: State, bot: Appraiser, seat: int) -> float:
+    """What a tile gained by `seat` is worth to the deciding seat."""
+    if seat == state.seat:
+        return bot.progress
+    return -bot.spite - (bot.focus if state.position[seat] == bot.front else 0.0)
+
+
+@inline
+def landing_worth(state: State, design: Design, bot: Appraiser, seat: int, tile: int) -> float:
+    start = state.position[seat]
+    if tile == state.end:
+        return WIN if seat == state.seat else -WIN
+    worth = stake(state, bot, seat) * (tile - start)
+    victim = victim_on(state, design, tile)
+    if victim != NOBODY and victim != seat:
+        worth -= stake(state, bot, victim) * (tile - bumped_to(design, tile, start))
+    return worth
+
+
+@inline
+def danger(state: State, design: Design, tile: int) -> float:
+    """The tiles that the deciding seat can expect to lose on `tile`, if all who can land there do."""
+    if not design.bump:
+        return 0.0
+    by_color, by_shape = design.reach[state.go + tile, 0], design.reach[state.go + tile, 1]
+    if design.movement == ANY:
+        by_color = by_shape = 0
+    faces = 0
+    for seat in range(state.players):
+        start = state.position[seat]
+        behind = (seat != state.seat) & (start < tile)
+        faces += int(behind & (start >= by_color)) + int(behind & (start >= by_shape))
+    return faces * (tile - bumped_to(design, tile, max(0, tile - deck.FACES))) * (1 / deck.FACES)
+
+
+@inline
+def match_worth(state: State, design: Design, bot: Appraiser) -> float:
+    return bot.match * design.roll_tiles[state.variant] * (design.go_again + CARD_IN_ROLLS * design.use_cards)
+
+
+def best_destination(
+    state: State, design: Design, bot: Appraiser, color: int, shape: int
+) -> tuple[int, float]:
+    best, best_worth = NO_TILE, -2 * WIN
+    tile = state.position[state.turn]
+    while True:
+        tile = destination_after(state, design, tile, color, shape)
+        if tile == NO_TILE:
+            return best, best_worth
+        worth = landing_worth(state, design, bot, state.turn, tile)
+        matched = is_match(state, design, tile, color, shape)
+        worth += match_worth(state, design, bot) if matched else 0.0
+        # Whoever goes again has moved on before an opponent rolls.
+        worth -= 0.0 if matched & (design.go_again != 0) else bot.risk * danger(state, design, tile)
+        best = tile if worth >= best_worth else best
+        best_worth = max(worth, best_worth)
+
+
+def effect_worth(
+    state: State, design: Design, bot: Appraiser, card: int, part: int, player: int, target: int
+) -> float:
+    effect, amount = design.cards.effect[card, part], design.cards.amount[card, part]
+    start, roll = state.position[target], design.roll_tiles[state.variant]
+    if effect <= deck.TO_GO:
+        return landing_worth(state, design, bot, target, card_destination(state, design, start, card, part))
+    edge = stake(state, bot, player) - stake(state, bot, target)
+    if effect == deck.SWAP:
+        return edge * (start - state.position[player])
+    if effect == deck.STEAL:
+        # A secret card is worth more than an average one, some of which do harm.
+        return edge * roll if state.hand_size[target] else 0.0
+    if effect == deck.SKIP:
+        return -stake(state, bot, target) * amount * roll
+    if effect == deck.EXTRA_ROLL:
+        return stake(state, bot, player) * amount * roll
+    return stake(state, bot, player) * amount * roll * CARD_IN_ROLLS if effect == deck.DRAW else 0.0
+
+
+def card_worth(state: State, design: Design, bot: Appraiser, card: int, first: int, chosen: int) -> float:
+    """The worth of the deciding seat's own card, from its effect number `first` on, aimed at `chosen`."""
+    worth = 0.0
+    for part in range(first, design.effects[card]):
+        kind = design.cards.target[card, part]
+        for done in range(state.players - 1 if kind == deck.OTHERS else 1):
+            target = target_of(state, kind, state.seat, chosen, done)
+            worth += effect_worth(state, design, bot, card, part, state.seat, target)
+    return worth
+
+
+@inline
+def is_aimed(design: Design, card: int) -> bool:
+    aimed = False
+    for part in range(design.effects[card]):
+        aimed |= design.cards.target[card, part] == deck.OPPONENT
+    return aimed
+
+
+def threat(state: State, design: Design, bot: Appraiser) -> float:
+    """What the deciding seat stands to lose by the card that it may now shield against."""
+    top, me = state.depth - 1, state.seat
+    card, player, loss = state.resolving[top, CARD], state.resolving[top, PLAYER], 0.0
+    for part in range(state.resolving[top, PART], design.effects[card]):
+        kind = design.cards.target[card, part]
+        if kind == deck.OTHERS or target_of(state, kind, player, state.resolving[top, CHOSEN], 0) == me:
+            loss -= effect_worth(state, design, bot, card, part, player, me)
+    return loss

@@ -1,0 +1,223 @@
+"""`farthest`, which looks no further than the next move, and a weighted heuristic with its presets."""
+
+from ... import NO_CARD, NOBODY, Bot, Mind, bot_luck, choose_at_random, inline
+from . import deck
+from .appraisal import (
+    WIN,
+    Appraiser,
+    best_destination,
+    card_worth,
+    is_aimed,
+    match_worth,
+    size_up,
+    threat,
+)
+from .deck import AFTER_ROLL, BEFORE_ROLL, FACES, IN_REACTION
+from .parameters import NEAREST, Design
+from .state import (
+    AIM_AT,
+    CARD,
+    MOVE_TO,
+    PART,
+    PASS,
+    PLAY,
+    PLAY_A_SECRET,
+    SHIELD_THE_BUMP,
+    TURN_DIE,
+    WHERE_TO,
+    WHICH_FACE,
+    WHICH_OPPONENT,
+    State,
+    seat_after,
+)
+from .track import (
+    NO_TILE,
+    bumped_to,
+    destination_after,
+    farthest_seat,
+    is_match,
+    next_of_color,
+    next_of_shape,
+)
+
+
+@inline
+def farthest(state: State, design: Design, bot: Appraiser) -> int:
+    if state.question == WHERE_TO and not state.playable[state.seat] & AFTER_ROLL:
+        return MOVE_TO + farthest_tile(state, design, state.color, state.shape)
+    return farthest_with_cards(state, design, bot)
+
+
+@inline
+def farthest_tile(state: State, design: Design, color: int, shape: int) -> int:
+    start = state.position[state.turn]
+    tile = max(next_of_color(state, design, start, color), next_of_shape(state, design, start, shape))
+    return tile if design.movement == NEAREST else last_destination(state, design, tile, color, shape)
+
+
+def last_destination(state: State, design: Design, tile: int, color: int, shape: int) -> int:
+    while True:
+        further = destination_after(state, design, tile, color, shape)
+        if further == NO_TILE:
+            return tile
+        tile = further
+
+
+def farthest_face(state: State, design: Design) -> tuple[int, int]:
+    best, best_tile = 0, NO_TILE
+    for face in range(2 * FACES):
+        color, shape = dice_with(state, face)
+        tile = farthest_tile(state, design, color, shape)
+        if tile > best_tile:
+            best, best_tile = face, tile
+    return best, best_tile
+
+
+def farthest_with_cards(state: State, design: Design, bot: Appraiser) -> int:
+    """Play a card at the first chance to gain by it."""
+    rival = farthest_seat(state, state.seat, 1, state.players - 1)
+    if state.question == WHICH_OPPONENT:
+        return AIM_AT + rival
+    if state.question == WHICH_FACE:
+        return TURN_DIE + farthest_face(state, design)[0]
+    if state.question == WHERE_TO:
+        tile = farthest_tile(state, design, state.color, state.shape)
+        setter, reroller = held_with(state, design, deck.SET_DIE), held_with(state, design, deck.REROLL)
+        if setter != NO_CARD and farthest_face(state, design)[1] > tile:
+            return PLAY + setter
+        if (
+            reroller != NO_CARD
+            and tile != state.end
+            and not is_match(state, design, tile, state.color, state.shape)
+        ):
+            return PLAY + reroller
+        return MOVE_TO + tile
+    # It has no weights to set, and appraises cards with these fixed ones.
+    bot.progress, bot.spite, bot.focus = 1.0, 0.5 / (state.players - 1), 0.0
+    if state.question == PLAY_A_SECRET:
+        for slot in range(state.hand_size[state.seat]):
+            card = state.hand[state.seat, slot]
+            if design.timing[card] & BEFORE_ROLL and card_worth(state, design, bot, card, 0, rival) > 0:
+                return PLAY + card
+        return PASS
+    return shield_if_harmed(state, design, bot, 0.0)
+
+
+@inline
+def dice_with(state: State, face: int) -> tuple[int, int]:
+    return (face, state.shape) if face < FACES else (state.color, face - FACES)
+
+
+def held_with(state: State, design: Design, effect: int) -> int:
+    for slot in range(state.hand_size[state.seat]):
+        card = state.hand[state.seat, slot]
+        for part in range(design.effects[card]):
+            if design.cards.effect[card, part] == effect:
+                return card
+    return NO_CARD
+
+
+def shield_if_harmed(state: State, design: Design, bot: Appraiser, bearable: float) -> int:
+    if state.question == SHIELD_THE_BUMP:
+        tile = state.mover_to
+        loss = bot.progress * (tile - bumped_to(design, tile, state.position[state.mover]))
+    else:
+        loss = threat(state, design, bot)
+    if loss > bearable and state.playable[state.seat] & IN_REACTION:
+        return PLAY + held_with(state, design, deck.SHIELD)
+    return PASS
+
+
+def heuristic(state: State, design: Design, bot: Appraiser) -> int:
+    if bot.slip > 0 and bot_luck(bot) < bot.slip:
+        return slip_up(state, design, bot)
+    size_up(state, bot)
+    if state.question == WHERE_TO:
+        tile, worth = best_destination(state, design, bot, state.color, state.shape)
+        if state.playable[state.seat] & AFTER_ROLL and worth < WIN / 2:
+            card = card_for_the_dice(state, design, bot, worth)
+            if card != NO_CARD:
+                return PLAY + card
+        return MOVE_TO + tile
+    if state.question == PLAY_A_SECRET:
+        return best_secret(state, design, bot)
+    if state.question == WHICH_OPPONENT:
+        card, part = state.resolving[state.depth - 1, CARD], state.resolving[state.depth - 1, PART]
+        return AIM_AT + best_aim(state, design, bot, card, part)[0]
+    if state.question == WHICH_FACE:
+        return TURN_DIE + best_face(state, design, bot)[0]
+    return shield_if_harmed(state, design, bot, max(0.0, worth_waiting(state, design, bot)))
+
+
+def slip_up(state: State, design: Design, bot: Mind) -> int:
+    return choose_at_random(state, design, bot)
+
+
+@inline
+def worth_waiting(state: State, design: Design, bot: Appraiser) -> float:
+    """What a card must gain to be played now. It falls to nothing as the race ends, or if the hand is full."""
+    if state.hand_size[state.seat] >= design.hand_limit:
+        return -1e-9
+    roll = design.roll_tiles[state.variant]
+    to_go = state.end - max(bot.front, state.position[state.seat]) - roll
+    return bot.patience * roll * max(0.0, min(1.0, 4 * to_go * state.per_tile))
+
+
+@inline
+def best_secret(state: State, design: Design, bot: Appraiser) -> int:
+    best, best_worth = PASS, worth_waiting(state, design, bot)
+    for slot in range(state.hand_size[state.seat]):
+        card = state.hand[state.seat, slot]
+        if design.timing[card] & BEFORE_ROLL:
+            if is_aimed(design, card):
+                worth = best_aim(state, design, bot, card, 0)[1]
+            else:
+                worth = card_worth(state, design, bot, card, 0, NOBODY)
+            if worth > best_worth:
+                best, best_worth = PLAY + card, worth
+    return best
+
+
+def best_aim(state: State, design: Design, bot: Appraiser, card: int, part: int) -> tuple[int, float]:
+    best, best_worth = NOBODY, 0.0
+    for steps in range(1, state.players):
+        seat = seat_after(state, state.seat, steps)
+        worth = card_worth(state, design, bot, card, part, seat)
+        if best == NOBODY or worth > best_worth:
+            best, best_worth = seat, worth
+    return best, best_worth
+
+
+def best_face(state: State, design: Design, bot: Appraiser) -> tuple[int, float]:
+    best, best_worth = 0, -2 * WIN
+    for face in range(2 * FACES):
+        color, shape = dice_with(state, face)
+        worth = best_destination(state, design, bot, color, shape)[1]
+        if worth > best_worth:
+            best, best_worth = face, worth
+    return best, best_worth
+
+
+def card_for_the_dice(state: State, design: Design, bot: Appraiser, worth: float) -> int:
+    """A card that would improve on a roll that is worth `worth`, or NO_CARD."""
+    waiting = max(0.0, worth_waiting(state, design, bot))
+    card = held_with(state, design, deck.SET_DIE)
+    if card != NO_CARD and best_face(state, design, bot)[1] - worth > waiting:
+        return card
+    usual = bot.progress * design.roll_tiles[state.variant]
+    usual += design.match_chance[state.variant] * match_worth(state, design, bot)
+    # A reroll never gains as much as other cards can, so it is not worth keeping as long.
+    return held_with(state, design, deck.REROLL) if usual - worth > waiting / 3 else NO_CARD
+
+
+BOTS = {
+    "balanced": Bot(heuristic, Appraiser, about="Weighs progress, matches, bumps and risk, and times its cards."),
+    "toddler": Bot(
+        heuristic, Appraiser, about="Likes going far, plays cards at once, and often acts at random.",
+        match=0.3, bump=0.1, risk=0, patience=0, slip=0.25,
+    ),
+    "racer": Bot(heuristic, Appraiser, about="Minds only its own progress.", bump=0, risk=0, patience=0.3),
+    "bully": Bot(heuristic, Appraiser, about="Hurts opponents whenever it can.", bump=4, risk=0.2, leader=0.2),
+    "hoarder": Bot(heuristic, Appraiser, about="Keeps its cards for a big moment or the finish.", patience=8),
+    "farthest": Bot(farthest, about="Takes the farthest tile, and plays a card at the first chance to gain."),
+}  # fmt: skip

@@ -1,0 +1,81 @@
+"""All that a designer can change. What the rulebook leaves open is marked as assumed."""
+
+from ....configs import SHEETS
+from ... import Floats, GameDesign, Ints, array, column, param, sheet
+from ...engine.sheets import SheetSpec
+from .deck import COLORS, FACES, SHAPES, Cards, card_problems, describe_card
+
+MAX_PLAYERS = 6
+MAX_TILES = 2_000
+MAX_BOARDS = 100
+MAX_HAND = 20
+# All boards lie end to end in one table, each with its GO and its END.
+_ALL_TILES = MAX_BOARDS * (MAX_TILES + 2)
+
+NEAREST, NEXT, ANY = range(3)
+BUMP_TO_GO, BUMP_SWAPS = -1, -2
+ANY_TIME, OWN_TURN = range(2)
+
+
+class Tiles:
+    color: Ints = column("The tile's color", required=True, choices=COLORS)
+    shape: Ints = column("The tile's shape", required=True, choices=SHAPES)
+
+
+class Design(GameDesign):
+    tiles: int = param(
+        144, "Tiles between GO and END; with a file, keeps its first so many",
+        key="board.tiles", low=1, high=MAX_TILES, assumed=True,
+    )  # fmt: skip
+    boards: int = param(
+        6, "Boards generated; each game is on one of them",
+        key="board.count", low=1, high=MAX_BOARDS, assumed=True,
+    )  # fmt: skip
+    board_seed: int = param(1, "Picks the generated boards", key="board.seed", low=0, assumed=True)
+    board: Tiles = SheetSpec(  # type: ignore[assignment]
+        Tiles, None, assumed=True, max_rows=MAX_TILES, markers=("go", "end"), example=SHEETS / "board.csv"
+    )
+    cards: Cards = sheet(
+        Cards, SHEETS / "deck.csv", group="deck", problems=card_problems, describe=describe_card, assumed=True
+    )
+
+    movement: int = param(
+        "nearest",
+        "Where a roll may lead. nearest: the next tile of the color or of the shape; "
+        "next: also the next with both; any: any tile ahead with either",
+        key="rules.movement", choices=("nearest", "next", "any"), assumed=True,
+    )  # fmt: skip
+    go_again: bool = param(True, "A match gives another roll", key="rules.go_again", assumed=True)
+    bump: bool = param(True, "Landing on a player sends them back", key="rules.bump")
+    bump_to: int = param(
+        "go", "Where a bumped player goes: GO, where the mover came from, or so many tiles back",
+        key="rules.bump_to", choices=("go", "swap"), low=1, high=MAX_TILES,
+    )  # fmt: skip
+    use_cards: bool = param(True, "A match draws a card", key="rules.cards")
+    hand_limit: int = param(
+        5, "Secret cards that a player may hold", key="rules.hand_limit", low=0, high=MAX_HAND
+    )
+    secret_timing: int = param(
+        "any_time", "Whose rolls a secret card may be played before",
+        key="rules.secret_timing", choices=("any_time", "own_turn"),
+    )  # fmt: skip
+    cards_can_win: bool = param(True, "A card's move may reach END", key="rules.cards_can_win", assumed=True)
+    seconds_per_roll: float = param(
+        30, "Table time for a roll and its move", key="clock.seconds_per_roll", low=0, high=3600, assumed=True
+    )
+    seconds_per_card: float = param(
+        10, "Table time for each card drawn", key="clock.seconds_per_card", low=0, high=3600, assumed=True
+    )
+
+    # Built once per design by `prepare`.
+    go_of: Ints = array(MAX_BOARDS)  # where each board starts in the tables
+    end_of: Ints = array(MAX_BOARDS)
+    looks: Ints = array(_ALL_TILES)  # color * FACES + shape, or -1 for GO and END
+    ahead: Ints = array(_ALL_TILES, 2 * FACES)  # the next tile of each color, then of each shape; else END
+    reach: Ints = array(
+        _ALL_TILES, 2
+    )  # the first tile from which this is the next of its color, of its shape
+    effects: Ints = array("cards")
+    timing: Ints = array("cards")
+    roll_tiles: Floats = array(MAX_BOARDS)  # how far the best destination of an average roll is
+    match_chance: Floats = array(MAX_BOARDS)

@@ -1,0 +1,104 @@
+"""Build the boards, and the tables that spare the rules any searching."""
+
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from ... import InputError, Inputs
+from ...engine.native import scramble
+from ...engine.records import Words
+from .deck import COLORS, FACES, SHAPES, Cards, parts, timing
+from .parameters import ANY, MAX_BOARDS, NEXT
+
+_SET = FACES * FACES
+Board = tuple[int, ...]
+
+
+def prepare(design: Any, inputs: Inputs) -> list[str]:
+    boards = _from_sheets(inputs) if inputs.tables["board"] else _generated(design)
+    go = 0
+    for number, board in enumerate(boards.values()):
+        end = len(board) + 1
+        tiles = slice(go, go + end + 1)
+        design.go_of[number], design.end_of[number] = go, end
+        design.looks[tiles], design.ahead[tiles], design.reach[tiles] = _tables(board)
+        design.roll_tiles[number], design.match_chance[number] = _average_roll(board, design.movement)
+        go += end + 1
+    _pack_effects(design, inputs.tables["cards"][0].rows)
+    return list(boards)
+
+
+def _pack_effects(design: Any, cards: Iterable[Any]) -> None:
+    """Close the gaps that blank effect columns leave."""
+    for row, card in enumerate(cards):
+        design.timing[row] = timing(card)
+        for index, part in enumerate(parts(card)):
+            design.effects[row] = index + 1
+            for name in ("effect", "amount", "target", "color", "shape"):
+                getattr(design.cards, name)[row, index] = vars(Cards)[name].encode(part[name])
+
+
+def _generated(design: Any) -> dict[str, Board]:
+    return {f"Board {n + 1}": _generate(design.board_seed, n, design.tiles) for n in range(design.boards)}
+
+
+@lru_cache(maxsize=2 * MAX_BOARDS)
+def _generate(seed: int, number: int, tiles: int) -> Board:
+    """Shuffled sets of all 36 tiles, end to end. A longer board begins as the shorter one does."""
+    key = scramble(scramble(seed, 1), number)
+    laid = sorted(range(-(-tiles // _SET) * _SET), key=lambda tile: (tile // _SET, scramble(key, tile)))
+    return tuple(tile % _SET for tile in laid[:tiles])
+
+
+def _from_sheets(inputs: Inputs) -> dict[str, Board]:
+    tables = inputs.tables["board"]
+    idle = sorted(inputs.given & {"board.count", "board.seed"})
+    problems = [f"{key} is for generated boards, but board.file is set. Remove one of them." for key in idle]
+    if len(tables) > MAX_BOARDS:
+        problems.append(f"board.file gives {len(tables)} boards, but the most is {MAX_BOARDS}.")
+    keep = inputs.values["board.tiles"] if "board.tiles" in inputs.given else None
+    boards: dict[str, Board] = {}
+    for table in tables:
+        if keep and keep > len(table.rows):
+            problems.append(f"board.tiles is {keep}, but {table.source} has only {len(table.rows)} tiles.")
+        name = table.source if table.source not in boards else f"{table.source} ({len(boards) + 1})"
+        boards[name] = tuple(
+            COLORS.index(t["color"]) * FACES + SHAPES.index(t["shape"]) for t in table.rows[:keep]
+        )
+    if problems:
+        raise InputError(*problems)
+    return boards
+
+
+def _next_with(marks: Any) -> Words:
+    """For each tile and each column of `marks`, the next marked tile, or END."""
+    end = len(marks) - 1
+    tiles = np.where(marks, np.arange(end + 1)[:, None], end)
+    following = np.vstack([tiles[1:], tiles[-1:]])
+    return np.minimum.accumulate(following[::-1])[::-1]
+
+
+@lru_cache(maxsize=2 * MAX_BOARDS)
+def _tables(board: Board) -> Sequence[Words]:
+    looks = np.array([-1, *board, -1])
+    faces = np.stack([looks // FACES, FACES + looks % FACES], axis=1)
+    marks = (faces[:, :, None] == np.arange(2 * FACES)).any(axis=1) & (looks >= 0)[:, None]
+    latest = np.maximum.accumulate(np.where(marks, np.arange(len(looks))[:, None], 0))
+    reach = np.take_along_axis(np.vstack([latest[:1], latest[:-1]]), np.maximum(faces, 0), axis=1)
+    return looks, _next_with(marks), reach
+
+
+@lru_cache(maxsize=2 * MAX_BOARDS)
+def _average_roll(board: Board, movement: int) -> tuple[float, float]:
+    """How far the farthest destination is, and how often it is a match, over all tiles and rolls."""
+    looks, ahead, _ = _tables(board)
+    end, rolls = len(looks) - 1, np.arange(_SET)
+    farthest = np.maximum(ahead[:end, rolls // FACES], ahead[:end, FACES + rolls % FACES])
+    if movement == NEXT:
+        both = _next_with(looks[:, None] == rolls)[:end]
+        farthest = np.where(both < end, np.maximum(both, farthest), farthest)
+    if movement == ANY:
+        farthest = np.maximum(farthest, end - FACES)
+    return float((farthest - np.arange(end)[:, None]).mean()), float((looks[farthest] == rolls).mean())

@@ -1,0 +1,70 @@
+"""A game in progress, the questions that it puts to players, and their answers."""
+
+from ... import GameState, Ints, Pile, array, counter, inline, pile
+from ...engine.state import scratch
+from .parameters import MAX_HAND, MAX_PLAYERS
+
+GO = 0
+
+# How far the roller's current roll has got.
+TO_ROLL, ROLLED, MOVED = range(3)
+
+# What the deciding seat is asked.
+NOTHING, WHERE_TO, PLAY_A_SECRET, WHICH_OPPONENT, WHICH_FACE, SHIELD_THE_BUMP, SHIELD_THE_CARD = range(7)
+
+# An action is one of these plus a tile, a card, a seat or a face.
+MOVE_TO, STAY, PASS, PLAY, AIM_AT, TURN_DIE = range(0, 6 * 4096, 4096)
+DETAIL = 4095
+
+# A card being resolved is a row of `resolving`, with these columns.
+CARD, PLAYER, PART, DONE, CHOSEN, ASKED, SHIELDED = range(7)
+
+
+class State(GameState):
+    go: int  # where this game's board starts in the design's tables
+    end: int
+    per_tile: float
+    position: Ints = array(MAX_PLAYERS)
+    skips: Ints = array(MAX_PLAYERS)
+    extra_rolls: Ints = array(MAX_PLAYERS)
+
+    stage: int
+    question: int
+    color: int
+    shape: int
+    goes_again: bool
+    polled: int  # seats that have had their chance to play a secret card before this roll
+    mover: int  # a move that waits for its victim's answer
+    mover_to: int
+
+    deck: Pile = pile("cards")
+    hand: Ints = scratch(MAX_PLAYERS, MAX_HAND)
+    hand_size: Ints = array(MAX_PLAYERS)
+    playable: Ints = array(MAX_PLAYERS)  # when the cards in each hand can be played, as timing bits
+    # Cards can set off other cards, and the latest is resolved first.
+    depth: int
+    resolving: Ints = scratch("cards.count", 7)
+
+    rolls: int = counter("Rolls of the dice, rerolls included")
+    matches: int = counter("Moves to a tile of both the rolled color and the rolled shape")
+    bumps: int = counter("Players bumped")
+    tiles_lost: int = counter("Tiles lost to bumps")
+    worst_setback: int = counter("The most tiles lost at once, to a bump or a card")
+    stays: int = counter("Rolls on which the player chose to stay")
+    cards_drawn: int = counter("Cards drawn")
+    reshuffles: int = counter("Reshuffles of the discards")
+    forced_plays: int = counter("Secret cards played or discarded because the hand was full")
+    drawn: Ints = counter("Drawn", per="cards")
+    played: Ints = counter("Played", per="cards")
+    held: Ints = counter("Held at the end", per="cards")
+
+
+@inline
+def ask(state: State, seat: int, question: int) -> None:
+    state.seat, state.question = seat, question
+
+
+@inline
+def seat_after(state: State, seat: int, steps: int) -> int:
+    seat += steps
+    return seat - state.players if seat >= state.players else seat
