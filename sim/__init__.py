@@ -7,7 +7,7 @@ from .engine.limits import MAX_SEATS
 from .engine.native import count_bits, lowest_bit, note
 from .engine.params import column, param
 from .engine.piles import NO_CARD, Pile, discard, draw, draw_among, pile, put_back
-from .engine.records import Flags, Floats, Ints, array, counter
+from .engine.records import Flags, Floats, Ints, Text, array, counter
 from .engine.sheets import Deck, Sheet, sheet
 from .engine.state import (
     NOBODY,
@@ -28,7 +28,7 @@ from .engine.state import (
 
 __all__ = [
     "MAX_SEATS", "NOBODY", "NO_CARD", "Bot", "Deck", "Flags", "Floats", "Game", "GameDesign", "GameError",
-    "GameState", "InputError", "Inputs", "Ints", "Mind", "Pile", "Sheet", "array", "bot_luck", "bot_pick",
+    "GameState", "InputError", "Inputs", "Ints", "Mind", "Pile", "Sheet", "Text", "array", "bot_luck", "bot_pick",
     "choose_at_random", "column", "count_bits", "counter", "discard", "draw", "draw_among", "end_turn",
     "finish", "highest_score_wins", "inline", "keep_going", "list_actions", "lowest_bit", "luck", "may_use",
     "note", "offer", "param", "pass_turn", "pick", "pile", "put_back", "roll", "sheet", "win",

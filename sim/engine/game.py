@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from ..drawing import Mark
 from .chance import bot_pick
 from .errors import GameError, did_you_mean
 from .limits import MAX_CARDS, MAX_KINDS, MAX_ROLES, MAX_SEATS
@@ -85,6 +86,7 @@ class Game:
     labels: Mapping[str, Sequence[str]] = field(default_factory=dict)
     grids: Mapping[str, tuple[int, int]] = field(default_factory=dict)  # labels laid out as rows, columns
     show: Callable[[Any, Any, Mapping[str, Sequence[str]]], str] | None = None
+    picture: Callable[[Any, Any, Mapping[str, Sequence[str]]], Iterable[Mark]] | None = None
     notes: Mapping[str, str] = field(default_factory=dict)  # for the report's "seats" and "assumptions"
 
     def __post_init__(self) -> None:

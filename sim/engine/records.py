@@ -33,6 +33,10 @@ class Flags(Ints):
     """Annotates a yes-or-no column of a sheet."""
 
 
+class Text:
+    """Annotates a column of free text. Rules cannot read it, but a game's `prepare` can."""
+
+
 class Floats:
     """Annotates an array of fractions. At run time it is a NumPy array."""
 
@@ -43,7 +47,15 @@ class Floats:
         raise NotImplementedError
 
 
-_KINDS: dict[object, type] = {int: int, bool: bool, float: float, Ints: int, Flags: bool, Floats: float}
+_KINDS: dict[object, type] = {
+    int: int,
+    bool: bool,
+    float: float,
+    Ints: int,
+    Flags: bool,
+    Floats: float,
+    Text: str,
+}
 
 
 @dataclass(frozen=True)

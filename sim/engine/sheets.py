@@ -50,6 +50,9 @@ class SheetSpec:
     problems: Callable[[Row], Iterable[str]] | None = None
     describe: Callable[[Row], str] | None = None
     assumed: bool = False
+    used: str = ""
+    price: str = ""
+    frequency: str = "count"
     # Only for sheets without names, such as boards: several may be given, and rows keep their order.
     max_rows: int = MAX_KINDS
     markers: tuple[str, ...] = ()
@@ -73,11 +76,15 @@ class SheetSpec:
                 found[f"{name}{number}"] = replace(declared, key=f"{name}{number}", required=False)
         return found
 
+    @property
+    def _stored(self) -> dict[str, Param]:
+        return {name: spec for name, spec in params_of(self.cls).items() if spec.kind is not str}
+
     def layout(self) -> np.dtype[np.void]:
         declared = {"rows": Field()}
         if self.named:
             declared["key"] = Field((MAX_KINDS,))
-            for name, spec in params_of(self.cls).items():
+            for name, spec in self._stored.items():
                 shape = (MAX_KINDS, spec.repeats) if spec.repeats > 1 else (MAX_KINDS,)
                 declared[name] = Field(shape, kind=spec.kind)
         return layout(declared, {})
@@ -86,7 +93,7 @@ class SheetSpec:
         """Write a named sheet into its part of a design."""
         record.rows = rows = len(table.rows)
         record.key[:rows] = [name_hash(row["name"]) for row in table.rows]
-        for name, spec in params_of(self.cls).items():
+        for name, spec in self._stored.items():
             cells = getattr(record, name).reshape(MAX_KINDS, -1)
             for repeat in range(spec.repeats):
                 header = f"{name}{repeat + 1}" if repeat else name
@@ -106,10 +113,15 @@ def sheet(
     problems: Callable[[Row], Iterable[str]] | None = None,
     describe: Callable[[Row], str] | None = None,
     assumed: bool = False,
+    used: str = "",
+    price: str = "",
+    frequency: str = "count",
 ) -> Any:
     """Declare a sheet in a design.
 
     `file` is the default, relative to the game's file. `problems` yields what is wrong with a row as a
-    whole, and `describe` says a row in words for `check`.
+    whole, and `describe` says a row in words for `check`. For a report's experiments, `used` names the
+    counter of plays or purchases, `price` the column of prices, and `frequency` the column in which 0
+    takes a row out of the game.
     """
-    return SheetSpec(columns, Path(file), group, problems, describe, assumed)
+    return SheetSpec(columns, Path(file), group, problems, describe, assumed, used, price, frequency)

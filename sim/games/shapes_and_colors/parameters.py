@@ -36,7 +36,13 @@ class Design(GameDesign):
         Tiles, None, assumed=True, max_rows=MAX_TILES, markers=("go", "end"), example=SHEETS / "board.csv"
     )
     cards: Cards = sheet(
-        Cards, SHEETS / "deck.csv", group="deck", problems=card_problems, describe=describe_card, assumed=True
+        Cards,
+        SHEETS / "deck.csv",
+        group="deck",
+        problems=card_problems,
+        describe=describe_card,
+        used="played",
+        assumed=True,
     )
 
     movement: int = param(
