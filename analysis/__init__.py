@@ -1,8 +1,19 @@
 """Studies, runs and their statistics."""
 
 from ..sim.engine.errors import GameError, InputError
+from .checking import check
+from .comparing import Comparison, compare
 from .estimates import Estimate
-from .replay import Replay, replay
-from .study import Study, load_study
+from .loading import load_study
+from .opening import load_results
+from .replaying import Replay, replay
+from .result import Result
+from .running import run
+from .study import Study
+from .sweeping import Sweep, sweep
+from .tournaments import Tournament, tournament
 
-__all__ = ["Estimate", "GameError", "InputError", "Replay", "Study", "load_study", "replay"]
+__all__ = [
+    "Comparison", "Estimate", "GameError", "InputError", "Replay", "Result", "Study", "Sweep", "Tournament",
+    "check", "compare", "load_results", "load_study", "replay", "run", "sweep", "tournament",
+]  # fmt: skip

@@ -1,24 +1,25 @@
 """A study: one design of one game, with its bots and targets, read and checked."""
 
+import hashlib
+import json
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from ..configs import STUDIES
 from ..sim.engine.errors import InputError, did_you_mean
 from ..sim.engine.game import Inputs
 from ..sim.engine.params import Param, show
 from ..sim.engine.sheets import Table
 from ..sim.engine.simulator import Player, Simulator
-from ..sim.games import shipped_games
 from .inputs import keys, lineup
-from .inputs.files import decode, path_from, read_bytes
-from .inputs.games import GameSource, find_game
+from .inputs.files import path_from, read_bytes
+from .inputs.games import GameSource
 from .inputs.overrides import describe_overrides, override
 from .inputs.problems import Problems
 from .inputs.sheets import read_sheet
-from .inputs.toml import flatten, parse_study
+from .inputs.toml import flatten
 from .targets import read_targets
 
 _SECTIONS = ("bot.", "targets.", "sweep.", "tune.")
@@ -27,7 +28,8 @@ _SECTIONS = ("bot.", "targets.", "sweep.", "tune.")
 class SheetCache:
     """Each sheet is read once, so that saving a spreadsheet in mid-run cannot change the run."""
 
-    def __init__(self) -> None:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder  # the study's own
         self.bytes: dict[Path, bytes] = {}
         self.tables: dict[tuple[str, Path, str | None], list[Table]] = {}
 
@@ -42,19 +44,21 @@ class Study:
         given: Mapping[str, Any],
         origins: Mapping[str, str],
         sheet_cache: SheetCache,
+        fixed: Mapping[str, Sequence[Table]] | None = None,
     ) -> None:
         self.name, self.source, self.game = name, source, source.load()
         self.given, self._origins, self.sheet_cache = dict(given), origins, sheet_cache
+        self._fixed = fixed or {}
         self.notes: list[str] = []  # which cells of the sheets the study overrides
         problems = Problems(origins)
 
         self._declared = keys.run_keys(self.game) | keys.sheet_keys(self.game) | self.game.params
         self.values = self._validate(self._declared, problems)
         self.sheets = self._read_sheets(problems)
+        self._cells = keys.CellKeys(self.game, self.sheets)
         if len(self.sheets) < len(self.game.sheets):
             self._refuse_unknown_keys(problems, tuple(f"{name}." for name in self.game.sheets))
             problems.raise_any()
-        self._cells = keys.cell_keys(self.game, self.sheets)
         self.tables = {name: self._override(name, problems) for name in self.sheets}
         more = {k: p for k, p in keys.design_keys(self.game, self.tables).items() if k not in self._declared}
         self._declared |= more
@@ -62,19 +66,15 @@ class Study:
         self._refuse_unknown_keys(problems, ())
 
         self.bots = lineup.define_bots(self.game, self.given, self.tables, problems)
-        self.lineup: tuple[Player, ...] = ()
+        self.values["bots"] = [next(iter(self.bots))] * self.players
         with problems.about("bots"):
-            self.lineup = lineup.seat_bots(
-                given.get("bots", [next(iter(self.bots))]), self.bots, self.players
-            )
-        self.values["bots"] = [player.name for player in self.lineup]
+            names = lineup.names_from("bots", given.get("bots", self.values["bots"]), tuple(self.bots))
+            self.values["bots"] = names * self.players if len(names) == 1 else names
         if self.game.roles:
             with problems.about("roles"):
                 self.values["roles"] = lineup.role_pool(self.game, given.get("roles"), self.players)
         self.inputs = Inputs(self.values, frozenset(given), self.tables)
-        self.targets = read_targets(
-            self.game, self.section("targets"), self.inputs, list(self.bots), problems
-        )
+        self.targets = read_targets(self.game, self.section("targets"), self.inputs, list(self.bots), problems)
         problems.raise_any()
 
     @property
@@ -93,22 +93,88 @@ class Study:
     def title(self) -> str:
         return str(self.values["title"] or self.game.title)
 
+    @property
+    def folder(self) -> Path:
+        return self.sheet_cache.folder
+
+    @property
+    def lineup(self) -> tuple[Player, ...]:
+        """A bot for each seat. Only a tournament can do with a list of another length."""
+        names = self.values["bots"]
+        if len(names) != self.players:
+            raise InputError(
+                f"bots has {len(names)} names, but must have one for all seats, or {self.players}, one a seat."
+            )
+        return tuple(self.bots[name] for name in names)
+
+    def other_seed(self, purpose: str) -> int:
+        """A seed whose games have nothing to do with this study's own."""
+        return int.from_bytes(hashlib.sha256(f"{purpose} {self.seed}".encode()).digest()[:6], "big")
+
+    @property
+    def searches(self) -> bool:
+        return any(player.search for player in self.lineup)
+
+    def weights(self, bot: str) -> dict[str, Any]:
+        """All of a bot's weights, with the defaults that the study leaves alone."""
+        player = self.bots[bot]
+        defaults = {name: weight.default for name, weight in self.game.all_bots[player.base].weights.items()}
+        return defaults | dict(player.weights)
+
+    @cached_property
+    def bot_keys(self) -> dict[str, Param]:
+        return {
+            f"bot.{name}.{weight}": declared
+            for name, player in self.bots.items()
+            for weight, declared in lineup.bot_keys(self.game, player, self.tables).items()
+        }
+
+    @property
+    def resolved(self) -> dict[str, Any]:
+        """The value of every key, and of the seated bots' weights, whether it was set or not."""
+        values = {key: value for key, value in self.values.items() if not key.endswith(".file")}
+        seated = {name for player in self.lineup for name in (player.name, player.rollout)}
+        weights = {k: w.default for k, w in self.bot_keys.items() if k[4:].rpartition(".")[0] in seated}
+        return values | weights
+
+    @property
+    def set_beside_sheets(self) -> frozenset[str]:
+        """Beside a sheet without names, such as a board, setting a key even to its default can matter."""
+        groups = tuple(f"{s.group}." for n, s in self.game.sheets.items() if self.tables[n] and not s.named)
+        return frozenset(key for key in self.game.params if key in self.given and key.startswith(groups))
+
+    @cached_property
+    def identity(self) -> str:
+        """A hash of all that decides how game N goes, and of nothing else, such as where the files are."""
+        idle = ("games", "title", *(key for key in self.values if key.endswith((".file", ".sheet"))))
+        values = {key: value for key, value in self.values.items() if key not in idle}
+        bots = {p.name: (p.base, self.weights(p.name), p.barred, p.search) for p in self.lineup}
+        sheets = {name: [table.digest for table in tables] for name, tables in self.tables.items()}
+        described = json.dumps(
+            [self.source.digest, values, sorted(self.set_beside_sheets), bots, sheets], sort_keys=True
+        )
+        return hashlib.sha256(described.encode()).hexdigest()
+
     def __repr__(self) -> str:
         return f"<Study {self.name}: {self.game.title}, {self.players} players>"
 
     def set(self, changes: Mapping[str, Any], origin: str = "") -> "Study":
         """This study with some keys changed. None gives a key its default back."""
-        changes = _with_full_paths(flatten(changes, origin or "set"), Path())
+        changes = with_full_paths(flatten(changes, origin or "set"), Path())
         if "game" in changes:
             raise InputError("game cannot be set from outside a study. Name another study instead.")
         given = {key: value for key, value in (self.given | changes).items() if value is not None}
         origins = {**self._origins, **dict.fromkeys(changes, origin)}
-        return Study(self.name, self.source, given, origins, self.sheet_cache)
+        return Study(self.name, self.source, given, origins, self.sheet_cache, self._fixed)
+
+    def with_tables(self, sheet: str, tables: Sequence[Table]) -> "Study":
+        """This study with a sheet's contents replaced, and its overrides of that sheet dropped."""
+        dropped = (f"{sheet}.", f"{self.game.sheets[sheet].group}.size") if self.game.sheets[sheet].named else ()
+        given = {k: v for k, v in self.given.items() if not k.startswith(dropped) or k in self.game.params}
+        return Study(self.name, self.source, given, self._origins, self.sheet_cache, {**self._fixed, sheet: tables})
 
     def section(self, name: str) -> dict[str, Any]:
-        return {
-            key.partition(".")[2]: value for key, value in self.given.items() if key.startswith(f"{name}.")
-        }
+        return {key.partition(".")[2]: value for key, value in self.given.items() if key.startswith(f"{name}.")}
 
     def simulator(self) -> Simulator:
         return Simulator(self.game, self.inputs, self.lineup)
@@ -124,11 +190,7 @@ class Study:
         if key in ("bots", "roles") and key in self.values:
             known = self.bots if key == "bots" else self.game.roles
             return Param(self.values[key][0], f"The {key} seated", choices=tuple(known), key=key)
-        weights = {
-            f"bot.{name}.{weight}": replace(declared, default=player.weights.get(weight, declared.default))
-            for name, player in self.bots.items()
-            for weight, declared in lineup.bot_keys(self.game, player, self.tables).items()
-        }
+        weights = self.bot_keys
         if key in weights:
             return replace(weights[key], key=key)
         raise InputError(self._unknown(key, list(weights)))
@@ -154,10 +216,10 @@ class Study:
         return values
 
     def _read_sheets(self, problems: Problems) -> dict[str, Sequence[Table]]:
-        sheets: dict[str, Sequence[Table]] = {}
+        sheets = dict(self._fixed)
         for name, spec in self.game.sheets.items():
             key, tab = f"{spec.group}.file", self.values[f"{spec.group}.sheet"]
-            if self.given.get(key, self.values[key]) != self.values[key]:
+            if name in sheets or self.given.get(key, self.values[key]) != self.values[key]:
                 continue
             paths, tables = self.files(name), []
             if len(paths) > 1 and spec.named:
@@ -196,15 +258,15 @@ class Study:
         return self.sheets[name]
 
     def _refuse_unknown_keys(self, problems: Problems, unread: tuple[str, ...]) -> None:
-        known = {*self._declared, *getattr(self, "_cells", ()), "bots", *["roles"] * bool(self.game.roles)}
+        known = {*self._declared, "bots", *["roles"] * bool(self.game.roles)}
         if unread and self.game.more_keys:
             return
         for key in self.given:
-            if key not in known and not key.startswith(_SECTIONS + unread):
+            if key not in known and key not in self._cells and not key.startswith(_SECTIONS + unread):
                 problems.add(key, self._unknown(key, []))
 
     def _unknown(self, key: str, more: list[str]) -> str:
-        known = [*self._declared, "bots", *getattr(self, "_cells", ()), *more]
+        known = [*self._declared, "bots", *self._cells, *more]
         # A key typed under the wrong table, or without its table, is nearer than its spelling suggests.
         last = key.rpartition(".")[2]
         misplaced = [other for other in known if other.rpartition(".")[2] == last and other.count(".") < 2]
@@ -215,46 +277,10 @@ class Study:
         return f"{show(key)} is not a key of {self.game.title}.{hint} `tabletune params` lists the keys."
 
 
-def _with_full_paths(given: Mapping[str, Any], folder: Path) -> dict[str, Any]:
+def with_full_paths(given: Mapping[str, Any], folder: Path) -> dict[str, Any]:
     def full(value: Any) -> Any:
         if isinstance(value, list | tuple):
             return [full(item) for item in value]
         return str(path_from(str(value), folder)) if isinstance(value, str | Path) else value
 
     return {key: full(value) if key.endswith(".file") else value for key, value in given.items()}
-
-
-def shipped_studies() -> list[str]:
-    return sorted({*shipped_games(), *(path.stem for path in STUDIES.glob("*.toml"))})
-
-
-def load_study(study: str | Path, set: Mapping[str, Any] | None = None) -> Study:
-    """Read a study: a TOML file, a folder with a `study.toml`, or the name of a shipped one.
-
-    `set` changes keys by their dotted names, as `--set` does.
-    """
-    name, path = str(study), path_from(str(study), Path())
-    if name in shipped_studies() and not path.is_file():
-        path = STUDIES / f"{name}.toml"
-    elif path.is_dir():
-        name, path = path.resolve().name, path / "study.toml"
-    elif not path.suffix and not path.exists():
-        known = shipped_studies()
-        raise InputError(
-            f'There is no file "{name}", and the shipped studies are {", ".join(known)}.{did_you_mean(name, known)}'
-        )
-    else:
-        name = path.stem if path.name != "study.toml" else path.resolve().parent.name
-
-    if path.parent == STUDIES and not path.exists():
-        given = {"game": name}
-    elif path.suffix == ".py":
-        given = {"game": path.name}
-    else:
-        given = parse_study(decode(read_bytes(path, "The study"), path.name), path.name)
-    source = find_game(given.pop("game", None), path.parent, f"{path.name}: ")
-    changes = _with_full_paths(flatten(set or {}, "--set"), Path())
-    origins = dict.fromkeys(given, path.name) | dict.fromkeys(changes, "--set")
-    loaded = Study(name, source, _with_full_paths(given, path.parent) | changes, origins, SheetCache())
-    loaded.simulator()  # the game has its own say on whether the design is valid
-    return loaded

@@ -31,9 +31,7 @@ class Targets:
         ranges = {**self.ranges, **self.by_players.get(players, {})}
         seats = {metric: re.match(r"(?:win_share|win_rate|place|score)\.(\d)\b", metric) for metric in ranges}
         present = {
-            metric: wanted
-            for metric, wanted in ranges.items()
-            if not (m := seats[metric]) or int(m[1]) <= players
+            metric: wanted for metric, wanted in ranges.items() if not (m := seats[metric]) or int(m[1]) <= players
         }
         if players == 1:
             present.pop("seat_gap", None)
@@ -100,6 +98,4 @@ def _range(key: str, value: Any) -> Range:
     pair = isinstance(value, list | tuple) and len(value) == 2
     if pair and all(type(end) in (int, float) and abs(end) < 1e18 for end in value) and value[0] <= value[1]:
         return float(value[0]), float(value[1])
-    raise InputError(
-        f"{key} is {show(value)}, but must be a range of two numbers, low then high, as in [30, 60]."
-    )
+    raise InputError(f"{key} is {show(value)}, but must be a range of two numbers, low then high, as in [30, 60].")

@@ -12,9 +12,7 @@ _YES = {"yes", "y", "x", "true", "t", "1", "on", "✓", "✔", "☑", "wahr", "v
 _NO = {"no", "n", "false", "f", "0", "off", "-", "☐", "falsch", "faux", "falso", "nein", "non"}
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff\u00ad"))
 _MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
-_DATE = re.compile(
-    rf"\d+[-/. ]+{_MONTH}.*|{_MONTH}[-/. ]+\d+.*|\d+[-/]\d+([-/]\d+.*)?|\d\d?\.\d\d?\.\d*", re.I
-)
+_DATE = re.compile(rf"\d+[-/. ]+{_MONTH}.*|{_MONTH}[-/. ]+\d+.*|\d+[-/]\d+([-/]\d+.*)?|\d\d?\.\d\d?\.\d*", re.I)
 _ERROR = re.compile(r"#(REF!|NAME\?|VALUE!|DIV/0!|N/A|NUM!|NULL!|ERROR!|SPILL!)")
 # Our own exports mark text that a spreadsheet would otherwise run as a formula.
 _GUARDED = re.compile(r"'(?='*[=+\-@])")
@@ -79,9 +77,7 @@ def _number(text: str, where: str) -> object:
         return text  # two numbers, not thousands set apart
     if re.fullmatch(r"[+-]?[1-9]\d{0,2}[.,]\d{3}", digits):
         whole, decimal = re.sub("[.,]", "", digits), float(digits.replace(",", "."))
-        raise InputError(
-            f"{where} is {text}, which could mean {whole} or {decimal:g}. Write it more plainly."
-        )
+        raise InputError(f"{where} is {text}, which could mean {whole} or {decimal:g}. Write it more plainly.")
     if re.fullmatch(r"[+-]?\d{1,3}(,\d{3})+\.\d+|[+-]?\d{1,3}(\.\d{3})+,\d+", digits):
         digits = re.sub(r"[.,](?=.*[.,])", "", digits)
     match = re.fullmatch(r"([+-]?(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][+-]?\d+)?)(%?)", digits)

@@ -1,11 +1,11 @@
 """Every key that a study of a game may set, derived from what the game declares."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from ...sim.engine.game import Game
 from ...sim.engine.limits import MAX_CARDS, MAX_GAMES
-from ...sim.engine.params import Param, key_of
+from ...sim.engine.params import Param
 from ...sim.engine.sheets import Table
 
 Tables = Mapping[str, Sequence[Table]]
@@ -18,9 +18,7 @@ def run_keys(game: Game) -> dict[str, Param]:
         "games": Param(game.games, "Games to play", 1, MAX_GAMES),
         "seed": Param(1, "The same seed plays the same games", 0, 2**63 - 1),
         "rotate_seats": Param(True, "Bots and roles are seated at random, game by game", kind=bool),
-        "max_rounds": Param(
-            game.max_rounds, "A game is stopped as unfinished after so many rounds", 1, 10**6
-        ),
+        "max_rounds": Param(game.max_rounds, "A game is stopped as unfinished after so many rounds", 1, 10**6),
         "max_turn_steps": Param(2000, "And so is one whose turn takes more steps than this", 1, 10**7),
         "title": Param(None, "A heading for reports", kind=str),
     }
@@ -30,9 +28,7 @@ def run_keys(game: Game) -> dict[str, Param]:
 def sheet_keys(game: Game) -> dict[str, Param]:
     keys = {}
     for name, spec in game.sheets.items():
-        columns = ", ".join(
-            ["name"] * spec.named + [h for h, c in spec.columns.items() if not h[-1].isdigit()]
-        )
+        columns = ", ".join(["name"] * spec.named + [h for h, c in spec.columns.items() if not h[-1].isdigit()])
         several = "" if spec.named else "; or a list of sheets, or a workbook with a tab for each"
         default = spec.file.name if spec.file else None
         meaning = f"A sheet with the columns {columns}{several}"
@@ -44,15 +40,25 @@ def sheet_keys(game: Game) -> dict[str, Param]:
     return {key: replace(param, key=key) for key, param in keys.items()}
 
 
-def cell_keys(game: Game, tables: Tables) -> dict[str, tuple[str, int, str]]:
+class CellKeys(Mapping[str, tuple[str, int, str]]):
     """Each `<sheet>.<name>.<column>` key, with the sheet, row and column that it overrides."""
-    keys = {}
-    for name, spec in game.sheets.items():
-        headers = list(spec.columns)
-        for index, row in enumerate(tables[name][0].rows if spec.named else ()):
-            prefix = f"{name}.{key_of(row['name'])}."
-            keys |= {prefix + header: (name, index, header) for header in headers}
-    return keys
+
+    def __init__(self, game: Game, tables: Tables) -> None:
+        named = [name for name, spec in game.sheets.items() if spec.named and name in tables]
+        self._sheets = {name: (tables[name][0].index, game.sheets[name].columns) for name in named}
+
+    def __getitem__(self, key: str) -> tuple[str, int, str]:
+        sheet, _, rest = key.partition(".")
+        name, _, header = rest.rpartition(".")
+        rows, columns = self._sheets[sheet]
+        return sheet, rows[name], columns[header].key
+
+    def __iter__(self) -> Iterator[str]:
+        for sheet, (rows, columns) in self._sheets.items():
+            yield from (f"{sheet}.{name}.{header}" for name in rows for header in columns)
+
+    def __len__(self) -> int:
+        return sum(len(rows) * len(columns) for rows, columns in self._sheets.values())
 
 
 def design_keys(game: Game, tables: Tables) -> dict[str, Param]:

@@ -8,7 +8,9 @@ from ...sim.engine.errors import InputError, did_you_mean
 from ...sim.engine.game import Game
 from ...sim.engine.limits import MAX_ROLES
 from ...sim.engine.params import Param, key_of, show
+from ...sim.engine.search import WEIGHTS as SEARCH_WEIGHTS
 from ...sim.engine.simulator import Player
+from ...sim.engine.state import NOBODY
 from .keys import Tables
 from .problems import Problems
 
@@ -19,9 +21,7 @@ def barrable(game: Game, tables: Tables) -> tuple[str, ...]:
     return tuple(row["name"] for row in tables[first][0].rows) if first else ()
 
 
-def define_bots(
-    game: Game, given: Mapping[str, Any], tables: Tables, problems: Problems
-) -> dict[str, Player]:
+def define_bots(game: Game, given: Mapping[str, Any], tables: Tables, problems: Problems) -> dict[str, Player]:
     """The game's bots and those of the study's `[bot.<name>]` tables."""
     settings: dict[str, dict[str, Any]] = {}
     for key, value in given.items():
@@ -32,6 +32,9 @@ def define_bots(
             else:
                 problems.add(key, f"{key} is not a key. A bot's weights are set as bot.<name>.<weight>.")
     bots = {key_of(name): Player(key_of(name), name) for name in game.all_bots}
+    usual = {name: weight.default for name, weight in SEARCH_WEIGHTS.items()} | dict(game.search)
+    rollout = key_of(str(usual.pop("rollout", next(iter(bots)))))
+    bots["search"] = Player("search", "random", search=usual, rollout=rollout)
     pending = dict(settings)
 
     def define(name: str, path: tuple[str, ...]) -> Player | None:
@@ -48,63 +51,64 @@ def define_bots(
         elif own and (base == name or base not in settings):
             said = f"is {show(own['base'])}" if "base" in own else "is missing"
             hint = did_you_mean(base, bots)
-            problems.add(
-                f"bot.{name}.base", f"bot.{name}.base {said}, but must be one of {', '.join(bots)}.{hint}"
-            )
+            problems.add(f"bot.{name}.base", f"bot.{name}.base {said}, but must be one of {', '.join(bots)}.{hint}")
         return bots.get(name)
 
     for name in settings:
         define(name, ())
+    plain = Param(None, "", choices=tuple(name for name, player in bots.items() if not player.search))
+    for name, player in bots.items():
+        with problems.about(key := f"bot.{name}.rollout"):
+            if player.search:
+                policy = bots[str(plain.validate(player.rollout, key))]
+                bots[name] = replace(player, base=policy.base, weights=policy.weights)
     return bots
 
 
 def bot_keys(game: Game, player: Player, tables: Tables) -> dict[str, Param]:
-    keys = dict(game.all_bots[player.base].weights)
+    """The keys under `bot.<name>`, with this bot's values as their defaults."""
+    if player.search:
+        keys = {name: replace(weight, default=player.search[name]) for name, weight in SEARCH_WEIGHTS.items()}
+        keys["rollout"] = Param(player.rollout, "The bot that plays the playouts", kind=str)
+    else:
+        weights = game.all_bots[player.base].weights
+        keys = {name: replace(w, default=player.weights.get(name, w.default)) for name, w in weights.items()}
     if names := barrable(game, tables):
-        keys["without"] = Param(None, "A card or item that this bot may not use", choices=names)
+        without = names[player.barred] if player.barred != NOBODY else None
+        keys["without"] = Param(without, "A card or item that this bot may not use", choices=names)
     return keys
 
 
 def _adjust(game: Game, player: Player, own: Mapping[str, Any], tables: Tables, problems: Problems) -> Player:
-    allowed, weights = bot_keys(game, player, tables), dict(player.weights)
+    allowed, changes = bot_keys(game, player, tables), {}
     for weight, value in own.items():
         key = f"bot.{player.name}.{weight}"
         with problems.about(key):
             if weight in allowed:
-                weights[weight] = allowed[weight].validate(value, key)
+                changes[weight] = allowed[weight].validate(value, key)
             elif weight != "base":
-                has = ", ".join(allowed) or "no weights"
-                raise InputError(
-                    f"{key} is not a key: {player.base} has {has}.{did_you_mean(weight, allowed)}"
-                )
-    if without := weights.pop("without", None):
+                kind, has = "search" if player.search else player.base, ", ".join(allowed) or "no weights"
+                raise InputError(f"{key} is not a key: {kind} has {has}.{did_you_mean(weight, allowed)}")
+    if without := changes.pop("without", None):
         player = replace(player, barred=allowed["without"].choices.index(str(without)))
-    return replace(player, weights=weights)
+    if player.search:
+        rollout = key_of(str(changes.pop("rollout", player.rollout)))
+        return replace(player, search={**player.search, **changes}, rollout=rollout)
+    return replace(player, weights={**player.weights, **changes})
 
 
-def _names(key: str, value: object, known: tuple[str, ...]) -> list[str]:
+def names_from(key: str, value: object, known: tuple[str, ...]) -> list[str]:
     listed = value.split(",") if isinstance(value, str) else value
     if not isinstance(listed, list | tuple) or not listed:
         raise InputError(f"{key} is {show(value)}, but must be a list of names from {', '.join(known)}.")
     return [str(Param(None, "", choices=known).validate(name, f"A name in {key}")) for name in listed]
 
 
-def seat_bots(value: object, bots: Mapping[str, Player], players: int) -> tuple[Player, ...]:
-    names = _names("bots", value, tuple(bots))
-    if len(names) not in (1, players):
-        raise InputError(
-            f"bots has {len(names)} names, but must have one for all seats or {players}, one a seat."
-        )
-    return tuple(bots[name] for name in names) * (players // len(names))
-
-
 def role_pool(game: Game, value: object, players: int) -> list[str]:
     """The roles to deal from. With more than there are seats, each game takes some of them."""
     if value is None:
         return [game.roles[index % len(game.roles)] for index in range(max(players, len(game.roles)))]
-    names = _names("roles", value, tuple(game.roles))
+    names = names_from("roles", value, tuple(game.roles))
     if len(names) != 1 and not players <= len(names) <= MAX_ROLES:
-        raise InputError(
-            f"roles has {len(names)} names, but must have one, or from {players} to {MAX_ROLES}."
-        )
+        raise InputError(f"roles has {len(names)} names, but must have one, or from {players} to {MAX_ROLES}.")
     return names * players if len(names) == 1 else names

@@ -29,12 +29,8 @@ def override(spec: SheetSpec, table: Table, edits: Edits, size: int | None) -> T
         if size is not None:
             counts = _scale(counts, {index for index, header in edits if header == "count"}, size, spec.group)
         if sum(counts) > MAX_CARDS:
-            raise InputError(
-                f"The {spec.group} would have {sum(counts):,} cards, but the most is {MAX_CARDS:,}."
-            )
-        rows = [
-            row if row["count"] == n else {**row, "count": n} for row, n in zip(rows, counts, strict=True)
-        ]
+            raise InputError(f"The {spec.group} would have {sum(counts):,} cards, but the most is {MAX_CARDS:,}.")
+        rows = [row if row["count"] == n else {**row, "count": n} for row, n in zip(rows, counts, strict=True)]
     return replace(table, rows=tuple(rows))
 
 
@@ -44,9 +40,7 @@ def _scale(counts: Sequence[int], fixed: set[int], size: int, group: str) -> lis
     room, held = size - sum(counts[index] for index in fixed), sum(counts[index] for index in free)
     if room < 0 or (room > 0 and held == 0):
         why = "that is too many" if room < 0 else "no other card is left to make up the rest"
-        raise InputError(
-            f"{group}.size is {size}, but the counts that are set add up to {size - room}: {why}."
-        )
+        raise InputError(f"{group}.size is {size}, but the counts that are set add up to {size - room}: {why}.")
     scaled = list(counts)
     for index in free:
         scaled[index] = counts[index] * room // max(held, 1)
@@ -55,9 +49,7 @@ def _scale(counts: Sequence[int], fixed: set[int], size: int, group: str) -> lis
     return scaled
 
 
-def describe_overrides(
-    before: Table, after: Table, edits: Edits, keys: Mapping[tuple[int, str], str]
-) -> list[str]:
+def describe_overrides(before: Table, after: Table, edits: Edits, keys: Mapping[tuple[int, str], str]) -> list[str]:
     notes, scaled = [], []
     for index, (old, new) in enumerate(zip(before.rows, after.rows, strict=True)):
         for header in (header for row, header in edits if row == index):

@@ -72,9 +72,7 @@ def _pick_tabs(tabs: list[Tab], name: str, spec: SheetSpec, wanted: str | None) 
 def _delimited(text: str, name: str, spec: SheetSpec) -> Cells:
     def split(delimiter: str, most: int) -> Cells:
         cells: Cells = {}
-        rows = csv.reader(
-            io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True, strict=False
-        )
+        rows = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True, strict=False)
         try:
             for number, row in enumerate(rows, 1):
                 if any(cell.strip() for cell in row):
@@ -93,9 +91,7 @@ def _delimited(text: str, name: str, spec: SheetSpec) -> Cells:
     for number, row in cells.items():
         # An open quote swallows the rows below it, and would make a smaller deck without a word.
         if any(line.count(best) >= max(len(row) - 1, 2) for cell in row for line in cell.splitlines()[1:]):
-            raise InputError(
-                f"{name}, row {number}: a quote is left open, so that the next rows fall inside it."
-            )
+            raise InputError(f"{name}, row {number}: a quote is left open, so that the next rows fall inside it.")
     return cells
 
 
@@ -129,9 +125,7 @@ class _Reader:
         self.top = _find_header(cells, spec)[0]
         self.titles = [text_of(cell) for cell in cells.get(self.top, [])]
         self.headers = _headers(self.titles, self.columns)
-        self.ignored = [
-            title for title, header in zip(self.titles, self.headers, strict=True) if title and not header
-        ]
+        self.ignored = [title for title, header in zip(self.titles, self.headers, strict=True) if title and not header]
         self.rows: dict[int, dict[str, Any]] = {}
         self.problems: list[str] = []
 
@@ -140,18 +134,14 @@ class _Reader:
         if not self.problems:
             body = self._body()
             if len(body) > self.spec.max_rows:
-                raise InputError(
-                    f"{self.source} has {len(body):,} rows, but the most is {self.spec.max_rows:,}."
-                )
+                raise InputError(f"{self.source} has {len(body):,} rows, but the most is {self.spec.max_rows:,}.")
             if not body:
                 self.problems.append(f"{self.source} is empty: it has a header, but no rows under it.")
             for number, cells in body.items():
                 self._read_row(number, cells)
             self.problems += self._table_problems()
         if len(self.problems) > _MOST_PROBLEMS:
-            self.problems[_MOST_PROBLEMS:] = [
-                f"{self.source}: and {len(self.problems) - _MOST_PROBLEMS} more."
-            ]
+            self.problems[_MOST_PROBLEMS:] = [f"{self.source}: and {len(self.problems) - _MOST_PROBLEMS} more."]
         if self.problems:
             raise InputError(*self.problems)
         return Table(self.source, tuple(self.rows.values()), tuple(self.rows), tuple(self.ignored))
@@ -206,17 +196,14 @@ class _Reader:
         texts, filled = [text for text in map(text_of, cells) if text], self._filled(cells)
         if len(texts) > 1 and _headers(cells, self.columns)[: len(self.headers)] == self.headers:
             return True
-        if (len(texts) == 1 and texts[0].startswith(("#", "//"))) or not re.search(
-            r"[^-=_:]", "".join(texts)
-        ):
+        if (len(texts) == 1 and texts[0].startswith(("#", "//"))) or not re.search(r"[^-=_:]", "".join(texts)):
             return True
         if self.spec.named and not filled:
             return True
         # A card may be named Total, but then it has an effect.
         worded = [header for header, column in self.columns.items() if column.required and column.choices]
         described = any(
-            filled.get(header, "0") != texts[0] and not filled.get(header, "0").isdecimal()
-            for header in worded
+            filled.get(header, "0") != texts[0] and not filled.get(header, "0").isdecimal() for header in worded
         )
         return bool(worded and not described and _TOTAL.fullmatch(texts[0]))
 
@@ -241,9 +228,7 @@ class _Reader:
     def _read_row(self, number: int, cells: list[Any]) -> None:
         where, before = f"{self.source}, row {number}", len(self.problems)
         if not self.typed and any(map(text_of, cells[len(self.headers) :])):
-            self.problems.append(
-                f"{where} has more cells than the header. Put quotes around text with commas."
-            )
+            self.problems.append(f"{where} has more cells than the header. Put quotes around text with commas.")
             return
         row = {header: column.default for header, column in self.columns.items()}
         for index, header in enumerate(self.headers):

@@ -10,9 +10,7 @@ from ...sim.engine.params import key_of
 
 # A backslash in a path is never meant as an escape: "cards\new.csv" has no line break in it.
 _PATH_LINE = re.compile(r"""^\s*["']?(game|([\w.]+\.)?file)["']?\s*=.*$|^\s*"[^"=]*\.\w{2,4}",?\s*$""", re.M)
-_STRING_OR_CURLY = re.compile(
-    r""""(?:\\.|[^"\\\n])*"|'[^'\n]*'|[“”„]([^“”"\n]*)[“”"]|[‘’]([^‘’'\n]*)[‘’']|\xa0"""
-)
+_STRING_OR_CURLY = re.compile(r""""(?:\\.|[^"\\\n])*"|'[^'\n]*'|[“”„]([^“”"\n]*)[“”"]|[‘’]([^‘’'\n]*)[‘’']|\xa0""")
 
 
 def _straighten(match: re.Match[str]) -> str:
@@ -35,9 +33,7 @@ def parse_study(text: str, name: str) -> dict[str, Any]:
             return flatten(tree, name)
     found = re.search(r"at line (\d+)", problem)
     line = f" The line is: {text.split(chr(10))[int(found[1]) - 1].strip()[:200]}" if found else ""
-    hint = ' Text needs quotes, as in movement = "next"; true and false are lower case.' * (
-        "Invalid value" in problem
-    )
+    hint = ' Text needs quotes, as in movement = "next"; true and false are lower case.' * ("Invalid value" in problem)
     raise InputError(f"{name} is not valid TOML: {problem}.{hint}{line}")
 
 
@@ -77,9 +73,7 @@ def parse_value(text: str) -> Any:
 
 def split_option(option: str, flag: str) -> tuple[str, str]:
     # A card's name may hold "=", but a key never ends in its name.
-    match = re.fullmatch(r"(?s)([a-z_]+\..*=.*\.\w+)\s*=(.*)", option) or re.fullmatch(
-        r"(?s)([^=]+)=(.*)", option
-    )
+    match = re.fullmatch(r"(?s)([a-z_]+\..*=.*\.\w+)\s*=(.*)", option) or re.fullmatch(r"(?s)([^=]+)=(.*)", option)
     if not match or not match[1].strip() or not match[2].strip():
         raise InputError(f'{flag} takes KEY=VALUE, as in players=2, but was given "{option}".')
     return key_of(match[1]), match[2].strip()

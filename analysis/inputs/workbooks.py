@@ -29,9 +29,7 @@ class Tab:
 
 
 def too_many_rows(name: str) -> InputError:
-    return InputError(
-        f"{name} has more than {MAX_ROWS:,} rows with something in them, the most that is read."
-    )
+    return InputError(f"{name} has more than {MAX_ROWS:,} rows with something in them, the most that is read.")
 
 
 def read_workbook(data: bytes, name: str) -> list[Tab]:
@@ -42,15 +40,11 @@ def read_workbook(data: bytes, name: str) -> list[Tab]:
             raise too_large(name, unpacked, " unpacked")
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # openpyxl remarks on styles and features that we never read
-            return list(
-                _ods(archive, name) if "content.xml" in archive.namelist() else _xlsx(archive, data, name)
-            )
+            return list(_ods(archive, name) if "content.xml" in archive.namelist() else _xlsx(archive, data, name))
     except InputError:
         raise
     except Exception as error:  # a damaged file can fail anywhere inside the libraries
-        raise InputError(
-            f"{name} is not a workbook that can be read ({error}). Save it again as XLSX."
-        ) from None
+        raise InputError(f"{name} is not a workbook that can be read ({error}). Save it again as XLSX.") from None
 
 
 def _xlsx(archive: zipfile.ZipFile, data: bytes, name: str) -> Iterator[Tab]:

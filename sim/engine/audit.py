@@ -26,11 +26,11 @@ def clone(job: Job, target: GameState, source: GameState) -> None:
 def imagine(job: Job, target: GameState, source: GameState, design: GameDesign, seed: int) -> None:
     """Copy a state as the deciding seat might imagine it: what it cannot see is dealt afresh from `seed`."""
     clone(job, target, source)
-    target._seed = seed
+    target._seed, target._story = seed, False
     hooks.redeal(target, design, source.seat)
 
 
-def ask_and_audit(job: Job, states: Sequence[GameState], design: GameDesign, bots: Sequence[Mind]) -> int:
+def ask_and_audit(job: Job, states: Sequence[GameState], design: GameDesign, bots: Sequence[Mind], aids: object) -> int:
     """Ask the bot twice, the second time with all that is hidden from it redealt."""
     state = states[LIVE]
     assert 0 <= state.seat < state.players, "state.seat is not a seat at the table"

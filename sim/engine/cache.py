@@ -32,7 +32,7 @@ def _toolchain() -> str:
     flags = sorted(item for item in os.environ.items() if item[0].startswith("NUMBA_"))
     versions = (sys.version, numba.__version__, llvmlite.__version__, np.__version__)
     # These shape the machine code without being part of the functions that are hashed.
-    sources = [Path(__file__).with_name(name).read_bytes() for name in ("native.py", "kernel.py")]
+    sources = [Path(__file__).with_name(name).read_bytes() for name in ("native.py", "indexing.py", "kernel.py")]
     return repr((versions, binding.get_host_cpu_name(), features, flags, sources))
 
 

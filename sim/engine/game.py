@@ -71,8 +71,10 @@ class Game:
     bots: Mapping[str, Bot] = field(default_factory=dict)  # the first is the default
     players: tuple[int, int] = (2, 2)
     usual_players: int = 0
+    search: Mapping[str, Value] = field(default_factory=dict)  # other defaults for the `search` bot
     max_rounds: int = 300
     games: int = 1_000_000
+    turn_pace: int = 0  # turns a second on one core, roughly, by which reports size their experiments
     scored: bool = False
     roles: Sequence[str] = ()
     targets: Mapping[str, tuple[float, float]] = field(default_factory=dict)
@@ -101,15 +103,17 @@ class Game:
         for name, bot in self.bots.items():
             if not isinstance(bot, Bot):
                 raise GameError(f'The bot "{name}" must be given as Bot(function).')
+        if "search" in self.bots or "random" in self.bots:
+            raise GameError("Every game has the bots random and search. Give yours other names.")
+        for spec in self.sheets.values():
+            spec.layout()  # so that a mistake in its columns shows while the game's file loads
         for name, spec in self.piles.items():
             if spec.sheet not in self.sheets or not self.sheets[spec.sheet].counted:
                 raise GameError(f'The pile {name} needs a Deck sheet named "{spec.sheet}" in the design.')
         for name, counter in self.counters.items():
             other = self.counters.get(counter.over)
             if counter.over and (other is None or other.shape != counter.shape):
-                raise GameError(
-                    f'The counter {name} is over "{counter.over}", but no like counter is so named.'
-                )
+                raise GameError(f'The counter {name} is over "{counter.over}", but no like counter is so named.')
 
     @cached_property
     def all_bots(self) -> dict[str, Bot]:

@@ -39,6 +39,11 @@ def choose(state: Any, design: Any, bot: Any) -> int:
     raise NotImplementedError
 
 
-def decide(job: Any, states: Any, design: Any, bots: Any) -> int:
-    """Get the next action of the game in `states[0]`."""
+def ask(job: Any, states: Any, design: Any, bots: Any, aids: Any) -> int:
+    """Get a bot's own choice in the live game, audited in check mode."""
+    raise NotImplementedError
+
+
+def decide(job: Any, states: Any, design: Any, bots: Any, aids: Any) -> int:
+    """Get the next action of the live game: that choice, or the result of a search."""
     raise NotImplementedError

@@ -4,6 +4,7 @@ from .limits import MAX_ROLES, MAX_SEATS
 from .records import Ints, array, fields, layout
 
 MAX_SPANS = 256
+MAX_PATH = 256
 
 # Whole units, so that totals merge exactly. 840 divides by any number of winners up to 8.
 WHOLE_WIN = 840
@@ -26,11 +27,14 @@ WHOLE_MARGIN = 100_000
     LEAD_CHANGES,
     COMEBACK,
     MARGIN,
+    DEFICIT,  # the furthest that the winner was behind at a round's end
+    STORY,  # for each tenth of the game, two bits: was there a sole leader, and did they win?
+    ALL_SCORES,
     SCORES,
-) = range(15)
+) = range(18)
 
 # What a running kernel and the thread that watches it tell each other.
-GAME, STEPS, STOP = range(3)
+GAME, STEPS, BEATS, STOP = range(4)
 
 # The states and minds that a kernel works with. The seated bots come first.
 LIVE, FRESH, SHADOW, BEFORE = range(4)
@@ -52,6 +56,8 @@ class Job:
     pooled: int
     roles: int
     mind_words: int
+    path: Ints = array(MAX_PATH, 2)  # a search's way down its tree: each node, and who chose it
+    rewards: Ints = array(MAX_SEATS)
 
     # Stretches of the state as (start, length): those to reset, those to copy, and the counters.
     resets: int

@@ -9,14 +9,19 @@ from types import FunctionType
 from typing import Any
 
 import numba
+from numba.core.errors import NumbaError, UnsupportedBytecodeError
 from numba.core.registry import CPUDispatcher
 
 from . import hooks
 from .audit import ask_and_audit
 from .cache import build_name, compile_cached, is_cached
+from .errors import GameError
 from .game import Function, Game
+from .hints import explain_compile_error
+from .indexing import numba_type
 from .job import JOB
 from .playout import ask_the_bot, play_games
+from .search import ask_or_search
 from .specialise import Specialiser
 from .state import Mind, inline
 
@@ -29,6 +34,7 @@ _COMPILING = threading.Lock()
 class Mode:
     jit: bool = True
     check: bool = False  # verify every action, audit the bots, and check all indexes
+    search: bool = False
 
 
 class _Callee(CPUDispatcher):  # type: ignore[misc]
@@ -74,13 +80,21 @@ def _chain(policies: Sequence[Function], index: int = 0) -> Function:
 def bindings(game: Game, mode: Mode) -> dict[Any, Any]:
     """Which function takes the place of each hook."""
     bound = {getattr(hooks, step): getattr(game, step) for step in _STEPS if getattr(game, step)}
-    decide = ask_and_audit if mode.check else ask_the_bot
-    return bound | {hooks.choose: _chain(game.policies), hooks.decide: decide}
+    ask = ask_and_audit if mode.check else ask_the_bot
+    decide = ask_or_search if mode.search else ask
+    return bound | {hooks.choose: _chain(game.policies), hooks.ask: ask, hooks.decide: decide}
 
 
 def is_shipped(game: Game) -> bool:
     functions = [*bindings(game, Mode()).values(), *game.policies]
     return all(function.__module__.startswith(_OURS) for function in functions)
+
+
+def uses(game: Game, helper: Function) -> bool:
+    """Whether the game's rules call a function of the interface."""
+    specialise = Specialiser(bindings(game, Mode()))
+    specialise(play_games)
+    return helper in specialise.copies
 
 
 class Kernel:
@@ -91,6 +105,8 @@ class Kernel:
         wrap = partial(_dispatcher, checked=checked) if mode.jit else None
         specialise = Specialiser(bindings(game, mode), wrap)
         self._entry = specialise(play_games)
+        self.fingerprint = specialise.fingerprint
+        self._play: Callable[..., int] = self._entry
         self._types = (JOB, game.design_type, game.state_type, game.mind_type)
         self.ready = not mode.jit
         self.name = build_name(specialise.fingerprint, checked, [dtype.descr for dtype in self._types])
@@ -110,10 +126,15 @@ class Kernel:
             if not self.ready:
                 words = numba.int64
                 tally = numba.types.Tuple([words[::1], words[:, ::1], words[:, :, ::1], words[:, ::1]])
-                records = [numba.from_dtype(dtype)[::1] for dtype in self._types]
-                signature = (*records, tally, words[:, ::1], words[::1], words[::1], words)
-                compile_cached(self._entry, signature, self.name)
-                self._entry.disable_compile()
+                aids = numba.types.Tuple([words[:, ::1], words[::1]])
+                records = [numba.types.Array(numba_type(dtype), 1, "C") for dtype in self._types]
+                signature = (*records, tally, words[:, ::1], words[::1], aids, words)
+                try:
+                    compile_cached(self._entry, signature, self.name)
+                except (NumbaError, UnsupportedBytecodeError) as error:
+                    raise GameError(explain_compile_error(error)) from error
+                # Called directly: the dispatcher would infer NumPy's record types, and not find ours.
+                self._play = self._entry.get_overload(signature)
                 self.ready = True
         return time.perf_counter() - started
 
@@ -121,8 +142,7 @@ class Kernel:
     def play(self) -> Callable[..., int]:
         if not self.ready:
             self.load()
-        entry: Callable[..., int] = self._entry
-        return entry
+        return self._play
 
 
 kernel_for = cache(Kernel)

@@ -19,21 +19,21 @@ def play_games(
     tally: tuple[Words, Words, Words, Words],
     rows: Words,
     actions: Words,
-    pulse: Words,
+    aids: tuple[Words, Words],
     first: int,
 ) -> int:
     """Play a game for each of `rows`, numbered from `first`. Returns how many, fewer if told to stop."""
     job, design, state = jobs[0], designs[0], states[LIVE]
     row, pairs, totals, products = tally
+    pulse = aids[1]
     for index in range(len(rows)):
-        if observe(pulse, STOP):
-            return index
         publish(pulse, GAME, first + index)
+        publish(pulse, STEPS, 0)
         seat_players(job, state, states[FRESH], bots, first + index)
         hooks.setup(state, design)
         verified, steps = first + index < job.verified, 0
         while keep_going(state):
-            action = hooks.decide(job, states, design, bots)
+            action = hooks.decide(job, states, design, bots, aids)
             if verified:
                 verify_action(state, design, action)
                 if steps < len(actions):
@@ -44,6 +44,8 @@ def play_games(
             publish(pulse, STEPS, steps)
         if verified:
             hooks.invariant(state, design)
+        if observe(pulse, STOP):  # a search may have cut its thinking short
+            return index
         write_row(job, state, design, row)
         add_row(row, pairs, totals, products)
         for column in range(rows.shape[1]):
@@ -52,7 +54,7 @@ def play_games(
 
 
 @inline
-def ask_the_bot(job: Job, states: Sequence[GameState], design: GameDesign, bots: Sequence[Mind]) -> int:
+def ask_the_bot(job: Job, states: Sequence[GameState], design: GameDesign, bots: Sequence[Mind], aids: object) -> int:
     state = states[LIVE]
     return hooks.choose(state, design, bots[state.seat])
 

@@ -148,12 +148,30 @@ def offset_of(dtype: np.dtype[np.void], name: str) -> int:
     return int(dtype.fields[name][1]) // WORD
 
 
+class _Strict(np.ndarray[Any, Any]):
+    """Refuses a negative index, as checked compiled code does."""
+
+    def __getitem__(self, index: Any) -> Any:
+        return super().__getitem__(self._checked(index))
+
+    def __setitem__(self, index: Any, value: Any) -> None:
+        super().__setitem__(self._checked(index), value)
+
+    @staticmethod
+    def _checked(index: Any) -> Any:
+        for part in index if isinstance(index, tuple) else (index,):
+            if isinstance(part, int | np.integer) and part < 0:
+                raise IndexError(f"index {part} is out of range: it must not be negative. Is it NO_CARD or NOBODY?")
+        return index
+
+
 class View:
     """A record as plain Python sees it.
 
     Unlike `np.record` it hides no field behind a method of the same name, and its numbers are Python's.
     """
 
+    _array_class: type[NDArray[Any]] = np.ndarray
     __slots__ = ("_floats", "_ints", "_log", "_words")
 
     def __init__(self, words: Words, dtype: np.dtype[np.void]) -> None:
@@ -164,9 +182,9 @@ class View:
         for name, part, start in _parts(dtype):
             own = words[start : start + part.itemsize // WORD]
             if part.names is not None:
-                setattr(self, name, view(own, part))
+                setattr(self, name, view(own, part, self._array_class is _Strict))
             elif part.shape:
-                setattr(self, name, own.view(part.base).reshape(part.shape))
+                setattr(self, name, own.view(part.base).reshape(part.shape).view(self._array_class))
 
 
 def _parts(dtype: np.dtype[np.void]) -> Iterator[tuple[str, np.dtype[Any], int]]:
@@ -189,8 +207,8 @@ def _scalar(name: str, index: int, floating: bool) -> property:
 
 
 @cache
-def _view_class(dtype: np.dtype[np.void]) -> type:
-    members: dict[str, Any] = {"__slots__": []}
+def _view_class(dtype: np.dtype[np.void], strict: bool) -> type:
+    members: dict[str, Any] = {"__slots__": [], "_array_class": _Strict if strict else np.ndarray}
     for name, part, start in _parts(dtype):
         if part.names is not None or part.shape:
             members["__slots__"].append(name)
@@ -199,8 +217,8 @@ def _view_class(dtype: np.dtype[np.void]) -> type:
     return type("Record", (View,), members)
 
 
-def view(words: Words, dtype: np.dtype[np.void]) -> Any:
-    return _view_class(dtype)(words, dtype)
+def view(words: Words, dtype: np.dtype[np.void], strict: bool = False) -> Any:
+    return _view_class(dtype, strict)(words, dtype)
 
 
 def blank(dtype: np.dtype[np.void], declared: Mapping[str, Any]) -> Any:

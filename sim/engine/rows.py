@@ -5,7 +5,7 @@ from . import job as col
 from .job import Job
 from .native import word_of
 from .records import Words
-from .state import FINISHED, GameDesign, GameState, inline, watch_half_way, watch_lead
+from .state import FINISHED, NOBODY, STORY_ROUNDS, GameDesign, GameState, inline, watch_half_way, watch_lead
 
 SUM, SQUARES, MAGNITUDE = range(3)
 
@@ -37,11 +37,16 @@ def write_row(job: Job, state: GameState, design: GameDesign, row: Words) -> Non
     row[col.COMEBACK] = winners > 0 and state._ahead_at_half != 0 and not state._ahead_at_half & winner_bits
     row[col.MARGIN] = _margin(state, design) if 0 < winners < state.players else 0
 
+    row[col.DEFICIT] = row[col.STORY] = row[col.ALL_SCORES] = 0
+    if state._story and winners:
+        _write_story(state, row)
+
     for column in range(job.bot_wins, job.counted):
         row[column] = 0
     share = col.WHOLE_WIN // max(winners, 1)
     for seat in range(state.players):
         row[col.SCORES + seat] = state.score[seat] * finished
+        row[col.ALL_SCORES] += state.score[seat] * finished
         row[job.shares + seat] = state.won[seat] * share
         row[job.wins + seat] = state.won[seat]
         row[job.places + seat] = _place(state, design, seat) * finished
@@ -79,6 +84,15 @@ def _place(state: GameState, design: GameDesign, seat: int) -> int:
         better = (state.score[other] > score) | (state.score[other] == score) & further
         place += int((state.won[other] > won) | (state.won[other] + won == 0) & better)
     return place
+
+
+def _write_story(state: GameState, row: Words) -> None:
+    for seat in range(state.players):
+        row[col.DEFICIT] = max(row[col.DEFICIT], round(state.won[seat] * state._deficit[seat] * col.WHOLE_MARGIN))
+    for tenth in range(1, 10):
+        rounds = state.turns * tenth // (10 * state.players)
+        if 0 < rounds < STORY_ROUNDS and state._leaders[rounds - 1] != NOBODY:
+            row[col.STORY] |= (1 + 2 * state.won[state._leaders[rounds - 1]]) << 2 * (tenth - 1)
 
 
 def _write_roles(job: Job, state: GameState, row: Words) -> None:

@@ -1,9 +1,10 @@
 """How a game declares a table that the designer keeps in a spreadsheet."""
 
 import hashlib
+import json
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -38,6 +39,16 @@ class Table:
     rows: tuple[Row, ...]
     lines: tuple[int, ...]
     ignored: tuple[str, ...] = ()
+
+    @cached_property
+    def index(self) -> dict[str, int]:
+        """Each row's number, by the key of its name."""
+        return {key_of(row["name"]): number for number, row in enumerate(self.rows)}
+
+    @cached_property
+    def digest(self) -> str:
+        filled = [{header: value for header, value in row.items() if value is not None} for row in self.rows]
+        return hashlib.sha256(json.dumps(filled, sort_keys=True).encode()).hexdigest()
 
 
 @dataclass(frozen=True)
@@ -101,6 +112,7 @@ class SheetSpec:
                 cells[:rows, repeat] = [spec.encode(value) for value in values]
 
 
+@lru_cache(maxsize=4 * MAX_KINDS)
 def name_hash(name: str) -> int:
     return int.from_bytes(hashlib.sha256(key_of(name).encode()).digest()[:8], "little", signed=True)
 

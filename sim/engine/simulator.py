@@ -1,7 +1,7 @@
 """One design of one game, packed into records and ready to play."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -16,6 +16,7 @@ from .native import scramble
 from .params import Value
 from .records import WORD, Field, Words, blank, fields, offset_of, params_of, view
 from .rows import MAGNITUDE, SQUARES, SUM
+from .search import tree_size
 from .state import NOBODY
 
 # Even outside check mode, the first games of a user's game have every action verified.
@@ -31,6 +32,8 @@ class Player:
     base: str  # one of the game's own bots
     weights: Mapping[str, Value] = field(default_factory=dict)
     barred: int = NOBODY
+    search: Mapping[str, Any] | None = None  # if given, it searches, and the bot above plays its rollouts
+    rollout: str = ""
 
 
 @dataclass(frozen=True)
@@ -90,6 +93,8 @@ class Simulator:
         mind._policy, mind._barred = self.game.policies.index(bot.choose), player.barred
         for name, weight in bot.weights.items():
             setattr(mind, name, weight.encode(player.weights.get(name, weight.default)))
+        for name, value in (player.search or {}).items():
+            setattr(mind, f"_{name}", value)
         return mind
 
     def _new_job(self, values: Mapping[str, Any]) -> Any:
@@ -125,23 +130,32 @@ class Simulator:
                 # A game may add cards to a pile, so a copy takes more than the deck's own size.
                 cards = used[f"{sheet}.count"] if for_reset else 2 * used[f"{sheet}.count"] + 64
                 yield start + offset_of(part, "_cards"), min(cards, part["_cards"].shape[0])
-            elif name != "actions" and isinstance(declared, Field) and (declared.reset or not for_reset):
+            elif (
+                name not in ("actions", "_leaders")
+                and isinstance(declared, Field)
+                and (declared.reset or not for_reset)
+            ):
                 if declared.shape and isinstance(declared.shape[0], str):
                     length = length // part.shape[0] * used[declared.shape[0]]
                 yield start, length
 
-    def workspace(self, jit: bool) -> list[Any]:
+    def mode(self, mode: Mode) -> Mode:
+        """Tree search is compiled only for a table that seats it."""
+        return replace(mode, search=any(player.search for player in self.lineup))
+
+    def workspace(self, jit: bool, story: bool = True, strict: bool = False) -> list[Any]:
         """A job, a design, states and minds for one thread, as the kernel takes them."""
         game = self.game
         states = np.zeros((col.STATES, len(self._fresh._words)), np.int64)
         for start, length in self._job.clone_spans[: self._job.clones]:
             states[col.FRESH, start : start + length] = self._fresh._words[start : start + length]
+        states[col.FRESH, offset_of(game.state_type, "_story")] = story
         minds = np.zeros((col.MINDS, self._minds.shape[1]), np.int64)
         minds[col.LINEUP : col.LINEUP + self.players] = self._minds
         blocks = [self._job._words[None].copy(), self.design._words[None], states, minds]
         types = (col.JOB, game.design_type, game.state_type, game.mind_type)
         return [
-            words.view(dtype)[:, 0] if jit else [view(one, dtype) for one in words]
+            words.view(dtype)[:, 0] if jit else [view(one, dtype, strict) for one in words]
             for words, dtype in zip(blocks, types, strict=True)
         ]
 
@@ -159,11 +173,9 @@ class Simulator:
         if self.game.scored:
             kept = max(kept, col.SCORES + self.players)
         verified = MAX_GAMES + 1 if mode.check else self._spot_checks
-        totals, products, rows, _ = self._call(
-            first, count, mode, kept, verified, np.zeros(0, np.int64), pulse
-        )
+        totals, products, rows, _ = self._call(first, count, mode, kept, verified, np.zeros(0, np.int64), pulse)
         largest = int(totals[0, MAGNITUDE, 0])
-        if 0 <= largest and largest**2 * count < 2**63:
+        if largest >= 0 and largest**2 * count < 2**63:
             return Batch(totals[:, SUM], totals[:, SQUARES], products, rows)
         if count == 1:
             raise GameError(f"Game {first}: a score, a counter or the table time is too large to tally.")
@@ -199,12 +211,13 @@ class Simulator:
         totals = np.zeros((variants, 3, width), np.int64)
         products = np.zeros((variants, len(pairs)), np.int64)
         rows = np.empty((count, kept), np.int64)
-        records = self.workspace(mode.jit)
+        records = self.workspace(mode.jit, story=kept == width, strict=mode.check or bool(self._spot_checks))
         job = view(records[0].view(np.int64), col.JOB) if mode.jit else records[0][0]
         job.verified = verified
         tally = (np.zeros(width, np.int64), pairs, totals, products)
-        pulse = new_pulse() if pulse is None else pulse
-        if kernel_for(self.game, mode).play(*records, tally, rows, actions, pulse, first) < count:
+        playouts = max(int(player.search["playouts"]) if player.search else 0 for player in self.lineup)
+        aids = (np.zeros((tree_size(playouts), 4), np.int64), new_pulse() if pulse is None else pulse)
+        if kernel_for(self.game, self.mode(mode)).play(*records, tally, rows, actions, aids, first) < count:
             raise Stopped
         return totals, products, rows, job.recorded
 

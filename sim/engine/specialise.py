@@ -5,6 +5,7 @@ That is why authors need no decorator, why bounds checks reach every callee, and
 helpers in other files and the values of constants, which Numba's own cache overlooks.
 """
 
+import contextlib
 import dis
 import enum
 import hashlib
@@ -15,6 +16,8 @@ from types import CellType, CodeType, FunctionType, ModuleType
 from typing import Any
 
 import numpy as np
+
+from .errors import GameError
 
 Wrap = Callable[[FunctionType], Any]
 
@@ -30,7 +33,7 @@ def _reads(code: CodeType) -> tuple[tuple[str, ...], ...]:
     """Each global that the code reads, with the attributes that it then takes: ("np", "sqrt")."""
     chains: list[list[str]] = []
     following = False
-    for instruction in dis.get_instructions(code):
+    for instruction in _all_instructions(code):
         if instruction.opname == "LOAD_GLOBAL":
             chains.append([instruction.argval])
             following = True
@@ -38,8 +41,7 @@ def _reads(code: CodeType) -> tuple[tuple[str, ...], ...]:
             chains[-1].append(instruction.argval)
         elif instruction.opname != "EXTENDED_ARG":
             following = False
-    inner = [chain for const in code.co_consts if isinstance(const, CodeType) for chain in _reads(const)]
-    return tuple(dict.fromkeys([*map(tuple, chains), *inner]))
+    return tuple(dict.fromkeys(map(tuple, chains)))
 
 
 def _describe(value: object) -> Iterator[bytes]:
@@ -67,6 +69,37 @@ def _describe(value: object) -> Iterator[bytes]:
         yield repr(value).encode()
 
 
+def _constant(items: Any) -> Any:
+    """A global list in a form that compiles: an array where it can be one, and otherwise a tuple."""
+    with contextlib.suppress(ValueError):
+        numbers = np.array(items)
+        if numbers.dtype.kind in "bif":
+            numbers.flags.writeable = False
+            return numbers
+    return tuple(items)
+
+
+def _refuse_outside_chance(function: FunctionType, value: Any, chain: tuple[str, ...]) -> None:
+    for name in chain[1:]:
+        value = getattr(value, name, None) if isinstance(value, ModuleType) else value
+    owner = getattr(value, "__self__", value)
+    modules = (getattr(value, "__module__", None) or "", type(owner).__module__)
+    if any(module in ("random", "secrets") or module.startswith("numpy.random") for module in modules):
+        code = function.__code__
+        line = next(i.positions.lineno for i in _all_instructions(code) if i.argval == chain[0] and i.positions)
+        raise GameError(
+            f"{code.co_filename}, line {line}: {'.'.join(chain)} would make games unrepeatable. "
+            "In rules use roll(), pick() or draw(); in a bot, bot_pick() or bot_luck()."
+        )
+
+
+def _all_instructions(code: CodeType) -> Iterator[dis.Instruction]:
+    yield from dis.get_instructions(code)
+    for const in code.co_consts:
+        if isinstance(const, CodeType):
+            yield from _all_instructions(const)
+
+
 class Specialiser:
     """Copies functions, with `replacements` put in wherever the originals are read.
 
@@ -87,6 +120,8 @@ class Specialiser:
     def __call__(self, value: Any) -> Any:
         # A function that its author compiled is copied like any other, or it would escape the hash.
         value = getattr(value, "py_func", value)
+        if isinstance(value, list | range) and value:
+            value = _constant(value)
         if not isinstance(value, FunctionType) or _from_library(value.__module__):
             self._record(value)
             return value
@@ -119,6 +154,7 @@ class Specialiser:
             cell.cell_contents = self(original.cell_contents)
         for chain in _reads(function.__code__):
             if chain[0] in function.__globals__:
+                _refuse_outside_chance(function, function.__globals__[chain[0]], chain)
                 self._follow(function.__globals__[chain[0]], chain, scope)
 
     def _follow(self, value: Any, chain: tuple[str, ...], scope: dict[str, Any]) -> None:

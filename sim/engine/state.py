@@ -6,13 +6,14 @@ from typing import Any, TypeVar
 from . import hooks
 from .limits import MAX_ACTIONS, MAX_SEATS
 from .native import note
-from .records import Field, Ints, array
+from .records import Field, Floats, Ints, array
 
 F = TypeVar("F", bound=Callable[..., Any])
 
 NOBODY = -1
 FINISHED, CUT_OFF = 1, 2
 GAME_STREAMS = 16
+STORY_ROUNDS = 4096
 
 
 def inline(function: F) -> F:
@@ -53,6 +54,10 @@ class GameState:
     _leader: int = NOBODY
     _lead_changes: int
     _ahead_at_half: int  # a bit for each seat
+    # Kept only when whole rows are asked for.
+    _story: bool
+    _deficit: Floats = array(MAX_SEATS)
+    _leaders: Ints = scratch(STORY_ROUNDS)
 
 
 class GameDesign:
@@ -66,6 +71,9 @@ class Mind:
     _barred: int
     _seed: int
     _draws: int
+    _playouts: int  # 0 for a bot that does not search
+    _depth: int
+    _exploration: float
 
 
 @inline
@@ -157,6 +165,14 @@ def watch_lead(state: GameState, design: GameDesign) -> None:
     sole = leader != NOBODY
     state._lead_changes += sole & (state._leader != NOBODY) & (leader != state._leader)
     state._leader = leader if sole else state._leader
+    if state._story:
+        _note_the_standings(state, design, leader, best)
+
+
+def _note_the_standings(state: GameState, design: GameDesign, leader: int, best: float) -> None:
+    state._leaders[min((state.turns - 1) // state.players, STORY_ROUNDS - 1)] = leader
+    for seat in range(state.players):
+        state._deficit[seat] = max(state._deficit[seat], best - hooks.progress(state, design, seat))
 
 
 @inline

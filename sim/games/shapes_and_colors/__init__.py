@@ -28,6 +28,8 @@ GAME = Game(
     events=view.EVENTS,
     labels={"colors": COLORS, "shapes": SHAPES},
     show=view.show,
+    picture=view.picture,
+    turn_pace=10_000_000,
     notes={
         "seats": "The rulebook lets the last winner choose who starts. A winner who chooses to start "
         "has seat 1's chance of winning again.",

@@ -17,9 +17,7 @@ class Weights(Mind):
     match: float = param(1.0, "Worth of a match's extra roll and card", low=0, high=10)
     bump: float = param(1.0, "Worth of the tiles that opponents lose, to bumps or cards", low=-10, high=10)
     risk: float = param(0.7, "Fear of standing where an opponent could land", low=0, high=10)
-    patience: float = param(
-        1.5, "Rolls' worth that a secret card must gain early in the race", low=0, high=20
-    )
+    patience: float = param(1.5, "Rolls' worth that a secret card must gain early in the race", low=0, high=20)
     leader: float = param(0.5, "Focus on the leading opponent rather than on all alike", low=0, high=1)
     slip: float = param(0.0, "Chance of a random action", low=0, high=1)
 
@@ -82,9 +80,7 @@ def match_worth(state: State, design: Design, bot: Appraiser) -> float:
     return bot.match * design.roll_tiles[state.variant] * (design.go_again + CARD_IN_ROLLS * design.use_cards)
 
 
-def best_destination(
-    state: State, design: Design, bot: Appraiser, color: int, shape: int
-) -> tuple[int, float]:
+def best_destination(state: State, design: Design, bot: Appraiser, color: int, shape: int) -> tuple[int, float]:
     best, best_worth = NO_TILE, -2 * WIN
     tile = state.position[state.turn]
     while True:
@@ -100,9 +96,7 @@ def best_destination(
         best_worth = max(worth, best_worth)
 
 
-def effect_worth(
-    state: State, design: Design, bot: Appraiser, card: int, part: int, player: int, target: int
-) -> float:
+def effect_worth(state: State, design: Design, bot: Appraiser, card: int, part: int, player: int, target: int) -> float:
     effect, amount = design.cards.effect[card, part], design.cards.amount[card, part]
     start, roll = state.position[target], design.roll_tiles[state.variant]
     if effect <= deck.TO_GO:

@@ -85,11 +85,7 @@ def farthest_with_cards(state: State, design: Design, bot: Appraiser) -> int:
         setter, reroller = held_with(state, design, deck.SET_DIE), held_with(state, design, deck.REROLL)
         if setter != NO_CARD and farthest_face(state, design)[1] > tile:
             return PLAY + setter
-        if (
-            reroller != NO_CARD
-            and tile != state.end
-            and not is_match(state, design, tile, state.color, state.shape)
-        ):
+        if reroller != NO_CARD and tile != state.end and not is_match(state, design, tile, state.color, state.shape):
             return PLAY + reroller
         return MOVE_TO + tile
     # It has no weights to set, and appraises cards with these fixed ones.

@@ -58,9 +58,7 @@ class Design(GameDesign):
         key="rules.bump_to", choices=("go", "swap"), low=1, high=MAX_TILES,
     )  # fmt: skip
     use_cards: bool = param(True, "A match draws a card", key="rules.cards")
-    hand_limit: int = param(
-        5, "Secret cards that a player may hold", key="rules.hand_limit", low=0, high=MAX_HAND
-    )
+    hand_limit: int = param(5, "Secret cards that a player may hold", key="rules.hand_limit", low=0, high=MAX_HAND)
     secret_timing: int = param(
         "any_time", "Whose rolls a secret card may be played before",
         key="rules.secret_timing", choices=("any_time", "own_turn"),
@@ -78,9 +76,7 @@ class Design(GameDesign):
     end_of: Ints = array(MAX_BOARDS)
     looks: Ints = array(_ALL_TILES)  # color * FACES + shape, or -1 for GO and END
     ahead: Ints = array(_ALL_TILES, 2 * FACES)  # the next tile of each color, then of each shape; else END
-    reach: Ints = array(
-        _ALL_TILES, 2
-    )  # the first tile from which this is the next of its color, of its shape
+    reach: Ints = array(_ALL_TILES, 2)  # the first tile from which this is the next of its color, of its shape
     effects: Ints = array("cards")
     timing: Ints = array("cards")
     roll_tiles: Floats = array(MAX_BOARDS)  # how far the best destination of an average roll is

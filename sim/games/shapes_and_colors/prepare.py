@@ -64,9 +64,7 @@ def _from_sheets(inputs: Inputs) -> dict[str, Board]:
         if keep and keep > len(table.rows):
             problems.append(f"board.tiles is {keep}, but {table.source} has only {len(table.rows)} tiles.")
         name = table.source if table.source not in boards else f"{table.source} ({len(boards) + 1})"
-        boards[name] = tuple(
-            COLORS.index(t["color"]) * FACES + SHAPES.index(t["shape"]) for t in table.rows[:keep]
-        )
+        boards[name] = tuple(COLORS.index(t["color"]) * FACES + SHAPES.index(t["shape"]) for t in table.rows[:keep])
     if problems:
         raise InputError(*problems)
     return boards

@@ -2,17 +2,25 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 
+from ..sim.drawing import Mark
 from ..sim.engine import job as col
-from ..sim.engine.errors import GameError
-from ..sim.engine.kernel import Mode
+from ..sim.engine.errors import GameError, InputError
 from ..sim.engine.limits import MAX_GAMES
 from ..sim.engine.params import Param
 from ..sim.engine.stepper import Event, Stepper
+from .loading import StudyLike
+from .running import prepared
 from .study import Study
+from .work.chunks import Plan
+from .work.faults import describe_failure
+from .work.lab import Lab, Options
+
+# In a longer game, several actions make one step, so that its pictures stay small.
+_MOST_STEPS = 1000
 
 
 @dataclass(frozen=True)
@@ -21,7 +29,8 @@ class Step:
 
     events: list[Event]
     progress: list[float]
-    picture: str
+    text: str
+    picture: tuple[Mark, ...]
 
 
 @dataclass(frozen=True)
@@ -43,29 +52,45 @@ class Replay:
                     if turns % players == 0:
                         yield f"\nRound {turns // players + 1}"
                     turns += 1
-                if event.name == "end" and step.picture:
-                    yield f"\n{step.picture}\n"
+                if event.name == "end" and step.text:
+                    yield f"\n{step.text}\n"
                 yield {"turn": "  ", "start": "", "end": ""}.get(event.name, "    ") + event.text
             round_began = any(e.name == "turn" for e in step.events) and (turns - 1) % players == 0
-            if round_began and step.picture not in ("", picture) and step is not self.steps[-1]:
-                picture = step.picture
+            if round_began and step.text not in ("", picture) and step is not self.steps[-1]:
+                picture = step.text
                 yield f"\n{picture}\n"
 
 
-def replay(study: Study, game: int, *, jit: bool = True) -> Replay:
+def replay(study: StudyLike, game: int, *, seed: int | None = None, **options: Unpack[Options]) -> Replay:
     """Play game number `game` again. Games count from 0, as in the per-game table."""
-    Param(0, "", 0, MAX_GAMES).validate(game, "The game's number")
-    simulator = study.simulator()
-    row, actions = simulator.record(game, Mode(jit=jit))
-    stepper, show = Stepper(simulator, game), study.game.show
+    Param(0, "", 0, MAX_GAMES).validate(game, "--game")
+    with Lab(**options) as lab:
+        return retell(lab, prepared(study, None, seed), int(game))
+
+
+def retell(lab: Lab, study: Study, game: int, check: bool = False) -> Replay:
+    simulator, mode = study.simulator(), lab.mode(check)
+    # First under watch, in case it is a game that crashes or hangs.
+    lab.play_one(Plan([simulator], mode, keep_rows=True), game)
+    row, actions = simulator.record(game, mode)
+    stepper, show, picture = Stepper(simulator, game), study.game.show, study.game.picture
 
     def after(events: list[Event]) -> Step:
-        return Step(
-            events, stepper.progress(), show(stepper.state, stepper.design, simulator.labels) if show else ""
-        )
+        seen = (stepper.state, stepper.design, simulator.labels)
+        return Step(events, stepper.progress(), show(*seen) if show else "", tuple(picture(*seen)) if picture else ())
 
-    steps = [after(stepper.start())]
-    steps += [after(stepper.step(action)) for action in actions]
+    try:
+        steps, pending = [after(stepper.start())], []
+        stride = len(actions) // _MOST_STEPS + 1
+        for number, action in enumerate(actions, 1):
+            pending += stepper.step(action)
+            if (pending and number % stride == 0) or number == len(actions):
+                steps.append(after(pending))
+                pending = []
+    except InputError:
+        raise
+    except Exception as error:
+        raise GameError(describe_failure(error, game)) from error
     if not np.array_equal(stepper.row(), row):
         raise GameError(
             f"Game {game} plays differently in plain Python than compiled. Do the rules use chance other "
@@ -102,13 +127,7 @@ def replay(study: Study, game: int, *, jit: bool = True) -> Replay:
 
 def _ending(end: dict[str, Any]) -> str:
     winners = " and ".join(map(str, end["winners"]))
-    result = (
-        f"Seats {winners} win"
-        if len(end["winners"]) > 1
-        else f"Seat {winners} wins"
-        if winners
-        else "Nobody wins"
-    )
+    result = f"Seats {winners} win" if len(end["winners"]) > 1 else f"Seat {winners} wins" if winners else "Nobody wins"
     minutes = f", about {end['minutes']:.0f} minutes" if "minutes" in end else ""
     result = "Stopped unfinished" if end["unfinished"] else result
     return f"{result} after {end['turns']} turns ({end['rounds']} rounds{minutes})."

@@ -1,0 +1,105 @@
+"""`check`: play test games with every safeguard on. It is the conformance suite for any game."""
+
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Unpack
+
+import numpy as np
+
+from ..sim.engine.errors import GameError
+from ..sim.engine.kernel import Mode
+from ..sim.engine.records import Words
+from .loading import StudyLike
+from .replaying import retell
+from .result import Result
+from .running import at_players, prepared
+from .study import Study
+from .work.chunks import Plan
+from .work.lab import Lab, Options, Order
+
+_GAMES = 300
+_PYTHON_GAMES, _PYTHON_SECONDS = 30, 5
+
+
+@dataclass(frozen=True)
+class Checked:
+    """A study that passed. `passed` says what was tested, a sentence each."""
+
+    study: Study
+    result: Result
+    passed: list[str]
+    warnings: list[str]
+
+
+def _tables(study: Study) -> Iterator[Study]:
+    """The study's own table first, then each other bot, then the fewest and the most players."""
+    yield study
+    for name, bot in study.bots.items():
+        if not bot.search and {name} != set(study.values["bots"]):
+            yield study.set({"bots": [name]})
+    for players in sorted(set(study.game.players) - {study.players}):
+        yield at_players(study, players)
+
+
+def _rows(lab: Lab, study: Study, games: int, check: bool) -> tuple[Words, Result]:
+    chunks: list[Words] = []
+    try:
+        order = lab.one(Order([study], games, on_rows=lambda _, rows: chunks.append(rows), check=check), "Checking")
+    except GameError as error:
+        if not str(error).startswith("Game "):
+            raise
+        bots = ", ".join(dict.fromkeys(study.values["bots"]))
+        raise GameError(f"With {study.players} players ({bots}): {error}") from error
+    return np.concatenate(chunks), order.results()[0]
+
+
+def _compare(expected: Words, found: Words, first: int, how: str) -> None:
+    differing = np.flatnonzero((expected[first : first + len(found)] != found).any(axis=1))
+    if len(differing):
+        raise GameError(f"Game {first + differing[0]} {how}")
+
+
+def check(
+    study: StudyLike, *, games: int | None = None, seed: int | None = None, **options: Unpack[Options]
+) -> Checked:
+    """Raises GameError, naming the game's number and the line, if the rules or a bot misbehave."""
+    study = prepared(study, games, seed)
+    count = games or (10 if study.searches else _GAMES)
+    tables = list(_tables(study))
+    with Lab(**options) as lab:
+        count = count if lab.jit or games else 5
+        rows, result = _rows(lab, study, count, check=True)
+        results = [result, *(_rows(lab, table, count, check=True)[1] for table in tables[1:])]
+        passed = [
+            f"{count * len(tables):,} games at {len(tables)} tables: every action was legal, every index in range, "
+            "every invariant held, and no rule looped for ever.",
+            "No bot changed the state, or chose differently when "
+            + ("what it cannot see was redealt." if study.game.redeal else "the dice and piles to come were redealt."),
+        ]
+        for first in range(min(count, 20)):
+            alone = lab.play_one(Plan([study.simulator()], lab.mode(check=True), keep_rows=True), first)
+            _compare(rows, alone, first, "depends on the games played before it. Do the rules change the design?")
+        passed.append("A game's result depends on its number alone, not on what was played before it.")
+        if lab.jit and not study.searches:
+            passed.append(f"The first {_same_in_python(lab, study, rows)} games are the same in plain Python.")
+        retell(lab, study, 0, check=True)
+    if all(table.value("unfinished") == 1 for table in results):
+        raise GameError(
+            f"No game ends, whichever bot plays: game 0 was stopped at max_rounds = {study.values['max_rounds']}, "
+            "or in a turn that would not end. Do the rules reach end_turn(), and win() or finish()?"
+        )
+    warnings = list(result.warnings)
+    if not study.game.redeal and study.game.piles:
+        warnings.append("The game has no redeal(), so all but its piles counts as open: a bot may read any hand.")
+    return Checked(study, result, passed, warnings)
+
+
+def _same_in_python(lab: Lab, study: Study, rows: Words) -> int:
+    plan, started = Plan([study.simulator()], Mode(jit=False), keep_rows=True), time.monotonic()
+    for number in range(min(len(rows), _PYTHON_GAMES)):
+        why = "plays differently in plain Python than compiled. Does a number outgrow 64 bits, or a global change?"
+        _compare(rows, lab.play_one(plan, number), number, why)
+        if time.monotonic() - started > _PYTHON_SECONDS:
+            break
+    return number + 1

@@ -1,0 +1,120 @@
+"""Run a designer's game file afresh, and note every file beside it that it imports or reads."""
+
+import importlib
+import os
+import sys
+import threading
+import traceback
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache
+from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
+from pathlib import Path
+from types import CodeType, ModuleType
+from typing import Any
+
+from ...sim.engine.errors import GameError
+from ...sim.engine.game import Game
+from .files import read_bytes
+
+_IMPORTING = threading.Lock()
+_opened = threading.local()
+
+
+class _FreshLoader(SourceFileLoader):
+    def get_code(self, fullname: str) -> CodeType:
+        # A .pyc is trusted by its source's size and second, which a quick edit can leave the same.
+        return compile(Path(self.path).read_bytes(), self.path, "exec", dont_inherit=True)
+
+
+class _Neighbours:
+    """Finds the modules beside a game's file."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+
+    def owns(self, name: str, file: str | None) -> bool:
+        top = name.partition(".")[0]
+        if not file or top in sys.stdlib_module_names or top in ("tabletune", "__main__"):
+            return False
+        return Path(file) == self._folder / f"{top}.py" or Path(file).is_relative_to(self._folder / top)
+
+    def find_spec(self, name: str, path: Sequence[str] | None, target: object = None) -> ModuleSpec | None:
+        spec = PathFinder.find_spec(name, path or [str(self._folder)])
+        if spec is None or not str(spec.origin).endswith(".py") or not self.owns(name, spec.origin):
+            return None
+        spec.loader = _FreshLoader(name, str(spec.origin))
+        return spec
+
+    def take_out_of_sys_modules(self) -> dict[str, ModuleType]:
+        def place(module: object) -> str | None:
+            found = getattr(module, "__dict__", {})
+            return found.get("__file__") or next(iter(getattr(found.get("__path__"), "_path", ())), None)
+
+        ours = [name for name, module in sys.modules.copy().items() if self.owns(name, place(module))]
+        return {name: sys.modules.pop(name) for name in ours}
+
+
+@contextmanager
+def _beside(folder: Path) -> Iterator[None]:
+    """Import from a folder, then forget what came from it: another game may have a helper of that name."""
+    finder: Any = _Neighbours(folder)
+    earlier = finder.take_out_of_sys_modules()
+    importlib.invalidate_caches()
+    sys.meta_path.insert(0, finder)
+    sys.path.append(str(folder))
+    try:
+        yield
+    finally:
+        sys.path.remove(str(folder))
+        sys.meta_path.remove(finder)
+        finder.take_out_of_sys_modules()
+        sys.modules.update(earlier)
+
+
+@cache
+def _watch_opened_files() -> None:
+    def watch(event: str, arguments: tuple[Any, ...]) -> None:
+        if event == "open" and hasattr(_opened, "paths") and isinstance(arguments[0], str | os.PathLike):
+            _opened.paths.add(Path(os.path.normpath(Path(arguments[0]).absolute())))
+
+    sys.addaudithook(watch)
+
+
+def import_game(path: Path) -> tuple[Game, dict[str, bytes]]:
+    path = Path(os.path.normpath(path))
+    module = ModuleType("tabletune_custom_game")
+    module.__file__ = str(path)
+    _watch_opened_files()
+    with _IMPORTING, _beside(path.parent):
+        sys.modules[module.__name__], _opened.paths = module, {path}
+        try:
+            exec(_FreshLoader("", str(path)).get_code(""), vars(module))
+        except (Exception, SystemExit) as error:
+            raise GameError(_explain(error, path)) from error
+        finally:
+            opened = _opened.paths
+            del sys.modules[module.__name__], _opened.paths
+    game = vars(module).get("GAME")
+    if not isinstance(game, Game):
+        raise GameError(f"{path} must define GAME = Game(...). `tabletune init custom DIR` writes an example.")
+    libraries = [Path(prefix) for prefix in (sys.prefix, sys.base_prefix, Path(__file__).parents[2] / "sim")]
+    own = [
+        file
+        for file in sorted(opened)
+        if file == path
+        or (
+            (file.is_relative_to(path.parent) and file.is_file() and file.suffix != ".pyc")
+            and not any(file.is_relative_to(lib) and not path.is_relative_to(lib) for lib in libraries)
+        )
+    ]
+    return game, {file.relative_to(path.parent).as_posix(): read_bytes(file, "The game") for file in own}
+
+
+def _explain(error: BaseException, path: Path) -> str:
+    if isinstance(error, SyntaxError):
+        return f"{error.filename}, line {error.lineno}: {error.msg}.\n  {(error.text or '').strip()}"
+    frames = traceback.extract_tb(error.__traceback__)
+    own = [f for f in frames if Path(f.filename).parent == path.parent] or frames
+    what = str(error) if isinstance(error, GameError) else f"{type(error).__name__}: {error}"
+    return f"{own[-1].filename}, line {own[-1].lineno}: {what}\n  {own[-1].line}"

@@ -1,0 +1,47 @@
+"""Play until intervals are narrow enough."""
+
+import math
+from collections.abc import Callable, Iterable, Iterator
+from itertools import count
+
+from ..sim.engine.limits import MAX_GAMES
+from ..sim.engine.params import Param
+from .estimates import Estimate
+from .work.lab import Lab, Order
+
+_FIRST_LOOK = 1000
+
+
+def checkpoints(games: int, precision: float | None, cap: int | None) -> Iterator[int]:
+    """The numbers of games at which to look. They are fixed, so that where a run stops depends on width alone."""
+    if precision is None:
+        yield games
+        return
+    Param(None, "", 0.000001, 0.5, kind=float).validate(precision, "--precision")
+    for step in count():
+        games = min(cap or MAX_GAMES, int(float(f"{_FIRST_LOOK * math.sqrt(2) ** step:.1e}")))
+        yield games
+        if games == (cap or MAX_GAMES):
+            return
+
+
+def is_precise(estimates: Iterable[Estimate | None], precision: float | None) -> bool:
+    return precision is None or all(e is None or e.half_width <= precision for e in estimates)
+
+
+def fill(
+    lab: Lab,
+    order: Order,
+    precision: float | None,
+    cap: int | None,
+    watched: Callable[[Order], Iterable[Estimate | None]],
+    before_each: Callable[[Order], None],
+) -> None:
+    """Play an order's games or, with `precision`, as many as it takes to narrow the `watched` estimates."""
+    for games in checkpoints(order.games, precision, cap):
+        order.games = games
+        before_each(order)
+        lab.one(order)
+        if precision is None or is_precise(watched(order), precision):
+            return
+    lab.progress.say(f"Stopped at --games {order.games}, before reaching --precision {precision}.")

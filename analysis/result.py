@@ -1,0 +1,248 @@
+"""The figures of one design."""
+
+import math
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..sim.engine import job as col
+from ..sim.engine.errors import InputError, did_you_mean
+from ..sim.engine.params import key_of
+from ..sim.engine.records import Words
+from . import estimates
+from .estimates import Estimate
+from .metric_names import SPREAD, is_metric, metric_names
+from .ratios import DECIDED_SHARE, Moments, Schema
+from .study import Study
+from .tally import Histogram, Tally
+from .targets import Verdict
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+PERCENTILES = ("p5", "p25", "p50", "p75", "p95")
+MANY_UNFINISHED = 0.01
+
+
+@dataclass
+class Timing:
+    compile_seconds: float = 0
+    simulate_seconds: float = 0
+
+
+def as_json(estimate: Estimate | None) -> dict[str, float | None] | None:
+    return None if estimate is None else estimate.to_json()
+
+
+class Result:
+    """`result["minutes.p50"]` gives any metric as an Estimate, or None where the figure does not exist."""
+
+    def __init__(self, study: Study, tally: Tally, schema: Schema, timing: Timing | None = None) -> None:
+        self.study, self.timing = study, timing or Timing()
+        self._tally, self._pooled, self._schema = tally, tally.only(None), schema
+        self.games = tally.games
+        # The same design at the other player counts that its targets name.
+        self.other_counts: dict[int, Result] = {}
+
+    def __repr__(self) -> str:
+        return f"<Result of {self.games:,} games of {self.study.title}>"
+
+    def __getitem__(self, metric: str) -> Estimate | None:
+        if metric in self._schema.ratios:
+            return self._mean(metric)
+        if metric == "seat_gap":
+            return self._seat_gap()
+        if not is_metric(metric, self._possible):
+            raise InputError(f"{metric} is not a metric.{did_you_mean(metric, self._possible)}")
+        match = SPREAD.fullmatch(metric)
+        if not match or f"{match[1]}.mean" not in self._schema.ratios:
+            return None
+        return self._percentile(match[1], float(match[2])) if match[2] else self._over(match[1], float(match[3]))
+
+    def value(self, metric: str) -> float:
+        """A metric without its interval. It is NaN where the figure does not exist."""
+        estimate = self[metric]
+        return math.nan if estimate is None else estimate.value
+
+    @property
+    def turns_played(self) -> int:
+        """In all the games, unfinished ones too."""
+        return int(self._pooled.sums[0, col.TURNS_PLAYED])
+
+    @property
+    def win_share(self) -> list[Estimate]:
+        return [estimate for estimate in self._by_seat("win_share") if estimate]
+
+    @property
+    def metrics(self) -> list[str]:
+        """The names of the standard figures, and of those that the study's targets add."""
+        names = []
+        for name in self._schema.ratios:
+            names += [name] if not name.startswith(DECIDED_SHARE) else []
+            if name == "first_player_advantage":
+                names.append("seat_gap")
+            elif not name.startswith(("counters.", "bots.")) and name.endswith(".mean"):
+                names += [f"{name.removesuffix('mean')}{percentile}" for percentile in PERCENTILES]
+        return list(dict.fromkeys([*names, *self.study.targets.at(self.study.players)]))
+
+    @property
+    def table(self) -> "pd.DataFrame":
+        """A row for each metric, with the columns value, low and high."""
+        import pandas as pd
+
+        rows = {name: vars(estimate) if (estimate := self[name]) else {} for name in self.metrics}
+        frame = pd.DataFrame(list(rows.values()), list(rows), ["value", "low", "high"], dtype=float)
+        return frame.rename_axis("metric")
+
+    def distribution(self, measure: str = "rounds") -> "pd.DataFrame":
+        """How many finished games had each value of turns, rounds, minutes or score."""
+        import pandas as pd
+
+        if f"{measure}.mean" not in self._schema.ratios:
+            raise InputError(f"{self.study.game.title} has no {measure} to give a distribution of.")
+        values, counts = self._spread(measure)
+        frame = pd.DataFrame({measure: values, "games": counts})
+        return frame.groupby(measure)[["games"]].sum().reset_index()
+
+    @cached_property
+    def by_variant(self) -> dict[str, "Result"]:
+        """A result for each board or scenario that was played."""
+        names = self._schema.variants if len(self._tally.sums) > 1 else []
+        tallies = {name: self._tally.only(index) for index, name in enumerate(names)}
+        return {name: Result(self.study, tally, self._schema) for name, tally in tallies.items() if tally.games}
+
+    @property
+    def verdicts(self) -> list[Verdict]:
+        """Each target against its figure, at this player count and at any others that were played."""
+        targets, players = self.study.targets, self.study.players
+        results = self.other_counts | {players: self}
+        counts = [count for count in targets.counts(players) if count in results] or [players]
+        return [
+            Verdict(metric, count, wanted, results[count][metric])
+            for count in counts
+            for metric, wanted in targets.at(count).items()
+        ]
+
+    @property
+    def met(self) -> bool:
+        return all(verdict.status == "met" for verdict in self.verdicts)
+
+    @property
+    def warnings(self) -> list[str]:
+        stopped, values = self._pooled.sums[0, col.UNFINISHED], self.study.values
+        if stopped <= MANY_UNFINISHED * self.games:
+            return []
+        return [
+            f"{stopped / self.games:.1%} of the games are unfinished: stopped at max_rounds = "
+            f"{values['max_rounds']}, or in a turn that would not end (max_turn_steps = "
+            f"{values['max_turn_steps']}). They count as nobody's win, and are left out of mean lengths."
+        ]
+
+    def to_json(self) -> dict[str, Any]:
+        study, game = self.study, self.study.game
+        plain = ("draws", "unfinished", "first_player_advantage", "seat_gap")
+        fields: dict[str, Any] = {"game": study.source.name, "games": self.games, "seed": study.seed}
+        fields |= {"players": study.players, "win_share": list(map(as_json, self.win_share))}
+        fields |= {name: as_json(self[name]) for name in plain}
+        fields |= {name: self._spread_json(name) for name in ("turns", "rounds", "minutes")}
+        fields |= {name: list(map(as_json, self._by_seat(name))) for name in ("win_rate", "place")}
+        fields |= {name: as_json(self._mean(name)) for name in ("lead_changes", "comeback", "margin")}
+        if game.scored:
+            fields["score"] = [self._spread_json(f"score.{seat + 1}") for seat in range(study.players)]
+        fields["bots"] = self._family("bots.")
+        if game.roles:
+            fields["roles"] = self._family("roles.")
+            fields["matchups"] = {key_of(role): self._family(f"matchups.{key_of(role)}.") for role in game.roles}
+        fields["counters"] = self._family("counters.")
+        if self.by_variant:
+            fields["variants"] = [result._brief_json(name) for name, result in self.by_variant.items()]
+        fields["targets"] = [
+            {"metric": v.metric, "players": v.players, "range": list(v.wanted), "status": v.status}
+            | {"estimate": as_json(v.estimate)}
+            for v in self.verdicts
+        ]
+        return fields | {"met": self.met, "timing": asdict(self.timing)}
+
+    def _brief_json(self, name: str) -> dict[str, Any]:
+        brief = {"name": name, "games": self.games, "win_share": list(map(as_json, self.win_share))}
+        return brief | {measure: self._spread_json(measure) for measure in ("turns", "rounds", "minutes")}
+
+    def _spread_json(self, measure: str) -> dict[str, Any]:
+        exists = f"{measure}.mean" in self._schema.ratios
+        found = {name: self._percentile(measure, float(name[1:])) if exists else None for name in PERCENTILES}
+        plain = {name: None if estimate is None else estimate.value for name, estimate in found.items()}
+        intervals = {name: as_json(estimate) for name, estimate in found.items()}
+        return {"mean": as_json(self._mean(f"{measure}.mean")), **plain, "intervals": intervals}
+
+    def _family(self, prefix: str) -> dict[str, Any]:
+        names = [name for name in self._schema.ratios if name.startswith(prefix)]
+        return {name.removeprefix(prefix): as_json(self._mean(name)) for name in names}
+
+    def _by_seat(self, name: str) -> list[Estimate | None]:
+        return [self._mean(f"{name}.{seat + 1}") for seat in range(self.study.players)]
+
+    @cached_property
+    def _possible(self) -> list[str]:
+        return metric_names(self.study.game, self.study.inputs, self.study.bots)
+
+    def _moments(self, name: str) -> Moments | None:
+        return self._schema.moments(self._pooled, name)
+
+    def _mean(self, name: str) -> Estimate | None:
+        moments = self._moments(name)
+        if moments is None:
+            return None
+        found = moments.estimate()
+        never_negative = found.value >= 0 and not moments.ratio.is_share and not name.startswith("score")
+        return Estimate(found.value, max(found.low, 0.0), found.high) if never_negative else found
+
+    def _seat_gap(self) -> Estimate | None:
+        seats = [m for seat in range(self.study.players) if (m := self._moments(f"{DECIDED_SHARE}.{seat + 1}"))]
+        if len(seats) < 2:
+            return None
+        squares = [seat.top_squares / (seat.bottom * col.WHOLE_WIN**2) for seat in seats]
+        return estimates.gap([seat.value for seat in seats], squares, seats[0].bottom)
+
+    def _spread(self, measure: str) -> tuple[NDArray[Any], Words]:
+        histograms = self._pooled.histograms
+        if measure == "score":
+            seats = [histogram for name, histogram in histograms.items() if name.startswith("score.")]
+            merged: Histogram = sum(seats[1:], seats[0])
+            return merged.values, merged.counts
+        histogram = histograms[{"rounds": "turns", "minutes": "seconds"}.get(measure, measure)]
+        if measure == "rounds":
+            return -(-histogram.values // self.study.players), histogram.counts
+        return histogram.values / 60 if measure == "minutes" else histogram.values, histogram.counts
+
+    def _population(self, measure: str) -> tuple[int, int]:
+        """The games that a spread is over, and how many values each gives. Unfinished games have no score."""
+        if not measure.startswith("score"):
+            return self.games, 1
+        return int(self._pooled.sums[0, col.FINISHED]), self.study.players if measure == "score" else 1
+
+    def _percentile(self, measure: str, percent: float) -> Estimate | None:
+        (values, counts), (games, each) = self._spread(measure), self._population(measure)
+        reached = np.cumsum(counts)
+
+        def at(rank: float) -> float:
+            if rank <= 0:
+                return -math.inf if measure.startswith("score") else 0
+            index = int(np.searchsorted(reached, math.ceil(rank * each - 1e-9)))
+            found: float = values[index].item() if index < len(values) else math.inf
+            return found
+
+        middle = games * percent / 100
+        reach = estimates.Z * math.sqrt(middle * (1 - percent / 100))
+        if not games or at(middle) == math.inf:
+            return None
+        return Estimate(at(middle), at(math.floor(middle - reach)), at(math.ceil(middle + reach) + 1))
+
+    def _over(self, measure: str, threshold: float) -> Estimate | None:
+        (values, counts), (games, each) = self._spread(measure), self._population(measure)
+        if not games:
+            return None
+        share = (games * each - int(counts[values <= threshold].sum())) / (games * each)
+        return estimates.share(share, share * (1 - share) / games, games)

@@ -1,0 +1,1 @@
+"""What tabletune writes to disk: result folders, tables and studies."""

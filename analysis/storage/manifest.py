@@ -1,0 +1,51 @@
+"""A result folder's manifest: what was asked, of which study, with which versions."""
+
+import hashlib
+import json
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from ...sim.engine.errors import InputError
+from ..inputs.files import read_bytes
+
+FORMAT = 1
+MANIFEST = "manifest.json"
+
+
+def is_result_folder(folder: Path) -> bool:
+    try:
+        with (folder / MANIFEST).open("rb") as file:
+            return b'"tabletune"' in file.read(2000) or (folder / "totals.sqlite").exists()
+    except (OSError, ValueError):
+        return False
+
+
+def read_manifest(folder: Path) -> dict[str, Any]:
+    path = folder / MANIFEST
+    try:
+        manifest: dict[str, Any] = json.loads(path.read_bytes())
+        if manifest["format"] > FORMAT:
+            raise InputError(
+                f"{folder} is in format {manifest['format']}, from a newer tabletune than this one, "
+                f"which reads up to format {FORMAT}. Upgrade tabletune to open it."
+            )
+        manifest["studies"]["study"]["files"], manifest["kind"], manifest["designs"]
+    except InputError:
+        raise
+    except (OSError, ValueError, KeyError, TypeError) as error:
+        raise InputError(f"{path} is damaged, or is not tabletune's ({type(error).__name__}: {error}).") from None
+    return manifest
+
+
+def checksum(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
+
+
+def verify_copies(folder: Path, checksums: Mapping[str, str]) -> None:
+    for name, expected in checksums.items():
+        if checksum(read_bytes(folder / name, "The result folder's copy of its study")) != expected:
+            raise InputError(
+                f"{folder / name} was edited, so it no longer matches the stored results. "
+                f"To play it as it is now, name {folder / 'study.toml'} as the study."
+            )

@@ -1,0 +1,88 @@
+"""A table with a row for each game, written as the games are played."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from ...sim.engine import job as col
+from ...sim.engine.errors import InputError
+from ...sim.engine.records import Words
+from ..ratios import Schema
+from .writing import atomic, to_csv
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+def per_game_table(schema: Schema, first: int, rows: Words) -> "pd.DataFrame":
+    import pandas as pd
+
+    game, at = schema.game, schema.columns.blocks
+    finished, decided = rows[:, col.FINISHED] == 1, rows[:, col.DECIDED] == 1
+
+    def named(codes: Words, names: Sequence[str]) -> Any:
+        return pd.Categorical.from_codes(codes, pd.Index(names))
+
+    def where(known: Any, values: Words) -> Any:
+        return pd.arrays.IntegerArray(values.astype(np.int64), ~known)
+
+    shares, turns = rows[:, at["shares"] : at["shares"] + schema.players], rows[:, col.TURNS_PLAYED]
+    table: dict[str, Any] = {"game": np.arange(first, first + len(rows))}
+    if schema.variants:
+        table[game.variant] = named(rows[:, col.VARIANT], schema.variants)
+    table["winner"] = where(shares.max(axis=1) == col.WHOLE_WIN, shares.argmax(axis=1) + 1)
+    table |= {"draw": rows[:, col.DRAW] == 1, "unfinished": ~finished}
+    table |= {"turns": turns, "rounds": -(-turns // schema.players)}
+    if game.timed:
+        table["minutes"] = rows[:, col.TIME_PLAYED] / col.PER_SECOND / 60
+    if "margin" in schema.ratios:
+        table["lead_changes"] = where(finished, rows[:, col.LEAD_CHANGES])
+        table["comeback"] = where(decided, rows[:, col.COMEBACK])
+        table["margin"] = np.where(decided, rows[:, col.MARGIN] / col.WHOLE_MARGIN, np.nan)
+    for seat in range(schema.players):
+        table[f"win_share.{seat + 1}"] = shares[:, seat] / col.WHOLE_WIN
+        table[f"place.{seat + 1}"] = where(finished, rows[:, at["places"] + seat])
+        table[f"bot.{seat + 1}"] = named(rows[:, at["seated_bots"] + seat], schema.bots)
+        if game.scored:
+            table[f"score.{seat + 1}"] = where(finished, rows[:, col.SCORES + seat])
+        if game.roles:
+            table[f"role.{seat + 1}"] = named(rows[:, at["seated_roles"] + seat], game.roles)
+    table |= {f"counters.{name}": rows[:, entry.column] for name, entry in schema.columns.counters.items()}
+    return pd.DataFrame(table)
+
+
+@contextmanager
+def per_game_writer(path: str | Path | None, schema: Schema) -> Iterator[Callable[[int, Words], None] | None]:
+    if path is None:
+        yield None
+        return
+    path = Path(path)
+    if path.suffix.lower() not in (".csv", ".parquet"):
+        raise InputError(f"--per-game is {path}, but must end in .parquet or .csv.")
+    if path.is_file() and not _is_per_game_table(path):
+        raise InputError(f"--per-game would replace {path}, which is not a per-game table. Choose another name.")
+    with atomic(path) as temporary, temporary.open("wb") as file, ExitStack() as closing:
+        parquet: Any = None
+
+        def write(first: int, rows: Words) -> None:
+            nonlocal parquet
+            frame = per_game_table(schema, first, rows)
+            if path.suffix.lower() == ".csv":
+                file.write(to_csv(frame, first == 0).removeprefix("\ufeff").encode())
+                return
+            import pyarrow.parquet
+
+            table = pyarrow.Table.from_pandas(frame, preserve_index=False)
+            parquet = parquet or closing.enter_context(pyarrow.parquet.ParquetWriter(file, table.schema))
+            parquet.write_table(table)
+
+        yield write
+
+
+def _is_per_game_table(path: Path) -> bool:
+    """So that a slip of the tab key cannot replace the designer's deck."""
+    with path.open("rb") as file:
+        return file.read(5).startswith((b"game,", b"PAR1")) or not path.stat().st_size

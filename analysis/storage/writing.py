@@ -1,0 +1,62 @@
+"""Files appear whole or not at all, and text in a CSV stays text."""
+
+import os
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from ...sim.engine.errors import InputError
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_FORMULA = re.compile(r"'*[=+\-@\t\r]")
+
+
+def make_folder(folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except (FileExistsError, NotADirectoryError):
+        raise InputError(f"{folder} cannot be made a folder: a file is in the way.") from None
+
+
+@contextmanager
+def atomic(path: Path) -> Iterator[Path]:
+    """A temporary path to write, which takes the place of `path` once it is complete."""
+    make_folder(path.parent)
+    if path.is_dir():
+        raise InputError(f"{path} is a folder, but a file name is needed.")
+    temporary = path.with_name(f".{path.name}.{os.getpid()}.tmp")
+    try:
+        yield temporary
+        with temporary.open("r+b") as file:
+            os.fsync(file.fileno())
+        temporary.replace(path)
+    finally:
+        with suppress(OSError):
+            temporary.unlink()
+
+
+def write_file(path: Path, content: str | bytes) -> None:
+    with atomic(path) as temporary:
+        temporary.write_bytes(content.encode() if isinstance(content, str) else content)
+
+
+def as_text(cell: Any) -> Any:
+    """An apostrophe stops a spreadsheet from running a name as a formula. Our reader takes it off again."""
+    return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
+
+
+def to_csv(frame: "pd.DataFrame", first: bool = True) -> str:
+    """`first` adds the header, and the mark by which Excel knows UTF-8."""
+    texts = {name: frame[name].astype(object).map(as_text) for name in frame.select_dtypes(exclude=["number", "bool"])}
+    safe = frame.assign(**{str(name): cells for name, cells in texts.items()}).rename(columns=as_text)
+    return "\ufeff" * first + safe.to_csv(index=False, header=first, lineterminator="\n")
+
+
+def file_name(name: str) -> str:
+    """A name made safe for a file on any system."""
+    safe = re.sub(r"[^\w.-]+", "-", name).strip(".-")[:80] or "unnamed"
+    return f"_{safe}" if re.fullmatch(r"(?i)(con|prn|aux|nul|com\d|lpt\d)(\..*)?", safe) else safe

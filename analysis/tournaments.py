@@ -1,0 +1,167 @@
+"""`tournament`: bots against each other, with seats rotated."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from itertools import combinations, permutations
+from typing import TYPE_CHECKING, Any, Unpack
+
+import numpy as np
+
+from ..sim.engine.errors import InputError
+from . import estimates
+from .estimates import Estimate
+from .inputs.lineup import names_from
+from .loading import StudyLike, open_study
+from .result import Result, Timing, as_json
+from .running import prepared
+from .study import Study
+from .work.lab import Lab, Options
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_ELO = 400 / math.log(10)
+# A tournament has many matches, so each is shorter than a run unless the study says otherwise.
+_MATCH_FRACTION = 50
+
+
+@dataclass(frozen=True)
+class Tournament:
+    """`matrix[a][b]` is a's share of all games against b, each with half the seats."""
+
+    study: Study
+    games: int
+    matrix: dict[str, dict[str, Estimate]]
+    unfinished: dict[tuple[str, str], float]
+    timing: Timing
+
+    @property
+    def bots(self) -> list[str]:
+        return sorted(self.matrix, key=lambda bot: -self.ratings[bot].value)
+
+    def beats(self, a: str, b: str) -> bool:
+        """Beyond noise, allowing for the number of matches, and by at least a point."""
+        ours, theirs = self.matrix[a][b].value, self.matrix[b][a].value
+        error = math.sqrt((ours + theirs - (ours - theirs) ** 2 + 4 / self.games) / self.games)
+        return ours - theirs > max(0.01, estimates.z_for(math.comb(len(self.matrix), 2)) * error)
+
+    @property
+    def cycles(self) -> list[list[str]]:
+        """Rings of bots in which each beats the next, and the last beats the first. The shortest for each match."""
+        rings: dict[frozenset[str], list[str]] = {}
+        for first, second in permutations(self.matrix, 2):
+            paths = {second: [first, second]} if self.beats(first, second) else {}
+            frontier = list(paths)
+            for bot in frontier:
+                if bot != second and self.beats(bot, first):
+                    rings.setdefault(frozenset(paths[bot]), paths[bot])
+                    break
+                for other in self.matrix[bot]:
+                    if other not in paths and other != first and self.beats(bot, other):
+                        paths[other] = [*paths[bot], other]
+                        frontier.append(other)
+        return list(rings.values())
+
+    @cached_property
+    def ratings(self) -> dict[str, Estimate]:
+        """Bradley-Terry strengths on the Elo scale, around a mean of 0. A draw is half a win."""
+        bots = list(self.matrix)
+        wins = np.zeros((len(bots), len(bots)))
+        for (i, a), (j, b) in permutations(enumerate(bots), 2):
+            ours, theirs = self.matrix[a][b].value, self.matrix[b][a].value
+            drawn = max(0.0, 1 - ours - theirs - self.unfinished[a, b])
+            # The added half keeps the rating of a bot that never lost finite.
+            wins[i, j] = (ours + drawn / 2) * self.games + 0.5
+        played, strength = wins + wins.T, np.zeros(len(bots))
+        for _ in range(200):
+            expected = 1 / (1 + np.exp(strength[None] - strength[:, None]))
+            weights = played * expected * expected.T
+            covariance = np.linalg.pinv(np.diag(weights.sum(axis=1)) - weights, rtol=1e-12, hermitian=True)
+            step = covariance @ (wins - played * expected).sum(axis=1)
+            strength += step / max(1.0, np.abs(step).max())
+            if np.abs(step).max() < 1e-9:
+                break
+        values, halves = (strength - strength.mean()) * _ELO, estimates.Z * np.sqrt(np.diag(covariance)) * _ELO
+        return {bot: Estimate(*map(float, (v, v - h, v + h))) for bot, v, h in zip(bots, values, halves, strict=True)}
+
+    @property
+    def table(self) -> "pd.DataFrame":
+        import pandas as pd
+
+        rows = [{"bot": a, "against": b, **vars(self.matrix[a][b])} for a, b in permutations(self.bots, 2)]
+        return pd.DataFrame(rows)
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "game": self.study.source.name,
+            "games": self.games,
+            "seed": self.study.seed,
+            "players": self.study.players,
+            "bots": self.bots,
+            "matrix": {a: {b: as_json(share) for b, share in row.items()} for a, row in self.matrix.items()},
+            "unfinished": {a: {b: self.unfinished[a, b] for b in row} for a, row in self.matrix.items()},
+            "ratings": {bot: as_json(self.ratings[bot]) for bot in self.bots},
+            "cycles": self.cycles,
+            "timing": asdict(self.timing),
+        }
+
+
+def play_matches(lab: Lab, study: Study, bots: Sequence[str], games: int) -> Tournament:
+    players = study.players
+    # With an odd number of seats, each bot has the extra one in half of the games.
+    sides = 1 + players % 2
+    tables = [
+        study.set({"bots": [pair[(seat + side) % 2] for seat in range(players)], "rotate_seats": True} | seed)
+        for pair in combinations(bots, 2)
+        for side, seed in enumerate([{}, {"seed": study.other_seed("tournament")}][:sides])
+    ]
+    each = -(-games // sides)
+    results = iter(lab.results(tables, each, "Tournament"))
+    matrix: dict[str, dict[str, Estimate]] = {bot: {} for bot in bots}
+    unfinished = {}
+    for pair in combinations(bots, 2):
+        match = [next(results) for _ in range(sides)]
+        for bot, other in permutations(pair):
+            matrix[bot][other] = _share(match, bot)
+            unfinished[bot, other] = sum(result.value("unfinished") for result in match) / sides
+    return Tournament(study, each * sides, matrix, unfinished, lab.timing)
+
+
+def _share(match: Sequence[Result], bot: str) -> Estimate:
+    value = variance = 0.0
+    for result in match:
+        moments, weight = result._moments(f"bots.{bot}"), result.study.values["bots"].count(bot) / len(match)
+        assert moments is not None
+        value, variance = value + moments.value * weight, variance + float(moments.variance) * weight**2
+    return estimates.share(value, variance, sum(result.games for result in match))
+
+
+def tournament(
+    study: StudyLike,
+    bots: Sequence[str] | str | None = None,
+    *,
+    games: int | None = None,
+    seed: int | None = None,
+    **options: Unpack[Options],
+) -> Tournament:
+    """Play `games` games between each pair of `bots`.
+
+    By default those are the study's `bots` if it names several, and otherwise all that the game and the study define.
+    """
+    study = prepared(study if isinstance(study, Study) else open_study(study, {}), games, seed)
+    if study.players < 2:
+        raise InputError("A tournament needs at least two players. To compare bots alone, sweep the key bots.")
+    listed = names_from("--bots", bots, tuple(study.bots)) if bots else study.values["bots"]
+    if not bots and len(set(listed)) < 2:
+        defined = {key.split(".")[0] for key in study.section("bot")}
+        listed = [name for name, bot in study.bots.items() if not bot.search or name in (*defined, *listed)]
+    entrants = list(dict.fromkeys(listed))
+    if len(entrants) < 2:
+        raise InputError(f"A tournament needs two or more bots. Name some with --bots: {', '.join(study.bots)}.")
+    if "games" not in study.given:
+        searching = any(study.bots[bot].search for bot in entrants)
+        study = study.set({"games": 400 if searching else max(1, study.games // _MATCH_FRACTION)})
+    with Lab(**options) as lab:
+        return play_matches(lab, study, entrants, study.games)

@@ -1,0 +1,1 @@
+"""Playing games on threads or a cluster, and keeping what was played."""

@@ -1,0 +1,76 @@
+"""Arrays inside records, indexed without Python's counting from the end.
+
+Checked, an index of -1 (NO_CARD, NOBODY) is an error, where Numba's own check would let it read the last
+entry. Unchecked, each access saves the instructions that test for a negative index.
+"""
+
+import operator
+from typing import Any
+
+import numba
+import numpy as np
+from numba import types
+from numba.core import cgutils
+from numba.extending import lower_builtin, models, register_model
+from numba.np import arrayobj
+
+
+class Cells(types.NestedArray):  # type: ignore[misc]
+    def __init__(self, dtype: Any, shape: tuple[int, ...]) -> None:
+        super().__init__(dtype, shape)
+        self.name = f"array({dtype}, {shape})"
+
+
+@register_model(Cells)
+class _CellsModel(models.NestedArrayModel):  # type: ignore[misc]
+    pass
+
+
+def numba_type(dtype: np.dtype[Any]) -> Any:
+    if dtype.fields is not None:
+        fields = [
+            (name, {"type": numba_type(field[0]), "offset": field[1], "alignment": None, "title": None})
+            for name, field in dtype.fields.items()
+        ]
+        return types.Record(fields, dtype.itemsize, True)
+    return Cells(numba.from_dtype(dtype.base), dtype.shape) if dtype.shape else numba.from_dtype(dtype)
+
+
+def _address(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    """Where one entry is, or None if the index asks for a whole row or a slice."""
+    cells, index = signature.args[:2]
+    several = isinstance(index, types.BaseTuple)
+    kinds = list(index) if several else [index]
+    if len(kinds) != cells.ndim or not all(isinstance(kind, types.Integer) for kind in kinds):
+        return None
+    values = cgutils.unpack_tuple(builder, args[1], len(kinds)) if several else [args[1]]
+    offset = cgutils.intp_t(0)
+    for kind, value, length in zip(kinds, values, cells.shape, strict=True):
+        position = context.cast(builder, value, kind, types.intp)
+        if context.enable_boundscheck:
+            with cgutils.if_unlikely(builder, builder.icmp_unsigned(">=", position, cgutils.intp_t(length))):
+                context.call_conv.return_user_exc(builder, IndexError, ("an index is out of range",))
+        offset = builder.add(builder.mul(offset, cgutils.intp_t(length)), position)
+    return builder.gep(context.make_array(cells)(context, builder, args[0]).data, [offset], inbounds=True)
+
+
+def _get(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    address = _address(context, builder, signature, args)
+    if address is not None:
+        return builder.load(address)
+    several = isinstance(signature.args[1], types.BaseTuple)
+    usual = arrayobj.getitem_array_tuple if several else arrayobj.getitem_arraynd_intp
+    return usual(context, builder, signature, args)
+
+
+def _set(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    address = _address(context, builder, signature, args)
+    if address is None:
+        return arrayobj.setitem_array(context, builder, signature, args)
+    builder.store(context.cast(builder, args[2], signature.args[2], signature.args[0].dtype), address)
+    return context.get_dummy_value()
+
+
+for _index in (types.Integer, types.BaseTuple):
+    lower_builtin(operator.getitem, Cells, _index)(_get)
+    lower_builtin(operator.setitem, Cells, _index, types.Any)(_set)

@@ -1,0 +1,192 @@
+"""Monte Carlo tree search over information sets: a competent opponent for any game.
+
+Each playout starts from a copy of the state with fresh dice, and with all that is hidden redealt. A node
+is a sequence of actions, found in a hash table, so the same tree serves every deal.
+"""
+
+import math
+from collections.abc import Sequence
+
+from . import hooks
+from .audit import imagine
+from .chance import bot_pick
+from .job import BEATS, LINEUP, LIVE, MAX_PATH, SHADOW, SPARE, STOP, Job
+from .native import copy_words, observe, publish, scramble
+from .params import Param
+from .records import Words
+from .state import FINISHED, GameDesign, GameState, Mind, inline, keep_going, list_actions
+
+WEIGHTS = {
+    "playouts": Param(1000, "Playouts for each decision", 1, 1_000_000),
+    "depth": Param(0, "Turns after which a playout is judged by progress; 0 plays to the end", 0, 10_000),
+    "exploration": Param(0.5, "How much it tries actions that look worse", 0, 10, kind=float),
+}
+
+KEY, VISITS, CHANCES, REWARD = range(4)
+_WHOLE = 1 << 20  # a reward of 1
+_NO_NODE = -1
+
+
+def tree_size(playouts: int) -> int:
+    """A power of two that leaves the table at most half full."""
+    return 1 << (2 * playouts + 1).bit_length()
+
+
+def ask_or_search(
+    job: Job, states: Sequence[GameState], design: GameDesign, bots: Sequence[Mind], aids: tuple[Words, Words]
+) -> int:
+    # Even a searching bot asks its rollout bot: that choice is the one to beat.
+    usual = hooks.ask(job, states, design, bots, aids)
+    state = states[LIVE]
+    if bots[state.seat]._playouts == 0 or _list(state, design) == 1:
+        return usual
+    return _search(job, states, design, bots, aids, usual)
+
+
+def _search(
+    job: Job,
+    states: Sequence[GameState],
+    design: GameDesign,
+    bots: Sequence[Mind],
+    aids: tuple[Words, Words],
+    usual: int,
+) -> int:
+    state, world = states[LIVE], states[SHADOW]
+    (tree, pulse), bot = aids, bots[state.seat]
+    for slot in range(len(tree)):
+        tree[slot, VISITS] = 0
+    deals = scramble(bot._seed, -1 - bot_pick(bot, 1 << 30))
+    for playout in range(bot._playouts):
+        publish(pulse, BEATS, playout)
+        if observe(pulse, STOP):
+            break
+        action, key = _select(tree, state, bot, 0, playout, usual, True)
+        # Each action's nth playout has the same luck, so that luck cancels when they are compared.
+        seed = scramble(deals, tree[_find(tree, key), VISITS])
+        imagine(job, world, state, design, seed)
+        _seat_rollout_bots(job, state, bots, seed)
+        steps = _descend(job, world, design, bot, tree, action, key)
+        last_turn = state.turns + bot._depth if bot._depth else world._max_turns + 1
+        _roll_out(world, design, bots, last_turn)
+        _learn(job, world, design, tree, steps)
+    return _most_visited(tree, state, usual)
+
+
+@inline
+def _seat_rollout_bots(job: Job, state: GameState, bots: Sequence[Mind], seed: int) -> None:
+    """The searcher's own seat keeps its memory. It knows nothing of the others', so they start blank."""
+    blank = LINEUP + job.order[state.seat]
+    for seat in range(state.players):
+        copy_words(bots[SPARE + seat], bots[seat if seat == state.seat else blank], 0, job.mind_words)
+        bots[SPARE + seat]._seed, bots[SPARE + seat]._draws = scramble(~seed, seat), 0
+
+
+def _descend(job: Job, world: GameState, design: GameDesign, bot: Mind, tree: Words, action: int, key: int) -> int:
+    """Follow the tree until it gains a node. Returns the length of the path, which is left in the job."""
+    steps = 0
+    while True:
+        slot = _find(tree, key)
+        visits = tree[slot, VISITS]
+        tree[slot, VISITS] += 1
+        if visits == 0:
+            tree[slot, KEY], tree[slot, REWARD] = key, 0
+            tree[slot, CHANCES] = tree[job.path[steps - 1, 0], VISITS] if steps else 1
+        job.path[steps, 0], job.path[steps, 1] = slot, world.seat
+        steps += 1
+        if not _step(world, design, action) or visits == 0 or steps == MAX_PATH:
+            return steps
+        _list(world, design)
+        action, key = _select(tree, world, bot, key, visits - 1, 0, False)
+
+
+def _select(
+    tree: Words, world: GameState, bot: Mind, parent: int, visits: int, usual: int, at_root: bool
+) -> tuple[int, int]:
+    """An untried action if one is due, and otherwise the best by UCB1. Returns it with its node's key."""
+    if at_root and visits == 0:
+        return usual, _key(parent, world.seat, usual)
+    best, best_bound, tried = 0, -1.0, 0
+    untried, logged, logarithm = _NO_NODE, 0, 0.0
+    start = bot_pick(bot, world.offered)
+    for step in range(world.offered):
+        index = start + step - (world.offered if start + step >= world.offered else 0)
+        slot = _find(tree, _key(parent, world.seat, world.actions[index]))
+        if tree[slot, VISITS] == 0:
+            untried = index
+            continue
+        tried += 1
+        # An action is judged against the times that it was on offer, which differ from deal to deal.
+        tree[slot, CHANCES] = visits + 1 if at_root else tree[slot, CHANCES] + 1
+        if tree[slot, CHANCES] != logged:
+            logged, logarithm = tree[slot, CHANCES], math.log(tree[slot, CHANCES])
+        share = 1 / tree[slot, VISITS]
+        bound = tree[slot, REWARD] * share / _WHOLE + bot._exploration * math.sqrt(logarithm * share)
+        best = index if bound > best_bound else best
+        best_bound = max(bound, best_bound)
+    # With hundreds of actions, trying each once would use up every playout.
+    if untried != _NO_NODE and (tried < 12 or tried * tried < 2 * visits):
+        best = untried
+    return world.actions[best], _key(parent, world.seat, world.actions[best])
+
+
+@inline
+def _key(parent: int, seat: int, action: int) -> int:
+    return scramble(scramble(parent, seat + 1), action)
+
+
+@inline
+def _find(tree: Words, key: int) -> int:
+    """The key's slot, or the empty one where it belongs."""
+    slot = key & len(tree) - 1
+    while tree[slot, VISITS] != 0 and tree[slot, KEY] != key:
+        slot = slot + 1 & len(tree) - 1
+    return slot
+
+
+def _list(world: GameState, design: GameDesign) -> int:
+    count = list_actions(world, design)
+    assert count > 0, "legal() offered no action, but the game is not over"
+    return count
+
+
+def _step(world: GameState, design: GameDesign, action: int) -> bool:
+    hooks.apply(world, design, action)
+    return keep_going(world)
+
+
+def _roll_out(world: GameState, design: GameDesign, bots: Sequence[Mind], last_turn: int) -> None:
+    while not world.over and world.turns < last_turn:
+        _step(world, design, hooks.choose(world, design, bots[SPARE + world.seat]))
+
+
+def _learn(job: Job, world: GameState, design: GameDesign, tree: Words, steps: int) -> None:
+    for seat in range(world.players):
+        job.rewards[seat] = int(_reward(world, design, seat) * _WHOLE)
+    for step in range(steps):
+        tree[job.path[step, 0], REWARD] += job.rewards[job.path[step, 1]]
+
+
+@inline
+def _reward(world: GameState, design: GameDesign, seat: int) -> float:
+    if world.over != FINISHED:
+        rival = 0.0
+        for other in range(world.players):
+            rival = max(rival, hooks.progress(world, design, other) if other != seat else 0.0)
+        return 0.5 + 0.45 * (hooks.progress(world, design, seat) - rival)
+    winners = 0
+    for other in range(world.players):
+        winners += world.won[other] != 0
+    if winners == 0:
+        return 1 / max(world.players, 2)
+    # A shared win is worth less than a sole one, but always more than a draw: a team may win no other way.
+    return 0.5 + 0.5 / winners if world.won[seat] else 0.0
+
+
+def _most_visited(tree: Words, state: GameState, usual: int) -> int:
+    best, node = usual, _find(tree, _key(0, state.seat, usual))
+    for index in range(state.offered):
+        slot = _find(tree, _key(0, state.seat, state.actions[index]))
+        visits, most = tree[slot, VISITS], tree[node, VISITS]
+        if visits > most or (visits == most > 0 and tree[slot, REWARD] > tree[node, REWARD]):
+            best, node = state.actions[index], slot
+    return best
