@@ -62,7 +62,13 @@ def _read(name: str, path: Path, changes: Mapping[str, Any]) -> Study:
         raise InputError("--set: game cannot be set from outside a study. Name another study instead.")
     origins = dict.fromkeys(given, path.name) | dict.fromkeys(changes, "--set")
     given = with_full_paths(given, path.parent) | changes
-    return Study(name, source, {k: v for k, v in given.items() if v is not None}, origins, SheetCache(path.parent))
+    return Study(
+        name,
+        source,
+        {k: v for k, v in given.items() if v is not None},
+        origins,
+        SheetCache(name if path.parent == STUDIES else str(path), path.parent),
+    )
 
 
 def stored_study(folder: Path, part: str) -> Study:

@@ -35,13 +35,13 @@ def fill(
     precision: float | None,
     cap: int | None,
     watched: Callable[[Order], Iterable[Estimate | None]],
-    before_each: Callable[[Order], None],
+    before_each: Callable[[Order], None] = lambda order: None,
 ) -> None:
     """Play an order's games or, with `precision`, as many as it takes to narrow the `watched` estimates."""
     for games in checkpoints(order.games, precision, cap):
         order.games = games
         before_each(order)
-        lab.one(order)
+        lab.one(order, order.studies[0].title)
         if precision is None or is_precise(watched(order), precision):
             return
     lab.progress.say(f"Stopped at --games {order.games}, before reaching --precision {precision}.")

@@ -131,6 +131,11 @@ class Result:
         return all(verdict.status == "met" for verdict in self.verdicts)
 
     @property
+    def missed(self) -> bool:
+        """Whether any target is clearly missed. One that is too close to call is neither met nor missed."""
+        return any(verdict.status == "missed" for verdict in self.verdicts)
+
+    @property
     def warnings(self) -> list[str]:
         stopped, values = self._pooled.sums[0, col.UNFINISHED], self.study.values
         if stopped <= MANY_UNFINISHED * self.games:

@@ -28,8 +28,8 @@ _SECTIONS = ("bot.", "targets.", "sweep.", "tune.")
 class SheetCache:
     """Each sheet is read once, so that saving a spreadsheet in mid-run cannot change the run."""
 
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder  # the study's own
+    def __init__(self, opened_as: str, folder: Path) -> None:
+        self.opened_as, self.folder = opened_as, folder  # how the study was named, and where it is
         self.bytes: dict[Path, bytes] = {}
         self.tables: dict[tuple[str, Path, str | None], list[Table]] = {}
 
@@ -110,6 +110,15 @@ class Study:
     def other_seed(self, purpose: str) -> int:
         """A seed whose games have nothing to do with this study's own."""
         return int.from_bytes(hashlib.sha256(f"{purpose} {self.seed}".encode()).digest()[:6], "big")
+
+    @property
+    def recipe(self) -> list[str]:
+        """The words of a command line that name this study."""
+        changed = [key for key in self.given if self._origins.get(key, "") in ("", "--set", "--games", "--seed")]
+        settings = [
+            word for key in changed for word in ("--set", f"{key}={json.dumps(self.given[key], ensure_ascii=False)}")
+        ]
+        return [self.sheet_cache.opened_as, *settings]
 
     @property
     def searches(self) -> bool:

@@ -1,5 +1,6 @@
 """`sweep`: the figures of many designs."""
 
+import hashlib
 import json
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
@@ -14,12 +15,14 @@ from .axes import grid, read_axes, sobol, with_paths
 from .inputs.toml import flatten
 from .loading import StudyLike
 from .precision import checkpoints, is_precise
-from .result import Result, Timing
+from .result import MANY_UNFINISHED, Result, Timing
 from .running import NOTHING_STORED, at_players, prepared
 from .storage.folder import Folder, result_folder
+from .storage.writing import default_folder
 from .study import Study
 from .tally import Totals
 from .targets import Verdict
+from .work.chunks import simulator_version
 from .work.lab import Lab, Options, Order
 from .work.ledger import Ledger
 from .work.progress import duration
@@ -61,6 +64,29 @@ class Point:
 class Sweep:
     def __init__(self, study: Study, keys: Sequence[str], points: Sequence[Point], timing: Timing) -> None:
         self.study, self.keys, self.points, self.timing = study, list(keys), list(points), timing
+        # With a result folder: all the points in it, those of earlier commands too.
+        self.stored = self
+
+    @property
+    def missed(self) -> bool:
+        """Whether every point clearly misses a target."""
+        return bool(self.table["targets"].dropna().eq("missed").all())
+
+    @property
+    def notes(self) -> list[str]:
+        cells = [key for key in self.keys if key.split(".")[0] in self.study.tables and key not in self.study.values]
+        return [f"The sweep overrides the sheet's own {', '.join(cells)}."] if cells else []
+
+    @property
+    def warnings(self) -> list[str]:
+        invalid, stalled = (
+            sum(bool(point.error) for point in self.points),
+            (self.table["unfinished"] > MANY_UNFINISHED).sum(),
+        )
+        warnings = [f"{invalid:,} of {len(self.points):,} points are invalid, and were not played."] * bool(invalid)
+        return warnings + [f"At {stalled:,} of {len(self.points):,} points, over 1% of games are unfinished."] * bool(
+            stalled
+        )
 
     def __repr__(self) -> str:
         return f"<Sweep of {', '.join(self.keys)}: {len(self.points):,} points>"
@@ -151,9 +177,17 @@ def sweep(
             same = [(d["set"], d["games"]) for d in folder.manifest["designs"]] == [
                 (p.set, study.games) for p in points
             ]
-            whole = done if same else stored_sweep(study, folder.manifest, folder.ledger)
-            folder.write_table("results", whole.table)
+            done.stored = done if same else stored_sweep(study, folder.manifest, folder.ledger)
+            folder.write_table("results", done.stored.table)
     return done
+
+
+def default_sweep_folder(study: Study, vary: Mapping[str, Any], seed: int | None) -> Path:
+    """A folder of its own for each study and set of keys, so that the same command resumes and no other collides."""
+    asked = vary or study.section("sweep")
+    sheets = {key: values for key, values in asked.items() if key.endswith(".file")}
+    work = [prepared(study, None, seed).identity, study.source.fingerprint, simulator_version(), sorted(asked), sheets]
+    return default_folder([f"{study.name}.toml"], f"sweep-{hashlib.sha256(repr(work).encode()).hexdigest()[:8]}")
 
 
 def _order(point: Point, games: int) -> Order | None:

@@ -1,0 +1,35 @@
+"""The `tabletune` command."""
+
+import gc
+import io
+import os
+import sys
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # A console that cannot show a card's name must not end the run.
+            stream.reconfigure(errors="backslashreplace")
+    # Most of a short run is imports, which make many objects and free none.
+    gc.set_threshold(100_000, 20, 100)
+    code = _run()
+    try:
+        sys.stdout.flush()
+        sys.stderr.flush()
+    except OSError:
+        code = code or 1
+    # A thread may still be inside the compiler, or in a game that hangs; an orderly exit would wait or crash.
+    os._exit(code)
+
+
+def _run() -> int:
+    try:
+        from .commands import app
+
+        app(prog_name="tabletune")
+    except SystemExit as stop:
+        return stop.code if isinstance(stop.code, int) else int(bool(stop.code))
+    except KeyboardInterrupt:
+        return 130
+    return 0

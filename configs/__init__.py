@@ -4,3 +4,4 @@ from pathlib import Path
 
 STUDIES = Path(__file__).parent / "studies"
 SHEETS = Path(__file__).parent / "sheets"
+TEMPLATE = Path(__file__).parent / "template"

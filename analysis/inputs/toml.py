@@ -79,6 +79,14 @@ def split_option(option: str, flag: str) -> tuple[str, str]:
     return key_of(match[1]), match[2].strip()
 
 
+def parse_vary(options: Iterable[str]) -> dict[str, str]:
+    varied: dict[str, str] = {}
+    for key, values in (split_option(option, "--vary") for option in options):
+        if varied.setdefault(key, values) != values:
+            raise InputError(f"--vary gives {key} twice. List all its values in one, as in {key}=a,b,c.")
+    return varied
+
+
 def parse_settings(options: Iterable[str], flag: str = "--set") -> dict[str, Any]:
     """Later options win over earlier ones."""
     return {key: parse_value(text) for key, text in (split_option(option, flag) for option in options)}

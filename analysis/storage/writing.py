@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -13,6 +13,13 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
+
+
+def default_folder(studies: Sequence[str], kind: str) -> Path:
+    """Where a command writes when it is given no --out."""
+    paths = [Path(name).absolute() for name in studies]
+    names = [path.parent.name if path.name == "study.toml" else path.stem for path in paths]
+    return Path("out") / file_name(f"{names[0]}-{kind}" if len(names) == 1 else kind)
 
 
 def make_folder(folder: Path) -> None:

@@ -5,12 +5,13 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ...sim.engine.params import show
+from ..precision import fill
 from ..replaying import Replay, retell
 from ..result import Result
 from ..running import at_players
 from ..study import Study
 from ..tournaments import Tournament, play_matches
-from ..work.lab import Lab
+from ..work.lab import Lab, Order
 from .budget import Budget, plan_budget, search_cost
 from .items import PROBE, Item, measure_items, measure_prices, rows_in_play, try_set
 from .story import Story, tell_story
@@ -40,11 +41,13 @@ class Survey:
         return self.headline.study
 
 
-def conduct(lab: Lab, study: Study, effort: str) -> Survey:
+def conduct(lab: Lab, study: Study, effort: str, precision: float | None = None) -> Survey:
     budget = plan_budget(lab, study, effort)
     thorough = budget.includes("quick", "standard")
     games = study.games if budget.cap or study.games <= budget.games(0.9) else budget.games(0.6)
-    survey = Survey(lab.results([study], games, study.title)[0], effort)
+    order = Order([study], games)
+    fill(lab, order, precision, budget.cap, lambda order: order.results()[0].win_share)
+    survey, games = Survey(order.results()[0], effort), order.games
 
     fewest, most = study.game.players
     others = [table for n in range(fewest, most + 1) if n != study.players and (table := _valid_at(study, n))]

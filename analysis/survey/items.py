@@ -99,7 +99,7 @@ def _measure(lab: Lab, base: Study, rows: Sequence[Row], games: int) -> Iterator
             batch = [(row, designs(row)) for row in rows[start : start + _ITEMS_AN_ORDER]]
             yield Order([base, *(study for _, pair in batch for study in pair if study)], games, batch)
 
-    for order in lab.play(orders(), games * (2 * len(rows) + 1), f"Testing {sheet}"):
+    for order in lab.play(orders(), games * (2 * len(rows) + -(-len(rows) // _ITEMS_AN_ORDER)), f"Testing {sheet}"):
         differences = iter(order.differences())
         for row, pair in order.tag:
             removed, barred = (next(differences) if study else None for study in pair)

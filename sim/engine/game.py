@@ -89,6 +89,7 @@ class Game:
     grids: Mapping[str, tuple[int, int]] = field(default_factory=dict)  # labels laid out as rows, columns
     show: Callable[[Any, Any, Mapping[str, Sequence[str]]], str] | None = None
     picture: Callable[[Any, Any, Mapping[str, Sequence[str]]], Iterable[Mark]] | None = None
+    setback: str = ""  # the counter that holds a game's worst setback, for the report's part on drama
     notes: Mapping[str, str] = field(default_factory=dict)  # for the report's "seats" and "assumptions"
 
     def __post_init__(self) -> None:

@@ -27,6 +27,7 @@ GAME = Game(
     targets={"minutes.p50": (30, 60)},
     events=view.EVENTS,
     labels={"colors": COLORS, "shapes": SHAPES},
+    setback="worst_setback",
     show=view.show,
     picture=view.picture,
     turn_pace=10_000_000,

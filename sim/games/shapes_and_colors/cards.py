@@ -17,6 +17,7 @@ from .state import (
     SHIELD_THE_BUMP,
     SHIELD_THE_CARD,
     SHIELDED,
+    TARGET,
     WHICH_FACE,
     WHICH_OPPONENT,
     State,
@@ -88,7 +89,7 @@ def play(state: State, seat: int, card: int) -> None:
     state.resolving[top, CARD], state.resolving[top, PLAYER] = card, seat
     state.resolving[top, PART] = state.resolving[top, DONE] = 0
     state.resolving[top, ASKED] = state.resolving[top, SHIELDED] = 0
-    state.resolving[top, CHOSEN] = NOBODY
+    state.resolving[top, CHOSEN] = state.resolving[top, TARGET] = NOBODY
     state.played[card] += 1
     note(state, "play", seat, card)
 
@@ -156,10 +157,14 @@ def affect_next_target(state: State, design: Design, top: int) -> None:
     if kind == deck.OPPONENT and state.resolving[top, CHOSEN] == NOBODY:
         ask(state, player, WHICH_OPPONENT)
         return
-    target = target_of(state, kind, player, state.resolving[top, CHOSEN], state.resolving[top, DONE])
+    # A target who was asked for a shield stays the target, even if the shield's own effects move them.
+    target, state.resolving[top, TARGET] = state.resolving[top, TARGET], NOBODY
+    if target == NOBODY:
+        target = target_of(state, kind, player, state.resolving[top, CHOSEN], state.resolving[top, DONE])
     if target != player and not state.resolving[top, ASKED] >> target & 1:
         state.resolving[top, ASKED] |= 1 << target
         if state.playable[target] & IN_REACTION:
+            state.resolving[top, TARGET] = target
             ask(state, target, SHIELD_THE_CARD)
             return
     count_done(state, top, state.players - 1 if kind == deck.OTHERS else 1)

@@ -17,7 +17,7 @@ MOVE_TO, STAY, PASS, PLAY, AIM_AT, TURN_DIE = range(0, 6 * 4096, 4096)
 DETAIL = 4095
 
 # A card being resolved is a row of `resolving`, with these columns.
-CARD, PLAYER, PART, DONE, CHOSEN, ASKED, SHIELDED = range(7)
+CARD, PLAYER, PART, DONE, CHOSEN, TARGET, ASKED, SHIELDED = range(8)
 
 
 class State(GameState):
@@ -43,7 +43,7 @@ class State(GameState):
     playable: Ints = array(MAX_PLAYERS)  # when the cards in each hand can be played, as timing bits
     # Cards can set off other cards, and the latest is resolved first.
     depth: int
-    resolving: Ints = scratch("cards.count", 7)
+    resolving: Ints = scratch("cards.count", 8)
 
     rolls: int = counter("Rolls of the dice, rerolls included")
     matches: int = counter("Moves to a tile of both the rolled color and the rolled shape")

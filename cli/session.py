@@ -1,0 +1,88 @@
+"""What every command does around its call to the API: read the flags, print, and turn errors into exit codes."""
+
+import json
+import os
+import shlex
+import subprocess
+import sys
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+
+import typer
+
+from ..analysis import InputError, Study, load_study
+from ..analysis.inputs.toml import parse_settings, parse_value
+from ..analysis.work.lab import Options
+from ..reports.text import printable
+
+BAD_INPUT, MISSED, INTERRUPTED = 2, 3, 130
+
+
+def _tell(line: str) -> None:
+    print(printable(line), file=sys.stderr, flush=True)
+
+
+class Session:
+    def __init__(self, flags: Mapping[str, Any]) -> None:
+        self._flags = flags
+        self.settings = parse_settings(flags.get("set_") or [])
+        # As a TOML value, so that 1_000_000 and 1e6 both do.
+        games = flags.get("games")
+        self.games: Any = None if games is None else parse_value(games.replace(",", "_"))
+        self.options = Options(
+            jobs=flags.get("jobs"),
+            cluster=flags.get("cluster"),
+            jit=not flags.get("no_jit"),
+            progress=not flags.get("quiet"),
+        )
+
+    def load(self, name: str) -> Study:
+        study = load_study(name, self.settings)
+        self.notes(study.notes)
+        return study
+
+    def notes(self, notes: Iterable[str]) -> None:
+        for note in () if self._flags.get("quiet") else notes:
+            _tell(f"Note: {note}")
+
+    def warn(self, warnings: Iterable[str]) -> None:
+        for warning in dict.fromkeys(warnings):
+            _tell(f"Warning: {warning}")
+
+    def print(self, as_json: Callable[[], Any], lines: Callable[[], Iterable[str]]) -> None:
+        if self._flags.get("json_"):
+            print(json.dumps(as_json(), allow_nan=False))
+        else:
+            print(printable("\n".join(lines())))
+
+    def finish(self, missed: bool) -> None:
+        if missed and self._flags.get("strict"):
+            _tell("A target was missed.")
+            raise typer.Exit(MISSED)
+
+    @property
+    def command(self) -> str:
+        return " ".join(map(self.quoted, ["tabletune", *sys.argv[1:]]))
+
+    @staticmethod
+    def quoted(word: object) -> str:
+        return subprocess.list2cmdline([str(word)]) if os.name == "nt" else shlex.quote(str(word))
+
+
+@contextmanager
+def session(flags: Mapping[str, Any]) -> Iterator[Session]:
+    try:
+        yield Session(flags)
+    except InputError as error:
+        for problem in error.problems:
+            _tell(f"Error: {problem}")
+        raise typer.Exit(BAD_INPUT) from None
+    except KeyboardInterrupt:
+        _tell("Stopped." + " The same command resumes from what is stored." * bool(flags.get("out")))
+        raise typer.Exit(INTERRUPTED) from None
+    except BrokenPipeError:
+        raise typer.Exit(1) from None
+    except OSError as error:
+        _tell(f"Error: {error}")
+        raise typer.Exit(1) from None

@@ -1,0 +1,68 @@
+"""The report of a comparison."""
+
+from collections.abc import Iterator
+
+from ...analysis.comparing import Comparison
+from ...analysis.paired import Difference
+from ..differences import compared_metrics, comparison_findings
+from ..document import Block, Cell, Document, Note, Table, section
+from ..words import counted, label_of, sentence
+from .common import axis_label, could_find, interval_chart, subtitle, what_it_rests_on
+
+
+def difference_table(title: str, difference: Difference, metrics: list[str], folded: bool = False) -> Table:
+    rows = [
+        [
+            sentence(label_of(metric)),
+            *(Cell.of(side[metric], metric) for side in (difference.a, difference.b)),
+            Cell.of(difference[metric], metric, change=True),
+            "yes" if metric in difference.real else "no",
+        ]
+        for metric in metrics
+    ]
+    return Table(title, ["", "Before (A)", "After (B)", "Change", "Beyond noise"], rows, folded)
+
+
+def _differences(comparison: Comparison) -> Iterator[Block]:
+    together, main = comparison.difference, compared_metrics(comparison.difference)
+    for metric in (metric for metric in main if metric != "unfinished" or metric in together.real):
+        changes = {"All edits" if comparison.alone else "B minus A": together[metric]}
+        changes |= {
+            f"{n}. {one.edit}": one.difference[metric] for n, one in enumerate(comparison.alone, 1) if one.difference
+        }
+        x = axis_label(metric, change=True)
+        yield interval_chart(f"Change in {label_of(metric)}", changes, metric, x, (0, "no change"), change=True)
+    yield difference_table("The main figures", together, main)
+    yield difference_table("All other figures", together, [m for m in together.metrics if m not in main], folded=True)
+    yield Note("Both designs played the same games. “Beyond noise” allows for the number of figures compared.")
+    yield could_find(
+        counted(together.a.games, "paired game"), {m: [together[m]] for m in main[:2]}, len(together.metrics)
+    )
+
+
+def _changes(comparison: Comparison) -> Iterator[Block]:
+    main = compared_metrics(comparison.difference)
+    if comparison.alone:
+        rows = [
+            [one.edit, *(Cell.of(one.difference[m], m, change=True) for m in main)]
+            if one.difference
+            else [f"{one.edit} (not valid alone: {one.error})", *[""] * len(main)]
+            for one in comparison.alone
+        ]
+        yield Table("Each edit alone", ["Edit", *(sentence(label_of(metric)) for metric in main)], rows)
+    else:
+        yield from comparison.changes or ["Nothing."]
+    yield from map(Note, comparison.notes)
+
+
+def comparison_page(comparison: Comparison) -> Document:
+    study = comparison.b.study
+    sections = [
+        *section("changes", "What differs", _changes(comparison)),
+        *section("differences", "What it did", _differences(comparison)),
+        *section("assumptions", "What B rests on", what_it_rests_on(study)),
+    ]
+    size = counted(comparison.a.games, "paired game")
+    return Document(
+        f"{study.title}: before and after", subtitle(study, size), comparison_findings(comparison), sections
+    )

@@ -1,0 +1,118 @@
+"""A document as one self-contained HTML file, or as Markdown with PNGs."""
+
+import base64
+import io
+import re
+import warnings
+from collections.abc import Iterator
+from functools import cache
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import jinja2
+import matplotlib
+from matplotlib import font_manager
+from matplotlib.figure import Figure
+
+from ..analysis.storage.writing import file_name, to_csv
+from .document import Block, Chart, Document, Link, Note, Table, Viewer
+from .findings import Finding
+from .viewer import pack
+
+# Every page and Markdown file carries this, so that we never replace a file that is not ours.
+SIGNATURE = "Made with tabletune"
+SEVERITY_NAMES = {"problem": "Problem", "watch": "Watch", "unsettled": "Unsettled", "fine": "Fine"}
+
+# Narrow, so that text is still legible when a phone shrinks a chart.
+_WIDTH = 5.6
+_WIDE_FONTS = (
+    "Noto Sans CJK JP",
+    "Microsoft YaHei",
+    "PingFang SC",
+    "Hiragino Sans",
+    "Arial Unicode MS",
+    "WenQuanYi Zen Hei",
+)
+_MOST_CSV_ROWS = 3000
+
+
+@cache
+def _style() -> dict[str, Any]:
+    installed = set(font_manager.fontManager.get_font_names())
+    families = ["DejaVu Sans", *(font for font in _WIDE_FONTS if font in installed), "sans-serif"]
+    # SVG text stays text, so the browser can draw characters that matplotlib's fonts lack.
+    return {"font.size": 10.5, "font.family": families, "svg.fonttype": "none", "svg.hashsalt": "tabletune"}
+
+
+def image(chart: Chart, kind: str) -> bytes:
+    from matplotlib import style
+
+    output = io.BytesIO()
+    with style.context("default"), matplotlib.rc_context(_style()), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")
+        figure = Figure(figsize=(_WIDTH, chart.height), layout="constrained")
+        chart.draw(figure.subplots())
+        figure.savefig(output, format=kind, dpi=130, metadata={"Date": None} if kind == "svg" else {})
+    return output.getvalue()
+
+
+def _data_url(kind: str, data: bytes) -> str:
+    return f"data:{kind};base64,{base64.b64encode(data).decode()}"
+
+
+def as_html(document: Document) -> str:
+    templates = jinja2.FileSystemLoader(Path(__file__).parent / "templates")
+    environment = jinja2.Environment(loader=templates, autoescape=True, trim_blocks=True, lstrip_blocks=True)
+    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
+    return environment.get_template("page.html").render(
+        page=document,
+        kind=lambda block: type(block).__name__,
+        svg=lambda chart: _data_url("image/svg+xml", image(chart, "svg")),
+        csv=lambda chart: _data_url("text/csv", to_csv(chart.data.head(_MOST_CSV_ROWS)).encode()),
+        cut=lambda chart: _MOST_CSV_ROWS if len(chart.data) > _MOST_CSV_ROWS else 0,
+        file_name=file_name,
+        pack=pack,
+        names=SEVERITY_NAMES,
+        anchors={one.name for one in document.sections},
+        made_with=f"{SIGNATURE} {version('tabletune')}",
+    )
+
+
+def _escape(text: str) -> str:
+    text = re.sub(r"([\\`*\[\]|$~#]|(?<![^\W_])_|_(?![^\W_]))", r"\\\1", text)
+    return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+
+
+def _markdown(block: Block, files: dict[str, bytes], folder: str) -> Iterator[str]:
+    if isinstance(block, Chart):
+        name = f"{folder}/{len(files) // 2 + 1:02}-{file_name(block.title).lower()[:50]}"
+        files[f"{name}.png"], files[f"{name}.csv"] = image(block, "png"), to_csv(block.data).encode()
+        yield f"**{_escape(block.title)}** ([data]({name}.csv))\n\n![{_escape(block.alt)}]({name}.png)"
+    elif isinstance(block, Table):
+        rows = [[_escape(c.text) + (f" ({c.aside})" if c.aside else "") for c in row] for row in block.cells]
+        lines = [list(map(_escape, block.headings)), ["---"] * len(block.headings), *rows]
+        yield f"**{_escape(block.title)}**\n\n" + "\n".join(f"| {' | '.join(line)} |" for line in lines)
+    elif isinstance(block, Viewer):
+        for name, replay in block.replays.items():
+            yield f"- {name}, `replay --game {replay.number}`: {_escape(replay.steps[-1].events[-1].text)}"
+    elif isinstance(block, Finding):
+        yield f"- **{SEVERITY_NAMES[block.severity]}.** {_escape(block.text)}"
+    elif isinstance(block, Link):
+        yield f"[{_escape(block.text)}]({block.target})"
+    else:
+        yield f"*{_escape(block.text)}*" if isinstance(block, Note) else _escape(block)
+
+
+def as_markdown(document: Document, folder: str) -> tuple[str, dict[str, bytes]]:
+    """The text, and the charts that it links to in `folder`."""
+    files: dict[str, bytes] = {}
+    parts = [f"# {_escape(document.title)}", _escape(document.subtitle)]
+    parts += [text for finding in document.findings for text in _markdown(finding, files, folder)]
+    for one in document.sections:
+        parts.append(f"## {_escape(one.title)}")
+        parts += [text for block in one.blocks for text in _markdown(block, files, folder)]
+    parts.append(f"---\n\n{SIGNATURE} {version('tabletune')}.")
+    if document.command:
+        parts.append(f"To make it again:\n\n    {document.command}")
+    return "\n\n".join(parts) + "\n", files

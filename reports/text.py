@@ -1,0 +1,124 @@
+"""Results as lines for a terminal."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from ..analysis import Comparison, Result, Sweep, Tournament
+from .differences import alone_text, comparison_findings
+from .findings import Finding, against_target
+from .sweep_findings import estimate_at, setting, sweep_findings, swept_metrics
+from .words import brief, columns, counted, figure, full, label_of, listing, sentence
+
+_MOST_POINTS = 60
+
+
+def printable(line: str) -> str:
+    """Without control characters, so that a card's name cannot drive the terminal."""
+    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "?", line)
+
+
+def heading(result: Result, noun: str = "game") -> str:
+    study = result.study
+    bots = listing(dict.fromkeys(study.values["bots"]))
+    return (
+        f"{study.title}: {counted(result.games, noun)}, {counted(study.players, 'player')} ({bots}), seed {study.seed}"
+    )
+
+
+def finding_lines(findings: Iterable[Finding]) -> list[str]:
+    return columns([[finding.severity, finding.text] for finding in findings])
+
+
+def result_lines(result: Result) -> Iterator[str]:
+    study, game = result.study, result.study.game
+
+    def rows(metrics: Iterable[str]) -> list[list[str]]:
+        return [[sentence(label_of(m)), figure(result, m)] for m in metrics if m in result.metrics]
+
+    yield heading(result)
+    yield "Brackets are 95% intervals.\n\nWins"
+    shared = result.value("win_rate.1") != result.value("win_share.1")
+    families = ("win_share.", "roles.", *["win_rate."] * shared, *["bots."] * (len(set(study.values["bots"])) > 1))
+    wins = [metric for metric in result.metrics if metric.startswith(families)]
+    yield from columns(rows([*wins, "draws", "unfinished", "first_player_advantage", "seat_gap"]))
+
+    yield "\nLength" + " (minutes rest on the assumed clock.* keys)" * game.timed
+    spread = [
+        [sentence(m), figure(result, f"{m}.mean").replace(f" {m}", ""),
+         *(brief(result[f"{m}.{p}"], f"{m}.{p}").removesuffix(f" {m}") for p in ("p5", "p50", "p95"))]
+        for m in ["minutes"] * game.timed + ["rounds", "turns"] + ["score"] * game.scored
+    ]  # fmt: skip
+    yield from columns([["", "mean", "5%", "median", "95%"], *spread])
+    for metric in ("turns.mean", "first_player_advantage") if len(result.by_variant) > 1 else ():
+        found = sorted((e for one in result.by_variant.values() if (e := one[metric])), key=lambda e: e.value)
+        if found:
+            ends = f"{brief(found[0], metric)} to {brief(found[-1], metric)}"
+            yield f"  Across {len(found)} {game.variant}s, the {label_of(metric)} runs from {ends}."
+
+    plain = [f"counters.{name}" for name, counter in game.counters.items() if not counter.shape]
+    if others := rows(["lead_changes", "comeback", "margin", *plain]):
+        yield "\nIn an average game"
+        yield from columns(others)
+    yield "\nTargets"
+    yield from target_lines(result)
+
+
+def target_lines(result: Result) -> list[str]:
+    results = result.other_counts | {result.study.players: result}
+    return columns(
+        [
+            [
+                v.status,
+                v.metric + f" with {v.players}" * (len(results) > 1),
+                f"{full(v.estimate, v.metric)}, {against_target(v, results[v.players].games)}",
+            ]
+            for v in result.verdicts
+        ]
+    )
+
+
+def sweep_lines(sweep: Sweep) -> Iterator[str]:
+    metrics, played = swept_metrics(sweep), sweep.table[sweep.table["games"] > 0].astype(object)
+    yield f"{sweep.study.title}: {counted(len(played), 'point')}, {counted(int(played['games'].sum()), 'game')}\n"
+    rows = [
+        [*(str(row[key]) for key in sweep.keys), *(full(estimate_at(row, m), m) for m in metrics), row["targets"]]
+        for _, row in played.head(_MOST_POINTS).iterrows()
+    ]
+    yield from columns([[*sweep.keys, *metrics, "targets"], *rows])
+    if len(played) > _MOST_POINTS:
+        yield f"  ... and {len(played) - _MOST_POINTS:,} more, in results.csv"
+    for point in [point for point in sweep.points if point.error][:_MOST_POINTS]:
+        yield f"  Not played: {setting(point.set, sweep.keys)}: {point.error}"
+    yield ""
+    yield from finding_lines(sweep_findings(sweep))
+
+
+def comparison_lines(comparison: Comparison) -> Iterator[str]:
+    yield heading(comparison.a, "paired game")
+    yield from comparison.notes
+    if comparison.changes:
+        yield "\nWhat differs, from A to B"
+        yield from (f"  {change}" for change in comparison.changes)
+    yield "\nWhat it did"
+    yield from (f"  {finding.text}" for finding in comparison_findings(comparison))
+    if comparison.alone:
+        yield "\nEach edit alone"
+    for one in comparison.alone:
+        yield f"  {one.edit}\n    {alone_text(one.difference) if one.difference else f'not valid alone: {one.error}'}"
+
+
+def tournament_lines(matches: Tournament) -> Iterator[str]:
+    study, bots = matches.study, matches.bots
+    yield f"{study.title}: {counted(matches.games, 'game')} a match, {study.players} players, seats rotated"
+    yield "Each row's share of games against each column, with half the seats each. Brackets are 95% intervals.\n"
+    rows = [[a, *(full(matches.matrix[a][b], "bots") if a != b else "-" for b in bots)] for a in bots]
+    yield from columns([["", *bots], *rows])
+    yield "\nRatings (Elo scale, around 0)"
+    yield from columns([[bot, full(matches.ratings[bot], "rating", change=True)] for bot in bots])
+    yield ""
+    for (a, b), share in matches.unfinished.items():
+        if a < b and share > 0.01:
+            yield f"{share:.0%} of the games of {a} against {b} are unfinished, and are nobody's win."
+    yield from (f"A cycle: {' beats '.join([*ring, ring[0]])}." for ring in matches.cycles)
+    if not matches.cycles:
+        yield "There is no cycle among these bots."

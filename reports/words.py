@@ -1,0 +1,154 @@
+"""Figures in words, to the digits that their intervals support."""
+
+import math
+import re
+from collections.abc import Iterable, Sequence
+
+from ..analysis.estimates import Estimate
+from ..analysis.metric_names import SPREAD
+from ..analysis.result import Result
+from ..analysis.targets import Range
+
+_SHARES = ("win_share", "win_rate", "draws", "unfinished", "comeback", "margin", "bots", "roles", "matchups")
+_POINTS = ("first_player_advantage", "seat_gap")
+_LABELS = {
+    "draws": "games that nobody wins",
+    "unfinished": "unfinished games",
+    "first_player_advantage": "first-player advantage",
+    "seat_gap": "gap between the best and worst seat",
+    "lead_changes": "lead changes a game",
+    "comeback": "wins from behind at half way",
+    "margin": "winning margin",
+}
+_OF_ONE = {
+    "win_share": "seat {}'s win share",
+    "win_rate": "seat {}'s win rate",
+    "place": "seat {}'s mean place",
+    "bots": "wins a seat for the bot {}",
+    "roles": "wins a seat for the role {}",
+}
+NONE = "n/a"
+
+
+def is_fraction(metric: str) -> bool:
+    """Whether it reads best multiplied by 100."""
+    match = SPREAD.fullmatch(metric)
+    return match[3] is not None if match else metric.split(".")[0] in _SHARES + _POINTS
+
+
+def unit_of(metric: str, change: bool = False) -> str:
+    if is_fraction(metric):
+        return " points" if change or metric in _POINTS else "%"
+    measure = metric.split(".")[0]
+    return f" {measure}" if measure in ("turns", "rounds", "minutes") else ""
+
+
+def label_of(metric: str) -> str:
+    family, _, rest = metric.partition(".")
+    if family in _OF_ONE:
+        return _OF_ONE[family].format(rest)
+    if family == "matchups":
+        return "wins a seat for " + " against ".join(rest.split(".", 1))
+    if family == "counters":
+        name, _, of = rest.partition(".")
+        return name.replace("_", " ") + (f" ({of})" if of else "")
+    if not rest:
+        return _LABELS[metric]
+    match = SPREAD.fullmatch(metric)
+    measure = match[1] if match else metric.removesuffix(".mean")
+    noun = re.sub(r"score\.(\d)", r"score of seat \1", measure) if family == "score" else f"length in {measure}"
+    if match and match[3]:
+        return f"share with {noun} over {match[3]}"
+    return f"mean {noun}" if not match else f"median {noun}" if match[2] == "50" else f"percentile {match[2]} of {noun}"
+
+
+def digits_for(half_width: float, value: float) -> int:
+    """Decimals down to the interval's first digit, or its second if the first is 1, and at most five figures."""
+    if not math.isfinite(half_width):
+        return 0 if abs(value) >= 10 else 1
+    if half_width <= 0:
+        return 0 if value == round(value) else 1
+    return max(0, min(-math.floor(math.log10(half_width / 2)), 4 - math.floor(math.log10(max(abs(value), 1)))))
+
+
+def _number(value: float, digits: int, signed: bool) -> str:
+    if not math.isfinite(value):
+        return "?"
+    return f"{round(value, digits) + 0.0:{'+' if signed else ''},.{digits}f}".replace("-", "−")
+
+
+def parts(estimate: Estimate, metric: str, change: bool = False) -> tuple[str, str, str]:
+    scale = 100 if is_fraction(metric) else 1
+    value, low, high = (scale * end for end in vars(estimate).values())
+    digits = min(digits_for(scale * estimate.half_width, value), 2 if scale == 100 else 4)
+    if SPREAD.fullmatch(metric) and scale == 1:
+        digits = min(digits, 1 if metric.startswith("minutes") else 0)
+    signed = change or metric == "first_player_advantage"
+    # The ends are rounded outwards, so that the printed interval is never narrower than the true one.
+    step = 10.0**-digits
+    low = math.floor(low / step + 1e-6) * step if math.isfinite(low) else low
+    high = math.ceil(high / step - 1e-6) * step if math.isfinite(high) else high
+    return _number(value, digits, signed), _number(low, digits, signed), _number(high, digits, signed)
+
+
+def brief(estimate: Estimate | None, metric: str, change: bool = False) -> str:
+    return NONE if estimate is None else parts(estimate, metric, change)[0] + unit_of(metric, change)
+
+
+def full(estimate: Estimate | None, metric: str, change: bool = False) -> str:
+    """As in "41.2 minutes (41.0 to 41.4)"."""
+    if estimate is None:
+        return NONE
+    _, low, high = parts(estimate, metric, change)
+    return f"{brief(estimate, metric, change)} ({low} to {high})"
+
+
+def figure(result: Result, metric: str) -> str:
+    return full(result[metric], metric)
+
+
+def range_of(wanted: Range, metric: str) -> str:
+    low, high = (f"{end * (100 if is_fraction(metric) else 1):,.10g}".replace("-", "−") for end in wanted)
+    return f"{low} to {high}{unit_of(metric)}"
+
+
+def listing(things: Iterable[object], most: int = 8) -> str:
+    names = list(map(str, things))
+    if len(names) > most:
+        names[most - 1 :] = [f"{len(names) - most + 1} more"]
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def sentence(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def length_unit(result: Result) -> str:
+    return "minutes" if result.study.game.timed else "rounds"
+
+
+def headline_metrics(result: Result) -> list[str]:
+    """The figures that a designer asks about first: length, fairness, and whatever has a target."""
+    study = result.study
+    metrics = [f"{length_unit(result)}.mean", *(_POINTS if study.players > 1 else ["win_share.1"])]
+    metrics += [name for name in result.metrics if name.startswith("roles.")][:4]
+    if len(set(study.values["bots"])) > 1:
+        metrics += [name for name in result.metrics if name.startswith("bots.")]
+    return list(dict.fromkeys([*metrics, *study.targets.at(study.players)]))
+
+
+def columns(rows: Sequence[Sequence[str]], indent: str = "  ") -> list[str]:
+    """Rows of text, aligned for a terminal."""
+    from rich.cells import cell_len
+
+    widths = [
+        max(cell_len(row[n]) for row in rows if len(row) > n + 1) for n in range(max(map(len, rows), default=1) - 1)
+    ]
+    padded = [
+        [cell + " " * (width - cell_len(cell)) for cell, width in zip(row[:-1], widths, strict=False)] for row in rows
+    ]
+    return [(indent + "  ".join([*cells, row[-1]])).rstrip() for cells, row in zip(padded, rows, strict=True)]
