@@ -1,0 +1,83 @@
+"""Every replay of Shapes and Colors must satisfy a referee that knows only the written rules."""
+
+from collections import Counter
+
+import pytest
+from hypothesis import HealthCheck, given, settings
+from race_designs import BOTS, EVENT_KINDS, Design, default_board, default_deck, designs
+from race_referee import Card, Effect, Rules
+
+GAMES_PER_DESIGN = 4
+
+
+def ending(design, end):
+    if not end["unfinished"]:
+        return "won"
+    return (
+        "out of rounds" if end["turns"] == design.rules.max_rounds * design.rules.players else "endless turn"
+    )
+
+
+def referee_generated_designs(folder, examples):
+    seen = Counter()
+
+    @settings(
+        max_examples=examples,
+        derandomize=True,
+        deadline=None,
+        database=None,
+        report_multiple_bugs=False,
+        suppress_health_check=[HealthCheck.too_slow],
+    )
+    @given(designs())
+    def every_replay_is_legal(design):
+        for events in design.replays(folder, GAMES_PER_DESIGN):
+            design.referee(events)
+            seen.update(event["event"] for event in events)
+            seen.update([ending(design, events[-1])])
+            seen.update(name for name, count in events[-1]["counters"].items() if count)
+
+    every_replay_is_legal()
+    # Games in which nothing happens would satisfy any referee.
+    wanted = {*EVENT_KINDS, "won", "out of rounds", "endless turn", "forced_plays", "tiles_lost"}
+    assert wanted - set(seen) == set()
+
+
+def test_generated_designs_follow_the_rules(tmp_path):
+    referee_generated_designs(tmp_path, examples=170)
+
+
+@pytest.mark.slow
+def test_many_generated_designs_follow_the_rules(tmp_path):
+    referee_generated_designs(tmp_path, examples=550)
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [
+        Rules(),
+        Rules(players=2, movement="next", hand_limit=1),
+        Rules(players=3, movement="any", go_again=False, cards_can_win=False),
+        Rules(players=5, bump_to="swap", secret_timing="own_turn"),
+        Rules(players=6, bump_to=3),
+    ],
+    ids=lambda rules: f"{rules.players} players",
+)
+def test_the_default_deck_follows_the_rules(tmp_path, rules):
+    design = Design(default_board(), default_deck(), rules, list(BOTS[-rules.players :]))
+    for events in design.replays(tmp_path, games=20):
+        design.referee(events)
+
+
+@pytest.mark.parametrize(("target", "dodge"), [("leader", Effect("to_go")), ("last", Effect("move", 30))])
+def test_a_shielded_effect_does_not_pass_to_another_player(tmp_path, target, dodge):
+    # The shield's own move changes who is leader or last, but the effect has already found its target.
+    deck = [
+        Card("Nap", 6, False, (Effect("skip", target=target),)),
+        Card("Dodge", 6, True, (Effect("shield"), dodge)),
+    ]
+    design = Design(default_board(), deck, Rules(players=2), ["random", "random"])
+    games = design.replays(tmp_path, games=30)
+    assert any(event["event"] == "shield_card" for events in games for event in events)
+    for events in games:
+        design.referee(events)
