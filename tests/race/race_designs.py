@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 from importlib.resources import files
 
 from hypothesis import strategies as st
-from race_referee import COLORS, SHAPES, TIMED_EFFECTS, Card, Effect, Rules, referee
+from race_referee import referee
+from race_rules import COLORS, SHAPES, TIMED_EFFECTS, Card, Effect, Rules
 
 from tabletune.analysis import load_study, replay
 

@@ -4,7 +4,8 @@ from dataclasses import replace
 
 import pytest
 from race_designs import EVENT_KINDS, Design, default_board, default_deck
-from race_referee import COLORS, COUNTERS, SHAPES, Card, Effect, Foul, Rules, referee
+from race_referee import COUNTERS, Foul, referee
+from race_rules import COLORS, SHAPES, Card, Effect, Rules
 
 # Few enough cards to be reshuffled, and a small hand, so that a few games hold every kind of event.
 DECK = [replace(card, count=2 if card.name == "Shield" else 1) for card in default_deck()]

@@ -3,9 +3,9 @@
 from collections import Counter
 
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import HealthCheck, Phase, given, settings
 from race_designs import BOTS, EVENT_KINDS, Design, default_board, default_deck, designs
-from race_referee import Card, Effect, Rules
+from race_rules import Card, Effect, Rules
 
 GAMES_PER_DESIGN = 4
 
@@ -26,6 +26,8 @@ def referee_generated_designs(folder, examples):
         derandomize=True,
         deadline=None,
         database=None,
+        # Shrinking a design takes minutes, and a foul already shows the events that led to it.
+        phases=[Phase.generate],
         report_multiple_bugs=False,
         suppress_health_check=[HealthCheck.too_slow],
     )
