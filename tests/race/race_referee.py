@@ -350,9 +350,7 @@ class Referee:
     def result(self):
         rules = self.rules
         rounds = math.ceil(self.turns / rules.players)
-        end = self.expect(
-            "end", winners=self.winners, unfinished=not self.winners, turns=self.turns, rounds=rounds
-        )
+        end = self.expect("end", winners=self.winners, unfinished=not self.winners, turns=self.turns, rounds=rounds)
         seconds = self.counters["rolls"] * rules.seconds_per_roll
         seconds += self.counters["cards_drawn"] * rules.seconds_per_card
         self.require(math.isclose(end["minutes"], seconds / 60), f"the game took {seconds / 60} minutes")

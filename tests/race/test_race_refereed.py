@@ -13,9 +13,7 @@ GAMES_PER_DESIGN = 4
 def ending(design, end):
     if not end["unfinished"]:
         return "won"
-    return (
-        "out of rounds" if end["turns"] == design.rules.max_rounds * design.rules.players else "endless turn"
-    )
+    return "out of rounds" if end["turns"] == design.rules.max_rounds * design.rules.players else "endless turn"
 
 
 def referee_generated_designs(folder, examples):

@@ -3,9 +3,18 @@
 from ... import NOBODY, Mind, inline, param
 from . import deck
 from .cards import target_of
-from .parameters import ANY, Design
-from .state import CARD, CHOSEN, PART, PLAYER, State
-from .track import NO_TILE, bumped_to, card_destination, destination_after, is_match, victim_on
+from .parameters import ANY, MAX_PLAYERS, NEAREST, Design
+from .state import CARD, CHOSEN, GO, PART, PLAYER, State
+from .track import (
+    NO_TILE,
+    bumped_to,
+    card_destination,
+    destination_after,
+    is_match,
+    next_of_color,
+    next_of_shape,
+    victim_on,
+)
 
 WIN = 1e6
 # About what an unknown card is worth, in rolls.
@@ -32,7 +41,7 @@ class Appraiser(Weights):
 @inline
 def size_up(state: State, bot: Appraiser) -> None:
     front = 0
-    for seat in range(state.players):
+    for seat in range(MAX_PLAYERS):
         front = max(front, state.position[seat] if seat != state.seat else 0)
     bot.front = front
     bot.spite = bot.bump * (1 - bot.leader) / (state.players - 1)
@@ -60,6 +69,12 @@ def landing_worth(state: State, design: Design, bot: Appraiser, seat: int, tile:
 
 
 @inline
+def faces_to(start: int, tile: int, by_color: int, by_shape: int) -> int:
+    """How many faces of the dice lead from `start` to `tile`."""
+    return (start < tile) * ((start >= by_color) + (start >= by_shape))
+
+
+@inline
 def danger(state: State, design: Design, tile: int) -> float:
     """The tiles that the deciding seat can expect to lose on `tile`, if all who can land there do."""
     if not design.bump:
@@ -67,11 +82,10 @@ def danger(state: State, design: Design, tile: int) -> float:
     by_color, by_shape = design.reach[state.go + tile, 0], design.reach[state.go + tile, 1]
     if design.movement == ANY:
         by_color = by_shape = 0
-    faces = 0
-    for seat in range(state.players):
-        start = state.position[seat]
-        behind = (seat != state.seat) & (start < tile)
-        faces += int(behind & (start >= by_color)) + int(behind & (start >= by_shape))
+    # A fixed count, which the compiler unrolls. Empty seats are behind GO, and so out of reach.
+    faces = -faces_to(state.position[state.seat], tile, by_color, by_shape)
+    for seat in range(MAX_PLAYERS):
+        faces += faces_to(state.position[seat], tile, by_color, by_shape)
     return faces * (tile - bumped_to(design, tile, max(0, tile - deck.FACES))) * (1 / deck.FACES)
 
 
@@ -80,22 +94,40 @@ def match_worth(state: State, design: Design, bot: Appraiser) -> float:
     return bot.match * design.roll_tiles[state.variant] * (design.go_again + CARD_IN_ROLLS * design.use_cards)
 
 
+@inline
+def destination_worth(state: State, design: Design, bot: Appraiser, tile: int, color: int, shape: int) -> float:
+    # Arithmetic rather than branches: whether a tile is a match is a toss-up that a processor cannot predict.
+    matched = is_match(state, design, tile, color, shape)
+    worth = landing_worth(state, design, bot, state.seat, tile) + matched * match_worth(state, design, bot)
+    # Whoever goes again has moved on before an opponent rolls.
+    return worth - (1 - (matched & design.go_again)) * (bot.risk * danger(state, design, tile))
+
+
+@inline
 def best_destination(state: State, design: Design, bot: Appraiser, color: int, shape: int) -> tuple[int, float]:
+    if design.movement != NEAREST:
+        return best_of_many(state, design, bot, color, shape)
+    start = state.position[state.seat]
+    by_color, by_shape = next_of_color(state, design, start, color), next_of_shape(state, design, start, shape)
+    near, far = min(by_color, by_shape), max(by_color, by_shape)
+    near_worth = destination_worth(state, design, bot, near, color, shape)
+    far_worth = destination_worth(state, design, bot, far, color, shape)
+    return far if far_worth >= near_worth else near, max(near_worth, far_worth)
+
+
+def best_of_many(state: State, design: Design, bot: Appraiser, color: int, shape: int) -> tuple[int, float]:
     best, best_worth = NO_TILE, -2 * WIN
-    tile = state.position[state.turn]
+    tile = state.position[state.seat]
     while True:
         tile = destination_after(state, design, tile, color, shape)
         if tile == NO_TILE:
             return best, best_worth
-        worth = landing_worth(state, design, bot, state.turn, tile)
-        matched = is_match(state, design, tile, color, shape)
-        worth += match_worth(state, design, bot) if matched else 0.0
-        # Whoever goes again has moved on before an opponent rolls.
-        worth -= 0.0 if matched & (design.go_again != 0) else bot.risk * danger(state, design, tile)
+        worth = destination_worth(state, design, bot, tile, color, shape)
         best = tile if worth >= best_worth else best
         best_worth = max(worth, best_worth)
 
 
+@inline
 def effect_worth(state: State, design: Design, bot: Appraiser, card: int, part: int, player: int, target: int) -> float:
     effect, amount = design.cards.effect[card, part], design.cards.amount[card, part]
     start, roll = state.position[target], design.roll_tiles[state.variant]
@@ -123,6 +155,27 @@ def card_worth(state: State, design: Design, bot: Appraiser, card: int, first: i
             target = target_of(state, kind, state.seat, chosen, done)
             worth += effect_worth(state, design, bot, card, part, state.seat, target)
     return worth
+
+
+@inline
+def might_gain(state: State, design: Design, bot: Appraiser, card: int, wanted: float) -> bool:
+    """False only if a card is surely worth no more than `wanted`. Most looks at a hand end here."""
+    effect, amount = design.cards.effect[card, 0], design.cards.amount[card, 0]
+    if design.effects[card] > 1 or design.cards.target[card, 0] > deck.OPPONENT or bot.bump < 0:
+        return True
+    against, own = bot.spite + bot.focus, design.cards.target[card, 0] == deck.SELF
+    if effect == deck.MOVE:
+        striking = abs(amount) * (bot.progress if own else against) > wanted
+        for seat in range(state.players):
+            tile = max(GO, min(state.position[seat] + amount, state.end - 1))
+            lands = (tile == state.end - 1) | (tile != GO) & (state.position[state.last_on[tile]] == tile)
+            striking |= lands & (own == (seat == state.seat))
+        return striking
+    if effect == deck.SWAP:
+        return (bot.progress + against) * max(0, bot.front - state.position[state.seat]) > wanted
+    if effect == deck.SKIP:
+        return against * amount * design.roll_tiles[state.variant] > wanted
+    return True
 
 
 @inline

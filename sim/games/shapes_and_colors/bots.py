@@ -9,6 +9,7 @@ from .appraisal import (
     card_worth,
     is_aimed,
     match_worth,
+    might_gain,
     size_up,
     threat,
 )
@@ -124,6 +125,7 @@ def shield_if_harmed(state: State, design: Design, bot: Appraiser, bearable: flo
     return PASS
 
 
+@inline
 def heuristic(state: State, design: Design, bot: Appraiser) -> int:
     if bot.slip > 0 and bot_luck(bot) < bot.slip:
         return slip_up(state, design, bot)
@@ -164,7 +166,7 @@ def best_secret(state: State, design: Design, bot: Appraiser) -> int:
     best, best_worth = PASS, worth_waiting(state, design, bot)
     for slot in range(state.hand_size[state.seat]):
         card = state.hand[state.seat, slot]
-        if design.timing[card] & BEFORE_ROLL:
+        if design.timing[card] & BEFORE_ROLL and might_gain(state, design, bot, card, best_worth):
             if is_aimed(design, card):
                 worth = best_aim(state, design, bot, card, 0)[1]
             else:

@@ -24,7 +24,7 @@ from .state import (
     ask,
     seat_after,
 )
-from .track import card_destination, count_setback, farthest_seat, land, victim_on
+from .track import card_destination, count_setback, farthest_seat, land, put, victim_on
 
 # Rerolls have their own streams, one a seat, so that a reroll leaves that seat's later rolls as they were.
 REROLLS, STEALS = 0, MAX_PLAYERS
@@ -180,7 +180,8 @@ def affect(state: State, design: Design, card: int, part: int, player: int, targ
     elif effect == deck.SWAP:
         if target != player:
             count_setback(state, abs(start - state.position[player]))
-            state.position[target], state.position[player] = state.position[player], start
+            put(state, target, state.position[player])
+            put(state, player, start)
             note(state, "swap", player, target)
     elif effect == deck.STEAL:
         if target != player and state.hand_size[target]:

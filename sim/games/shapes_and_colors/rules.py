@@ -37,6 +37,8 @@ def setup(state: State, design: Design) -> None:
     state.go, state.end = design.go_of[state.variant], design.end_of[state.variant]
     # A shade over 1/END, so that rounding never leaves the half-way tile just short of a half.
     state.per_tile = (1 + 1e-12) / state.end
+    for seat in range(state.players):
+        state.position[seat] = GO
     roll_dice(state, design)
 
 

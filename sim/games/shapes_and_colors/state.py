@@ -2,9 +2,10 @@
 
 from ... import GameState, Ints, Pile, array, counter, inline, pile
 from ...engine.state import scratch
-from .parameters import MAX_HAND, MAX_PLAYERS
+from .parameters import MAX_HAND, MAX_PLAYERS, MAX_TILES
 
 GO = 0
+AWAY = -1  # the position of an empty seat
 
 # How far the roller's current roll has got.
 TO_ROLL, ROLLED, MOVED = range(3)
@@ -24,7 +25,9 @@ class State(GameState):
     go: int  # where this game's board starts in the design's tables
     end: int
     per_tile: float
-    position: Ints = array(MAX_PLAYERS)
+    position: Ints = array(MAX_PLAYERS, start=AWAY)
+    # Who came to each tile last. They may have left since, or in an earlier game, so it is never reset.
+    last_on: Ints = scratch(MAX_TILES + 2)
     skips: Ints = array(MAX_PLAYERS)
     extra_rolls: Ints = array(MAX_PLAYERS)
 

@@ -54,6 +54,7 @@ def destination_after(state: State, design: Design, tile: int, color: int, shape
     return NO_TILE
 
 
+@inline
 def card_destination(state: State, design: Design, start: int, card: int, part: int) -> int:
     """Where a move, go_to or to_go effect takes a token from `start`."""
     effect, amount = design.cards.effect[card, part], design.cards.amount[card, part]
@@ -61,22 +62,30 @@ def card_destination(state: State, design: Design, start: int, card: int, part: 
         return max(GO, min(start + amount, state.end if design.cards_can_win else state.end - 1))
     if effect != GO_TO:
         return GO
-    color, shape = design.cards.color[card, part], design.cards.shape[card, part]
-    tile = start + amount
+    return seek(state, design, start, amount, design.cards.color[card, part], design.cards.shape[card, part])
+
+
+def seek(state: State, design: Design, start: int, step: int, color: int, shape: int) -> int:
+    """The first tile from `start` with the color and the shape, either of which may be -1 for any."""
+    tile = start + step
     while GO < tile < state.end:
         looks = design.looks[state.go + tile]
         if (color < 0 or looks // FACES == color) and (shape < 0 or looks % FACES == shape):
             return tile
-        tile += amount
+        tile += step
     return start
 
 
 @inline
 def occupant(state: State, tile: int) -> int:
-    found = NOBODY
-    for seat in range(state.players):
-        found = seat if state.position[seat] == tile else found
-    return found
+    """Only for a tile that cannot be shared."""
+    seat = state.last_on[tile]
+    return seat if state.position[seat] == tile else NOBODY
+
+
+@inline
+def put(state: State, seat: int, tile: int) -> None:
+    state.position[seat], state.last_on[tile] = tile, seat
 
 
 @inline
@@ -88,7 +97,7 @@ def victim_on(state: State, design: Design, tile: int) -> int:
 @inline
 def land(state: State, design: Design, seat: int, tile: int, victim: int) -> None:
     start = state.position[seat]
-    state.position[seat] = tile
+    put(state, seat, tile)
     note(state, "move", seat, start, tile)
     if victim != NOBODY:
         bump(state, design, victim, start)
@@ -101,7 +110,7 @@ def bump(state: State, design: Design, victim: int, mover_start: int) -> None:
     back = bumped_to(design, tile, mover_start)
     while back != GO and occupant(state, back) != NOBODY:
         back -= 1
-    state.position[victim] = back
+    put(state, victim, back)
     state.bumps += 1
     state.tiles_lost += max(0, tile - back)
     count_setback(state, tile - back)
