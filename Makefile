@@ -1,0 +1,39 @@
+# Each target makes .venv if it is missing. PYTHON names the interpreter to make it with.
+PYTHON ?= python3
+BIN := .venv/bin
+SOURCES := configs sim analysis reports cli
+
+.PHONY: report test test-slow lint bench docs
+
+report: .venv/.report
+	@$(BIN)/tabletune report shapes-and-colors stacking-maze --effort quick --games 1000000 --out out/report
+
+test: .venv/.test
+	$(BIN)/pytest -q -n auto --dist loadfile -m "not slow"
+
+test-slow: .venv/.test
+	$(BIN)/pytest -q -n auto --dist loadfile -m slow
+
+# mypy cannot follow package-dir, so it reads the repo through a link named tabletune.
+lint: .venv/.lint
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	link=$$(mktemp -d) && ln -s "$(CURDIR)" "$$link/tabletune" && cd "$$link" && trap 'rm -r "$$link"' EXIT && \
+	"$(CURDIR)/$(BIN)/mypy" --config-file "$(CURDIR)/pyproject.toml" --cache-dir "$(CURDIR)/.mypy_cache" \
+		$(SOURCES:%=-p tabletune.%) && \
+	PYTHONPATH="$$link" "$(CURDIR)/$(BIN)/lint-imports" --no-cache "$(CURDIR)/pyproject.toml"
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/.report: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install -q -e .
+	@touch $@
+
+.venv/.test: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install -q -e ".[test,cluster]"
+	@touch $@
+
+.venv/.lint: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install -q -e ".[lint,cluster]"
+	@touch $@
