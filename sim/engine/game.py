@@ -18,6 +18,7 @@ from .sheets import SheetSpec, Table
 from .state import GameDesign, GameState, Mind, inline, list_actions
 
 Function = Callable[..., Any]
+Labels = Mapping[str, Sequence[str]]  # the names in each sheet and list of labels, by number
 
 
 class Bot:
@@ -85,10 +86,10 @@ class Game:
     more_keys: Callable[[Mapping[str, Sequence[Table]]], Iterable[Param]] | None = None
 
     events: Mapping[str, str] = field(default_factory=dict)
-    labels: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    labels: Labels = field(default_factory=dict)
     grids: Mapping[str, tuple[int, int]] = field(default_factory=dict)  # labels laid out as rows, columns
-    show: Callable[[Any, Any, Mapping[str, Sequence[str]]], str] | None = None
-    picture: Callable[[Any, Any, Mapping[str, Sequence[str]]], Iterable[Mark]] | None = None
+    show: Callable[[Any, Any, Labels], str] | None = None
+    picture: Callable[[Any, Any, Labels], Iterable[Mark]] | None = None
     setback: str = ""  # the counter that holds a game's worst setback, for the report's part on drama
     notes: Mapping[str, str] = field(default_factory=dict)  # for the report's "seats" and "assumptions"
 

@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from .errors import GameError
 from .limits import MAX_CARDS, MAX_KINDS
 from .params import Param, Value, column, key_of
 from .records import Field, Ints, array, layout, params_of
@@ -119,7 +120,7 @@ def name_hash(name: str) -> int:
 
 def sheet(
     columns: type,
-    file: str | Path,
+    file: str | Path | None,
     *,
     group: str = "",
     problems: Callable[[Row], Iterable[str]] | None = None,
@@ -128,6 +129,9 @@ def sheet(
     used: str = "",
     price: str = "",
     frequency: str = "count",
+    max_rows: int = MAX_KINDS,
+    markers: Iterable[str] = (),
+    example: Path | None = None,
 ) -> Any:
     """Declare a sheet in a design.
 
@@ -135,5 +139,14 @@ def sheet(
     whole, and `describe` says a row in words for `check`. For a report's experiments, `used` names the
     counter of plays or purchases, `price` the column of prices, and `frequency` the column in which 0
     takes a row out of the game.
+
+    If `columns` is not a Sheet, the rows have no names and only `prepare` reads them, as for a board. Such
+    a sheet may have no default `file`, and up to `max_rows` rows. `markers` are the words of a first and a
+    last row to skip, such as ("start", "finish"), and `init` copies `example`.
     """
-    return SheetSpec(columns, Path(file), group, problems, describe, assumed, used, price, frequency)
+    if issubclass(columns, Sheet) and (file is None or max_rows != MAX_KINDS):
+        raise GameError(f"The sheet {columns.__name__} needs a default file, and has at most {MAX_KINDS} rows.")
+    path = None if file is None else Path(file)
+    return SheetSpec(
+        columns, path, group, problems, describe, assumed, used, price, frequency, max_rows, tuple(markers), example
+    )
