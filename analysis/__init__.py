@@ -12,8 +12,10 @@ from .running import run
 from .study import Study
 from .sweeping import Sweep, sweep
 from .tournaments import Tournament, tournament
+from .tuning.outcomes import BotFit, Tuning
+from .tuning.tuner import tune
 
 __all__ = [
-    "Comparison", "Estimate", "GameError", "InputError", "Replay", "Result", "Study", "Sweep", "Tournament",
-    "check", "compare", "load_results", "load_study", "replay", "run", "sweep", "tournament",
+    "BotFit", "Comparison", "Estimate", "GameError", "InputError", "Replay", "Result", "Study", "Sweep", "Tournament",
+    "Tuning", "check", "compare", "load_results", "load_study", "replay", "run", "sweep", "tournament", "tune",
 ]  # fmt: skip

@@ -46,8 +46,12 @@ def _options(
 
 @app.command()
 def report(
-    studies: Annotated[list[str], Argument(metavar="STUDY...", help="Studies to simulate, or result folders to redraw.")],
-    effort: Annotated[str, Option(metavar="LEVEL", help="quick (15 s), standard (2 min) or deep (15 min).")] = "standard",
+    studies: Annotated[
+        list[str], Argument(metavar="STUDY...", help="Studies to simulate, or result folders to redraw.")
+    ],
+    effort: Annotated[
+        str, Option(metavar="LEVEL", help="quick (15 s), standard (2 min) or deep (15 min).")
+    ] = "standard",
     format: Annotated[str, Option(metavar="KIND", help="html, or md for Markdown with PNGs.")] = "html",
     set_: o.Set = None, games: o.Games = None, seed: o.Seed = None, precision: o.Precision = None, jobs: o.Jobs = None,
     out: o.Out = None, json_: o.Json = False, quiet: o.Quiet = False, cluster: o.Cluster = None,
@@ -101,7 +105,9 @@ def run(
 @app.command()
 def sweep(
     study: o.Study,
-    vary: Annotated[list[str] | None, Option(metavar="KEY=VALUES", help="a,b,c or 1..8 or 0..0.5:0.1. Repeatable.")] = None,
+    vary: Annotated[
+        list[str] | None, Option(metavar="KEY=VALUES", help="a,b,c or 1..8 or 0..0.5:0.1. Repeatable.")
+    ] = None,
     sample: Annotated[int | None, Option(metavar="N", help="Play a Sobol sample of N points, not the grid.")] = None,
     set_: o.Set = None, games: o.Games = None, seed: o.Seed = None, precision: o.Precision = None, jobs: o.Jobs = None,
     out: o.Out = None, overwrite: o.Overwrite = False, json_: o.Json = False, quiet: o.Quiet = False,
@@ -152,6 +158,39 @@ def compare(
         s.warn([*(f"A: {text}" for text in done.a.warnings), *(f"B: {text}" for text in done.b.warnings)])
         s.print(done.to_json, lambda: [*comparison_lines(done), *path])
         s.finish(done.b.missed)
+
+
+@app.command()
+def tune(
+    study: o.Study,
+    bot: Annotated[str | None, Option(metavar="NAME", help="Fit this bot's weights to win, not the design.")] = None,
+    budget: Annotated[str | None, Option(metavar="N", help="The most games to play in all.")] = None,
+    games: Annotated[str | None, Option(metavar="N", help="The most games for one design and player count.")] = None,
+    set_: o.Set = None, seed: o.Seed = None, jobs: o.Jobs = None, out: o.Out = None, overwrite: o.Overwrite = False,
+    json_: o.Json = False, quiet: o.Quiet = False, cluster: o.Cluster = None, strict: o.Strict = False,
+    no_jit: o.NoJit = False,
+) -> None:  # fmt: skip
+    """Find the smallest change to the keys in [tune] that meets the study's targets."""
+    with _session(locals()) as s:
+        from .. import analysis
+        from ..analysis.inputs.toml import parse_value
+        from ..analysis.storage.writing import default_folder
+        from ..reports.pages.tuning import tuning_page
+        from ..reports.publishing import _publish
+        from ..reports.tuning_text import tuning_lines
+
+        folder = out or default_folder([study], f"tune-{bot}" if bot else "tune")
+        done = analysis.tune(
+            s.load(study), bot=bot, budget=None if budget is None else parse_value(budget.replace(",", "_")),
+            games=s.games, seed=seed, out=folder, overwrite=overwrite, **s.options,
+        )  # fmt: skip
+        path = folder.absolute() / "index.html"
+        _publish(tuning_page(done), path)
+        s.print(
+            lambda: done.to_json() | {"path": str(path)},
+            lambda: [*tuning_lines(done), "", f"Next: tabletune run {s.quoted(done.path)}", str(path)],
+        )
+        s.finish(done.missed)
 
 
 @app.command()

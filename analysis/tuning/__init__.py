@@ -1,0 +1,1 @@
+"""The tuner: the smallest change that meets a study's targets, and a bot's strongest weights."""

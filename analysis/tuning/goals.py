@@ -1,0 +1,179 @@
+"""A study's targets as the search sees them: whether a design has met them, and how far off it is."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+from typing import Literal
+
+import numpy as np
+
+from ..estimates import Z, z_for
+from ..metric_names import SPREAD
+from ..ratios import DECIDED_SHARE
+from ..result import Result
+from ..study import Study
+from ..targets import Range, Verdict
+from .knobs import Floats
+from .model import Readings
+from .trials import Trial
+
+# Worst first. A design is clear when a full run on other games should also find every target met.
+Standing = Literal["missed", "doubtful", "promising", "clear"]
+_STANDINGS: tuple[Standing, ...] = ("missed", "doubtful", "promising", "clear")
+
+# Room to spare beyond a design's own interval, in half-widths of a full run's.
+_SPARE = 0.75
+_NO_FIGURE = 50  # how many widths of its range a figure that does not exist is taken to be off
+
+
+@dataclass(frozen=True)
+class Gauge:
+    """A figure that the model follows. `seat_gap` folds back at 0, so each pair of seats has a gauge instead."""
+
+    players: int
+    metric: str
+    wanted: Range
+    seats: tuple[int, int] | None = None
+
+    @property
+    def step(self) -> float:
+        """1 for a figure that only takes whole numbers."""
+        match = SPREAD.fullmatch(self.metric)
+        return float(bool(match and match[2] and match[1] != "minutes"))
+
+    def scaled(self, value: float) -> float:
+        """Logarithmic for large values, since changes to a game tend to multiply its length and its counts."""
+        low, high = self.wanted
+        unit = low / 4 if low > 0 else high if low == 0 < high and not self.seats else max(1, -low, high)
+        return math.asinh(value / unit)
+
+    @property
+    def ends(self) -> Range:
+        low, high = self.wanted
+        if self.seats:
+            return self.scaled(-high), self.scaled(high)
+        never_negative = not self.metric.startswith(("first_player_advantage", "score"))
+        bottom = -math.inf if low == 0 and never_negative else self.scaled(low - self.step / 2)
+        return bottom, self.scaled(high + self.step / 2)
+
+    @property
+    def width(self) -> float:
+        return max(self.scaled(self.wanted[1]) - self.scaled(self.wanted[0]), 0.02)
+
+    def read(self, result: Result) -> tuple[float, float]:
+        """The scaled figure and its standard error."""
+        if self.seats:
+            a, b = (result[f"{DECIDED_SHARE}.{seat}"] for seat in self.seats)
+            if a is None or b is None:
+                return math.nan, math.nan
+            # One seat's win is another's loss, which widens their difference beyond that of independent shares.
+            error = math.hypot(a.half_width, b.half_width) / Z * math.sqrt(self.players / (self.players - 1))
+            return self.scaled(a.value - b.value), error
+        estimate = result[self.metric]
+        if estimate is None:
+            return math.nan, math.nan
+        value = self.scaled(estimate.value)
+        above = self.scaled(estimate.high + self.step / 2) - value
+        below = value - self.scaled(estimate.low - self.step / 2)
+        return value, (above + below) / 2 / Z if math.isfinite(above + below) else self.width
+
+
+def _gauges(study: Study) -> Iterator[list[Gauge]]:
+    for players in study.targets.counts(study.players):
+        for metric, wanted in study.targets.at(players).items():
+            if metric == "seat_gap" and wanted[0] <= 0:
+                yield [Gauge(players, metric, wanted, seats) for seats in combinations(range(1, players + 1), 2)]
+            else:
+                yield [Gauge(players, metric, wanted)]
+
+
+class Goals:
+    """`games` is a full run: the most that a design plays at one player count."""
+
+    def __init__(self, study: Study, games: int) -> None:
+        self.games, self._targets = games, study.targets
+        by_target = list(_gauges(study))
+        self.gauges = [gauge for gauges in by_target for gauge in gauges]
+        self.targets = [(gauges[0].metric, gauges[0].players) for gauges in by_target]
+        self._firsts = np.cumsum([0, *map(len, by_target)])[:-1]
+        self._z = np.array([z_for(len(gauges)) for gauges in by_target for _ in gauges])
+        self.widths = np.array([gauge.width for gauge in self.gauges])
+        self._ends = np.array([gauge.ends for gauge in self.gauges]).T
+        self._low, self._high = self._ends
+        self._read: dict[tuple[Trial, int], list[tuple[float, float, int]]] = {}
+        self._standings: dict[tuple[Trial, int, int], Standing] = {}
+
+    def readings(self, trials: Sequence[Trial]) -> Readings:
+        rows = []
+        for trial in trials:
+            key = (trial, sum(map(trial.games, trial.results)))
+            if key not in self._read:
+                self._read[key] = [(*g.read(trial.results[g.players]), trial.games(g.players)) for g in self.gauges]
+            rows.append(self._read[key])
+        return Readings(*np.array(rows).transpose(2, 0, 1))
+
+    def aim_inside(self, trial: Trial) -> None:
+        """Narrow the ranges by the room that a design as noisy as this one needs to be clear."""
+        read = self.readings([trial])
+        errors = np.nan_to_num(read.errors[0]) * np.sqrt(read.games[0] / self.games)
+        room = np.minimum(
+            (1 + _SPARE) * self._z * errors, 0.45 * np.minimum(np.ptp(self._ends, axis=0), 2 * self.widths)
+        )
+        self._low, self._high = self._ends[0] + room, self._ends[1] - room
+
+    def shortfalls(self, values: Floats) -> Floats:
+        """How far outside each target each design is, in widths of its range."""
+        outside = np.maximum(np.maximum(self._low - values, values - self._high), 0) / self.widths
+        return np.maximum.reduceat(np.nan_to_num(outside, nan=_NO_FIGURE), self._firsts, axis=1)
+
+    def miss(self, values: Floats) -> Floats:
+        """All of a design's shortfalls as one number, in which a hopeless target does not drown the others."""
+        return np.asarray(np.log1p(self.shortfalls(values)).sum(axis=1))
+
+    def log_chance(self, means: Floats, deviations: Floats) -> Floats:
+        """Of being inside every range."""
+        from scipy.special import log_ndtr
+
+        above, below = (means - self._low) / deviations, (self._high - means) / deviations
+        inside, beyond = log_ndtr(np.minimum(above, below)), log_ndtr(-np.maximum(above, below))
+        each = inside + np.log1p(-np.exp(np.minimum(beyond - inside, -1e-9)))
+        return np.asarray(np.minimum.reduceat(np.nan_to_num(each), self._firsts, axis=1).sum(axis=1))
+
+    def is_blurred(self, trial: Trial) -> bool:
+        """Whether so few games could not show a design getting nearer to a target that this one misses."""
+        read = self.readings([trial])
+        noise = np.maximum.reduceat(np.nan_to_num(read.errors) / self.widths, self._firsts, axis=1)
+        shortfalls = self.shortfalls(read.values)
+        return bool(np.any((shortfalls > 0) & (noise > np.maximum(shortfalls, 1) / 2)))
+
+    def standing(self, trial: Trial) -> Standing:
+        if not trial.results:
+            return "missed" if trial.error else "promising"
+        return min((self.standing_at(trial, players) for players in trial.results), key=_STANDINGS.index)
+
+    def standing_at(self, trial: Trial, players: int) -> Standing:
+        key = (trial, players, trial.games(players))
+        if key not in self._standings:
+            each = [self._judge(verdict, trial.games(players)) for verdict in self.verdicts(trial, players)]
+            self._standings[key] = min(each, key=_STANDINGS.index)
+        return self._standings[key]
+
+    def verdicts(self, trial: Trial, players: int) -> list[Verdict]:
+        result = trial.results[players]
+        return [
+            Verdict(metric, players, wanted, result[metric]) for metric, wanted in self._targets.at(players).items()
+        ]
+
+    def _judge(self, verdict: Verdict, games: int) -> Standing:
+        if verdict.estimate is None or verdict.status == "missed":
+            return "missed"
+        (low, high), value = verdict.wanted, verdict.estimate.value
+        down, up = value - verdict.estimate.low, verdict.estimate.high - value
+        reach = 1 + _SPARE * math.sqrt(games / self.games)
+        # A share needs no room beyond 0 or 1.
+        fits_below = low == 0 or value - reach * down >= low
+        fits_above = high == 1 or value + reach * up <= high
+        if verdict.status == "met" and fits_below and fits_above:
+            return "clear"
+        return "promising" if value + up / 2 >= low and value - down / 2 <= high else "doubtful"

@@ -1,0 +1,291 @@
+"""The search for the smallest change that meets the targets.
+
+Each key is first tried alone. A model of those results proposes designs, joined by Optuna if none meets the targets.
+A design plays more games only while it might meet them. At the end, each change is undone as far as it can be.
+"""
+
+import math
+from collections.abc import Sequence
+from contextlib import suppress
+from itertools import count
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...sim.engine.errors import InputError
+from .goals import Goals
+from .knobs import Floats
+from .model import Model
+from .proposals import climb, explore
+from .space import Point, Points
+from .trials import OutOfGames, Trial, Trials
+
+ALTERNATIVES = 3
+_FIRST_GAMES = 125
+_PROBING = 0.3  # the most of the search's games that go on trying each key alone
+_SETTLING = 0.15  # and what is kept back to choose among near misses
+_BATCH = 2
+_MODEL_ALONE = 3  # rounds before Optuna joins in
+_PATIENCE, _PATIENCE_TO_SHRINK, _PATIENCE_FOR_OTHERS = 9, 4, 3  # rounds without a gain
+# What one more changed key costs, beside a miss, when no design meets every target.
+_PRICE_OF_A_CHANGE = 0.02
+
+
+class Search:
+    def __init__(self, trials: Trials, goals: Goals) -> None:
+        self.trials, self.goals, self.space = trials, goals, trials.space
+        self.cut_short = False  # whether the budget ended it
+        self._rng = np.random.default_rng(self.space.study.other_seed("tune: proposals"))
+        self._first = min(_FIRST_GAMES, goals.games)  # the games that a new design starts with
+        self._picks: list[Trial] = []
+
+    def run(self) -> list[Trial]:
+        """The best design, and then its alternatives."""
+        limit = self.trials.limit
+        self.trials.limit = int(limit * (1 - _SETTLING))
+        try:
+            if self._start_will_do():
+                return [self.trials[self.space.start]]
+            self._probe()
+            self.trials.announce("Looking for a design that meets the targets")
+            self._seek(_PATIENCE)
+        except OutOfGames:
+            self.cut_short = True
+        self.trials.limit = limit
+        if not self.trials.played:
+            raise InputError(f"[tune]: no design that was tried is valid. {self.trials[self.space.start].error}")
+        nearest = [] if self._smallest() else self._nearest()
+        if not self._smallest():
+            return nearest
+        while self._smallest():
+            try:
+                self._shrink()
+            except OutOfGames:
+                self.cut_short |= not self._picks
+            self._picks.append(self._smallest() or self._picks[-1])
+            if len(self._picks) > ALTERNATIVES:
+                break
+            if len(self._picks) == 1:
+                self.trials.announce("Looking for other ways")
+            with suppress(OutOfGames):
+                self._seek(_PATIENCE_FOR_OTHERS)
+        # The search for other ways may have come upon a smaller one.
+        return sorted(self._picks, key=lambda trial: trial.size)
+
+    def unsettled(self, pick: Trial) -> Trial | None:
+        """The smallest design below `pick` that a full run could not call either way."""
+        close = [
+            trial
+            for trial in self.trials.played
+            if trial.size < pick.size and self.goals.standing(trial) == "promising" and not self._open_counts(trial)
+        ]
+        return min(close, key=lambda trial: trial.size, default=None)
+
+    def _start_will_do(self) -> bool:
+        start, probes = self.trials[self.space.start], len(self.space.probes(2)) + 1
+        affordable = int(self.trials.limit * _PROBING / probes / len(self.trials.counts))
+        self._first = max(1, min(self._first, affordable))
+        if not self.trials.play([start.point], self._first):
+            return False
+        while self.goals.is_blurred(start) and 2 * self._first <= min(affordable, self.goals.games // 4):
+            self._first *= 2
+            self.trials.play([start.point], self._first)
+        while self.goals.standing(start) != "missed" and self._open_counts(start):
+            self._race(start)
+        # The designer's own design needs no room to spare.
+        return all(v.status == "met" for players in start.results for v in self.goals.verdicts(start, players))
+
+    def _probe(self) -> None:
+        self.trials.announce("Trying each key alone")
+        self.trials.play(self.space.probes(2), self._first)
+
+    def _open_counts(self, trial: Trial) -> list[int]:
+        """The player counts at which more games could change a design's standing."""
+        if self.goals.standing(trial) == "missed":
+            return []
+        return [
+            players
+            for players in self.trials.counts
+            if trial.games(players) < self.goals.games
+            and (not trial.results or self.goals.standing_at(trial, players) != "clear")
+        ]
+
+    def _race(self, trial: Trial) -> None:
+        """Double a design's games once, and again for as long as it looks as if it meets the targets."""
+        while counts := self._open_counts(trial):
+            # The count with the fewest games goes first: it is the cheapest place to find a miss.
+            fewest = min(map(trial.games, counts))
+            games = min(max(2 * fewest, self._first), self.goals.games)
+            self.trials.extend((trial, players, games) for players in counts if trial.games(players) == fewest)
+            if self.goals.standing(trial) != "promising":
+                return
+
+    def _is_new_way(self, points: Points) -> NDArray[np.bool_]:
+        """Which points do without at least one key of each design picked so far."""
+        new = np.ones(len(points), bool)
+        for pick in self._picks:
+            new &= ~(points != self.space.start)[:, self.space.moved(pick.point)].all(axis=1)
+        return new
+
+    def _candidates(self) -> list[Trial]:
+        played = self.trials.played
+        return (
+            [trial for trial, new in zip(played, self._is_new_way(_points(played)), strict=True) if new]
+            if played
+            else []
+        )
+
+    def _smallest(self) -> Trial | None:
+        clear = [trial for trial in self._candidates() if self.goals.standing(trial) == "clear"]
+        return min(clear, key=lambda trial: trial.size, default=None)
+
+    def _model(self) -> Model:
+        played = self.trials.played
+        return Model(self.space, _points(played), self.goals.readings(played))
+
+    def _regrets(self, trials: Sequence[Trial], model: Model) -> Floats:
+        """How far designs miss, with a little for their size. Doubt counts against them, so that luck does not win."""
+        points = _points(trials)
+        means, read = model.means(points), self.goals.readings(trials)
+        doubt = np.minimum(model.deviations(points), read.errors)
+        means = np.clip(means, read.values - 2 * read.errors, read.values + 2 * read.errors)
+        misses = sum(self.goals.miss(means + sign * doubt) for sign in (-1.5, 0, 1.5)) / 3
+        return np.asarray(misses + _PRICE_OF_A_CHANGE * self.space.sizes(points))
+
+    def _seek(self, patience: int) -> None:
+        """Play proposals until one is clear, or they stop getting nearer."""
+        least, idle = math.inf, 0
+        for turn in count():
+            if self._smallest():
+                return
+            if self._candidates():
+                model, candidates = self._model(), self._candidates()
+                regrets = self._regrets(candidates, model)
+                least, idle = (regrets.min(), 0) if regrets.min() < 0.95 * least - 0.01 else (least, idle + 1)
+                proposed = self._propose(model, candidates[int(regrets.argmin())])
+            else:
+                proposed, idle = [], idle + 1
+            if idle >= patience or (self._picks and not proposed):
+                return
+            for point in proposed:
+                if not self._smallest():
+                    self._race(self.trials[point])
+            if turn >= _MODEL_ALONE and not self._picks and not self._smallest():
+                self._widen(idle)
+
+    def _widen(self, idle: int) -> None:
+        """The model is not getting there. Ask Optuna, and now and then look at each key more closely."""
+        played, losses = self.trials.played, dict.fromkeys(self.trials.all, 1e3)
+        if played:
+            misses = self.goals.miss(self.goals.readings(played).values)
+            losses |= {trial.point: float(miss) for trial, miss in zip(played, misses, strict=True)}
+        self.trials.play(explore(self.space, losses, 2 + 2 * idle, self._rng), self._first)
+        if idle in (3, 6):
+            probes = self.space.probes(2 + idle // 2)
+            cost = 2 * self._first * len(probes) * len(self.trials.counts)
+            if cost <= _PROBING * (self.trials.limit - self.trials.spent):
+                self._first = min(2 * self._first, self.goals.games)
+                self.trials.play(probes, self._first)
+
+    def _propose(self, model: Model, centre: Trial, below: float = math.inf) -> list[Point]:
+        """Designs likely to meet the targets, with a size under `below`, each with other keys than the one before."""
+        self.goals.aim_inside(centre)
+        sketch = model.sketch(centre.point)
+
+        def losses(points: Points) -> list[Floats]:
+            sizes, shortfalls = self.space.sizes(points), self.goals.shortfalls(sketch.means(points))
+            barred = 1e9 * (~self._is_new_way(points) | (sizes >= below))
+            far = np.linalg.norm(shortfalls, axis=1)
+            # From fewest changes first to nearest first. The last also makes for the middle of the ranges.
+            safest = -self.goals.log_chance(sketch.means(points), 0.3 * self.goals.widths[None])
+            return [barred + sizes + loss for loss in (3 * far, 30 * far, 10 * safest)]
+
+        found = climb(self.space, [self.space.start, centre.point], losses, self._rng)
+        pool = dict.fromkeys([*found, *(trial.point for trial in self.trials.played)])
+        points = np.array([p for p in pool if p not in self.trials.all or self._open_counts(self.trials[p])], int)
+        if len(points):
+            points = points[self._is_new_way(points) & (self.space.sizes(points) < below)]
+        if not len(points):
+            return []
+        means, sizes = model.means(points), self.space.sizes(points)
+        chances = self.goals.log_chance(means, model.deviations(points))
+        if below < math.inf:
+            worth = np.where(chances > math.log(0.05), chances + np.log(below - sizes), -np.inf)
+        else:
+            worth = np.where((chances > math.log(0.02)) | (not self._picks), chances - sizes / 2, -np.inf)
+        chosen: dict[tuple[int, ...], Point] = {}
+        for index in np.argsort(-worth, kind="stable"):
+            if len(chosen) < _BATCH and worth[index] > -np.inf:
+                point = tuple(points[index].tolist())
+                chosen.setdefault(tuple(self.space.moved(point)), point)
+        proposed = list(chosen.values())
+        if below == math.inf and not self._picks and chances.max() < math.log(0.05):
+            # Perhaps nothing meets the targets, and then the nearest design is what is wanted.
+            proposed.append(tuple(points[np.argmin(self.goals.miss(means) + _PRICE_OF_A_CHANGE * sizes)].tolist()))
+        return list(dict.fromkeys(proposed))
+
+    def _shrink(self) -> None:
+        """Look for smaller designs that are clear: by the model, and then, trusting it no more, by going back."""
+        if not self._picks:
+            self.trials.announce("Making the change smaller")
+        idle = 0
+        while (best := self._smallest()) and idle < (_PATIENCE_TO_SHRINK if not self._picks else 1):
+            proposed = self._propose(self._model(), best, self._worth_having(best))
+            for point in proposed:
+                if self.space.size(point) < (self._smallest() or best).size:
+                    self._race(self.trials[point])
+            idle = 0 if self._smallest() is not best else idle + 1 if proposed else _PATIENCE_TO_SHRINK
+        while best := self._smallest():
+            for point in self.space.ways_back(best.point):
+                trial = self.trials[point]
+                self._race(trial)
+                while not self._picks and self._open_counts(trial):
+                    self._race(trial)
+                if self._smallest() is not best:
+                    break
+            else:
+                return
+
+    def _worth_having(self, best: Trial) -> float:
+        """The size under which a design is smaller by enough to spend games on."""
+        distance = best.size - len(self.space.moved(best.point))
+        return best.size - max(0.03 * distance, 1e-9)
+
+    def _nearest(self) -> list[Trial]:
+        """The design that misses least, and for each target that it misses, one that does better there."""
+        self.trials.announce("Choosing among the nearest designs")
+        with suppress(OutOfGames):
+            self._settle()
+        played = self.trials.played
+        regrets = self._regrets(played, self._model())
+        shortfalls = self.goals.shortfalls(self.goals.readings(played).values)
+        chosen = [int(regrets.argmin())]
+        for target in np.argsort(-shortfalls[chosen[0]], kind="stable"):
+            own = np.log1p(shortfalls[:, target])
+            index = int(np.argmin(10 * own + regrets))
+            if index not in chosen and own[index] < own[chosen].min() - 0.05:
+                chosen.append(index)
+        return [played[index] for index in chosen[: 1 + ALTERNATIVES]]
+
+    def _settle(self) -> None:
+        """Play the leaders, and the best with each change undone, until the same design leads on enough games."""
+        games = self._first
+        while not self._smallest():
+            played = self.trials.played
+            leaders = [played[index] for index in np.argsort(self._regrets(played, self._model()), kind="stable")[:3]]
+            best = leaders[0]
+            fewer = len(self.space.moved(best.point))
+            undone = [p for p in self.space.ways_back(best.point) if len(self.space.moved(p)) < fewer]
+            if new := [point for point in undone if point not in self.trials.all]:
+                self.trials.play(new, self._first)
+            elif self._open_counts(best):
+                self._race(best)
+            elif games < min(16 * self._first, self.goals.games):
+                games = min(2 * games, self.goals.games)
+                self.trials.play([trial.point for trial in leaders], games)
+            else:
+                return
+
+
+def _points(trials: Sequence[Trial]) -> Points:
+    return np.array([trial.point for trial in trials])
