@@ -4,7 +4,6 @@ import importlib
 import os
 import sys
 import threading
-import traceback
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
@@ -13,7 +12,7 @@ from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
 
-from ...sim.engine.errors import GameError
+from ...sim.engine.errors import GameError, at_authors_line
 from ...sim.engine.game import Game
 from .files import read_bytes
 
@@ -114,7 +113,4 @@ def import_game(path: Path) -> tuple[Game, dict[str, bytes]]:
 def _explain(error: BaseException, path: Path) -> str:
     if isinstance(error, SyntaxError):
         return f"{error.filename}, line {error.lineno}: {error.msg}.\n  {(error.text or '').strip()}"
-    frames = traceback.extract_tb(error.__traceback__)
-    own = [f for f in frames if Path(f.filename).parent == path.parent] or frames
-    what = str(error) if isinstance(error, GameError) else f"{type(error).__name__}: {error}"
-    return f"{own[-1].filename}, line {own[-1].lineno}: {what}\n  {own[-1].line}"
+    return at_authors_line(error, str(path))

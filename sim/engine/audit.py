@@ -8,10 +8,16 @@ from .native import copy_words, scramble, word_of
 from .state import GameDesign, GameState, Mind, list_actions
 
 
-def verify_action(state: GameState, design: GameDesign, action: int) -> None:
+def verify_state(state: GameState, design: GameDesign) -> None:
+    assert 0 <= state.turn < state.players and 0 <= state.seat < state.players, (
+        "state.turn and state.seat must be seats at the table, counted from 0"
+    )
     hooks.invariant(state, design)
     for seat in range(state.players):
         assert 0 <= hooks.progress(state, design, seat) <= 1, "progress() must be from 0 to 1"
+
+
+def verify_action(state: GameState, design: GameDesign, action: int) -> None:
     for index in range(list_actions(state, design)):
         if state.actions[index] == action:
             return
@@ -33,12 +39,12 @@ def imagine(job: Job, target: GameState, source: GameState, design: GameDesign, 
 def ask_and_audit(job: Job, states: Sequence[GameState], design: GameDesign, bots: Sequence[Mind], aids: object) -> int:
     """Ask the bot twice, the second time with all that is hidden from it redealt."""
     state = states[LIVE]
-    assert 0 <= state.seat < state.players, "state.seat is not a seat at the table"
     bot, twin = bots[state.seat], bots[SPARE]
     copy_words(twin, bot, 0, job.mind_words)
     state.offered = 0
     clone(job, states[BEFORE], state)
     action = hooks.choose(state, design, bot)
+    options = _hash_options(state, design)
     state.offered = 0
     for span in range(job.clones):
         for index in range(job.clone_spans[span, 0], job.clone_spans[span, 0] + job.clone_spans[span, 1]):
@@ -46,7 +52,17 @@ def ask_and_audit(job: Job, states: Sequence[GameState], design: GameDesign, bot
                 "a bot, or legal(), changed the state: it may only read it, and not roll or draw"
             )
     imagine(job, states[SHADOW], state, design, scramble(scramble(state._seed, chance.REDEALS), job.recorded))
-    assert hooks.choose(states[SHADOW], design, twin) == action, (
-        "a bot peeks: its choice changed when what its seat cannot see was redealt"
+    second = hooks.choose(states[SHADOW], design, twin)
+    assert _hash_options(states[SHADOW], design) == options, (
+        "redeal() changed the deciding seat's legal actions: it must leave alone all that the seat can see"
     )
+    assert second == action, "a bot peeks: its choice changed when what its seat cannot see was redealt"
     return action
+
+
+def _hash_options(state: GameState, design: GameDesign) -> int:
+    """A hash of the legal actions that does not depend on their order."""
+    total = 0
+    for index in range(list_actions(state, design)):
+        total += scramble(1, state.actions[index]) >> 16
+    return total

@@ -1,11 +1,16 @@
-"""Compiled games are kept per user, each in a folder named by a hash of all that went into it."""
+"""Compiled games are kept per user, each in a file named by a hash of all that went into it.
+
+Numba's own cache is not used. It overlooks edits to callees and the flag for bounds checks, and the index
+that it shares between a function's signatures can come to point at another game's code.
+"""
 
 import contextlib
 import hashlib
 import os
-import shutil
+import pickle
 import sys
-import tempfile
+import uuid
+from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -15,8 +20,13 @@ import numba
 import numpy as np
 import platformdirs
 from llvmlite import binding
+from numba.core import caching, compiler, serialize
 
 KEPT = 100
+_DIGEST_BYTES = 32
+_SECONDS_TO_WAIT = 120
+# These shape the machine code without being part of the functions that are hashed.
+_COMPILER_SOURCES = ("native.py", "indexing.py", "recursion.py", "kernel.py")
 
 
 def cache_folder() -> Path:
@@ -31,55 +41,75 @@ def _toolchain() -> str:
         features = ""
     flags = sorted(item for item in os.environ.items() if item[0].startswith("NUMBA_"))
     versions = (sys.version, numba.__version__, llvmlite.__version__, np.__version__)
-    # These shape the machine code without being part of the functions that are hashed.
-    sources = [Path(__file__).with_name(name).read_bytes() for name in ("native.py", "indexing.py", "kernel.py")]
-    return repr((versions, binding.get_host_cpu_name(), features, flags, sources))
+    sources = [Path(__file__).with_name(name).read_bytes() for name in _COMPILER_SOURCES]
+    return repr((versions, binding.get_process_triple(), binding.get_host_cpu_name(), features, flags, sources))
 
 
 def build_name(*ingredients: object) -> str:
     return hashlib.sha256(repr((ingredients, _toolchain())).encode()).hexdigest()[:24]
 
 
-def is_cached(name: str) -> bool:
-    return any((cache_folder() / f"kernel-{name}").glob("*/*.nbc"))
+class KernelFile(caching.NullCache):  # type: ignore[misc]
+    """One kernel's place in the cache. A file that is damaged or cannot be written only costs time."""
 
+    def __init__(self, name: str) -> None:
+        self.path = cache_folder() / f"{name}.kernel"
 
-def compile_cached(dispatcher: Any, signature: Any, name: str) -> None:
-    """Load a kernel, or compile and store it. A cache that is damaged or cannot be written only costs time."""
-    folder = cache_folder() / f"kernel-{name}"
-    was_cached = is_cached(name)
-    if _claim(folder):
-        # Numba reads this setting only while caching is being switched on.
-        usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
+    def read(self) -> bytes | None:
         try:
-            dispatcher.enable_caching()
-        finally:
-            numba.config.CACHE_DIR = usual
-    try:
-        dispatcher.compile(signature)
-    except Exception:
-        if dispatcher.signatures:  # compiled, but could not be stored
+            stored = self.path.read_bytes()
+        except OSError:
+            return None
+        digest, payload = stored[:_DIGEST_BYTES], stored[_DIGEST_BYTES:]
+        return payload if digest == self._digest(payload) else None
+
+    def compile(self, dispatcher: Any, signature: Any) -> None:
+        """Load the kernel, or compile and store it."""
+        dispatcher._cache = self
+        with contextlib.nullcontext() if self.read() else self._alone():
+            dispatcher.compile(signature)
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        payload = self.read()
+        if payload is None:
+            return None
+        with contextlib.suppress(OSError):
+            os.utime(self.path)  # pruning spares those used last
+        context.refresh()
+        return compiler.CompileResult._rebuild(context, *pickle.loads(payload))
+
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        if not _stands_alone(compiled.library):
             return
-        shutil.rmtree(folder, ignore_errors=True)
-        if not was_cached:
-            raise
-        dispatcher.compile(signature)
-    if not was_cached:
-        _prune()
+        payload = serialize.dumps(compiled._reduce())
+        draft = self.path.with_name(f"{uuid.uuid4().hex}.kernel")
+        with contextlib.suppress(OSError):
+            try:
+                draft.write_bytes(self._digest(payload) + payload)
+                draft.replace(self.path)
+            finally:
+                draft.unlink(missing_ok=True)
+            by_last_use = sorted(self.path.parent.glob("*.kernel"), key=lambda path: path.stat().st_mtime)
+            for path in by_last_use[:-KEPT]:
+                path.unlink()
+                path.with_suffix(".lock").unlink(missing_ok=True)
+
+    def _digest(self, payload: bytes) -> bytes:
+        return hashlib.sha256(self.path.name.encode() + payload).digest()
+
+    @contextlib.contextmanager
+    def _alone(self) -> Iterator[None]:
+        """Wait for another process that is compiling the same game, so that its work serves both."""
+        from filelock import FileLock
+
+        with contextlib.ExitStack() as held:
+            with contextlib.suppress(OSError, NotImplementedError):  # a timeout is an OSError
+                self.path.parent.mkdir(parents=True, exist_ok=True)
+                held.enter_context(FileLock(self.path.with_suffix(".lock"), timeout=_SECONDS_TO_WAIT))
+            yield
 
 
-def _claim(folder: Path) -> bool:
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=folder).close()
-        os.utime(folder)
-    except OSError:
-        return False
-    return True
-
-
-def _prune() -> None:
-    with contextlib.suppress(OSError):
-        by_last_use = sorted(cache_folder().glob("kernel-*"), key=lambda folder: folder.stat().st_mtime)
-        for folder in by_last_use[:-KEPT]:
-            shutil.rmtree(folder, ignore_errors=True)
+def _stands_alone(library: Any) -> bool:
+    """False for code that holds this process's addresses: of huge global arrays, or of mutual recursion."""
+    names = (variable.name for variable in library._final_module.global_variables)
+    return not library.has_dynamic_globals and not any(name.startswith(".numba.unresolved") for name in names)

@@ -33,6 +33,7 @@ def _next(state: GameState, stream: int) -> int:
 @inline
 def roll(state: GameState, sides: int) -> int:
     """Roll a die, 1 to `sides`, from the dice of the seat whose turn it is."""
+    assert sides > 0, "roll() needs a die with at least one side"
     return 1 + below(_next(state, state.turn), sides)
 
 
@@ -40,6 +41,7 @@ def roll(state: GameState, sides: int) -> int:
 def pick(state: GameState, stream: int, count: int) -> int:
     """A random number from 0 to `count - 1`. Give each source of chance its own `stream`, 0 to 15."""
     assert 0 <= stream < GAME_STREAMS, "pick() takes a stream from 0 to 15"
+    assert count > 0, "pick() needs at least one thing to pick from"
     return below(_next(state, MAX_SEATS + stream), count)
 
 

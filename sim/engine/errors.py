@@ -1,7 +1,11 @@
 """The two errors that a user can mend."""
 
 import difflib
-from collections.abc import Iterable
+import functools
+import traceback
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from typing import Any
 
 
 class InputError(ValueError):
@@ -23,3 +27,30 @@ def did_you_mean(word: str, known: Iterable[str]) -> str:
     """A sentence that gives the nearest valid spelling, or nothing if none is near."""
     nearest = difflib.get_close_matches(word.lower()[:200], list(known), n=1, cutoff=0.55)
     return f' Did you mean "{nearest[0]}"?' if nearest else ""
+
+
+def at_authors_line(error: BaseException, file: str) -> str:
+    """An error with the innermost line that it passed through in the folder of an author's file."""
+    frames = traceback.extract_tb(error.__traceback__)
+    frame = ([frame for frame in frames if Path(frame.filename).parent == Path(file).parent] or frames)[-1]
+    what = str(error) if isinstance(error, GameError) else f"{type(error).__name__}: {error}"
+    return f"{frame.filename}, line {frame.lineno}: {what}\n  {frame.line}"
+
+
+def explaining(function: Callable[..., Any] | None) -> Callable[..., Any] | None:
+    """One of a game's plain Python functions, made to fail with its line rather than a traceback."""
+    if function is None:
+        return None
+
+    @functools.wraps(function)
+    def call(*arguments: Any) -> Any:
+        try:
+            result = function(*arguments)
+            return list(result) if isinstance(result, Iterator) else result
+        except InputError:
+            raise
+        except Exception as error:
+            file = getattr(getattr(function, "__code__", None), "co_filename", "")
+            raise GameError(at_authors_line(error, file)) from error
+
+    return call

@@ -1,5 +1,6 @@
 """A game describes itself: all that the rest of tabletune knows of it is declared here."""
 
+import inspect
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -8,8 +9,9 @@ from typing import Any
 import numpy as np
 
 from ..drawing import Mark
+from . import hooks
 from .chance import bot_pick
-from .errors import GameError, did_you_mean
+from .errors import GameError, did_you_mean, explaining
 from .limits import MAX_CARDS, MAX_KINDS, MAX_ROLES, MAX_SEATS
 from .params import Param, Value
 from .piles import PileSpec
@@ -19,6 +21,15 @@ from .state import GameDesign, GameState, Mind, inline, list_actions
 
 Function = Callable[..., Any]
 Labels = Mapping[str, Sequence[str]]  # the names in each sheet and list of labels, by number
+STEPS = ("setup", "legal", "apply", "progress", "redeal", "invariant")
+
+
+def _require_arguments(function: Any, hook: Function, name: str) -> None:
+    arguments = list(inspect.signature(hook).parameters)
+    try:
+        inspect.signature(function).bind(*arguments)
+    except (TypeError, ValueError):
+        raise GameError(f"{name} must be a function that takes ({', '.join(arguments)}).") from None
 
 
 class Bot:
@@ -28,6 +39,9 @@ class Bot:
     """
 
     def __init__(self, choose: Function, mind: type[Mind] = Mind, /, about: str = "", **weights: Value):
+        _require_arguments(choose, hooks.choose, f"The bot {getattr(choose, '__name__', choose)}")
+        if not (isinstance(mind, type) and issubclass(mind, Mind)):
+            raise GameError('Bot takes a function, then a subclass of Mind. Give a description as about="...".')
         self.choose, self.mind, self.about = choose, mind, about
         self.weights = params_of(mind)
         for name, value in weights.items():
@@ -102,6 +116,11 @@ class Game:
         for cls, base in ((self.state, GameState), (self.design, GameDesign)):
             if not (isinstance(cls, type) and issubclass(cls, base)):
                 raise GameError(f"{getattr(cls, '__name__', cls)} must be a subclass of {base.__name__}.")
+        for step in STEPS:
+            if getattr(self, step) is not None:
+                _require_arguments(getattr(self, step), getattr(hooks, step), step)
+        for name in ("prepare", "more_keys"):
+            object.__setattr__(self, name, explaining(getattr(self, name)))
         for name, bot in self.bots.items():
             if not isinstance(bot, Bot):
                 raise GameError(f'The bot "{name}" must be given as Bot(function).')
@@ -116,6 +135,17 @@ class Game:
             other = self.counters.get(counter.over)
             if counter.over and (other is None or other.shape != counter.shape):
                 raise GameError(f'The counter {name} is over "{counter.over}", but no like counter is so named.')
+        self._check_the_names_in_sheets()
+        _ = self.state_type, self.design_type, self.mind_type
+
+    def _check_the_names_in_sheets(self) -> None:
+        for name, spec in self.sheets.items():
+            if spec.used and (spec.used not in self.counters or self.counters[spec.used].shape != (name,)):
+                raise GameError(f'used="{spec.used}" needs a counter of that name in the state, with per="{name}".')
+            if spec.price and spec.price not in spec.columns:
+                raise GameError(
+                    f'price="{spec.price}" is not a column of {name}.{did_you_mean(spec.price, spec.columns)}'
+                )
 
     @cached_property
     def all_bots(self) -> dict[str, Bot]:

@@ -20,7 +20,9 @@ _HINTS = {
     r"(?:etitem)>\) found for signature:\s+>>> \w*[gs]etitem\(array\([^\n]*float": (
         "An index must be a whole number. Divide with // rather than /, or use int()."
     ),
-    r">>> \w*[gs]etitem\((?:int|float|bool)": "This is a single number, and cannot be indexed. Declare it with array(...).",
+    r">>> \w*[gs]etitem\((?:int|float|bool)": (
+        "This is a single number, and cannot be indexed. Declare it with array(...)."
+    ),
     r">>> \w*setitem\(readonly": "A global list cannot be changed. Keep what changes in the state.",
     r"Cannot (?:resolve setattr|cast) [^\n]*?(unicode_type|Literal\[str\]|none|None)": (
         "Fields and actions hold numbers, not text or None. Number the things that you need."

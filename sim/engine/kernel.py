@@ -14,19 +14,19 @@ from numba.core.registry import CPUDispatcher
 
 from . import hooks
 from .audit import ask_and_audit
-from .cache import build_name, compile_cached, is_cached
+from .cache import KernelFile, build_name
 from .errors import GameError
-from .game import Function, Game
+from .game import STEPS, Function, Game
 from .hints import explain_compile_error
 from .indexing import numba_type
 from .job import JOB
 from .playout import ask_the_bot, play_games
+from .recursion import GuardedCompiler
 from .search import ask_or_search
 from .specialise import Specialiser
 from .state import Mind, inline
 
 _OURS = __name__.partition(".engine")[0] + "."
-_STEPS = ("setup", "legal", "apply", "progress", "redeal", "invariant")
 _COMPILING = threading.Lock()
 
 
@@ -58,7 +58,8 @@ def _dispatcher(function: FunctionType, checked: bool) -> Any:
         # Our code allocates nothing, so it needs no reference counts. A user's may make lists.
         "_nrt": not ours,
     }
-    return (CPUDispatcher if entry else _Callee)(function, locals={}, targetoptions=options)
+    kind = CPUDispatcher if entry else _Callee
+    return kind(function, locals={}, targetoptions=options, pipeline_class=GuardedCompiler)
 
 
 def _chain(policies: Sequence[Function], index: int = 0) -> Function:
@@ -79,7 +80,7 @@ def _chain(policies: Sequence[Function], index: int = 0) -> Function:
 
 def bindings(game: Game, mode: Mode) -> dict[Any, Any]:
     """Which function takes the place of each hook."""
-    bound = {getattr(hooks, step): getattr(game, step) for step in _STEPS if getattr(game, step)}
+    bound = {getattr(hooks, step): getattr(game, step) for step in STEPS if getattr(game, step)}
     ask = ask_and_audit if mode.check else ask_the_bot
     decide = ask_or_search if mode.search else ask
     return bound | {hooks.choose: _chain(game.policies), hooks.ask: ask, hooks.decide: decide}
@@ -114,10 +115,14 @@ class Kernel:
         # cached code could call another's.
         for copy in specialise.copies.values():
             copy.__qualname__ = f"{copy.__name__}_{self.name}"
+        if mode.jit:
+            # Numba cannot link functions that call each other if their options differ.
+            for callee in specialise.recursive:
+                callee.targetoptions["forceinline"] = False
 
     @property
     def needs_compiling(self) -> bool:
-        return not self.ready and not is_cached(self.name)
+        return not self.ready and KernelFile(self.name).read() is None
 
     def load(self) -> float:
         """Compile, or load from the cache. Returns the seconds that it took."""
@@ -130,7 +135,7 @@ class Kernel:
                 records = [numba.types.Array(numba_type(dtype), 1, "C") for dtype in self._types]
                 signature = (*records, tally, words[:, ::1], words[::1], aids, words)
                 try:
-                    compile_cached(self._entry, signature, self.name)
+                    KernelFile(self.name).compile(self._entry, signature)
                 except (NumbaError, UnsupportedBytecodeError) as error:
                     raise GameError(explain_compile_error(error)) from error
                 # Called directly: the dispatcher would infer NumPy's record types, and not find ours.

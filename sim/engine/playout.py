@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from . import chance, hooks
-from .audit import verify_action
+from .audit import verify_action, verify_state
 from .job import FRESH, GAME, LINEUP, LIVE, STEPS, STOP, Job
 from .native import copy_words, observe, publish, scramble
 from .records import Ints, Words
@@ -33,6 +33,8 @@ def play_games(
         hooks.setup(state, design)
         verified, steps = first + index < job.verified, 0
         while keep_going(state):
+            if verified:
+                verify_state(state, design)
             action = hooks.decide(job, states, design, bots, aids)
             if verified:
                 verify_action(state, design, action)
@@ -43,7 +45,7 @@ def play_games(
             steps += 1
             publish(pulse, STEPS, steps)
         if verified:
-            hooks.invariant(state, design)
+            verify_state(state, design)
         if observe(pulse, STOP):  # a search may have cut its thinking short
             return index
         write_row(job, state, design, row)

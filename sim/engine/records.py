@@ -148,13 +148,31 @@ def offset_of(dtype: np.dtype[np.void], name: str) -> int:
     return int(dtype.fields[name][1]) // WORD
 
 
-class _Strict(np.ndarray[Any, Any]):
+class PlainArray(np.ndarray[Any, Any]):
+    """Its entries are Python's numbers. NumPy's own would make True + True true, where compiled code has 2."""
+
+    def __getitem__(self, index: Any) -> Any:
+        found = _get_item(self, index)
+        plain = _PLAIN.get(type(found))
+        return plain(found) if plain else found
+
+    def __array_wrap__(self, array: Any, context: Any = None, return_scalar: bool = False) -> Any:
+        return array.item() if return_scalar else array.view(PlainArray)
+
+
+_get_item = np.ndarray.__getitem__
+_PLAIN: dict[type, type] = {np.int64: int, np.float64: float, np.bool_: bool}
+
+
+class StrictArray(PlainArray):
     """Refuses a negative index, as checked compiled code does."""
 
     def __getitem__(self, index: Any) -> Any:
         return super().__getitem__(self._checked(index))
 
     def __setitem__(self, index: Any, value: Any) -> None:
+        if self.dtype.kind == "i" and isinstance(value, float) and not value.is_integer():
+            raise TypeError(f"this array holds whole numbers, and would lose the fraction of {value}")
         super().__setitem__(self._checked(index), value)
 
     @staticmethod
@@ -182,7 +200,7 @@ class View:
         for name, part, start in _parts(dtype):
             own = words[start : start + part.itemsize // WORD]
             if part.names is not None:
-                setattr(self, name, view(own, part, self._array_class is _Strict))
+                setattr(self, name, view(own, part, self._array_class))
             elif part.shape:
                 setattr(self, name, own.view(part.base).reshape(part.shape).view(self._array_class))
 
@@ -207,8 +225,8 @@ def _scalar(name: str, index: int, floating: bool) -> property:
 
 
 @cache
-def _view_class(dtype: np.dtype[np.void], strict: bool) -> type:
-    members: dict[str, Any] = {"__slots__": [], "_array_class": _Strict if strict else np.ndarray}
+def _view_class(dtype: np.dtype[np.void], arrays: type) -> type:
+    members: dict[str, Any] = {"__slots__": [], "_array_class": arrays}
     for name, part, start in _parts(dtype):
         if part.names is not None or part.shape:
             members["__slots__"].append(name)
@@ -217,8 +235,8 @@ def _view_class(dtype: np.dtype[np.void], strict: bool) -> type:
     return type("Record", (View,), members)
 
 
-def view(words: Words, dtype: np.dtype[np.void], strict: bool = False) -> Any:
-    return _view_class(dtype, strict)(words, dtype)
+def view(words: Words, dtype: np.dtype[np.void], arrays: type = np.ndarray) -> Any:
+    return _view_class(dtype, arrays)(words, dtype)
 
 
 def blank(dtype: np.dtype[np.void], declared: Mapping[str, Any]) -> Any:

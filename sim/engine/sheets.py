@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from .errors import GameError
+from .errors import GameError, explaining
 from .limits import MAX_CARDS, MAX_KINDS
 from .params import Param, Value, column, key_of
 from .records import Field, Ints, array, layout, params_of
@@ -146,6 +146,7 @@ def sheet(
     """
     if issubclass(columns, Sheet) and (file is None or max_rows != MAX_KINDS):
         raise GameError(f"The sheet {columns.__name__} needs a default file, and has at most {MAX_KINDS} rows.")
+    problems, describe = explaining(problems), explaining(describe)
     path = None if file is None else Path(file)
     return SheetSpec(
         columns, path, group, problems, describe, assumed, used, price, frequency, max_rows, tuple(markers), example

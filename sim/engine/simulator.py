@@ -14,7 +14,7 @@ from .kernel import Mode, is_shipped, kernel_for
 from .limits import MAX_GAMES
 from .native import scramble
 from .params import Value
-from .records import WORD, Field, Words, blank, fields, offset_of, params_of, view
+from .records import WORD, Field, PlainArray, StrictArray, Words, blank, fields, offset_of, params_of, view
 from .rows import MAGNITUDE, SQUARES, SUM
 from .search import tree_size
 from .state import NOBODY
@@ -152,10 +152,14 @@ class Simulator:
         states[col.FRESH, offset_of(game.state_type, "_story")] = story
         minds = np.zeros((col.MINDS, self._minds.shape[1]), np.int64)
         minds[col.LINEUP : col.LINEUP + self.players] = self._minds
-        blocks = [self._job._words[None].copy(), self.design._words[None], states, minds]
+        # A user's rules get a copy, since they might write to it.
+        design = self.design._words.copy() if self._spot_checks else self.design._words
+        blocks = [self._job._words[None].copy(), design[None], states, minds]
         types = (col.JOB, game.design_type, game.state_type, game.mind_type)
         return [
-            words.view(dtype)[:, 0] if jit else [view(one, dtype, strict) for one in words]
+            words.view(dtype)[:, 0]
+            if jit
+            else [view(one, dtype, StrictArray if strict else PlainArray) for one in words]
             for words, dtype in zip(blocks, types, strict=True)
         ]
 
@@ -219,7 +223,18 @@ class Simulator:
         aids = (np.zeros((tree_size(playouts), 4), np.int64), new_pulse() if pulse is None else pulse)
         if kernel_for(self.game, self.mode(mode)).play(*records, tally, rows, actions, aids, first) < count:
             raise Stopped
+        if self._spot_checks:
+            self._require_unchanged(records[1].view(np.int64) if mode.jit else records[1][0]._words)
         return totals, products, rows, job.recorded
+
+    def _require_unchanged(self, design: Words) -> None:
+        changed = np.flatnonzero(design != self.design._words)
+        if len(changed):
+            dtype = self.game.design_type
+            name = [name for name in dtype.names or () if offset_of(dtype, name) <= changed[0]][-1]
+            raise GameError(
+                f"The rules or a bot changed design.{name}, which all games share. Keep what changes in the state."
+            )
 
 
 def _store(table: Words, spans: Iterable[tuple[int, int]]) -> int:

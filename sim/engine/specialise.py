@@ -15,9 +15,11 @@ from functools import cache
 from types import CellType, CodeType, FunctionType, ModuleType
 from typing import Any
 
+import numba
 import numpy as np
 
 from .errors import GameError
+from .records import PlainArray
 
 Wrap = Callable[[FunctionType], Any]
 
@@ -71,6 +73,8 @@ def _describe(value: object) -> Iterator[bytes]:
 
 def _constant(items: Any) -> Any:
     """A global list in a form that compiles: an array where it can be one, and otherwise a tuple."""
+    if any(hasattr(item, "_fields") for item in items):  # named tuples would lose their names
+        return tuple(items)
     with contextlib.suppress(ValueError):
         numbers = np.array(items)
         if numbers.dtype.kind in "bif":
@@ -79,18 +83,27 @@ def _constant(items: Any) -> Any:
     return tuple(items)
 
 
-def _refuse_outside_chance(function: FunctionType, value: Any, chain: tuple[str, ...]) -> None:
-    for name in chain[1:]:
-        value = getattr(value, name, None) if isinstance(value, ModuleType) else value
+def _objection(value: Any) -> str:
+    """Why rules may not use something that Numba would compile."""
     owner = getattr(value, "__self__", value)
     modules = (getattr(value, "__module__", None) or "", type(owner).__module__)
     if any(module in ("random", "secrets") or module.startswith("numpy.random") for module in modules):
+        return (
+            "would make games unrepeatable. In rules use roll(), pick() or draw(); in a bot, bot_pick() or bot_luck()."
+        )
+    made_by_numba = type(value).__module__.startswith("numba.") and not isinstance(value, numba.types.Type)
+    if made_by_numba and not hasattr(value, "py_func"):
+        return "is compiled apart from the game, so an edit to it could go unnoticed. Make it a plain function."
+    return ""
+
+
+def _refuse_if_unsafe(function: FunctionType, value: Any, chain: tuple[str, ...]) -> None:
+    for name in chain[1:]:
+        value = getattr(value, name, None) if isinstance(value, ModuleType) else value
+    if objection := _objection(value):
         code = function.__code__
         line = next(i.positions.lineno for i in _all_instructions(code) if i.argval == chain[0] and i.positions)
-        raise GameError(
-            f"{code.co_filename}, line {line}: {'.'.join(chain)} would make games unrepeatable. "
-            "In rules use roll(), pick() or draw(); in a bot, bot_pick() or bot_luck()."
-        )
+        raise GameError(f"{code.co_filename}, line {line}: {'.'.join(chain)} {objection}")
 
 
 def _all_instructions(code: CodeType) -> Iterator[dis.Instruction]:
@@ -111,7 +124,9 @@ class Specialiser:
         self._wrap = wrap
         self._results: dict[FunctionType, Any] = {}
         self._hash = hashlib.sha256()
+        self._path: list[FunctionType] = []  # the functions being copied, outermost first
         self.copies: dict[FunctionType, FunctionType] = {}
+        self.recursive: list[Any] = []
 
     @property
     def fingerprint(self) -> str:
@@ -124,14 +139,19 @@ class Specialiser:
             value = _constant(value)
         if not isinstance(value, FunctionType) or _from_library(value.__module__):
             self._record(value)
-            return value
+            return value.view(PlainArray) if isinstance(value, np.ndarray) and not self._wrap else value
         function = self._replacements.get(value, value)
         function = getattr(function, "py_func", function)
         if "native" in function.__dict__:
             self._record(function)
             return function.__dict__["native"] if self._wrap else function
-        if function not in self._results:
+        if function in self._path:
+            self.copies[function].__dict__["recursive"] = True
+            self.recursive += [self._results[caller] for caller in self._path[self._path.index(function) :]]
+        elif function not in self._results:
+            self._path.append(function)
             self._copy(function)
+            self._path.pop()
         self._record(list(self._results).index(function))
         return self._results[function]
 
@@ -140,7 +160,8 @@ class Specialiser:
             self._hash.update(len(part).to_bytes(8, "little") + part)
 
     def _copy(self, function: FunctionType) -> None:
-        self._record((function.__code__, function.__defaults__, "inline" in function.__dict__))
+        defaults = (function.__defaults__, sorted((function.__kwdefaults__ or {}).items()))
+        self._record((function.__code__, defaults, "inline" in function.__dict__))
         # Loading cached code imports each function's module by name, and a user's has no lasting name.
         scope: dict[str, Any] = {"__name__": __name__, "__builtins__": function.__builtins__}
         cells = tuple(CellType() for _ in function.__closure__ or ())
@@ -154,7 +175,7 @@ class Specialiser:
             cell.cell_contents = self(original.cell_contents)
         for chain in _reads(function.__code__):
             if chain[0] in function.__globals__:
-                _refuse_outside_chance(function, function.__globals__[chain[0]], chain)
+                _refuse_if_unsafe(function, function.__globals__[chain[0]], chain)
                 self._follow(function.__globals__[chain[0]], chain, scope)
 
     def _follow(self, value: Any, chain: tuple[str, ...], scope: dict[str, Any]) -> None:

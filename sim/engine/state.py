@@ -134,6 +134,7 @@ def finish(state: GameState) -> None:
 @inline
 def win(state: GameState, seat: int) -> None:
     """End the game with `seat` as a winner. Call it for each seat that shares the win."""
+    assert 0 <= seat < state.players, "win() needs a seat at the table, counted from 0"
     if state.over != CUT_OFF:
         state.won[seat] = 1
         state.over = FINISHED
