@@ -56,7 +56,7 @@ def read_axes(study: Study, asked: Mapping[str, Any], source: str, fine: bool) -
 
 
 def _axis(key: str, param: Param, asked: Any, fine: bool) -> Axis:
-    if isinstance(asked, str) and (match := _RANGE.fullmatch(asked)):
+    if isinstance(asked, str) and "..." not in asked and (match := _RANGE.fullmatch(asked)):
         low, high = Decimal(match[1]), Decimal(match[2])
         step = Decimal(match[3] or 1)
         if not param.takes_numbers:
@@ -77,13 +77,17 @@ def _axis(key: str, param: Param, asked: Any, fine: bool) -> Axis:
         raise InputError(f"{key} has {len(asked):,} values, but the most is {MAX_POINTS:,}.")
     else:
         values = list(asked) if hasattr(asked, "__iter__") else [asked]
-    plain = [value.tolist() if hasattr(value, "tolist") else value for value in values]
-    plain = [
-        str(v) if not isinstance(v, int | float | list) or v != v or v in (math.inf, -math.inf) else v for v in plain
-    ]
-    if not plain:
+    if not values:
         raise InputError(f"{key} has no values. Give them as a,b,c or 1..8 or 0..0.5:0.1.")
-    return Axis(key, tuple({repr(value): value for value in plain}.values()))
+    return Axis(key, tuple({repr(value): value for value in map(_storable, values)}.values()))
+
+
+def _storable(value: Any) -> Any:
+    """A value as JSON can hold it. What becomes text here, such as a date, is refused when its point is read."""
+    value = value.tolist() if hasattr(value, "tolist") else value
+    if isinstance(value, list | tuple):
+        return list(map(_storable, value))
+    return value if isinstance(value, int) or (isinstance(value, float) and math.isfinite(value)) else str(value)
 
 
 def with_paths(axis: Axis, folder: Path) -> Axis:

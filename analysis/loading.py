@@ -52,7 +52,7 @@ def _read(name: str, path: Path, changes: Mapping[str, Any]) -> Study:
         given: dict[str, Any] = {"game": name}
     elif path.suffix.lower() == ".py":
         given = {"game": path.name}
-    elif path.suffix.lower() in (".csv", ".tsv", ".xlsx", ".ods"):
+    elif path.suffix.lower() in (".csv", ".tsv", ".xlsx", ".xls", ".ods"):
         raise InputError(f"{path.name} is a sheet, not a study. Name a game, and give it as --set <group>.file=...")
     else:
         given = parse_study(decode(read_bytes(path, "The study"), path.name), path.name)

@@ -8,9 +8,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from ..sim.engine.errors import InputError, did_you_mean
+from ..sim.engine.errors import InputError
 from ..sim.engine.game import Inputs
-from ..sim.engine.params import Param, show
+from ..sim.engine.params import Param
 from ..sim.engine.sheets import Table
 from ..sim.engine.simulator import Player, Simulator
 from .inputs import keys, lineup
@@ -18,7 +18,7 @@ from .inputs.files import path_from, read_bytes
 from .inputs.games import GameSource
 from .inputs.overrides import describe_overrides, override
 from .inputs.problems import Problems
-from .inputs.sheets import read_sheet
+from .inputs.sheets import doubtful_columns, read_sheet
 from .inputs.toml import flatten
 from .targets import read_targets
 
@@ -49,7 +49,7 @@ class Study:
         self.name, self.source, self.game = name, source, source.load()
         self.given, self._origins, self.sheet_cache = dict(given), origins, sheet_cache
         self._fixed = fixed or {}
-        self.notes: list[str] = []  # which cells of the sheets the study overrides
+        self.notes: list[str] = []  # where a sheet may not have the effect that its designer expects
         problems = Problems(origins)
 
         self._declared = keys.run_keys(self.game) | keys.sheet_keys(self.game) | self.game.params
@@ -220,7 +220,8 @@ class Study:
                     if key.endswith(".file") and isinstance(value, list) and value:
                         values[key] = [declared[key].validate(path, key) for path in value]
                     else:
-                        value = str(value) if key.endswith(".sheet") else value
+                        is_name = key.endswith(".sheet") or key == "title"  # which may look like a number
+                        value = str(value) if is_name else value
                         values[key] = declared[key].validate(value, key)
         return values
 
@@ -248,6 +249,7 @@ class Study:
                 tables.append(self.sheet_cache.tables.get((name, path, tab), []))
             if all(tables):
                 sheets[name] = [table for found in tables for table in found]
+                self.notes += [note for table in sheets[name] for note in doubtful_columns(spec, table)]
         return sheets
 
     def _override(self, name: str, problems: Problems) -> Sequence[Table]:
@@ -275,15 +277,7 @@ class Study:
                 problems.add(key, self._unknown(key, []))
 
     def _unknown(self, key: str, more: list[str]) -> str:
-        known = [*self._declared, "bots", *self._cells, *more]
-        # A key typed under the wrong table, or without its table, is nearer than its spelling suggests.
-        last = key.rpartition(".")[2]
-        misplaced = [other for other in known if other.rpartition(".")[2] == last and other.count(".") < 2]
-        hint = f' Did you mean "{misplaced[0]}"?' if len(misplaced) == 1 else did_you_mean(key, known)
-        if not hint:
-            weights = [(name, bot) for name, bot in self.game.all_bots.items() if last in bot.weights]
-            hint = f' Did you mean "bot.{weights[0][0]}.{last}"?' if weights else ""
-        return f"{show(key)} is not a key of {self.game.title}.{hint} `tabletune params` lists the keys."
+        return keys.unknown_key(self.game, key, [*self._declared, "bots", *self._cells, *more])
 
 
 def with_full_paths(given: Mapping[str, Any], folder: Path) -> dict[str, Any]:

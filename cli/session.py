@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shlex
 import subprocess
 import sys
@@ -27,9 +28,9 @@ class Session:
     def __init__(self, flags: Mapping[str, Any]) -> None:
         self._flags = flags
         self.settings = parse_settings(flags.get("set_") or [])
-        # As a TOML value, so that 1_000_000 and 1e6 both do.
+        # As a TOML value, so that 1_000_000 and 1e6 do as well as 1,000,000.
         games = flags.get("games")
-        self.games: Any = None if games is None else parse_value(games.replace(",", "_"))
+        self.games: Any = None if games is None else parse_value(re.sub(r",(?=\d{3}\b)", "_", games))
         self.options = Options(
             jobs=flags.get("jobs"),
             cluster=flags.get("cluster"),

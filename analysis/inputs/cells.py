@@ -3,19 +3,23 @@
 import datetime
 import re
 import unicodedata
+from collections.abc import Iterable
 
 from ...sim.engine.errors import InputError
-from ...sim.engine.params import Param, Value, show
-from .workbooks import UnsavedFormula
+from ...sim.engine.params import Param, Value, key_of, show
+from .grid import UnsavedFormula
 
-_YES = {"yes", "y", "x", "true", "t", "1", "on", "✓", "✔", "☑", "wahr", "vrai", "verdadero", "ja", "oui"}
-_NO = {"no", "n", "false", "f", "0", "off", "-", "☐", "falsch", "faux", "falso", "nein", "non"}
-_INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff\u00ad"))
+_YES = {"yes", "y", "x", "true", "t", "1", "on", "✓", "✔", "☑", "✅", "wahr", "vrai", "verdadero", "ja", "oui"}
+_NO = {"no", "n", "false", "f", "0", "off", "☐", "falsch", "faux", "falso", "nein", "non"}
+_NOTHING = {"-", "–", "—", "n/a"}
+_INVISIBLE = re.compile("[\u200b\u200e\u200f\u2060\ufeff\u00ad]")
 _MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 _DATE = re.compile(rf"\d+[-/. ]+{_MONTH}.*|{_MONTH}[-/. ]+\d+.*|\d+[-/]\d+([-/]\d+.*)?|\d\d?\.\d\d?\.\d*", re.I)
-_ERROR = re.compile(r"#(REF!|NAME\?|VALUE!|DIV/0!|N/A|NUM!|NULL!|ERROR!|SPILL!)")
+_ERROR = re.compile(r"#(REF!|NAME\?|VALUE!|DIV/0!|N/A|NUM!|NULL!|ERROR!|SPILL!|CALC!)|Err:\d{3}")
 # Our own exports mark text that a spreadsheet would otherwise run as a formula.
 _GUARDED = re.compile(r"'(?='*[=+\-@])")
+_EITHER = re.compile(r"[+-]?[1-9]\d{0,2}([.,])\d{3}")  # 1.250 is a fraction in London, and over a thousand in Berlin
+_LONGEST_NUMBER = 100
 
 
 def text_of(cell: object) -> str:
@@ -23,62 +27,98 @@ def text_of(cell: object) -> str:
         return ""
     if isinstance(cell, float) and cell.is_integer():
         cell = int(cell)
-    return unicodedata.normalize("NFC", " ".join(str(cell).translate(_INVISIBLE).split()))
+    return unicodedata.normalize("NFC", " ".join(_INVISIBLE.sub("", str(cell)).split()))
 
 
 def word_of(cell: object) -> str:
     """A header or a choice, whatever its case, spacing or punctuation."""
-    return re.sub(r"[\W_]+", "", text_of(cell).lower()).replace("colour", "color")
+    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", text_of(cell)).lower()).replace("colour", "color")
 
 
-def read_cell(cell: object, column: Param, where: str) -> Value:
+def decimal_mark(numbers: Iterable[object]) -> str:
+    """The decimal point or comma, if some of these cells show beyond doubt which it is and none disagrees."""
+    texts = [text_of(cell) for cell in numbers if isinstance(cell, str)]
+    fractions = [re.fullmatch(r"[+-]?\d*([.,])\d+", text) for text in texts if not _EITHER.fullmatch(text)]
+    marks = {fraction[1] for fraction in fractions if fraction}
+    return marks.pop() if len(marks) == 1 else ""
+
+
+def read_cell(cell: object, column: Param, where: str, mark: str = "") -> Value:
+    """`mark` is the sheet's decimal point or comma, where that is known."""
+    text = text_of(cell)
+    _refuse_accidents(cell, text, column, where)
+    means_blank = text.lower() in _NOTHING and column.kind is not str and text not in column.choices
+    if not text or (means_blank and not column.required):
+        if column.required:
+            why = " Some card tools read a blank as 0 and others as 1." if column.key == "count" else ""
+            raise InputError(f"{where} is blank, but must be {column.allowed}.{why}")
+        return False if means_blank and column.kind is bool else column.default
+    text = text[1:] if _GUARDED.match(text) else text
+    if column.kind is str:
+        return text
+    if column.kind is bool:
+        return not means_blank and _flag(text, column, where)
+    value: object = _choice(text, column) or text
+    if column.takes_numbers and value not in column.choices:
+        value = cell if isinstance(cell, int | float) else _number(text, column, where, mark)
+    return column.validate(value, where)
+
+
+def _refuse_accidents(cell: object, text: str, column: Param, where: str) -> None:
     if isinstance(cell, UnsavedFormula):
         raise InputError(
-            f"{where} is the formula {cell}, with no saved value. Open the file in a spreadsheet and save it."
+            f"{where} is the formula {cell}, with no saved value. "
+            "Open the file in a spreadsheet, recalculate it and save it."
         )
-    text = text_of(cell)
     if _ERROR.fullmatch(text):
-        raise InputError(f"{where} is the spreadsheet error {text}. Mend its formula.")
+        raise InputError(f"{where} is the spreadsheet error {text}. Mend its formula, or start text with '.")
     dated = isinstance(cell, datetime.date | datetime.time | datetime.timedelta)
-    if dated or (column.takes_numbers and _DATE.fullmatch(text)):
+    if dated or (column.takes_numbers and _DATE.fullmatch(text[:_LONGEST_NUMBER])):
         raise InputError(
             f"{where} is {text.removesuffix(' 00:00:00')}, which looks like a date, but must be "
             f"{column.allowed}. Spreadsheets turn some entries into dates: format the cell and type it again."
         )
-    if not text:
-        if column.required:
-            why = " Some card tools read a blank as 0 and others as 1." if column.key == "count" else ""
-            raise InputError(f"{where} is blank, but must be {column.allowed}.{why}")
-        return column.default
-    if column.kind is str:
-        return text[1:] if _GUARDED.match(text) else text
-    return column.validate(_interpret(cell, text, column, where), where)
 
 
-def _interpret(cell: object, text: str, column: Param, where: str) -> object:
-    if column.kind is bool:
-        flag = re.sub(r"[.,]0+$", "", text.lower())
-        if flag not in _YES | _NO | {column.key}:
-            raise InputError(f"{where} is {show(text)}, but must be yes or no.")
-        return flag not in _NO
-    for choice in column.choices:
-        if word_of(choice) == word_of(text):
-            return choice
-    if not column.takes_numbers:
-        return text
-    return cell if isinstance(cell, int | float) else _number(text, where)
+def _flag(text: str, column: Param, where: str) -> bool:
+    flag = re.sub(r"[.,]0+$|\ufe0f", "", unicodedata.normalize("NFKC", text).lower())
+    if flag not in _YES | _NO | {column.key}:
+        raise InputError(f"{where} is {show(text)}, but must be yes or no.")
+    return flag not in _NO
 
 
-def _number(text: str, where: str) -> object:
+def _choice(text: str, column: Param) -> str | None:
+    """Punctuation is overlooked only in words, and only where it does not tell two choices apart."""
+    found = [choice for choice in column.choices if key_of(choice) == key_of(text)]
+    if not found and text[0].isalpha() and text[-1] not in "+-":
+        found = [choice for choice in column.choices if word_of(choice) == word_of(text)]
+    return found[0] if len(found) == 1 else None
+
+
+def _plain(text: str) -> str:
+    """A number without its currency, its spaces and apostrophes between thousands, or an accountant's minus."""
     digits = re.sub(r"[\s'’$€£¥]", "", unicodedata.normalize("NFKC", text))
     digits = re.sub(r'^="(.*)"$', r"\1", re.sub("[−–—]", "-", digits))
-    digits = re.sub(r"^\((.*)\)$|^([\d.,]+)-$", lambda match: f"-{match[1] or match[2]}", digits)
-    if re.search(r"\d\s+(?!\d{3}\b)\d", text):
-        return text  # two numbers, not thousands set apart
-    if re.fullmatch(r"[+-]?[1-9]\d{0,2}[.,]\d{3}", digits):
-        whole, decimal = re.sub("[.,]", "", digits), float(digits.replace(",", "."))
-        raise InputError(f"{where} is {text}, which could mean {whole} or {decimal:g}. Write it more plainly.")
-    if re.fullmatch(r"[+-]?\d{1,3}(,\d{3})+\.\d+|[+-]?\d{1,3}(\.\d{3})+,\d+", digits):
+    return re.sub(r"^\((.*)\)$|^([\d.,]+)-$", lambda match: f"-{match[1] or match[2]}", digits)
+
+
+def _number(text: str, column: Param, where: str, mark: str) -> float | str:
+    """The text itself, if it is no number."""
+    two_numbers = re.search(r"\d\s+(?!\d{3}\b)\d", text)
+    if two_numbers or len(text) > _LONGEST_NUMBER:
+        return text
+    digits = _plain(text)
+    if either := _EITHER.fullmatch(digits):
+        whole, fraction = int(digits.replace(either[1], "")), float(digits.replace(",", "."))
+        low, high = column.bounds
+        if mark:
+            return fraction if either[1] == mark else whole
+        if not low <= whole <= high:
+            return fraction
+        raise InputError(f"{where} is {text}, which could mean {whole} or {fraction:g}. Write {whole} or {text}0.")
+    if re.fullmatch(r"[+-]?\d{1,3}((,\d{3})+\.\d+|(\.\d{3})+,\d+)", digits):
         digits = re.sub(r"[.,](?=.*[.,])", "", digits)
-    match = re.fullmatch(r"([+-]?(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][+-]?\d+)?)(%?)", digits)
-    return float(match[1].replace(",", ".")) / (100 if match[2] else 1) if match else text
+    elif re.fullmatch(r"[+-]?\d{1,3}((,\d{3}){2,}|(\.\d{3}){2,})", digits):
+        digits = re.sub(r"[.,]", "", digits)
+    match = re.fullmatch(r"([+-]?(?:\d+[.,]?\d*|[.,]\d+))([eE][+-]?\d+|%|)", digits)
+    return float(match[1].replace(",", ".") + match[2].replace("%", "e-2")) if match else text

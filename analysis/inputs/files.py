@@ -9,7 +9,7 @@ MAX_BYTES = 20 * 2**20
 
 
 def too_large(name: str, size: int, how: str = "") -> InputError:
-    return InputError(f"{name} is {size / 2**20:,.1f} MB{how}, but the most that is read is 20 MB.")
+    return InputError(f"{name} is {size:,} bytes{how}, but the most that is read is 20 MB ({MAX_BYTES:,} bytes).")
 
 
 def path_from(text: str, folder: Path) -> Path:
@@ -28,10 +28,11 @@ def read_bytes(path: Path, what: str) -> bytes:
     try:
         if path.is_dir():
             raise InputError(f"{what}: {path} is a folder, but a file is needed.")
-        if path.stat().st_size > MAX_BYTES:
-            raise too_large(path.name, path.stat().st_size)
         with path.open("rb") as file:
-            return file.read(MAX_BYTES)
+            data = file.read(MAX_BYTES + 1)  # a pipe has no size to ask for
+        if len(data) > MAX_BYTES:
+            raise too_large(path.name, max(path.stat().st_size, len(data)))
+        return data
     except FileNotFoundError:
         beside = [other.name for other in path.parent.glob("*")] if path.parent.is_dir() else []
         raise InputError(f"{what}: there is no file {path}.{did_you_mean(path.name, beside)}") from None

@@ -1,11 +1,13 @@
 """Every key that a study of a game may set, derived from what the game declares."""
 
+import difflib
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
+from ...sim.engine.errors import did_you_mean
 from ...sim.engine.game import Game
 from ...sim.engine.limits import MAX_CARDS, MAX_GAMES
-from ...sim.engine.params import Param
+from ...sim.engine.params import Param, show
 from ...sim.engine.sheets import Table
 
 Tables = Mapping[str, Sequence[Table]]
@@ -64,3 +66,15 @@ class CellKeys(Mapping[str, tuple[str, int, str]]):
 def design_keys(game: Game, tables: Tables) -> dict[str, Param]:
     more = game.more_keys(tables) if game.more_keys else ()
     return game.params | {param.key: param for param in more}
+
+
+def unknown_key(game: Game, key: str, known: Sequence[str]) -> str:
+    """The message for a key that does not exist, with the likeliest that was meant."""
+    last = key.rpartition(".")[2]
+    misspelt = difflib.get_close_matches(key[:200], known, n=1, cutoff=0.85)
+    # A key typed under the wrong table, or without its table, is nearer than its spelling suggests.
+    misplaced = [other for other in known if other.rpartition(".")[2] == last and other.count(".") < 2]
+    weights = [f"bot.{name}.{last}" for name, bot in game.all_bots.items() if last in bot.weights]
+    likely = misspelt or (misplaced if len(misplaced) == 1 and key.count(".") < 2 else weights)
+    hint = f' Did you mean "{likely[0]}"?' if likely else did_you_mean(key, known)
+    return f"{show(key)} is not a key of {game.title}.{hint} `tabletune params` lists the keys."

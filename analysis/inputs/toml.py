@@ -9,8 +9,11 @@ from ...sim.engine.errors import InputError
 from ...sim.engine.params import key_of
 
 # A backslash in a path is never meant as an escape: "cards\new.csv" has no line break in it.
-_PATH_LINE = re.compile(r"""^\s*["']?(game|([\w.]+\.)?file)["']?\s*=.*$|^\s*"[^"=]*\.\w{2,4}",?\s*$""", re.M)
+_PATH_LINE = re.compile(
+    r"""(^[ \t]*|[{,] *)["']?(game|([\w.]+\.)?file)["']?\s*=.*$|^[ \t]*"[^"=]*\.\w{2,4}",?\s*$""", re.M | re.I
+)
 _STRING_OR_CURLY = re.compile(r""""(?:\\.|[^"\\\n])*"|'[^'\n]*'|[“”„]([^“”"\n]*)[“”"]|[‘’]([^‘’'\n]*)[‘’']|\xa0""")
+_DEEPEST = 20  # far more than any key has parts, and far less than Python can recurse
 
 
 def _straighten(match: re.Match[str]) -> str:
@@ -18,15 +21,21 @@ def _straighten(match: re.Match[str]) -> str:
     return f'"{inside}"' if inside is not None else " " if match[0] == "\xa0" else match[0]
 
 
-def _escape_backslashes(line: re.Match[str]) -> str:
-    return re.sub(r'"[^"]*"', lambda text: re.sub(r"\\\\?", r"\\\\", text[0]), line[0])
+def _escape_backslashes(line: str) -> str:
+    return re.sub(r'"[^"]*"', lambda text: re.sub(r"\\\\?", r"\\\\", text[0]), line)
+
+
+def _loads(text: str) -> dict[str, Any]:
+    tree = tomllib.loads(text)
+    repr(tree)  # raises ValueError now for a number that is too long to print in a message later
+    return tree
 
 
 def parse_study(text: str, name: str) -> dict[str, Any]:
     text = re.sub(r"\r+\n?", "\n", text)
     for attempt in (text, _STRING_OR_CURLY.sub(_straighten, text)):
         try:
-            tree = tomllib.loads(_PATH_LINE.sub(_escape_backslashes, attempt))
+            tree = _loads(_PATH_LINE.sub(lambda line: _escape_backslashes(line[0]), attempt))
         except (ValueError, RecursionError) as error:
             problem = str(error)
         else:
@@ -38,6 +47,7 @@ def parse_study(text: str, name: str) -> dict[str, Any]:
 
 
 def flatten(tree: Mapping[str, Any], source: str) -> dict[str, Any]:
+    """The tables of a study, as dotted keys."""
     flat: dict[str, Any] = {}
     for key, value in _leaves(tree, ""):
         if key in flat:
@@ -48,7 +58,7 @@ def flatten(tree: Mapping[str, Any], source: str) -> dict[str, Any]:
 
 def _leaves(tree: Mapping[str, Any], prefix: str) -> Iterator[tuple[str, Any]]:
     for key, value in tree.items():
-        if isinstance(value, Mapping):
+        if isinstance(value, Mapping) and prefix.count(".") < _DEEPEST:
             yield from _leaves(value, f"{prefix}{key_of(key)}.")
         else:
             # NumPy's numbers, from a notebook, are welcome as Python's.
@@ -63,7 +73,7 @@ def parse_value(text: str) -> Any:
     if re.fullmatch(r"-?\.[0-9]+", text):
         return float(text)
     try:
-        parsed = tomllib.loads(f"value = {text}")
+        parsed = _loads(f"value = {text}")
     except (ValueError, RecursionError):
         # A shell takes the quotes out of ["a","b"].
         listed = re.fullmatch(r"\[([^\[\]]*)\]", text)
@@ -76,7 +86,8 @@ def split_option(option: str, flag: str) -> tuple[str, str]:
     match = re.fullmatch(r"(?s)([a-z_]+\..*=.*\.\w+)\s*=(.*)", option) or re.fullmatch(r"(?s)([^=]+)=(.*)", option)
     if not match or not match[1].strip() or not match[2].strip():
         raise InputError(f'{flag} takes KEY=VALUE, as in players=2, but was given "{option}".')
-    return key_of(match[1]), match[2].strip()
+    key, value = key_of(match[1]), match[2].strip()
+    return key, _escape_backslashes(value) if key.endswith(".file") else value
 
 
 def parse_vary(options: Iterable[str]) -> dict[str, str]:

@@ -2,34 +2,30 @@
 
 import datetime
 import io
+import re
 import warnings
 import zipfile
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Any
+from typing import IO, Any
 
 from ...sim.engine.errors import InputError
 from .files import MAX_BYTES, too_large
+from .grid import (
+    MAX_COLUMNS,
+    MAX_ROWS,
+    Cells,
+    Heading,
+    Tab,
+    UnsavedFormula,
+    is_empty,
+    keep_row,
+    put_cell,
+    too_many_columns,
+)
 
-MAX_ROWS = 20_000
-MAX_COLUMNS = 256
-
-Cells = dict[int, list[Any]]  # by row number, without the empty rows
-
-
-class UnsavedFormula(str):
-    """A formula whose value the workbook does not hold."""
-
-
-@dataclass(frozen=True)
-class Tab:
-    name: str
-    cells: Cells
-    hidden: bool = False
-
-
-def too_many_rows(name: str) -> InputError:
-    return InputError(f"{name} has more than {MAX_ROWS:,} rows with something in them, the most that is read.")
+# ODS stores a run of equal cells once, so a small file can stand for any number of them.
+MAX_CELLS = 10_000_000
+_LAST_ROW = 2**24  # no spreadsheet has more
 
 
 def read_workbook(data: bytes, name: str) -> list[Tab]:
@@ -38,100 +34,139 @@ def read_workbook(data: bytes, name: str) -> list[Tab]:
         unpacked = sum(member.file_size for member in archive.infolist())
         if unpacked > MAX_BYTES:
             raise too_large(name, unpacked, " unpacked")
+        tabs, cells = [], 0
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # openpyxl remarks on styles and features that we never read
-            return list(_ods(archive, name) if "content.xml" in archive.namelist() else _xlsx(archive, data, name))
+            for tab in _ods(archive, name) if "content.xml" in archive.namelist() else _xlsx(archive, data, name):
+                tabs.append(tab)
+                cells += sum(map(len, tab.cells.values()))
+                if cells > MAX_CELLS:
+                    raise InputError(f"{name} has more than {MAX_CELLS:,} cells, the most that is read.")
     except InputError:
         raise
     except Exception as error:  # a damaged file can fail anywhere inside the libraries
         raise InputError(f"{name} is not a workbook that can be read ({error}). Save it again as XLSX.") from None
+    if not tabs:
+        raise InputError(f"{name} has no tab with cells. Save the table as XLSX or CSV.")
+    return tabs
+
+
+def _merge(cells: Cells, top: int, bottom: int, left: int, right: int) -> None:
+    """A cell merged down several rows holds for each of them. One merged across, alone in its row, is a heading."""
+    row = cells.get(top, [])
+    if left >= len(row):
+        return
+    if right > left and isinstance(row[left], str) and sum(not is_empty(cell) for cell in row) == 1:
+        row[left] = Heading(row[left])
+        return
+    for number in range(top + 1, min(bottom, top + MAX_ROWS) + 1):
+        if number in cells:
+            put_cell(cells, number, left, row[left])
 
 
 def _xlsx(archive: zipfile.ZipFile, data: bytes, name: str) -> Iterator[Tab]:
-    from defusedxml.ElementTree import iterparse
     from openpyxl import load_workbook
-    from openpyxl.utils import range_boundaries
 
-    saved, typed = (load_workbook(io.BytesIO(data), read_only=True, data_only=flag) for flag in (True, False))
-    tabs: Any = zip(saved.worksheets, typed.worksheets, strict=True)
-    for values, formulas in tabs:
-        values.reset_dimensions()  # some programs declare too few
-        formulas.reset_dimensions()
+    tabs: Any = load_workbook(io.BytesIO(data), read_only=True, data_only=True, keep_links=False).worksheets
+    # Programs that cannot calculate save 0 for every formula, and ask the next spreadsheet to work them out.
+    settings = b"".join(archive.read(part) for part in archive.namelist() if part.endswith("/workbook.xml"))
+    uncalculated = bool(re.search(rb'fullCalcOnLoad="(1|true)"', settings))
+    for tab in tabs:
+        tab.reset_dimensions()  # some programs declare too few
         cells: Cells = {}
-        for number, (row, written) in enumerate(zip(values.rows, formulas.rows, strict=True), 1):
-            line = [_xlsx_value(*pair) for pair in zip(row[:MAX_COLUMNS], written, strict=False)]
-            _keep(cells, number, line, name)
-        # The streaming reader leaves out merged ranges, and the other one builds every cell of them.
-        for _, element in iterparse(archive.open(values._worksheet_path)):
-            if element.tag.endswith("}mergeCell"):
-                left, top, _, bottom = (end or 0 for end in range_boundaries(element.get("ref", "")))
-                _merge_down(cells, top, bottom, left - 1)
+        for number, row in enumerate(tab.values, 1):
+            if number > _LAST_ROW:
+                raise ValueError("a row's number is out of range")
+            if row:
+                keep_row(cells, number, list(row), name)
+        _add_formulas_and_merges(cells, archive.open(tab._worksheet_path), uncalculated)
+        yield Tab(tab.title, dict(sorted(cells.items())), tab.sheet_state != "visible")
+
+
+def _add_formulas_and_merges(cells: Cells, xml: IO[bytes], uncalculated: bool) -> None:
+    """openpyxl's streaming reader shows neither, and its other reader builds every cell of a merged range."""
+    from defusedxml.ElementTree import iterparse
+    from openpyxl.utils import coordinate_to_tuple, range_boundaries
+
+    number = 0
+    for _, element in iterparse(xml):
+        if element.tag.endswith("}row"):
+            number = int(float(element.get("r", number + 1)))
+            for index, cell in enumerate(element):
+                formula, saved = cell.findtext("{*}f"), cell.findtext("{*}v")
+                # A formula that gave empty text is saved with a type and no value.
+                missing = not saved and cell.get("t") not in ("str", "inlineStr")
+                if formula is not None and (missing or (uncalculated and saved == "0")):
+                    column = coordinate_to_tuple(cell.attrib["r"])[1] - 1 if cell.get("r") else index
+                    cells.setdefault(number, [])
+                    put_cell(cells, number, min(column, MAX_COLUMNS), UnsavedFormula(f"={formula}"))
             element.clear()
-        yield Tab(values.title, cells, values.sheet_state != "visible")
+        elif element.tag.endswith("}mergeCell"):
+            left, top, right, bottom = (end or 1 for end in range_boundaries(element.get("ref", "")))
+            _merge(cells, top, bottom, left - 1, right - 1)
 
 
-def _xlsx_value(cell: Any, written: Any) -> Any:
-    # A formula that gave empty text is saved with a type and no value.
-    if cell.value is None and written.data_type == "f" and cell.data_type != "str":
-        return UnsavedFormula(getattr(written.value, "text", written.value))
-    return cell.value
-
-
-def _keep(cells: Cells, number: int, line: list[Any], name: str) -> None:
-    if any(value not in (None, "") for value in line):
-        cells[number] = line
-        if len(cells) > MAX_ROWS:
-            raise too_many_rows(name)
-
-
-def _merge_down(cells: Cells, top: int, bottom: int, column: int) -> None:
-    """A cell merged down several rows holds for each of them."""
-    if column < len(cells.get(top, ())):
-        for number in range(top + 1, min(bottom, top + MAX_ROWS) + 1):
-            if number in cells:
-                cells[number] += [None] * (column + 1 - len(cells[number]))
-                cells[number][column] = cells[top][column]
-
-
-_TABLE, _OFFICE, _TEXT = (
-    f"{{urn:oasis:names:tc:opendocument:xmlns:{space}:1.0}}" for space in ("table", "office", "text")
+_TABLE, _OFFICE, _TEXT, _STYLE = (
+    f"{{urn:oasis:names:tc:opendocument:xmlns:{space}:1.0}}" for space in ("table", "office", "text", "style")
 )
 
 
 def _ods(archive: zipfile.ZipFile, name: str) -> Iterator[Tab]:
     from defusedxml.ElementTree import parse
 
-    for table in parse(archive.open("content.xml")).iter(f"{_TABLE}table"):
-        cells: Cells = {}
-        number, merges = 1, []
-        for row in table.iter(f"{_TABLE}table-row"):
-            line: list[Any] = []
-            for cell in row:
-                if spanned := int(cell.get(f"{_TABLE}number-rows-spanned", 0)):
-                    merges.append((number, number + spanned - 1, len(line)))
-                repeats = int(cell.get(f"{_TABLE}number-columns-repeated", 1))
-                line += [_ods_value(cell)] * min(repeats, MAX_COLUMNS - len(line))
-            repeats = int(row.get(f"{_TABLE}number-rows-repeated", 1))
-            if any(value is not None for value in line):
-                for copy in range(repeats):
-                    _keep(cells, number + copy, list(line), name)
-            number += repeats
-        for merge in merges:
-            _merge_down(cells, *merge)
-        yield Tab(table.get(f"{_TABLE}name", ""), cells)
+    content = parse(archive.open("content.xml"))
+    hidden_styles = {
+        style.get(f"{_STYLE}name")
+        for style in content.iter(f"{_STYLE}style")
+        if style.find(f"{_STYLE}table-properties[@{_TABLE}display='false']") is not None
+    }
+    for table in content.iter(f"{_TABLE}table"):
+        hidden = table.get(f"{_TABLE}style-name") in hidden_styles
+        yield Tab(table.get(f"{_TABLE}name", ""), _ods_cells(table, name), hidden)
+
+
+def _ods_cells(table: Any, name: str) -> Cells:
+    def times(element: Any, what: str) -> int:
+        return int(element.get(f"{_TABLE}number-{what}", 1))
+
+    cells: Cells = {}
+    number, merges = 1, []
+    for row in table.iter(f"{_TABLE}table-row"):
+        line: list[Any] = []
+        column = 0
+        for cell in row:
+            value, repeats = _ods_value(cell), times(cell, "columns-repeated")
+            if not is_empty(value):
+                if column + repeats > MAX_COLUMNS:
+                    raise too_many_columns(name, number)
+                line += [None] * (column - len(line)) + [value] * repeats
+                down, across = times(cell, "rows-spanned") - 1, times(cell, "columns-spanned") - 1
+                if down or across:
+                    merges.append((number, number + down, column, column + across))
+            column += repeats
+        for copy in range(times(row, "rows-repeated") if line else 0):
+            keep_row(cells, number + copy, line, name)
+        number += times(row, "rows-repeated")
+    for merge in merges:
+        _merge(cells, *merge)
+    return cells
 
 
 def _ods_value(cell: Any) -> Any:
-    kind = cell.get(f"{_OFFICE}value-type")
+    kind, formula = cell.get(f"{_OFFICE}value-type"), cell.get(f"{_TABLE}formula")
+    for space in ("s", "tab", "line-break"):
+        for element in cell.iter(f"{_TEXT}{space}"):
+            element.text = " "
+    paragraphs = ["".join(paragraph.itertext()) for paragraph in cell.findall(f"{_TEXT}p")]
+    text = "\n".join(paragraphs)
+    if formula and text.startswith(("#", "Err:")):
+        return text  # OpenOffice gives an error the value 0
     if kind in ("float", "percentage", "currency"):
         return float(cell.get(f"{_OFFICE}value"))
     if kind == "boolean":
         return cell.get(f"{_OFFICE}boolean-value") == "true"
     if kind == "date":
         return datetime.datetime.fromisoformat(cell.get(f"{_OFFICE}date-value"))
-    paragraphs = cell.findall(f"{_TEXT}p")
-    if not paragraphs and kind is None and cell.get(f"{_TABLE}formula"):
-        return UnsavedFormula(cell.get(f"{_TABLE}formula").removeprefix("of:"))
-    for space in cell.iter(f"{_TEXT}s"):
-        space.text = " "
-    return "\n".join("".join(paragraph.itertext()) for paragraph in paragraphs) or None
+    if formula and kind is None and not paragraphs:
+        return UnsavedFormula(formula.removeprefix("of:"))
+    return text or None
