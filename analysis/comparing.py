@@ -11,16 +11,16 @@ from .estimates import Estimate
 from .inputs.toml import flatten
 from .loading import StudyLike
 from .paired import Difference
-from .precision import fill
+from .precision import check_precision, fill
 from .result import Result, Timing, as_json
-from .running import NOTHING_STORED, at_players, prepared
-from .storage.folder import result_folder
+from .running import NOTHING_STORED, at_players, prepared, workplace
 from .study import Study
-from .work.lab import Lab, Options, Order
-from .work.ledger import Ledger
+from .work.lab import Options, Order
 
 if TYPE_CHECKING:
     import pandas as pd
+
+    from .work.ledger import Ledger
 
 
 @dataclass(frozen=True)
@@ -119,8 +119,8 @@ class _Pairing:
         self.notes = [f"Both are played with A's seed, {a.seed}, so that their games pair."] * (a.seed != b.seed)
         self.a, self.b = a, b.set({"seed": a.seed, "games": a.games})
         self.edits = edits_from_keys(a, self.b, keys) if keys else find_edits(a, self.b)
-        self._alone = [self._try(edit) for edit in self.edits] if len(self.edits) > 1 else []
-        self.order = Order([a, self.b, *(study for study in self._alone if isinstance(study, Study))], a.games)
+        self.alone = [self._try(edit) for edit in self.edits] if len(self.edits) > 1 else []
+        self.order = Order([a, self.b, *(study for study in self.alone if isinstance(study, Study))], a.games)
 
     def _try(self, edit: Edit) -> Study | str:
         try:
@@ -132,13 +132,14 @@ class _Pairing:
             return " ".join(error.problems)
         return study
 
-    def comparison(self, timing: Timing | None = None) -> Comparison:
-        together, *apart = self.order.differences(timing)
+    @property
+    def described(self) -> dict[str, Any]:
+        """For a result folder: what each of the order's designs is."""
         alone = [
-            Alone(edit.text, None, made) if isinstance(made, str) else Alone(edit.text, apart.pop(0))
-            for edit, made in zip(self.edits, self._alone, strict=False)
+            {"edit": edit.text, "error": made} if isinstance(made, str) else {"edit": edit.text}
+            for edit, made in zip(self.edits, self.alone, strict=False)
         ]
-        return Comparison(together, [edit.text for edit in self.edits], alone, self.notes)
+        return {"changes": [edit.text for edit in self.edits], "alone": alone, "notes": self.notes}
 
 
 def compare(
@@ -159,6 +160,7 @@ def compare(
     """
     if b is None and not vs:
         raise InputError("There is nothing to compare with. Name a second study, or add --vs KEY=VALUE.")
+    check_precision(precision)
     first, changes = prepared(a, games, seed), flatten(vs or {}, "--vs")
     second = first if b is None else prepared(b, games, seed)
     if "players" in changes:
@@ -167,26 +169,40 @@ def compare(
     pairing = _Pairing(first, second.set(changes, "--vs"), keys)
     pairing.b.simulator()
     studies = {"study": pairing.a, "b": pairing.b}
-    with (
-        result_folder(out, "compare", studies, keys, overwrite, options.get("progress", False)) as folder,
-        Lab(folder.ledger if folder else None, **options) as lab,
-    ):
+    with workplace(out, "compare", studies, keys, overwrite, options) as (lab, folder):
 
         def record(order: Order) -> None:
             if folder:
-                folder.record([{"key": order.key, "games": order.games}])
+                folder.record([{"key": order.key, "games": order.games, **pairing.described}])
 
-        fill(lab, pairing.order, precision, games, lambda order: _win_shares(order.differences()[0]), record)
+        cap = None if games is None else first.games
+        fill(lab, pairing.order, precision, cap, lambda order: _win_shares(order.differences()[0]), record)
         if folder:
             stored = stored_comparison(pairing.a, pairing.b, folder.manifest, folder.ledger)
             folder.write_table("differences", stored.table.reset_index())
-        return pairing.comparison(lab.timing)
+        return _comparison(pairing.order, pairing.described, lab.timing)
 
 
-def stored_comparison(a: Study, b: Study, manifest: dict[str, Any], ledger: Ledger) -> Comparison:
-    pairing = _Pairing(a, b, manifest["asks"])
-    for design in manifest["designs"]:
-        pairing.order.totals = ledger.best(design["key"], design["games"])
-    if pairing.order.totals is None:
+def stored_comparison(a: Study, b: Study, manifest: dict[str, Any], ledger: "Ledger") -> Comparison:
+    """The edits are as the folder lists them: a later release might find them in another order."""
+    design = manifest["designs"][-1] if manifest["designs"] else None
+    totals = ledger.best(design["key"], design["games"]) if design else None
+    if design is None or totals is None:
         raise InputError(NOTHING_STORED)
-    return pairing.comparison()
+    pairing = _Pairing(a, b, manifest["asks"])
+    remade = {edit.text: made for edit, made in zip(pairing.edits, pairing.alone, strict=False)}
+    played = [one["edit"] for one in design["alone"] if "error" not in one]
+    # A study only lends a result its names and targets, so A can stand in for one that cannot be made again.
+    studies = [
+        made if isinstance(made := remade.get(edit), Study) else at_players(a, tally.legend.players)
+        for edit, tally in zip(played, totals.tallies[2:], strict=True)
+    ]
+    return _comparison(Order([a, b, *studies], totals.games, totals=totals), design)
+
+
+def _comparison(order: Order, described: Mapping[str, Any], timing: Timing | None = None) -> Comparison:
+    together, *apart = order.differences(timing)
+    alone = [
+        Alone(one["edit"], None if "error" in one else apart.pop(0), one.get("error")) for one in described["alone"]
+    ]
+    return Comparison(together, described["changes"], alone, described["notes"])

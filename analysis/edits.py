@@ -49,7 +49,10 @@ def find_edits(a: Study, b: Study) -> list[Edit]:
             edits.append(Edit(_change(key, _value(a, b, key), _value(b, a, key)), _setting({key: b.given.get(key)})))
     for name in (name for name in b.tables if name in a.tables):
         edits += _sheet_edits(a, b, name)
-    return edits + list(_seating_edits(at_players(a, b.players) if a.game is b.game else a, b))
+    edits += _seating_edits(at_players(a, b.players) if a.game is b.game else a, b)
+    if not edits and a.identity != b.identity:  # never say that nothing differs when something does
+        edits.append(Edit("the keys that the two studies set", lambda _: b))
+    return edits
 
 
 def _differs(a: Study, b: Study, key: str) -> bool:

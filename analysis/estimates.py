@@ -3,12 +3,15 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import combinations
 from statistics import NormalDist
 
 CONFIDENCE = 0.95
+_FEW = 50
 
 
+@lru_cache
 def z_for(tests: int = 1) -> float:
     """Standard errors each side, for `tests` intervals that all hold together 95% of the time."""
     return NormalDist().inv_cdf(1 - (1 - CONFIDENCE) / 2 / tests)
@@ -50,20 +53,29 @@ def share(value: float, variance: float, count: float) -> Estimate:
     return Estimate(value, min(value, max(0.0, low)), max(value, min(1.0, high)))
 
 
-def mean(value: float, variance: float, count: int, step: float) -> Estimate:
-    """Student's interval. `step` is the least by which games can differ.
+def t_for(freedom: int, tests: int = 1) -> float:
+    """As `z_for`, for Student's distribution with so many degrees of freedom."""
+    if freedom < _FEW:
+        from scipy.special import stdtrit
+
+        return float(stdtrit(freedom, 1 - (1 - CONFIDENCE) / 2 / tests))
+    # Fisher's series in 1/freedom is right to four digits here, and spares a short run the import of SciPy.
+    z = z_for(tests)
+    first, second = (z**3 + z) / 4, (5 * z**5 + 16 * z**3 + 3 * z) / 96
+    third = (3 * z**7 + 19 * z**5 + 17 * z**3 - 15 * z) / 384
+    return z + (first + (second + third / freedom) / freedom) / freedom
+
+
+def mean(value: float, variance: float, count: int, step: float, tests: int = 1) -> Estimate:
+    """Student's interval, given the variance of the mean.
 
     A little is added for what is too rare to have been seen, so that no events do not give no width.
+    `step` is by how much such a game would differ.
     """
     if count < 2:
         return Estimate(value, -math.inf, math.inf)
-    if count > 10_000:
-        t = Z + (Z**3 + Z) / (4 * count)  # the series is exact to 1e-7 here, and spares importing SciPy
-    else:
-        from scipy.special import stdtrit
-
-        t = float(stdtrit(count - 1, (1 + CONFIDENCE) / 2))
-    half = math.sqrt(t * t * variance * count / (count - 1) + (Z * Z * step / count) ** 2)
+    unseen = z_for(tests) ** 2 * step / count
+    half = math.sqrt(t_for(count - 1, tests) ** 2 * variance * count / (count - 1) + unseen**2)
     return Estimate(value, value - half, value + half)
 
 

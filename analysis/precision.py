@@ -12,12 +12,17 @@ from .work.lab import Lab, Order
 _FIRST_LOOK = 1000
 
 
+def check_precision(precision: float | None) -> None:
+    if precision is not None:
+        Param(None, "", 0.000001, 0.5, kind=float).validate(precision, "--precision")
+
+
 def checkpoints(games: int, precision: float | None, cap: int | None) -> Iterator[int]:
     """The numbers of games at which to look. They are fixed, so that where a run stops depends on width alone."""
     if precision is None:
         yield games
         return
-    Param(None, "", 0.000001, 0.5, kind=float).validate(precision, "--precision")
+    check_precision(precision)
     for step in count():
         games = min(cap or MAX_GAMES, int(float(f"{_FIRST_LOOK * math.sqrt(2) ** step:.1e}")))
         yield games

@@ -8,14 +8,15 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..sim.engine import job as col
 from ..sim.engine.errors import InputError, did_you_mean
 from ..sim.engine.params import key_of
 from ..sim.engine.records import Words
 from . import estimates
 from .estimates import Estimate
+from .legend import DECIDED_SHARE, TURNS_PLAYED
+from .legend import PERCENTILES as PERCENTILES
 from .metric_names import SPREAD, is_metric, metric_names
-from .ratios import DECIDED_SHARE, Moments, Schema
+from .ratios import Moments
 from .study import Study
 from .tally import Histogram, Tally
 from .targets import Verdict
@@ -23,8 +24,8 @@ from .targets import Verdict
 if TYPE_CHECKING:
     import pandas as pd
 
-PERCENTILES = ("p5", "p25", "p50", "p75", "p95")
 MANY_UNFINISHED = 0.01
+_NEVER_NEGATIVE = ("turns.", "rounds.", "minutes.", "place.", "lead_changes")
 
 
 @dataclass
@@ -40,10 +41,11 @@ def as_json(estimate: Estimate | None) -> dict[str, float | None] | None:
 class Result:
     """`result["minutes.p50"]` gives any metric as an Estimate, or None where the figure does not exist."""
 
-    def __init__(self, study: Study, tally: Tally, schema: Schema, timing: Timing | None = None) -> None:
+    def __init__(self, study: Study, tally: Tally, timing: Timing | None = None) -> None:
         self.study, self.timing = study, timing or Timing()
-        self._tally, self._pooled, self._schema = tally, tally.only(None), schema
-        self.games = tally.games
+        self._tally, self._pooled, self._legend = tally, tally.only(None), tally.legend
+        self.games = self._pooled.games
+        self._spreads: dict[str, tuple[NDArray[Any], Words]] = {}
         # The same design at the other player counts that its targets name.
         self.other_counts: dict[int, Result] = {}
 
@@ -51,14 +53,14 @@ class Result:
         return f"<Result of {self.games:,} games of {self.study.title}>"
 
     def __getitem__(self, metric: str) -> Estimate | None:
-        if metric in self._schema.ratios:
+        if metric in self._legend.ratios:
             return self._mean(metric)
         if metric == "seat_gap":
             return self._seat_gap()
-        if not is_metric(metric, self._possible):
+        if metric not in self._legend.metrics and not is_metric(metric, self._possible):
             raise InputError(f"{metric} is not a metric.{did_you_mean(metric, self._possible)}")
         match = SPREAD.fullmatch(metric)
-        if not match or f"{match[1]}.mean" not in self._schema.ratios:
+        if not match or f"{match[1]}.mean" not in self._legend.ratios:
             return None
         return self._percentile(match[1], float(match[2])) if match[2] else self._over(match[1], float(match[3]))
 
@@ -70,7 +72,7 @@ class Result:
     @property
     def turns_played(self) -> int:
         """In all the games, unfinished ones too."""
-        return int(self._pooled.sums[0, col.TURNS_PLAYED])
+        return self._total(TURNS_PLAYED)
 
     @property
     def win_share(self) -> list[Estimate]:
@@ -79,14 +81,7 @@ class Result:
     @property
     def metrics(self) -> list[str]:
         """The names of the standard figures, and of those that the study's targets add."""
-        names = []
-        for name in self._schema.ratios:
-            names += [name] if not name.startswith(DECIDED_SHARE) else []
-            if name == "first_player_advantage":
-                names.append("seat_gap")
-            elif not name.startswith(("counters.", "bots.")) and name.endswith(".mean"):
-                names += [f"{name.removesuffix('mean')}{percentile}" for percentile in PERCENTILES]
-        return list(dict.fromkeys([*names, *self.study.targets.at(self.study.players)]))
+        return list(dict.fromkeys([*self._legend.metrics, *self.study.targets.at(self.study.players)]))
 
     @property
     def table(self) -> "pd.DataFrame":
@@ -101,18 +96,18 @@ class Result:
         """How many finished games had each value of turns, rounds, minutes or score."""
         import pandas as pd
 
-        if f"{measure}.mean" not in self._schema.ratios:
+        if f"{measure}.mean" not in self._legend.ratios:
             raise InputError(f"{self.study.game.title} has no {measure} to give a distribution of.")
-        values, counts = self._spread(measure)
-        frame = pd.DataFrame({measure: values, "games": counts})
+        values, reached = self._spread(measure)
+        frame = pd.DataFrame({measure: values, "games": np.diff(reached, prepend=0)})
         return frame.groupby(measure)[["games"]].sum().reset_index()
 
     @cached_property
     def by_variant(self) -> dict[str, "Result"]:
         """A result for each board or scenario that was played."""
-        names = self._schema.variants if len(self._tally.sums) > 1 else []
+        names = self._legend.variants if len(self._tally.sums) > 1 else []
         tallies = {name: self._tally.only(index) for index, name in enumerate(names)}
-        return {name: Result(self.study, tally, self._schema) for name, tally in tallies.items() if tally.games}
+        return {name: Result(self.study, tally) for name, tally in tallies.items() if tally.games}
 
     @property
     def verdicts(self) -> list[Verdict]:
@@ -137,7 +132,7 @@ class Result:
 
     @property
     def warnings(self) -> list[str]:
-        stopped, values = self._pooled.sums[0, col.UNFINISHED], self.study.values
+        stopped, values = self._total("unfinished"), self.study.values
         if stopped <= MANY_UNFINISHED * self.games:
             return []
         return [
@@ -176,14 +171,14 @@ class Result:
         return brief | {measure: self._spread_json(measure) for measure in ("turns", "rounds", "minutes")}
 
     def _spread_json(self, measure: str) -> dict[str, Any]:
-        exists = f"{measure}.mean" in self._schema.ratios
+        exists = f"{measure}.mean" in self._legend.ratios
         found = {name: self._percentile(measure, float(name[1:])) if exists else None for name in PERCENTILES}
         plain = {name: None if estimate is None else estimate.value for name, estimate in found.items()}
         intervals = {name: as_json(estimate) for name, estimate in found.items()}
         return {"mean": as_json(self._mean(f"{measure}.mean")), **plain, "intervals": intervals}
 
     def _family(self, prefix: str) -> dict[str, Any]:
-        names = [name for name in self._schema.ratios if name.startswith(prefix)]
+        names = [name for name in self._legend.ratios if name.startswith(prefix)]
         return {name.removeprefix(prefix): as_json(self._mean(name)) for name in names}
 
     def _by_seat(self, name: str) -> list[Estimate | None]:
@@ -193,25 +188,38 @@ class Result:
     def _possible(self) -> list[str]:
         return metric_names(self.study.game, self.study.inputs, self.study.bots)
 
+    def _total(self, name: str) -> int:
+        return int(self._pooled.sums[0, self._legend.ratios[name].top])
+
     def _moments(self, name: str) -> Moments | None:
-        return self._schema.moments(self._pooled, name)
+        return self._pooled.moments(name)
 
     def _mean(self, name: str) -> Estimate | None:
-        moments = self._moments(name)
+        moments = self._pooled.moments(name)
         if moments is None:
             return None
         found = moments.estimate()
-        never_negative = found.value >= 0 and not moments.ratio.is_share and not name.startswith("score")
-        return Estimate(found.value, max(found.low, 0.0), found.high) if never_negative else found
+        if found.low >= 0 or moments.ratio.is_share:
+            return found
+        # A counter may go below 0. But if its total is that of its squares, it was 0 or 1 in every game.
+        only_counts = name.startswith("counters.") and moments.top == moments.top_squares
+        return Estimate(found.value, 0.0, found.high) if only_counts or name.startswith(_NEVER_NEGATIVE) else found
 
     def _seat_gap(self) -> Estimate | None:
         seats = [m for seat in range(self.study.players) if (m := self._moments(f"{DECIDED_SHARE}.{seat + 1}"))]
         if len(seats) < 2:
             return None
-        squares = [seat.top_squares / (seat.bottom * col.WHOLE_WIN**2) for seat in seats]
+        squares = [seat.top_squares / (seat.bottom * seat.ratio.unit**2) for seat in seats]
         return estimates.gap([seat.value for seat in seats], squares, seats[0].bottom)
 
     def _spread(self, measure: str) -> tuple[NDArray[Any], Words]:
+        """A measure's values in order, and how many finished games had each or a lower one."""
+        if measure not in self._spreads:
+            values, counts = self._histogram(measure)
+            self._spreads[measure] = values, np.cumsum(counts)
+        return self._spreads[measure]
+
+    def _histogram(self, measure: str) -> tuple[NDArray[Any], Words]:
         histograms = self._pooled.histograms
         if measure == "score":
             seats = [histogram for name, histogram in histograms.items() if name.startswith("score.")]
@@ -226,16 +234,16 @@ class Result:
         """The games that a spread is over, and how many values each gives. Unfinished games have no score."""
         if not measure.startswith("score"):
             return self.games, 1
-        return int(self._pooled.sums[0, col.FINISHED]), self.study.players if measure == "score" else 1
+        return self.games - self._total("unfinished"), self.study.players if measure == "score" else 1
 
     def _percentile(self, measure: str, percent: float) -> Estimate | None:
-        (values, counts), (games, each) = self._spread(measure), self._population(measure)
-        reached = np.cumsum(counts)
+        """Its interval runs between two of the games, by rank. Unfinished games rank above all others."""
+        (values, reached), (games, each) = self._spread(measure), self._population(measure)
 
         def at(rank: float) -> float:
             if rank <= 0:
                 return -math.inf if measure.startswith("score") else 0
-            index = int(np.searchsorted(reached, math.ceil(rank * each - 1e-9)))
+            index = int(reached.searchsorted(math.ceil(rank * each - 1e-9)))
             found: float = values[index].item() if index < len(values) else math.inf
             return found
 
@@ -246,8 +254,9 @@ class Result:
         return Estimate(at(middle), at(math.floor(middle - reach)), at(math.ceil(middle + reach) + 1))
 
     def _over(self, measure: str, threshold: float) -> Estimate | None:
-        (values, counts), (games, each) = self._spread(measure), self._population(measure)
+        (values, reached), (games, each) = self._spread(measure), self._population(measure)
         if not games:
             return None
-        share = (games * each - int(counts[values <= threshold].sum())) / (games * each)
+        within = int(reached[values <= threshold].max(initial=0))
+        share = (games * each - within) / (games * each)
         return estimates.share(share, share * (1 - share) / games, games)

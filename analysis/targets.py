@@ -15,6 +15,7 @@ from .metric_names import is_metric, metric_names
 
 Range = tuple[float, float]
 Status = Literal["met", "missed", "too close to call"]
+_SIGNED = ("first_player_advantage", "margin", "score.")
 
 
 @dataclass(frozen=True)
@@ -53,13 +54,24 @@ class Verdict:
             return "missed"
         return "met" if low <= self.estimate.low and self.estimate.high <= high else "too close to call"
 
+    @property
+    def room(self) -> float:
+        """How many times wider the interval could be, and the target still be met. It is 0 if it is not met."""
+        if self.estimate is None or self.status != "met":
+            return 0
+        (lowest, highest), value = self.wanted, self.estimate.value
+        sides = [(highest - value, self.estimate.high - value)]
+        if lowest != 0 or self.metric.startswith(_SIGNED):  # no other metric can fall below 0
+            sides.append((value - lowest, value - self.estimate.low))
+        return min(distance / reach if reach else math.inf for distance, reach in sides)
+
     def more_games(self, games: int) -> int | None:
         """About how many more games would settle it, if the estimate stays where it is."""
         if self.status != "too close to call" or self.estimate is None:
             return None
         value, low, high = self.estimate.value, self.estimate.low, self.estimate.high
         crossed = [edge for edge in self.wanted if low <= edge <= high and not (edge == low == 0)]
-        if not crossed or value in crossed or not math.isfinite(high):
+        if not crossed or value in crossed or not math.isfinite(high - low):
             return None
         ratio = max((high - value if edge > value else value - low) / abs(edge - value) for edge in crossed)
         # Twice what would just reach the edge, which settles it only half the time.

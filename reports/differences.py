@@ -1,79 +1,117 @@
 """A sentence for each difference between two designs."""
 
+import math
 from collections.abc import Iterator
 
 from ..analysis.comparing import Comparison
+from ..analysis.estimates import Estimate
 from ..analysis.paired import Difference
 from ..analysis.survey.items import MATTERS, MATTERS_TO_LENGTH
 from .findings import Finding, worst_first
 from .words import brief, full, headline_metrics, is_fraction, label_of, listing
 
 _MOST_COUNTERS = 6
+_DRAMA = ("draws", "lead_changes", "comeback", "margin", "score.mean")
+_FIRST = 1e9  # as a finding's size
+
+
+def named(metric: str) -> str:
+    """A metric's label, as it stands inside a sentence."""
+    label = label_of(metric)
+    if metric.startswith("counters.") and metric.count(".") > 1:
+        _, counter, one = metric.split(".", 2)
+        return f"the figure “{counter.replace('_', ' ')}” for {one}"
+    return label if label.startswith("seat ") else f"the {label}"
+
+
+def least_that_matters(metric: str, size: float) -> float:
+    """The smallest change worth a designer's notice, in a figure of about this size."""
+    return MATTERS if is_fraction(metric) else MATTERS_TO_LENGTH * abs(size)
 
 
 def compared_metrics(difference: Difference) -> list[str]:
     return [metric for metric in headline_metrics(difference.a) if metric in difference.metrics]
 
 
-def _least_that_matters(difference: Difference, metric: str) -> float:
-    return MATTERS if is_fraction(metric) else MATTERS_TO_LENGTH * abs(difference.a.value(metric))
+def _more_games(change: Estimate, least: float, games: int) -> str:
+    """Enough to show the change to be real, or else too small to matter, if it stays where it is."""
+    distance = max(abs(change.value), least - abs(change.value))
+    if not distance or not math.isfinite(change.half_width):
+        return "More games would tell."
+    # Twice what would just do, which settles it only half the time.
+    more = games * max(2 * (change.half_width / distance) ** 2 - 1, 1)
+    return f"About {float(f'{min(more, 1e12):.0e}'):,.0f} more games would settle it."
 
 
 def _finding(difference: Difference, metric: str) -> Finding:
     before, after, change = difference.a[metric], difference.b[metric], difference[metric]
-    name, least = label_of(metric), _least_that_matters(difference, metric)
-    if change is None:
-        text = f"The {name} cannot be compared: it is {brief(before, metric)} in A and {brief(after, metric)} in B."
+    name = named(metric)
+    if before is None or change is None:
+        text = f"There is no comparing {name}: {brief(before, metric)} in A, and {brief(after, metric)} in B."
         return Finding("unsettled", metric, text, "differences")
-    by = full(change, metric, change=True)
+    by, least = full(change, metric, change=True), least_that_matters(metric, before.value)
     if metric in difference.real:
         small = abs(change.value) < least
         text = (
-            f"The {name} {'rises' if change.value > 0 else 'falls'} from {brief(before, metric)} to "
-            f"{brief(after, metric)}: {by}{', which is real but too small to matter' * small}."
+            f"B {'raises' if change.value > 0 else 'lowers'} {name} from {brief(before, metric)} to "
+            f"{brief(after, metric)}: {by}{', which is real but small' if small else ''}."
         )
         size = -1 if metric.startswith("counters.") else abs(change.value) / max(least, 1e-9)
         return Finding("fine" if small else "watch", metric, text, "differences", size)
     if -least <= change.low and change.high <= least:
-        return Finding("fine", metric, f"The {name} does not change enough to matter: {by}.", "differences")
-    needed = (1.5 * change.half_width / max(abs(change.value), least / 2, 1e-9)) ** 2 * 2
-    more = float(f"{min(difference.a.games * max(needed - 1, 1), 1e12):.0e}")
-    text = f"The {name} is too close to call: {by}. About {more:,.0f} more games would settle it."
+        return Finding("fine", metric, f"B does not change {name} enough to matter: {by}.", "differences", -2)
+    strict = difference.change(metric, difference.tests_for(metric)) or change
+    why = ", among so many figures" if change.low > 0 or change.high < 0 else ""
+    text = f"Whether B changes {name} is too close to call{why}: {by}. {_more_games(strict, least, difference.a.games)}"
     return Finding("unsettled", metric, text, "differences")
 
 
 def _changed_verdicts(comparison: Comparison) -> Iterator[Finding]:
-    before = {verdict.metric: verdict.status for verdict in comparison.a.verdicts}
-    for verdict in comparison.b.verdicts:
-        if {before.get(verdict.metric), verdict.status} == {"met", "missed"}:
-            text = f"The target for the {label_of(verdict.metric)} was {before[verdict.metric]}, and is now {verdict.status}."
-            yield Finding(
-                "problem" if verdict.status == "missed" else "watch", verdict.metric, text, "differences", 1e9
+    before = {verdict.metric: verdict for verdict in comparison.a.verdicts}
+    for now in comparison.b.verdicts:
+        was, metric = before.get(now.metric), now.metric
+        if was and {was.status, now.status} == {"met", "missed"}:
+            text = (
+                f"The target for {named(metric)} was {was.status} at {brief(was.estimate, metric)}, "
+                f"and is now {now.status} at {brief(now.estimate, metric)}."
             )
+            yield Finding("problem" if now.status == "missed" else "watch", metric, text, "differences", _FIRST)
+
+
+def _also_worth_saying(difference: Difference) -> list[str]:
+    """Real changes beyond the headlines: in drama, shares and the game's own counters."""
+    # With another number of players, every seat's share changes as a matter of course.
+    shares = ("roles.", "win_share.") if difference.a.study.players == difference.b.study.players else ()
+
+    def times_what_matters(metric: str) -> float:
+        before, after = difference.a.value(metric), difference.b.value(metric)
+        return abs(after - before) / max(least_that_matters(metric, before), 1e-9)
+
+    large = [metric for metric in difference.real if times_what_matters(metric) >= 1]
+    counters = [metric for metric in large if metric.startswith("counters.") and metric.count(".") == 1]
+    counters.sort(key=times_what_matters, reverse=True)
+    return [metric for metric in large if metric in _DRAMA or metric.startswith(shares)] + counters[:_MOST_COUNTERS]
 
 
 def comparison_findings(comparison: Comparison) -> list[Finding]:
     difference = comparison.difference
     if not comparison.changes:
-        return [
-            Finding("fine", "changes", "Nothing differs between the two: they play the very same games.", "changes")
-        ]
-    main = compared_metrics(difference)
-    drama = ("draws", "lead_changes", "comeback", "margin", "score.mean")
-    others = [m for m in difference.real if m not in main and (m in drama or m.startswith(("roles.", "win_share.")))]
-    counters = [m for m in difference.real if m.startswith("counters.") and m.count(".") == 1 and m not in main]
-    counters = [
-        m for m in counters if abs(difference.b.value(m) - difference.a.value(m)) >= _least_that_matters(difference, m)
-    ]
-    findings = [_finding(difference, metric) for metric in (*main, *others, *counters[:_MOST_COUNTERS])]
+        text = "Nothing differs between the two: they play the very same games."
+        return [Finding("fine", "changes", text, "changes")]
+    metrics = dict.fromkeys([*compared_metrics(difference), *_also_worth_saying(difference)])
+    if difference.a.value("unfinished") == difference.b.value("unfinished") == 0:
+        metrics.pop("unfinished", None)
+    findings = [_finding(difference, metric) for metric in metrics]
     if not comparison.different:
-        findings.append(
-            Finding("fine", "changes", "No figure differs by more than noise would explain.", "differences", 1e9)
-        )
+        text = "No figure differs by more than noise would explain."
+        findings.append(Finding("fine", "changes", text, "differences", _FIRST))
+    elif not metrics.keys() & difference.real:
+        text = f"The only clear changes are in {listing(map(named, difference.real), 5)}."
+        findings.append(Finding("fine", "changes", text, "differences", _FIRST))
     return worst_first([*_changed_verdicts(comparison), *findings])
 
 
 def alone_text(difference: Difference) -> str:
     real = [metric for metric in compared_metrics(difference) if metric in difference.real]
-    effects = listing(f"{label_of(m)} {full(difference[m], m, change=True)}" for m in real)
+    effects = "; ".join(f"{label_of(metric)}: {full(difference[metric], metric, change=True)}" for metric in real)
     return effects or "no clear change in length or fairness"

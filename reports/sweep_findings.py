@@ -1,93 +1,125 @@
 """What a sweep found, in words."""
 
-from collections.abc import Iterator, Mapping
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterator
+from typing import Any
 
+from ..analysis import estimates
 from ..analysis.estimates import Estimate
 from ..analysis.influence import influence
-from ..analysis.sweeping import Sweep
+from ..analysis.points import Point, Sweep
 from ..sim.engine.params import show
+from .differences import least_that_matters, named
 from .findings import Finding, worst_first
-from .words import brief, counted, full, headline_metrics, label_of, listing
+from .words import brief, counted, full, headline_metrics, listing, sentence
 
-if TYPE_CHECKING:
-    import pandas as pd
-
-
-def setting(values: Mapping[Any, Any], keys: list[str]) -> str:
-    plain = {key: getattr(values[key], "item", lambda key=key: values[key])() for key in keys}
-    return ", ".join(f"{key} = {value if isinstance(value, str) else show(value)}" for key, value in plain.items())
+_EXAMPLES = 3
 
 
-def estimate_at(row: "pd.Series[Any]", metric: str) -> Estimate | None:
-    value, low, high = (float(row.get(metric + end, "nan")) for end in ("", ".low", ".high"))
+def as_typed(value: Any) -> str:
+    return value if isinstance(value, str) else show(value)
+
+
+def setting(point: Point) -> str:
+    return ", ".join(f"{key} = {as_typed(value)}" for key, value in point.set.items())
+
+
+def estimate_at(sweep: Sweep, index: int, metric: str) -> Estimate | None:
+    """A figure of the point with this place in the sweep."""
+    value, low, high = (float(sweep.table[metric + end].array[index]) for end in ("", ".low", ".high"))
     return Estimate(value, low, high) if value == value else None
 
 
 def swept_metrics(sweep: Sweep) -> list[str]:
-    first = next(result for point in sweep.points if (result := point.result))
-    table = sweep.table
-    metrics = [metric for metric in headline_metrics(first) if metric in table and table[metric].notna().any()]
+    """The headline figures and, where a card or an item is swept, how much it is used."""
+    first, table = next(result for point in sweep.points if (result := point.result)), sweep.table
+    metrics = headline_metrics(first)
+    for key in sweep.keys if len(sweep.keys) <= 2 else ():
+        sheet, _, cell = key.partition(".")
+        if spec := sweep.study.game.sheets.get(sheet):
+            metrics.append(f"counters.{spec.used}.{cell.rpartition('.')[0]}")
+    found = [metric for metric in dict.fromkeys(metrics) if metric in table and table[metric].notna().any()]
     # Where every game finished, a chart of the unfinished would be a flat line at 0.
-    return [metric for metric in metrics if metric != "unfinished" or table[metric].max() > 0]
+    return [metric for metric in found if metric != "unfinished" or table[metric].max() > 0]
+
+
+def _causes(sweep: Sweep, metric: str, least: float) -> str:
+    ranking = influence(sweep, metric)
+    movers = [
+        f"{row['key']} (highest at {as_typed(row['highest_at'])}, lowest at {as_typed(row['lowest_at'])})"
+        for row in ranking[ranking["clear"] & (ranking["swing"] >= least)].head(3).to_dict("records")
+    ]
+    if not movers:
+        return "No one key clearly accounts for that."
+    return (
+        f"{'Only one key clearly matters:' if len(movers) == 1 else 'What moves it most is'} {', then '.join(movers)}."
+    )
 
 
 def _range(sweep: Sweep, metric: str) -> Finding:
-    table = sweep.table.dropna(subset=[metric]).astype(object)
-    lowest, highest = (table.loc[pick(sweep.table[metric])] for pick in (lambda c: c.idxmin(), lambda c: c.idxmax()))
-    low, high = estimate_at(lowest, metric), estimate_at(highest, metric)
+    values, name = sweep.table[metric], named(metric)
+    lowest, highest = int(values.argmin()), int(values.argmax())
+    low, high = estimate_at(sweep, lowest, metric), estimate_at(sweep, highest, metric)
     assert low is not None and high is not None
-    if low.widened(len(table)).high >= high.widened(len(table)).low:
-        text = f"The {label_of(metric)} does not clearly change: it stays from {brief(low, metric)} to {brief(high, metric)}."
-        return Finding("fine", metric, text, metric, -2)
+    points, least = int(values.count()), least_that_matters(metric, high.value)
+    span = f"{brief(low, metric)} to {brief(high, metric)}"
+    if high.high - low.low <= least:
+        return Finding("fine", metric, f"Nothing here changes {name} enough to matter: {span}.", metric, -2)
+    # The two ends were picked out of all the points, so their intervals must allow for that.
+    if low.widened(points).high >= high.widened(points).low:
+        text = f"Nothing here clearly changes {name}: {span}, which could be noise."
+        if high.value - low.value < least:
+            return Finding("fine", metric, text, metric, -2)
+        return Finding("unsettled", metric, f"{text} More --games would tell.", metric, -2)
     if len(sweep.keys) > 2:
-        ranking = influence(sweep, metric)
-        movers = [
-            f"{row.key} (highest at {row.highest_at}, lowest at {row.lowest_at})"
-            for row in ranking[ranking["clear"]].head(3).itertuples()
-        ]
-        cause = f"It is moved most by {listing(movers)}." if movers else "No one key clearly accounts for that."
-        text = f"The {label_of(metric)} runs from {brief(low, metric)} to {brief(high, metric)}. {cause}"
+        text = f"Across the points, expect {name} to run from {span}."
     else:
         text = (
-            f"The {label_of(metric)} runs from {full(low, metric)} at {setting(lowest.to_dict(), sweep.keys)}, "
-            f"to {full(high, metric)} at {setting(highest.to_dict(), sweep.keys)}."
+            f"Expect {name} to run from {full(low, metric)} at {setting(sweep.points[lowest])}, "
+            f"to {full(high, metric)} at {setting(sweep.points[highest])}."
         )
-    return Finding("fine", metric, text, metric, -1)
+    if high.value - low.value < least:
+        return Finding("fine", metric, f"{text} That is real, but small.", metric, -1.5)
+    return Finding(
+        "fine", metric, f"{text} {_causes(sweep, metric, least)}" if len(sweep.keys) > 1 else text, metric, -1
+    )
 
 
-def _targets(sweep: Sweep) -> Iterator[Finding]:
-    table = sweep.table[sweep.table["games"] > 0]
-    met, close = (table[table["targets"] == status] for status in ("met", "too close to call"))
-    unsettled = f" {len(close):,} more are too close to call." if len(close) else ""
-    if len(met):
-        first = [setting(row, sweep.keys) for row in met.head(1 if len(sweep.keys) > 2 else 4).to_dict("records")]
-        text = (
-            f"{len(met):,} of {counted(len(table), 'point')} meet every target, such as {'; '.join(first)}.{unsettled}"
-        )
-        yield Finding("fine", "targets", text, "points", 1)
-    elif len(close):
-        text = f"No point clearly meets every target, but {len(close):,} of {len(table):,} are too close to call."
-        yield Finding("unsettled", "targets", f"{text} More --games would tell.", "points")
-    else:
-        wanted = sweep.study.targets.at(sweep.study.players)
-        never = [
-            label_of(metric)
-            for metric, (low, high) in wanted.items()
-            if metric in table and not ((table[f"{metric}.high"] >= low) & (table[f"{metric}.low"] <= high)).any()
-        ]
-        why = f" The {listing(never)} is out of range at all of them." if never else ""
-        yield Finding(
-            "problem", "targets", f"None of the {counted(len(table), 'point')} meets every target.{why}", "points"
-        )
+def _targets(sweep: Sweep) -> Finding:
+    played = [point for point in sweep.points if point.games]
+    met = sorted((point for point in played if point.status == "met"), key=lambda point: -point.room)
+    close, of_all = sum(point.status == "too close to call" for point in played), f"of {counted(len(played), 'point')}"
+    if met:
+        # Among many points, one can meet its targets by luck. Only those that allow for that are recommended.
+        sure = [point for point in met if point.room >= estimates.z_for(len(played)) / estimates.Z]
+        examples = "; ".join(map(setting, (sure or met)[: _EXAMPLES if len(sweep.keys) <= 2 else 1]))
+        text = f"Every target is met at {len(met):,} {of_all}"
+        text += f", and {close:,} more {'is' if close == 1 else 'are'} too close to call." if close else "."
+        if sure:
+            return Finding("fine", "targets", f"{text} With the most room to spare: {examples}.", "points", 1)
+        text += f" Among so many, that could be luck: try again on another --seed, starting with {examples}."
+        return Finding("unsettled", "targets", text, "points")
+    if close:
+        text = f"No point clearly meets every target, but it is too close to call at {close:,} {of_all}."
+        return Finding("unsettled", "targets", f"{text} More --games would tell.", "points")
+    table, wanted = sweep.table, sweep.study.targets.at(sweep.study.players)
+    never = [
+        named(metric)
+        for metric, (low, high) in wanted.items()
+        if metric in table and not ((table[f"{metric}.high"] >= low) & (table[f"{metric}.low"] <= high)).any()
+    ]
+    why = f" Out of range at all of them: {listing(never)}." if never and not sweep.study.targets.by_players else ""
+    return Finding("problem", "targets", f"None {of_all} meets every target.{why}", "points")
+
+
+def _faults(sweep: Sweep) -> Iterator[Finding]:
+    if invalid := [point for point in sweep.points if point.error]:
+        text = f"{counted(len(invalid), 'point')} went unplayed. At {setting(invalid[0])}: {invalid[0].error}"
+        yield Finding("watch", "points", sentence(text), "points")
+    if sweep.stalled:
+        text = f"At {counted(sweep.stalled, 'point')}, over 1% of games are unfinished. Mean lengths leave those out."
+        yield Finding("watch", "unfinished", text, "unfinished")
 
 
 def sweep_findings(sweep: Sweep) -> list[Finding]:
-    findings = [*_targets(sweep), *(_range(sweep, metric) for metric in swept_metrics(sweep))]
-    if invalid := [point for point in sweep.points if point.error]:
-        text = f"{counted(len(invalid), 'point')} could not be played. The first, {setting(invalid[0].set, sweep.keys)}"
-        findings.append(Finding("watch", "points", f"{text}: {invalid[0].error}", "points"))
-    if stalled := int((sweep.table["unfinished"] > 0.01).sum()):
-        text = f"At {counted(stalled, 'point')}, over 1% of games are unfinished, and mean lengths leave those out."
-        findings.append(Finding("watch", "unfinished", text, "unfinished"))
-    return worst_first(findings)
+    ranges = [_range(sweep, metric) for metric in swept_metrics(sweep) if sweep.table[metric].count() > 1]
+    return worst_first([_targets(sweep), *ranges, *_faults(sweep)])

@@ -6,10 +6,10 @@ from collections.abc import Iterable, Iterator
 from ..analysis import Comparison, Result, Sweep, Tournament
 from .differences import alone_text, comparison_findings
 from .findings import Finding, against_target
-from .sweep_findings import estimate_at, setting, sweep_findings, swept_metrics
-from .words import brief, columns, counted, figure, full, label_of, listing, sentence
+from .sweep_findings import as_typed, estimate_at, setting, sweep_findings, swept_metrics
+from .words import brief, columns, counted, figure, full, is_fraction, label_of, listing, sentence, unit_of
 
-_MOST_POINTS = 60
+_MOST_POINTS = 50
 
 
 def printable(line: str) -> str:
@@ -78,17 +78,23 @@ def target_lines(result: Result) -> list[str]:
 
 
 def sweep_lines(sweep: Sweep) -> Iterator[str]:
-    metrics, played = swept_metrics(sweep), sweep.table[sweep.table["games"] > 0].astype(object)
-    yield f"{sweep.study.title}: {counted(len(played), 'point')}, {counted(int(played['games'].sum()), 'game')}\n"
-    rows = [
-        [*(str(row[key]) for key in sweep.keys), *(full(estimate_at(row, m), m) for m in metrics), row["targets"]]
-        for _, row in played.head(_MOST_POINTS).iterrows()
-    ]
-    yield from columns([[*sweep.keys, *metrics, "targets"], *rows])
+    metrics, played = swept_metrics(sweep), [index for index, point in enumerate(sweep.points) if point.games]
+    games = sum(point.games for point in sweep.points)
+    yield f"{sweep.study.title}: {counted(len(played), 'point')}, {counted(games, 'game')}, seed {sweep.study.seed}"
+    yield "Brackets are 95% intervals.\n"
+
+    def row(index: int) -> list[str]:
+        point = sweep.points[index]
+        # The unit is in the heading.
+        figures = [full(estimate_at(sweep, index, m), m).replace(unit_of(m), "", 1) for m in metrics]
+        return [*(as_typed(point.set[key]) for key in sweep.keys), *figures, point.status or ""]
+
+    headings = [f"{metric} ({unit_of(metric).strip()})" if is_fraction(metric) else metric for metric in metrics]
+    yield from columns([[*sweep.keys, *headings, "targets"], *map(row, played[:_MOST_POINTS])])
     if len(played) > _MOST_POINTS:
         yield f"  ... and {len(played) - _MOST_POINTS:,} more, in results.csv"
     for point in [point for point in sweep.points if point.error][:_MOST_POINTS]:
-        yield f"  Not played: {setting(point.set, sweep.keys)}: {point.error}"
+        yield f"  Not played: {setting(point)}: {point.error}"
     yield ""
     yield from finding_lines(sweep_findings(sweep))
 

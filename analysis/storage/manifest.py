@@ -11,12 +11,13 @@ from ..inputs.files import read_bytes
 
 FORMAT = 1
 MANIFEST = "manifest.json"
+LEDGER = "totals.sqlite"
 
 
 def is_result_folder(folder: Path) -> bool:
     try:
         with (folder / MANIFEST).open("rb") as file:
-            return b'"tabletune"' in file.read(2000) or (folder / "totals.sqlite").exists()
+            return b'"tabletune"' in file.read(2000) or (folder / LEDGER).exists()
     except (OSError, ValueError):
         return False
 
@@ -30,7 +31,7 @@ def read_manifest(folder: Path) -> dict[str, Any]:
                 f"{folder} is in format {manifest['format']}, from a newer tabletune than this one, "
                 f"which reads up to format {FORMAT}. Upgrade tabletune to open it."
             )
-        manifest["studies"]["study"]["files"], manifest["kind"], manifest["designs"]
+        manifest["studies"]["study"]["files"], manifest["kind"], manifest["designs"], manifest["sheets"]
     except InputError:
         raise
     except (OSError, ValueError, KeyError, TypeError) as error:
@@ -40,6 +41,16 @@ def read_manifest(folder: Path) -> dict[str, Any]:
 
 def checksum(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()
+
+
+def swept_copies(folder: Path, manifest: Mapping[str, Any]) -> dict[str, Path]:
+    """Where a folder keeps each sheet that its sweep varied, by the name that the sweep gave it."""
+    copies = {}
+    for name, sheet in manifest["sheets"].items():
+        copies[name] = path = folder.absolute() / sheet["copy"]
+        if checksum(read_bytes(path, "The result folder's copy of a sheet")) != sheet["checksum"]:
+            raise InputError(f"{path} was edited, so it no longer matches the stored results.")
+    return copies
 
 
 def verify_copies(folder: Path, checksums: Mapping[str, str]) -> None:

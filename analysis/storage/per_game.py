@@ -10,17 +10,17 @@ import numpy as np
 from ...sim.engine import job as col
 from ...sim.engine.errors import InputError
 from ...sim.engine.records import Words
-from ..ratios import Schema
+from ...sim.engine.simulator import Simulator
 from .writing import atomic, to_csv
 
 if TYPE_CHECKING:
     import pandas as pd
 
 
-def per_game_table(schema: Schema, first: int, rows: Words) -> "pd.DataFrame":
+def per_game_table(simulator: Simulator, first: int, rows: Words) -> "pd.DataFrame":
     import pandas as pd
 
-    game, at = schema.game, schema.columns.blocks
+    game, at = simulator.game, simulator.columns.blocks
     finished, decided = rows[:, col.FINISHED] == 1, rows[:, col.DECIDED] == 1
 
     def named(codes: Words, names: Sequence[str]) -> Any:
@@ -29,36 +29,33 @@ def per_game_table(schema: Schema, first: int, rows: Words) -> "pd.DataFrame":
     def where(known: Any, values: Words) -> Any:
         return pd.arrays.IntegerArray(values.astype(np.int64), ~known)
 
-    shares, turns = rows[:, at["shares"] : at["shares"] + schema.players], rows[:, col.TURNS_PLAYED]
+    shares, turns = rows[:, at["shares"] : at["shares"] + simulator.players], rows[:, col.TURNS_PLAYED]
     table: dict[str, Any] = {"game": np.arange(first, first + len(rows))}
-    if schema.variants:
-        table[game.variant] = named(rows[:, col.VARIANT], schema.variants)
+    if simulator.variants:
+        table[game.variant] = named(rows[:, col.VARIANT], simulator.variants)
     table["winner"] = where(shares.max(axis=1) == col.WHOLE_WIN, shares.argmax(axis=1) + 1)
     table |= {"draw": rows[:, col.DRAW] == 1, "unfinished": ~finished}
-    table |= {"turns": turns, "rounds": -(-turns // schema.players)}
+    table |= {"turns": turns, "rounds": -(-turns // simulator.players)}
     if game.timed:
         table["minutes"] = rows[:, col.TIME_PLAYED] / col.PER_SECOND / 60
-    if "margin" in schema.ratios:
+    if game.progress and simulator.players > 1:
         table["lead_changes"] = where(finished, rows[:, col.LEAD_CHANGES])
         table["comeback"] = where(decided, rows[:, col.COMEBACK])
         table["margin"] = np.where(decided, rows[:, col.MARGIN] / col.WHOLE_MARGIN, np.nan)
-    for seat in range(schema.players):
+    for seat in range(simulator.players):
         table[f"win_share.{seat + 1}"] = shares[:, seat] / col.WHOLE_WIN
         table[f"place.{seat + 1}"] = where(finished, rows[:, at["places"] + seat])
-        table[f"bot.{seat + 1}"] = named(rows[:, at["seated_bots"] + seat], schema.bots)
+        table[f"bot.{seat + 1}"] = named(rows[:, at["seated_bots"] + seat], simulator.bots)
         if game.scored:
             table[f"score.{seat + 1}"] = where(finished, rows[:, col.SCORES + seat])
         if game.roles:
             table[f"role.{seat + 1}"] = named(rows[:, at["seated_roles"] + seat], game.roles)
-    table |= {f"counters.{name}": rows[:, entry.column] for name, entry in schema.columns.counters.items()}
+    table |= {f"counters.{name}": rows[:, entry.column] for name, entry in simulator.columns.counters.items()}
     return pd.DataFrame(table)
 
 
 @contextmanager
-def per_game_writer(path: str | Path | None, schema: Schema) -> Iterator[Callable[[int, Words], None] | None]:
-    if path is None:
-        yield None
-        return
+def per_game_writer(path: str | Path, simulator: Simulator) -> Iterator[Callable[[int, Words], None]]:
     path = Path(path)
     if path.suffix.lower() not in (".csv", ".parquet"):
         raise InputError(f"--per-game is {path}, but must end in .parquet or .csv.")
@@ -69,7 +66,7 @@ def per_game_writer(path: str | Path | None, schema: Schema) -> Iterator[Callabl
 
         def write(first: int, rows: Words) -> None:
             nonlocal parquet
-            frame = per_game_table(schema, first, rows)
+            frame = per_game_table(simulator, first, rows)
             if path.suffix.lower() == ".csv":
                 file.write(to_csv(frame, first == 0).removeprefix("\ufeff").encode())
                 return
@@ -83,6 +80,15 @@ def per_game_writer(path: str | Path | None, schema: Schema) -> Iterator[Callabl
 
 
 def _is_per_game_table(path: Path) -> bool:
-    """So that a slip of the tab key cannot replace the designer's deck."""
+    """So that a slip of the tab key cannot replace the designer's deck, or a table of other results."""
     with path.open("rb") as file:
-        return file.read(5).startswith((b"game,", b"PAR1")) or not path.stat().st_size
+        start = file.read(200)
+    if not start.startswith(b"PAR1"):
+        return not start or (start.startswith(b"game,") and b",winner,draw," in start)
+    import pyarrow.parquet
+
+    try:
+        with path.open("rb") as file:
+            return {"game", "winner", "draw"} <= set(pyarrow.parquet.read_schema(file).names)
+    except pyarrow.ArrowException:
+        return False

@@ -9,8 +9,8 @@ from typing import Literal
 import numpy as np
 
 from ..estimates import Z, z_for
+from ..legend import DECIDED_SHARE
 from ..metric_names import SPREAD
-from ..ratios import DECIDED_SHARE
 from ..result import Result
 from ..study import Study
 from ..targets import Range, Verdict

@@ -1,32 +1,35 @@
 """Turn orders for games into chunks, and chunks back into totals."""
 
 import hashlib
-import os
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Self, TypedDict, Unpack
+from importlib.util import find_spec
+from typing import TYPE_CHECKING, Any, Self, TypedDict, Unpack
 
+from ...sim.engine.errors import InputError
 from ...sim.engine.kernel import Mode, kernel_for
 from ...sim.engine.params import Param
 from ...sim.engine.records import Words
 from ...sim.engine.simulator import Simulator
 from ..paired import Difference
-from ..ratios import Schema
 from ..result import Result, Timing
 from ..study import Study
 from ..tally import Totals
-from .chunks import Plan, parcel
-from .ledger import Ledger
-from .pool import Cluster, Task, Threads, connect
+from .chunks import Chunk, Plan
+from .pool import Task, Threads
 from .progress import Progress
 
+if TYPE_CHECKING:
+    from .cluster import Cluster
+    from .ledger import Ledger
+
 _FIRST_CHUNK = 8
-# Up to here, starting joblib costs more than a second core saves in the quickest games.
-_SMALL_JOB = 2000
+# Up to about here, starting joblib costs more than a second core saves.
+_SMALL_JOB_GAMES, _SMALL_JOB_SECONDS = 2000, 0.03
 
 
 class Options(TypedDict, total=False):
@@ -49,7 +52,7 @@ class Order:
     check: bool = False
     name: str = ""  # its key in a ledger; by default, a hash of its designs
     totals: Totals | None = None  # what has been played so far
-    seconds: float = 0  # of one core, on the games played for this order
+    seconds: float = 0  # of one core, on the games last played for this order
 
     @property
     def key(self) -> str:
@@ -60,18 +63,12 @@ class Order:
         return [study.simulator() for study in self.studies]
 
     @property
-    def packed(self) -> bytes:
-        assert self.totals is not None
-        return self.totals.packed
-
-    @property
     def done(self) -> int:
         return self.totals.games if self.totals else 0
 
     def results(self, timing: Timing | None = None) -> list[Result]:
         assert self.totals is not None
-        schemas = map(Schema, self.simulators)
-        return [Result(*parts, timing) for parts in zip(self.studies, self.totals.tallies, schemas, strict=True)]
+        return [Result(study, tally, timing) for study, tally in zip(self.studies, self.totals.tallies, strict=True)]
 
     def differences(self, timing: Timing | None = None) -> list[Difference]:
         assert self.totals is not None
@@ -79,36 +76,38 @@ class Order:
         return [Difference(base, *pair) for pair in zip(others, self.totals.crosses, strict=True)]
 
 
-def usable_cores(small_job: bool) -> int:
-    if small_job:
-        return os.cpu_count() or 1
-    import joblib
+@dataclass(frozen=True)
+class _Step:
+    """What the next chunk to come back is for. An order that needs no games has one step, with no chunk."""
 
-    return int(joblib.cpu_count())
+    order: Order
+    first: int | None
+    stored: int  # games that the order had before, which count as progress at its first step
+    kind: object = None
 
 
 class Lab:
     """Plays orders, resuming from its ledger if it has one. Use it in a `with` block."""
 
-    def __init__(self, ledger: Ledger | None = None, **options: Unpack[Options]) -> None:
+    def __init__(self, ledger: "Ledger | None" = None, **options: Unpack[Options]) -> None:
         if unknown := options.keys() - Options.__optional_keys__:
             raise TypeError(f"unexpected keyword argument {unknown.pop()!r}")
         self.ledger, self.timing, self.played = ledger, Timing(), 0
         self.progress = Progress(options.get("progress", False))
-        self.jit, self._address, self._jobs = (
-            options.get("jit", True),
-            options.get("cluster"),
-            options.get("jobs"),
-        )
-        if self._jobs is not None:
-            Param(1, "", 1, 1024).validate(self._jobs, "--jobs")
-        self._cluster: Cluster | None = None
+        self.jit, self._address, jobs = options.get("jit", True), options.get("cluster"), options.get("jobs")
+        if jobs is not None:
+            Param(1, "", 1, 1024).validate(jobs, "--jobs")
+        self._pool: Threads | Cluster = Threads(jobs)
         self._exits = ExitStack()
-        self._pace: dict[object, float] = {}  # seconds a game, in the latest chunk
+        self._pace: dict[object, float] = {}  # seconds a game in the latest chunk, by the kind of order
 
     def __enter__(self) -> Self:
         if self._address:
-            self._cluster = self._exits.enter_context(connect(self._address, self.progress.say))
+            if not find_spec("distributed"):
+                raise InputError('--cluster needs Dask. Install tabletune with its extra: pip install ".[cluster]"')
+            from .cluster import connect
+
+            self._pool = self._exits.enter_context(connect(self._address, self.progress.say))
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -117,7 +116,7 @@ class Lab:
 
     @property
     def workers(self) -> int:
-        return self._cluster.workers if self._cluster else self._jobs or usable_cores(small_job=False)
+        return self._pool.workers
 
     def one(self, order: Order, label: str = "Playing") -> Order:
         (order,) = self.play([order], order.games * len(order.studies), label)
@@ -135,11 +134,98 @@ class Lab:
 
         def task() -> Iterator[Task]:
             self._load(plan.simulators[0], plan.mode)
-            yield plan, b"", number, 1
+            yield Task(plan, number, 1)
 
         (chunk,) = Threads(1).run(task())
         assert chunk.rows is not None
         return chunk.rows
+
+    def play(self, orders: Iterable[Order], total: int, label: str) -> Iterator[Order]:
+        """Each order in turn, as soon as it is filled. `total` is all their games, for the progress bar."""
+        steps: deque[_Step] = deque()
+        started, compiling, before = time.perf_counter(), self.timing.compile_seconds, self.timing.simulate_seconds
+        done = played = 0
+
+        def already_filled() -> Iterator[Order]:
+            nonlocal done
+            while steps and steps[0].first is None:
+                done += steps[0].stored
+                yield steps.popleft().order
+
+        chunks = self._pool.run(self._tasks(orders, steps), self._is_small(orders, total))
+        try:
+            for chunk in chunks:
+                yield from already_filled()
+                step = steps.popleft()
+                games = self._take(step, chunk)
+                done, played = done + step.stored + games, played + games
+                seconds = time.perf_counter() - started - (self.timing.compile_seconds - compiling)
+                self.timing.simulate_seconds = before + seconds
+                self.progress.update(label, done, played, max(total, done), seconds)
+                if step.order.done == step.order.games:
+                    yield step.order
+            yield from already_filled()
+        finally:
+            chunks.close()
+            self.progress.clear()
+
+    def _is_small(self, orders: Iterable[Order], total: int) -> bool:
+        if not isinstance(orders, list) or any(study.searches for order in orders for study in order.studies):
+            return False
+        paces = [self._pace.get(_kind(order), 0) for order in orders]
+        return total * max(paces) < _SMALL_JOB_SECONDS if paces and all(paces) else total <= _SMALL_JOB_GAMES
+
+    def _take(self, step: _Step, chunk: Chunk) -> int:
+        """Add a chunk to its order. Returns how many games it played, over all designs."""
+        order, games = step.order, chunk.totals.games * len(step.order.studies)
+        self.played += games
+        self._pace[step.kind] = chunk.seconds / games
+        order.totals = order.totals + chunk.totals if order.totals else chunk.totals
+        order.seconds += chunk.seconds
+        if order.on_rows and chunk.rows is not None and step.first is not None:
+            order.on_rows(step.first, chunk.rows)
+        if self.ledger and (order.done == order.games or self.ledger.due):
+            self.ledger.store(order.key, order.totals, partial=order.done < order.games)
+        return games
+
+    def _tasks(self, orders: Iterable[Order], steps: deque[_Step]) -> Iterator[Task]:
+        """This runs on the pool's threads, a few chunks ahead of `play`."""
+        for order in orders:
+            stored = self.ledger.best(order.key, order.games) if self.ledger and not order.on_rows else None
+            if stored and stored.games > order.done:
+                order.totals = stored
+            if order.done > order.games:
+                raise ValueError("an order cannot be for fewer games than it has played")
+            if order.done == order.games:
+                vars(order).pop("simulators", None)
+                steps.append(_Step(order, None, order.games * len(order.studies)))
+            else:
+                yield from self._chunks(order, steps)
+
+    def _chunks(self, order: Order, steps: deque[_Step]) -> Iterator[Task]:
+        base, *others = order.studies
+        repeats = [index for index, other in enumerate(others, 1) if other.identity == base.identity]
+        plan = Plan(order.simulators, self.mode(order.check), order.on_rows is not None, repeats)
+        del order.simulators  # they are large, and the order may be kept long after it is filled
+        if order.totals and not plan.can_extend(order.totals):
+            order.totals = None
+        parcel = b""
+        if isinstance(self._pool, Threads):
+            for simulator in plan.simulators:
+                self._load(simulator, plan.mode)
+        else:
+            parcel = self._pool.parcel(order.studies, plan)
+
+        order.seconds = 0
+        first, designs, kind = order.done, len(order.studies), _kind(order)
+        stored, unpaced = first * designs, 1 if any(study.searches for study in order.studies) else _FIRST_CHUNK
+        while first < order.games:
+            pace = self._pace.get(kind)
+            fitting = self._pool.chunk_seconds / pace if pace else unpaced
+            games = min(max(1, int(fitting / designs)), plan.most_games, order.games - first)
+            steps.append(_Step(order, first, stored, kind))
+            yield Task(plan, first, games, parcel)
+            first, stored = first + games, 0
 
     def _load(self, simulator: Simulator, mode: Mode) -> None:
         kernel = kernel_for(simulator.game, simulator.mode(mode))
@@ -148,79 +234,8 @@ class Lab:
         if not kernel.ready:
             self.timing.compile_seconds += kernel.load()
 
-    def play(self, orders: Iterable[Order], total: int, label: str) -> Iterator[Order]:
-        """Each order in turn, as soon as it is filled. `total` is all their games, for the progress bar."""
-        small = total <= _SMALL_JOB and self._jobs is None
-        pool = self._cluster or Threads(self._jobs or usable_cores(small))
-        # What the chunks to come are for. An order that needs no games has an entry of its own, with -1.
-        waiting: deque[tuple[Order, int]] = deque()
-        started, compiling, done, played = time.perf_counter(), self.timing.compile_seconds, 0, 0
 
-        def already_filled() -> Iterator[Order]:
-            nonlocal done
-            while waiting and waiting[0][1] < 0:
-                done += waiting[0][0].games * len(waiting[0][0].studies)
-                yield waiting.popleft()[0]
-
-        def seconds() -> float:
-            return time.perf_counter() - started - (self.timing.compile_seconds - compiling)
-
-        before = self.timing.simulate_seconds
-        chunks = pool.run(self._tasks(orders, waiting, pool), alone=small and self._is_quick(orders))
-        try:
-            for chunk in chunks:
-                yield from already_filled()
-                order, first = waiting.popleft()
-                games = chunk.totals.games * len(order.studies)
-                done += games + (first * len(order.studies) if not order.seconds else 0)
-                played, self.played = played + games, self.played + games
-                self._pace[_pace_key(order)] = chunk.seconds / games
-                order.totals = order.totals + chunk.totals if order.totals else chunk.totals
-                order.seconds += chunk.seconds
-                if order.on_rows and chunk.rows is not None:
-                    order.on_rows(first, chunk.rows)
-                if self.ledger and (order.done == order.games or self.ledger.due):
-                    self.ledger.store(order.key, order.totals, partial=order.done < order.games)
-                self.timing.simulate_seconds = before + seconds()
-                self.progress.update(label, done, played, max(total, done), seconds())
-                if order.done == order.games:
-                    yield order
-            yield from already_filled()
-        finally:
-            getattr(chunks, "close", lambda: None)()
-            self.progress.clear()
-
-    @staticmethod
-    def _is_quick(orders: Iterable[Order]) -> bool:
-        return isinstance(orders, list) and not any(study.searches for o in orders for study in o.studies)
-
-    def _tasks(
-        self, orders: Iterable[Order], waiting: deque[tuple[Order, int]], pool: Threads | Cluster
-    ) -> Iterator[Task]:
-        for order in orders:
-            stored = self.ledger.best(order.key, order.games) if self.ledger and not order.on_rows else None
-            if stored and stored.games > order.done:
-                order.totals = stored
-            if order.done == order.games:
-                vars(order).pop("simulators", None)  # many such orders may wait, and these are large
-                waiting.append((order, -1))
-                continue
-            mode, keep_rows = self.mode(order.check), order.on_rows is not None
-            plan = Plan(order.simulators, mode, keep_rows)
-            order.seconds = 0
-            packed = parcel(order.studies, mode, keep_rows) if self._cluster else b""
-            for simulator in () if self._cluster else plan.simulators:
-                self._load(simulator, mode)
-            first, designs = order.done, len(order.studies)
-            while first < order.games:
-                pace = self._pace.get(_pace_key(order))
-                fitting = pool.chunk_seconds / pace if pace else _FIRST_CHUNK
-                count = min(max(1, int(fitting / designs)), plan.most_games, order.games - first)
-                waiting.append((order, first))
-                yield plan, packed, first, count
-                first += count
-
-
-def _pace_key(order: Order) -> object:
-    """Orders with the same key take about as long a game."""
-    return order.check, tuple({(s.source.name, tuple(s.values["bots"])) for s in order.studies})
+def _kind(order: Order) -> object:
+    """Orders of one kind take about as long a game."""
+    tables = {(s.source.name, *((p.base, repr(p.search)) for p in s.lineup)) for s in order.studies}
+    return order.check, frozenset(tables)

@@ -8,18 +8,24 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from ...sim.engine.errors import InputError
+from ..storage.packing import DAMAGED, pack, unpack
 from ..tally import Totals
 
 _COMMIT_EVERY = 1.0
+_WAIT_FOR_A_READER = 60
 
 
 class Ledger:
-    """SQLite, whose transactions survive a kill or a full disk. Without a path, it lives in memory."""
+    """SQLite, whose transactions survive a kill or a full disk. Without a path, it lives in memory.
+
+    A row holds the totals of a design's games 0 to `games - 1`. A partial row is a step on the way, and gives way
+    to the next; any other is kept, so that the command that asked for it can be answered again.
+    """
 
     def __init__(self, path: Path | None = None) -> None:
         self._path, self._lock, self._committed = path, threading.Lock(), time.monotonic()
         with self._guarded():
-            self._db = sqlite3.connect(path or ":memory:", check_same_thread=False)
+            self._db = sqlite3.connect(path or ":memory:", _WAIT_FOR_A_READER, check_same_thread=False)
             self._db.execute(
                 "CREATE TABLE IF NOT EXISTS totals "
                 "(key TEXT, games INTEGER, partial INTEGER, packed BLOB, PRIMARY KEY (key, games))"
@@ -31,26 +37,33 @@ class Ledger:
             try:
                 yield
             except sqlite3.OperationalError as error:
-                raise OSError(f"{self._path} cannot be written: {error}") from None
-            except sqlite3.DatabaseError as error:
+                raise OSError(f"{self._path}: {error}. What was stored until now is kept.") from None
+            except (sqlite3.DatabaseError, *DAMAGED) as error:
                 raise InputError(f"{self._path} is damaged ({error}). Delete it to play its games again.") from None
 
     def best(self, key: str, games: int) -> Totals | None:
         """The totals of the most games stored, up to `games`."""
         query = "SELECT packed FROM totals WHERE key = ? AND games <= ? ORDER BY games DESC LIMIT 1"
         with self._guarded():
-            found = self._db.execute(query, (key, games)).fetchone()
-        return Totals.unpack(found[0]) if found else None
+            found = self._db.execute(query, (key, games)).fetchall()
+            return unpack(found[0][0]) if found else None
 
-    def games_stored(self) -> int:
+    def games_stored(self, key: str, games: int) -> int:
+        """How many games `best` would give."""
+        query = "SELECT MAX(games) FROM totals WHERE key = ? AND games <= ?"
         with self._guarded():
-            return sum(games for (games,) in self._db.execute("SELECT MAX(games) FROM totals GROUP BY key"))
+            return int(self._db.execute(query, (key, games)).fetchall()[0][0] or 0)
 
     def store(self, key: str, totals: Totals, partial: bool) -> None:
-        packed = totals.packed
+        row = (key, totals.games, partial, pack(totals))
         with self._guarded():
-            self._db.execute("DELETE FROM totals WHERE key = ? AND partial AND games <= ?", (key, totals.games))
-            self._db.execute("INSERT OR IGNORE INTO totals VALUES (?, ?, ?, ?)", (key, totals.games, partial, packed))
+            # In this order, so that a disk that fills in between loses nothing.
+            self._db.execute(
+                "INSERT INTO totals VALUES (?, ?, ?, ?) ON CONFLICT (key, games) "
+                "DO UPDATE SET partial = MIN(partial, excluded.partial), packed = excluded.packed",
+                row,
+            )
+            self._db.execute("DELETE FROM totals WHERE key = ? AND games < ? AND partial", row[:2])
         if self.due:
             self.commit()
 
@@ -67,4 +80,5 @@ class Ledger:
         try:
             self.commit()
         finally:
-            self._db.close()
+            with self._lock:
+                self._db.close()

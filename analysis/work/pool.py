@@ -3,29 +3,40 @@
 import os
 import queue
 import threading
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
-from typing import Any, TypeVar
+import time
+from collections.abc import Callable, Generator, Iterable, Iterator
+from typing import Any, NamedTuple, TypeVar
 
-from ...sim.engine.errors import GameError, InputError
+from ...sim.engine.errors import GameError
 from ...sim.engine.job import BEATS, GAME, STEPS, STOP
 from ...sim.engine.records import Words
 from ...sim.engine.simulator import Stopped, new_pulse
 from ...sim.engine.state import NOBODY
-from .chunks import Chunk, Plan, play_parcel
+from .chunks import Chunk, Plan
 from .faults import explain_hang
 
 T = TypeVar("T")
-Task = tuple[Plan, bytes, int, int]  # and its parcel for a cluster, its first game and how many
+Call = tuple[Callable[..., Chunk], tuple[Any, ...]]
 
 POLL = 0.1
-# Numba's type inference and LLVM both recurse deeply, and macOS gives a thread only 512 KB.
+# Numba's type inference and LLVM both recurse deeply, and some systems give a thread a small stack.
 _STACK_BYTES = 16 * 2**20
+# How far, for each worker, play may run ahead of a slow reader, such as one that writes a row a game.
+CHUNKS_AHEAD = 8
+# A job that looked small, but has lasted this long, goes on with all cores.
+_ALONE_SECONDS = 0.25
+
+
+class Task(NamedTuple):
+    plan: Plan
+    first: int
+    games: int
+    parcel: bytes = b""  # the plan, packed for a cluster
 
 
 def in_background(produce: Callable[[], Iterable[T]], while_waiting: Callable[[], None]) -> Iterator[T]:
     """Iterate on a daemon thread: neither a kernel nor the compiler can be interrupted."""
-    results: queue.Queue[tuple[str, Any]] = queue.Queue()
+    results: queue.SimpleQueue[tuple[str, Any]] = queue.SimpleQueue()
 
     def work() -> None:
         try:
@@ -51,36 +62,66 @@ def in_background(produce: Callable[[], Iterable[T]], while_waiting: Callable[[]
         yield value
 
 
+def in_parallel(calls: Iterable[Call], **options: Any) -> Iterator[Chunk]:
+    """The calls' results, in order. joblib draws on `calls` from its own threads, one at a time."""
+    import joblib
+
+    failures: list[Exception] = []
+
+    def guarded() -> Iterator[tuple[Callable[..., Chunk], tuple[Any, ...], dict[str, Any]]]:
+        # joblib can end as if all were well when its input raises just as the last running call returns.
+        try:
+            for function, arguments in calls:
+                yield function, arguments, {}
+        except Exception as error:
+            failures.append(error)
+
+    yield from joblib.Parallel(return_as="generator", batch_size=1, **options)(guarded())
+    if failures:
+        raise failures[0]
+
+
 class Threads:
     chunk_seconds = 0.1
 
-    def __init__(self, jobs: int) -> None:
-        self.workers = jobs
+    def __init__(self, jobs: int | None) -> None:
+        self._jobs = jobs
         self._hang_seconds = float(os.environ.get("TABLETUNE_HANG_SECONDS", 10))
 
-    def run(self, tasks: Iterable[Task], alone: bool = False) -> Iterator[Chunk]:
-        """Chunks in the order of their tasks. `alone` spares a small job the start-up of joblib."""
+    @property
+    def workers(self) -> int:
+        if self._jobs is None:
+            import joblib
+
+            self._jobs = int(joblib.cpu_count())  # it heeds affinity masks and container quotas
+        return self._jobs
+
+    def run(self, tasks: Iterable[Task], small: bool = False) -> Generator[Chunk, None, None]:
+        """Chunks in the order of their tasks. A `small` job is spared the start-up of joblib."""
         playing: dict[int, tuple[Plan, Words]] = {}
         seen: dict[int, tuple[list[int], int]] = {}
         turn, taken, stopped = threading.Condition(), 0, False
 
-        def play(index: int, plan: Plan, first: int, count: int) -> Chunk:
+        def play(index: int, task: Task) -> Chunk:
             with turn:
-                # Chunks wait for a slow reader, such as one that writes a row a game, rather than pile up.
-                turn.wait_for(lambda: stopped or index < taken + 8 * self.workers)
+                turn.wait_for(lambda: stopped or index < taken + CHUNKS_AHEAD * (self._jobs or 1))
                 if stopped:
                     raise Stopped
-                playing[index] = (plan, new_pulse())
+                playing[index] = (task.plan, new_pulse())
             try:
-                return plan.play(first, count, playing[index][1])
+                return task.plan.play(task.first, task.games, playing[index][1])
             finally:
                 del playing[index]
 
-        def produce() -> Iterable[Chunk]:
-            calls = ((play, (index, plan, first, count), {}) for index, (plan, _, first, count) in enumerate(tasks))
-            if alone or self.workers == 1:
-                return (call(*arguments) for call, arguments, _ in calls)
-            return _parallel(calls, n_jobs=self.workers, backend="threading")
+        def produce() -> Iterator[Chunk]:
+            numbered, seconds = enumerate(tasks), 0.0
+            while (small and seconds < _ALONE_SECONDS) or self.workers == 1:
+                if (one := next(numbered, None)) is None:
+                    return
+                started = time.perf_counter()
+                yield play(*one)
+                seconds += time.perf_counter() - started
+            yield from in_parallel(((play, one) for one in numbered), n_jobs=self.workers, backend="threading")
 
         def look_for_a_hang() -> None:
             # Polls are counted, not time, which also passes while a laptop sleeps.
@@ -105,48 +146,3 @@ class Threads:
                 turn.notify_all()
             for _, pulse in playing.copy().values():
                 pulse[STOP] = 1
-
-
-class Cluster:
-    chunk_seconds = 0.5
-
-    def __init__(self, client: Any) -> None:
-        self._client = client
-        self.workers = max(1, sum(client.nthreads().values()))
-
-    def run(self, tasks: Iterable[Task], alone: bool = False) -> Iterator[Chunk]:
-        def produce() -> Iterator[Chunk]:
-            import joblib
-
-            calls = ((play_parcel, task[1:], {}) for task in tasks)
-            with joblib.parallel_config(backend="dask", client=self._client):
-                # With n_jobs=1, joblib would play here rather than on the one worker.
-                yield from _parallel(calls, n_jobs=max(2, self.workers), pre_dispatch=3 * max(2, self.workers))
-
-        return in_background(produce, lambda: None)
-
-
-def _parallel(calls: Iterable[Any], **options: Any) -> Iterator[Chunk]:
-    import joblib
-
-    chunks: Iterator[Chunk] = joblib.Parallel(return_as="generator", batch_size=1, **options)(calls)
-    return chunks
-
-
-@contextmanager
-def connect(address: str, say: Callable[[str], None]) -> Iterator[Cluster]:
-    try:
-        from distributed import Client
-    except ImportError:
-        raise InputError('--cluster needs Dask. Install tabletune with its extra: pip install ".[cluster]"') from None
-    try:
-        client = Client(address, timeout=10, set_as_default=False)
-    except (OSError, ValueError) as error:
-        raise InputError(f"No Dask scheduler answers at {address}: {error}") from None
-    try:
-        if not client.nthreads():
-            say(f"Waiting for a worker to join {address}.")
-            client.wait_for_workers(1)
-        yield Cluster(client)
-    finally:
-        client.close()

@@ -36,14 +36,14 @@ def _differences(comparison: Comparison) -> Iterator[Block]:
     yield difference_table("All other figures", together, [m for m in together.metrics if m not in main], folded=True)
     yield Note("Both designs played the same games. “Beyond noise” allows for the number of figures compared.")
     yield could_find(
-        counted(together.a.games, "paired game"), {m: [together[m]] for m in main[:2]}, len(together.metrics)
+        counted(together.a.games, "paired game"), {m: [together[m]] for m in main[:2]}, together.tests_for(main[0])
     )
 
 
 def _changes(comparison: Comparison) -> Iterator[Block]:
     main = compared_metrics(comparison.difference)
     if comparison.alone:
-        rows = [
+        rows: list[list[Cell | str]] = [
             [one.edit, *(Cell.of(one.difference[m], m, change=True) for m in main)]
             if one.difference
             else [f"{one.edit} (not valid alone: {one.error})", *[""] * len(main)]

@@ -1,98 +1,141 @@
 """The report of a sweep: curves for one key, heat maps for two, and a ranking for more."""
 
+import math
 from collections.abc import Iterator
 from functools import partial
 
 import pandas as pd
 
 from ...analysis.influence import influence
-from ...analysis.sweeping import Sweep
+from ...analysis.points import Point, Sweep
 from .. import charts
+from ..differences import named
 from ..document import Block, Cell, Chart, Document, Note, Table, section
-from ..sweep_findings import estimate_at, setting, sweep_findings, swept_metrics
+from ..sweep_findings import as_typed, estimate_at, setting, sweep_findings, swept_metrics
 from ..words import counted, is_fraction, label_of, listing, range_of, sentence
-from .common import axis_label, could_find, subtitle, target_of, what_it_rests_on
+from .common import axis_label, subtitle, target_of, what_it_rests_on
 
 _MOST_ROWS = 500
+_MOST_CELLS = 2_500  # of a heat map
+_FIGURES = {"value": "", "low": ".low", "high": ".high"}
 
 
 def _points(sweep: Sweep, metric: str) -> pd.DataFrame:
-    table, scale = sweep.table[sweep.table["games"] > 0], 100 if is_fraction(metric) else 1
-    ends = {name: table[metric + end] * scale for name, end in (("value", ""), ("low", ".low"), ("high", ".high"))}
-    frame = table[sweep.keys].assign(**ends, met=table["targets"] == "met")
-    return frame.replace([float("inf"), float("-inf")], float("nan"))
+    """A column for each key, then the figure in the chart's units, and whether the point meets its targets."""
+    table, scale = sweep.table, 100 if is_fraction(metric) else 1
+    keys = {f"set.{key}" if key in (*_FIGURES, "met") else key: table[name] for key, name in sweep.columns.items()}
+    figures = {name: table[metric + end].replace([math.inf, -math.inf], math.nan) for name, end in _FIGURES.items()}
+    frame = pd.DataFrame(keys | {name: scale * column for name, column in figures.items()})
+    return frame.assign(met=table["targets"] == "met")[table["games"] > 0]
 
 
-def sweep_chart(sweep: Sweep, metric: str) -> Chart:
-    keys, points, label = sweep.keys, _points(sweep, metric), axis_label(metric)
-    target, title = target_of(sweep.study, metric), f"{sentence(label_of(metric))} by {listing(keys, 4)}"
-    alt = f"{title}. It runs from {points['value'].min():.3g} to {points['value'].max():.3g}."
-    numeric = [key for key in keys if points[key].dtype.kind in "if"]
-    if len(keys) == 1 and numeric:
-        frame = points.sort_values(keys[0])
-        return Chart(
-            title, alt, frame, partial(charts.curves, frames={"": frame}, x=keys[0], y=label, target=target), 3
-        )
-    if len(keys) == 1:
-        frame = points.assign(
-            **{keys[0]: [f"{n} ✓" if met else str(n) for n, met in zip(points[keys[0]], points["met"], strict=True)]}
-        )
-        draw = partial(charts.intervals, frame=frame, x=label, target=target)
-        return Chart(title, alt, points, draw, charts.intervals_height(len(frame)))
-    if len(keys) == 2 and len(points) * 4 >= points[keys[0]].nunique() * points[keys[1]].nunique():
-        grid, met = (points.pivot(index=keys[0], columns=keys[1], values=column) for column in ("value", "met"))
-        draw = partial(charts.heat_map, grid=grid, x=keys[1], y=keys[0], unit=label, marked=met.eq(True), upward=True)
-        return Chart(title, alt, points, draw, min(4.6, 1.7 + 0.32 * len(grid)))
+def _one_key(sweep: Sweep, metric: str, title: str, alt: str) -> Chart:
+    points, label = _points(sweep, metric), axis_label(metric)
+    key = points.columns[0]
+    # A target that differs with the number of players is not one band.
+    target = None if _target_varies(sweep, metric) else target_of(sweep.study, metric)
+    if points[key].dtype.kind in "if":
+        frame = points.sort_values(key)
+        draw = partial(charts.curves, frames={"": frame}, x=sweep.keys[0], y=label, target=target)
+        return Chart(title, alt, frame, draw, 3)
+    names = [as_typed(sweep.points[index].set[sweep.keys[0]]) for index in points.index]
+    ticked = points.assign(
+        **{key: [f"{name} ✓" if met else name for name, met in zip(names, points["met"], strict=True)]}
+    )
+    draw = partial(charts.intervals, frame=ticked.head(_MOST_ROWS // 5), x=label, target=target)
+    return Chart(title, alt, points, draw, charts.intervals_height(min(len(points), _MOST_ROWS // 5)))
+
+
+def _two_keys(sweep: Sweep, metric: str, title: str, alt: str) -> Chart | None:
+    """None where the points are too scattered, or too many, to fill a grid."""
+    points = _points(sweep, metric)
+    up, across = points.columns[:2]
+    if points[up].nunique() * points[across].nunique() > min(4 * len(points), _MOST_CELLS):
+        return None
+    distinct = points.drop_duplicates([up, across])
+    grid, met = (distinct.pivot(index=up, columns=across, values=column) for column in ("value", "met"))
+    y, x = sweep.keys
+    draw = partial(charts.heat_map, grid=grid, x=x, y=y, unit=axis_label(metric), marked=met.eq(True), upward=True)
+    return Chart(title, alt, points, draw, min(4.6, 1.7 + 0.32 * len(grid)))
+
+
+def _ranking(sweep: Sweep, metric: str) -> Chart:
     ranking = influence(sweep, metric)
     swings = list(ranking["swing"] * (100 if is_fraction(metric) else 1))
     x = "Swing in " + axis_label(metric, change=True).removeprefix("Change in ")
     draw = partial(charts.bars, names=list(ranking["key"]), values=swings, x=x, solid=list(ranking["clear"]))
-    title = f"Which keys move the {label_of(metric)}"
-    return Chart(
-        title,
-        f"{title}, strongest first: {listing(ranking['key'])}.",
-        ranking,
-        draw,
-        charts.intervals_height(len(swings)),
-    )
+    title = f"Which keys move {named(metric)}"
+    alt = f"{title}, strongest first: {listing(ranking['key'])}."
+    return Chart(title, alt, ranking, draw, charts.intervals_height(len(swings)))
+
+
+def sweep_chart(sweep: Sweep, metric: str) -> Chart:
+    values = sweep.table[metric] * (100 if is_fraction(metric) else 1)
+    title = f"{sentence(label_of(metric))} by {listing(sweep.keys, 4)}"
+    alt = f"{title}. It runs from {values.min():.3g} to {values.max():.3g}."
+    if len(sweep.keys) == 1:
+        return _one_key(sweep, metric, title, alt)
+    return (len(sweep.keys) == 2 and _two_keys(sweep, metric, title, alt)) or _ranking(sweep, metric)
+
+
+def _target_varies(sweep: Sweep, metric: str) -> bool:
+    return "players" in sweep.keys and any(metric in ranges for ranges in sweep.study.targets.by_players.values())
 
 
 def _metric(sweep: Sweep, metric: str) -> Iterator[Block]:
-    chart = sweep_chart(sweep, metric)
+    chart, notes = sweep_chart(sweep, metric), []
     yield chart
-    if wanted := sweep.study.targets.at(sweep.study.players).get(metric):
-        yield Note(f"The target is {range_of(wanted, metric)}. A ring or a tick marks a point that meets every target.")
-    if "swing" in chart.data:
-        yield Note(
+    if _target_varies(sweep, metric):
+        notes.append("The target depends on the number of players.")
+    elif wanted := sweep.study.targets.at(sweep.study.players).get(metric):
+        notes.append(f"The target is {range_of(wanted, metric)}.")
+    if "met" not in chart.data:
+        notes.append(
             "A swing is how far the figure moves over a key's values, in a fit where the keys' effects add up. "
             "A hollow bar could be noise."
         )
-    widest = sweep.table.loc[[(sweep.table[f"{metric}.high"] - sweep.table[f"{metric}.low"]).idxmax()]].iloc[0]
-    yield could_find(f"{int(widest['games']):,} games a point", {metric: [estimate_at(widest, metric)]})
+    elif chart.data["met"].any():
+        notes.append("A ring or a tick marks a point that meets every target.")
+    widths = sweep.table[f"{metric}.high"] - sweep.table[f"{metric}.low"]
+    if math.isfinite(widths.max()):
+        scale, unit = (100, " points") if is_fraction(metric) else (1, "")
+        notes.append(f"Every figure is known to about ±{float(f'{scale * widths.max() / 2:.1e}'):,g}{unit} or better.")
+    yield Note(" ".join(notes))
+
+
+def _row(sweep: Sweep, index: int, metrics: list[str]) -> list[Cell | str | float]:
+    point = sweep.points[index]
+    values = [point.set[key] for key in sweep.keys]
+    return [
+        *(value if type(value) in (int, float) else as_typed(value) for value in values),
+        *(Cell.of(estimate_at(sweep, index, metric), metric) for metric in metrics),
+        point.status or "",
+    ]
+
+
+def _best_first(point: Point) -> tuple[bool, float]:
+    return point.status == "missed", -point.room
 
 
 def _tables(sweep: Sweep, metrics: list[str]) -> Iterator[Block]:
-    played = sweep.table[sweep.table["games"] > 0].astype(object)
+    played = [index for index, point in enumerate(sweep.points) if point.games]
     if len(played) > _MOST_ROWS:
-        played = played.sort_values("targets", key=lambda status: status != "met", kind="stable").head(_MOST_ROWS)
+        played = sorted(played, key=lambda index: _best_first(sweep.points[index]))[:_MOST_ROWS]
         yield Note(f"These are the first {_MOST_ROWS}, those that meet the targets first. results.csv has them all.")
-    rows = [
-        [*(str(row[key]) if isinstance(row[key], str | bool) else row[key] for key in sweep.keys),
-         *(Cell.of(estimate_at(row, metric), metric) for metric in metrics), row["targets"]]
-        for _, row in played.iterrows()
-    ]  # fmt: skip
     headings = [*sweep.keys, *(sentence(label_of(metric)) for metric in metrics), "Targets"]
-    yield Table("Every point", headings, rows, folded=len(rows) > 40)
-    yield Note("Each point is judged at its own number of players.")
-    if invalid := [[setting(point.set, sweep.keys), point.error] for point in sweep.points if point.error]:
-        yield Table("Points that could not be played", ["Point", "Why"], invalid[:_MOST_ROWS])
+    yield Table("Every point", headings, [_row(sweep, index, metrics) for index in played], folded=len(played) > 40)
+    yield Note("All points play the same seeds, and each is judged at its own number of players.")
+    if invalid := [point for point in sweep.points if point.error]:
+        rows = [[setting(point), point.error or ""] for point in invalid[:_MOST_ROWS]]
+        yield Table("Points that were not played", ["Point", "Why"], rows)
 
 
 def sweep_page(sweep: Sweep) -> Document:
     study, metrics = sweep.study, swept_metrics(sweep)
     sections = [one for m in metrics for one in section(m, sentence(label_of(m)), _metric(sweep, m))]
     sections += section("points", "The points", _tables(sweep, metrics))
-    sections += section("assumptions", "What this rests on", what_it_rests_on(study))
-    size = f"{counted(len(sweep.points), 'point')}, {counted(int(sweep.table['games'].sum()), 'game')}"
+    unswept = Note("The keys that are swept take the values above, in place of any given here.")
+    sections += section("assumptions", "What this rests on", [unswept, *what_it_rests_on(study)])
+    size = f"{counted(len(sweep.points), 'point')}, {counted(sum(point.games for point in sweep.points), 'game')}"
     title = study.values["title"] or f"{study.title}: a sweep of {listing(sweep.keys, 3)}"
     return Document(title, subtitle(study, size), sweep_findings(sweep), sections)

@@ -1,0 +1,131 @@
+"""Which columns of a tally make each metric.
+
+This is the one place where metrics meet the engine's column order. A legend is plain data and is stored with
+every tally, so stored results keep their meaning when the engine changes.
+"""
+
+import json
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+from ..sim.engine import job as col
+from ..sim.engine.params import key_of
+from ..sim.engine.simulator import Simulator
+from .ratios import Ratio
+
+# Names that start with "_" are not metrics, but metrics are made from them.
+DECIDED_SHARE = "_decided"  # with a seat: its share of the games that someone won
+TURNS_PLAYED = "_turns_played"  # in all games, unfinished ones too
+
+PERCENTILES = ("p5", "p25", "p50", "p75", "p95")
+_MOST_REMEMBERED = 256
+
+Pairs = tuple[tuple[int, int], ...]
+
+
+@dataclass(frozen=True)
+class Legend:
+    players: int
+    variants: tuple[str, ...]
+    ratios: Mapping[str, Ratio]
+    pairs: Pairs  # the two columns of each of a tally's products
+
+    @property
+    def games_column(self) -> int:
+        """It is 1 in every game."""
+        return self.ratios[TURNS_PLAYED].bottom
+
+    @cached_property
+    def product_of(self) -> dict[tuple[int, int], int]:
+        return {pair: index for index, pair in enumerate(self.pairs)}
+
+    @cached_property
+    def metrics(self) -> tuple[str, ...]:
+        """The standard figures, in the order of a table."""
+        names = []
+        for name in (name for name in self.ratios if not name.startswith("_")):
+            names.append(name)
+            if name == "first_player_advantage":
+                names.append("seat_gap")
+            elif name.startswith(("turns.", "rounds.", "minutes.", "score.")):
+                names += [name.removesuffix("mean") + percentile for percentile in PERCENTILES]
+        return tuple(names)
+
+    def cross_pairs(self, other: "Legend") -> Pairs:
+        """The products of a column of ours with one of `other`'s that paired intervals need."""
+        shared = [(ours, other.ratios[name]) for name, ours in self.ratios.items() if name in other.ratios]
+        pairs = {(x, y) for a, b in shared for x in (a.top, a.bottom) for y in (b.top, b.bottom)}
+        return tuple(sorted((x, y) for x, y in pairs if x != self.games_column and y != other.games_column))
+
+    @cached_property
+    def text(self) -> str:
+        fields = {"players": self.players, "variants": self.variants, "ratios": self.ratios, "pairs": self.pairs}
+        return json.dumps(fields, separators=(",", ":"))
+
+
+@lru_cache(maxsize=_MOST_REMEMBERED)
+def read_legend(text: str) -> Legend:
+    fields = json.loads(text)
+    ratios = {name: Ratio(*ratio) for name, ratio in fields["ratios"].items()}
+    return Legend(fields["players"], tuple(fields["variants"]), ratios, tuple(map(tuple, fields["pairs"])))
+
+
+_LEGENDS: dict[object, Legend] = {}
+
+
+def legend_of(simulator: Simulator) -> Legend:
+    """The points of a sweep nearly always share one, so it is made once."""
+    variants, seated = tuple(simulator.variants), tuple(player.name for player in simulator.lineup)
+    key = (simulator.game, seated, variants, tuple(simulator.columns.counters))
+    legend = _LEGENDS.get(key)
+    if legend is None:
+        if len(_LEGENDS) >= _MOST_REMEMBERED:
+            _LEGENDS.clear()
+        legend = Legend(simulator.players, variants, dict(_ratios(simulator)), tuple(simulator.columns.pairs))
+        _LEGENDS[key] = legend
+    return legend
+
+
+def _wins(top: int, bottom: int = col.ONE, seats: int = 1, offset: float = 0) -> Ratio:
+    return Ratio(top, bottom, col.WHOLE_WIN * seats, True, offset)
+
+
+def _ratios(simulator: Simulator) -> Iterator[tuple[str, Ratio]]:
+    game, players, at = simulator.game, simulator.players, simulator.columns.blocks
+    for seat in range(players):
+        yield f"win_share.{seat + 1}", _wins(at["shares"] + seat)
+    yield "draws", Ratio(col.DRAW, col.ONE, is_share=True)
+    yield "unfinished", Ratio(col.UNFINISHED, col.ONE, is_share=True)
+    if players > 1:
+        yield "first_player_advantage", _wins(at["shares"], col.DECIDED, offset=-1 / players)
+
+    yield TURNS_PLAYED, Ratio(col.TURNS_PLAYED, col.ONE)
+    yield "turns.mean", Ratio(col.TURNS, col.FINISHED)
+    yield "rounds.mean", Ratio(col.ROUNDS, col.FINISHED)
+    if game.timed:
+        yield "minutes.mean", Ratio(col.TIME, col.FINISHED, 60 * col.PER_SECOND)
+    if game.scored:
+        yield "score.mean", Ratio(col.ALL_SCORES, col.FINISHED, players)
+        for seat in range(players):
+            yield f"score.{seat + 1}.mean", Ratio(col.SCORES + seat, col.FINISHED)
+    if game.progress and players > 1:
+        yield "lead_changes", Ratio(col.LEAD_CHANGES, col.FINISHED)
+        yield "comeback", Ratio(col.COMEBACK, col.DECIDED, is_share=True)
+        yield "margin", Ratio(col.MARGIN, col.DECIDED, col.WHOLE_MARGIN)
+
+    for seat in range(players):
+        yield f"win_rate.{seat + 1}", Ratio(at["wins"] + seat, col.ONE, is_share=True)
+        yield f"place.{seat + 1}", Ratio(at["places"] + seat, col.FINISHED)
+        yield f"{DECIDED_SHARE}.{seat + 1}", _wins(at["shares"] + seat, col.DECIDED)
+    for index, bot in enumerate(simulator.bots):
+        seats = sum(player.name == bot for player in simulator.lineup)
+        yield f"bots.{bot}", _wins(at["bot_wins"] + index, seats=seats)
+    roles = list(map(key_of, game.roles))
+    for index, role in enumerate(roles):
+        yield f"roles.{role}", _wins(at["role_wins"] + index, at["role_seats"] + index)
+        for pair, other in enumerate(roles, index * len(roles)):
+            if other != role:
+                yield f"matchups.{role}.{other}", _wins(at["matchup_wins"] + pair, at["matchup_seats"] + pair)
+    for name, counter in simulator.columns.counters.items():
+        yield f"counters.{name}", Ratio(counter.column, counter.over)
