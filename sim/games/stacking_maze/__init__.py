@@ -1,0 +1,38 @@
+"""The Stacking Maze: a duel of building, searching and shopping."""
+
+from ... import Game
+from . import rules, view
+from .bots import BOTS
+from .grid import EXIT_NAMES, SIDE, SPACE_NAMES
+from .keys import redeal
+from .parameters import Design, more_keys
+from .prepare import prepare
+from .state import ORDINALS, State
+
+GAME = Game(
+    title="The Stacking Maze",
+    state=State,
+    design=Design,
+    more_keys=more_keys,
+    prepare=prepare,
+    setup=rules.setup,
+    legal=rules.legal,
+    apply=rules.apply,
+    progress=rules.progress,
+    redeal=redeal,
+    invariant=rules.invariant,
+    bots=BOTS,
+    search={"playouts": 100, "depth": 12},
+    max_rounds=100,
+    games=100_000,
+    events=view.EVENTS,
+    labels={"spaces": SPACE_NAMES, "exits": EXIT_NAMES, "keys": ORDINALS},
+    grids={"spaces": (SIDE, SIDE)},
+    show=view.show,
+    picture=view.picture,
+    turn_pace=300_000,
+    notes={
+        "assumptions": "The rulebook lacks its pictures and most of its shop. The starting board, the shelves, "
+        "the prices and the thinking times are our stand-ins, not the original game's.",
+    },
+)

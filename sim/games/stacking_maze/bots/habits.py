@@ -1,0 +1,84 @@
+"""What `greedy` and `planner` do alike: hiding keys, valuing coins, and meeting the duty to buy."""
+
+from .... import bot_pick, choose_at_random, count_bits, inline, list_actions, lowest_bit
+from ..grid import CENTRE, COLUMN_A, COLUMN_G, ROW_1, ROW_7, distance
+from ..keys import waiting_keys
+from ..parameters import Design
+from ..shop import purse_limit
+from ..state import BUY_TO_STORE, BUY_TO_USE, EMPTY, END, HIDE, State, action_of, source_of, verb_of
+from .minds import AT_RANDOM, FAR, Player
+
+# A bot takes the best of a few hidings. The best of all would be the same in every game, and so no secret.
+HIDINGS_TRIED = 8
+
+
+def choose_hiding(design: Design, bot: Player) -> int:
+    best, best_worth = 0, -1
+    for _ in range(1 if bot.hiding == AT_RANDOM else HIDINGS_TRIED):
+        number = bot_pick(bot, design.hidings)
+        keys = design.hiding[number]
+        worth = steps_from_centre(keys) if bot.hiding == FAR else edges_touched(keys)
+        if worth > best_worth:
+            best, best_worth = number, worth
+    return action_of(HIDE, 0, best)
+
+
+@inline
+def steps_from_centre(spaces: int) -> int:
+    steps = 0
+    while spaces:
+        steps += distance(lowest_bit(spaces), CENTRE)
+        spaces &= spaces - 1
+    return steps
+
+
+@inline
+def edges_touched(spaces: int) -> int:
+    return count_bits(spaces & (ROW_1 | ROW_7)) + count_bits(spaces & (COLUMN_A | COLUMN_G))
+
+
+@inline
+def errand(state: State, seat: int) -> int:
+    """Where a seat wants to end a move: D4, or a key that it has found. Nowhere, if it must search."""
+    return waiting_keys(state, seat) if state.carrying[seat] == EMPTY else 1 << CENTRE
+
+
+@inline
+def coin_worth(state: State, design: Design, bot: Player) -> float:
+    purse = state.purse[state.seat]
+    worth = bot.thrift * state.income / (design.step_price * (state.income + bot.ease * purse))
+    # Coins that next turn's income would push out of the purse are nearly free.
+    return worth / 4 if purse + state.income > purse_limit(state, design) else worth
+
+
+@inline
+def take_stock(state: State, bot: Player, cost: int, saving_up: bool) -> None:
+    """Begin a turn. Progress is news of the keys, or a new low in the `cost` to the goal: to and fro is none."""
+    seat = state.seat
+    news = state.searched[seat] + state.taken[seat] + state.delivered[seat]
+    if news != bot.news or cost < bot.lowest:
+        bot.news, bot.lowest, bot.stuck = news, cost, 0
+    elif not saving_up:
+        bot.stuck += 1
+    bot.turn_seen = state.turns
+
+
+def slip_up(state: State, design: Design, bot: Player) -> int:
+    return choose_at_random(state, design, bot)
+
+
+def cheapest_way_out(state: State, design: Design, bot: Player) -> int:
+    """End the turn if that is legal, and otherwise make one of the cheapest purchases."""
+    best, best_price, ties = END, 0, 0
+    for index in range(list_actions(state, design)):
+        action = state.actions[index]
+        if action == END:
+            return END
+        if verb_of(action) == BUY_TO_USE or verb_of(action) == BUY_TO_STORE:
+            price = state.price[source_of(action)]
+            if ties == 0 or price < best_price:
+                best_price, ties = price, 0
+            if price == best_price:
+                ties += 1
+                best = action if bot_pick(bot, ties) == 0 else best
+    return best

@@ -1,0 +1,88 @@
+"""The bots' weights, and what they remember. Worth is measured in steps of walking."""
+
+from .... import Floats, Ints, Mind, array, param
+from ..grid import LEVELS, SIDE, SPACES
+from ..state import EMPTY
+
+AT_RANDOM, FAR, EDGES = range(3)
+
+HORIZON = 96  # a route that costs more than this is as good as none
+DEAREST_FIX = 14
+GOAL_SPAN = 32
+RINGS = 12
+MAX_SITES = 8
+
+
+class Player(Mind):
+    hiding: int = param("far", "Where it hides keys", choices=("random", "far", "edges"))
+    thrift: float = param(0.5, "What a coin is worth while the purse is empty, against a step", low=0, high=10)
+    ease: float = param(0.4, "How much each turn's income in the purse cheapens coins", low=0, high=10)
+    slip: float = param(0.0, "Chance of a random action", low=0, high=1)
+
+    turn_seen: int
+    stuck: int  # turns in a row that brought it no nearer
+    news: int  # changes whenever it learns of its keys or moves one
+    lowest: int  # the nearest that it has come to its goal since then
+    slips: float
+
+
+class Planner(Player):
+    building: float = param(3.0, "Steps that it would walk rather than build on an empty space", low=1, high=10)
+    rebuilding: float = param(1.5, "And so many more for each level that it must build over", low=0, high=5)
+    curiosity: float = param(10.0, "Steps that it would go from the worst place to search to the best", low=1, high=20)
+    suspicion: float = param(0.3, "How much likelier it thinks a key for each step from D4", low=0, high=10)
+    openness: float = param(0.3, "Worth of each exit of a new piece beyond two", low=-2, high=2)
+    caution: float = param(0.5, "Cost of each connection that a new piece breaks", low=0, high=10)
+    saving: float = param(0.3, "Readiness to wait for a better item that it cannot yet afford", low=0, high=5)
+    storing: float = param(0.4, "Share of an item's usual worth that it has when kept for later", low=0, high=2)
+    room: float = param(0.5, "Worth of a second slot, for each key still to deliver", low=0, high=10)
+    investing: float = param(1.0, "Worth of a coin to come, against one in hand", low=0, high=5)
+    cycling: float = param(1.2, "Worth of a fresh item on a shelf that has nothing that fits", low=0, high=10)
+    denying: float = param(0.5, "Worth of buying or reserving the move that the opponent needs", low=0, high=10)
+    spoiling: float = param(0.3, "Worth of each step added to the opponent's route", low=0, high=10)
+
+    # The hidings that fit what it has seen.
+    ruled_out_by: int
+    ruled_out: Ints = array(SPACES)  # of those that use each space, while no key is found
+    odds: Floats = array(SPACES + 2 * SIDE)  # with a blank row above and below
+    prospect: Floats = array(SPACES)
+
+    # Its route. Each array holds, for each cost, the spaces that are within that cost of a goal.
+    aim: int = EMPTY  # a summary of all that the goals depend on
+    planned_for: int = EMPTY
+    fix: Ints = array(LEVELS + 1)  # what it costs to give a space of each level the right exits
+    avoided: int
+    goals: Ints = array(GOAL_SPAN)
+    standing: Ints = array(HORIZON + 1)  # for one who stands on the piece that is there
+    leaving: Ints = array(HORIZON + 1, 4)  # for one who leaves in each direction
+    touched: Ints = array(DEAREST_FIX + HORIZON + 1)  # for one who leaves in the best direction
+    horizon: int
+    cost: int  # from where it stands
+
+    # Worked out at each decision.
+    coin: float
+    best: int
+    best_worth: float
+    bar: float  # what an action must be worth to be better than waiting
+    saving_up: bool
+    wanted_place: int
+    wanted_worth: float
+    piece_in_sight: bool
+    rings: int
+    ring: Ints = array(RINGS + 1)  # where it can walk in so many steps
+    walk_gain: Ints = array(RINGS + 1)
+    shunned: int
+    site_spaces: int  # where another piece would shorten the route
+    sites: int
+    levels_wanted: int  # a bit for each level of piece that could go where it matters
+    site: Ints = array(MAX_SITES)
+    site_entry: Ints = array(MAX_SITES, 4)  # steps to come in from each direction
+    site_gain: Ints = array(MAX_SITES, 4)  # how much nearer the goal is from there, leaving in each direction
+
+    # The opponent, as of `watched`.
+    watched: int = EMPTY
+    rival_steps: int
+    rival_route: int
+    trail: Ints = array(SPACES)
+    rival_place: int = EMPTY
+    rival_need: float

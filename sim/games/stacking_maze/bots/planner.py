@@ -1,0 +1,187 @@
+"""`planner`: the action with the best gain toward its goal, less what the coins are worth."""
+
+from .... import bot_luck, inline, lowest_bit
+from ..effects import open_to_reserve
+from ..grid import LEVELS
+from ..items import ABILITIES, PIECE, RESERVE
+from ..maze import placeable, stackable, within_reach
+from ..parameters import Design
+from ..shop import free_slot, must_buy, on_sale, purse_limit, storable
+from ..state import BUY_TO_STORE, BUY_TO_USE, DISCARD, EMPTY, END, NO_TARGET, USE, State, action_of, laid
+from .appraisal import appraise, is_nearly_home, worth_later
+from .habits import cheapest_way_out, choose_hiding, coin_worth, slip_up, take_stock
+from .minds import Planner
+from .rivalry import watch_rival
+from .route import follow_plan, look_around, price_fixes
+
+NOTHING = -1e9
+# After so many turns without progress it tries another route, and after twice as many, anything.
+PATIENCE = 4
+
+
+def planner(state: State, design: Design, bot: Planner) -> int:
+    if state.hidings_made < 2:
+        return choose_hiding(design, bot)
+    if bot.turn_seen != state.turns:
+        begin_turn(state, design, bot)
+    if bot.slips > 0 and bot_luck(bot) < bot.slips:
+        return slip_up(state, design, bot)
+    may_buy = state.purchases < design.purchases_per_turn
+    if not may_buy and not has_stored(state):
+        return END
+    size_up(state, design, bot)
+    consider_stored(state, design, bot)
+    if may_buy:
+        consider_uses(state, design, bot)
+        if bot.best_worth <= bot.bar:
+            consider_side_purchases(state, design, bot)
+    if bot.best_worth > bot.bar:
+        return bot.best
+    if must_buy(state, design):
+        return bot.best if bot.best != END else cheapest_way_out(state, design, bot)
+    return END
+
+
+def begin_turn(state: State, design: Design, bot: Planner) -> None:
+    if bot.turn_seen == 0:
+        price_fixes(design, bot)
+    take_stock(state, bot, bot.cost, bot.saving_up)
+    if bot.stuck % PATIENCE == 0 < bot.stuck:
+        bot.avoided |= bot.site_spaces & ~bot.goals[0] | 1 << state.position[1 - state.seat]
+        bot.planned_for = EMPTY
+    bot.slips = max(bot.slip, 0.1 if bot.stuck >= 2 * PATIENCE else 0.0)
+
+
+@inline
+def has_stored(state: State) -> bool:
+    held = False
+    for slot in range(state.slots[state.seat]):
+        held |= state.stored[state.seat, slot] != EMPTY
+    return held
+
+
+@inline
+def size_up(state: State, design: Design, bot: Planner) -> None:
+    follow_plan(state, design, bot)
+    look_around(state, design, bot)
+    watch_rival(state, design, bot)
+    bot.coin = coin_worth(state, design, bot)
+    spaces = within_reach(state, design) & (bot.site_spaces | (bot.rival_route if bot.spoiling > 0 else 0))
+    bot.levels_wanted = 0
+    for level in range(1, LEVELS + 1):
+        bot.levels_wanted |= int(stackable(state, level) & spaces != 0) << level
+    bot.best, bot.best_worth, bot.bar = END, NOTHING, 0.0
+
+
+@inline
+def consider(bot: Planner, action: int, worth: float) -> None:
+    bot.best = action if worth > bot.best_worth else bot.best
+    bot.best_worth = max(worth, bot.best_worth)
+
+
+@inline
+def consider_stored(state: State, design: Design, bot: Planner) -> None:
+    for slot in range(state.slots[state.seat]):
+        item, exits = state.stored[state.seat, slot], state.stored_exits[state.seat, slot]
+        if item != EMPTY:
+            worth, target = appraise_stored(state, design, bot, item, exits)
+            # It is paid for, but could have saved a purchase later.
+            worth -= min(worth_later(design, bot, item, exits), 0.5 * bot.coin * design.items.price[item])
+            if target != NO_TARGET and worth > 0:
+                consider(bot, action_of(USE, slot, target), worth)
+
+
+def appraise_stored(state: State, design: Design, bot: Planner, item: int, exits: int) -> tuple[float, int]:
+    if design.items.effect[item] == RESERVE:
+        return best_reservation(state, design, bot, action_of(USE, 0, 0))
+    return appraise(state, design, bot, item, exits, 0)
+
+
+@inline
+def consider_uses(state: State, design: Design, bot: Planner) -> None:
+    """Weigh buying each item to use it at once, and note the best that is still too dear."""
+    purse, limit = state.purse[state.seat], purse_limit(state, design)
+    bot.wanted_place, bot.wanted_worth, bot.piece_in_sight = EMPTY, 0.0, False
+    for place in range(design.places):
+        if on_sale(state, place):
+            item, price = state.ware[place], state.price[place]
+            gain, target = appraise(state, design, bot, item, state.ware_exits[place], price)
+            if target != NO_TARGET:
+                worth = gain - bot.coin * price + (bot.rival_need if place == bot.rival_place else 0.0)
+                bot.piece_in_sight |= (worth > 0) & (price <= limit) & (design.items.effect[item] == PIECE)
+                if price <= purse:
+                    consider(bot, action_of(BUY_TO_USE, place, target), worth)
+                elif price <= limit and worth > bot.wanted_worth:
+                    bot.wanted_place, bot.wanted_worth = place, worth
+    bot.saving_up = bot.wanted_place != EMPTY
+    if bot.saving_up:
+        turns = 1 + (state.price[bot.wanted_place] - purse - 1) // state.income
+        bot.bar = min(bot.saving, 1.0) * bot.wanted_worth / turns
+
+
+def consider_side_purchases(state: State, design: Design, bot: Planner) -> None:
+    """Purchases that gain no step now: to keep for later, to clear a clogged shelf, or to reserve."""
+    slot, keeping = slot_to_fill(state, design, bot)
+    later = not is_nearly_home(state, design, bot)
+    for place in range(design.places):
+        item, exits, price = state.ware[place], state.ware_exits[place], state.price[place]
+        if price > state.purse[state.seat] or not on_sale(state, place):
+            continue
+        worth = cycling_worth(state, design, bot, item) - bot.coin * price
+        worth += bot.rival_need if place == bot.rival_place else 0.0
+        if slot != EMPTY and storable(design, item):
+            free = state.stored[state.seat, slot] == EMPTY
+            action = action_of(BUY_TO_STORE, place, 0) if free else action_of(DISCARD, slot, 0)
+            # An item that cannot be thrown away may jam its slot for good.
+            jam = 0.0 if design.may_discard else 1.0
+            consider(bot, action, worth + later * worth_later(design, bot, item, exits) - keeping - jam)
+        if design.items.effect[item] == PIECE and worth > bot.best_worth:
+            spaces = placeable(state, design, design.items.amount[item], exits) & state.at_level[0] & ~bot.site_spaces
+            if spaces:
+                consider(bot, action_of(BUY_TO_USE, place, laid(lowest_bit(spaces), exits)), worth)
+        elif design.items.effect[item] == RESERVE:
+            gain, target = best_reservation(state, design, bot, action_of(BUY_TO_USE, place, 0))
+            if target != NO_TARGET:
+                consider(bot, action_of(BUY_TO_USE, place, target), worth + gain)
+
+
+@inline
+def slot_to_fill(state: State, design: Design, bot: Planner) -> tuple[int, float]:
+    """A free slot, or else the one whose item would be missed least, with that item's worth."""
+    best, least = free_slot(state), 0.0
+    for slot in range(state.slots[state.seat] if best == EMPTY and design.may_discard else 0):
+        worth = worth_later(design, bot, state.stored[state.seat, slot], state.stored_exits[state.seat, slot])
+        # What has been no help for turns on end is worth less.
+        worth /= 1 + bot.stuck
+        if best == EMPTY or worth < least:
+            best, least = slot, worth
+    return best, least
+
+
+@inline
+def cycling_worth(state: State, design: Design, bot: Planner, item: int) -> float:
+    """A shelf changes only when somebody buys from it."""
+    sites = bot.site_spaces & within_reach(state, design)
+    if bot.piece_in_sight:
+        return 0.0
+    if design.items.effect[item] == PIECE:
+        helps = stackable(state, design.items.amount[item]) & sites != 0
+    else:
+        helps = design.category[item] == ABILITIES and bot.stuck > 0 and bot.site_spaces & ~state.at_level[0] != 0
+    if helps:
+        return bot.cycling * (1 + bot.stuck / 2)
+    return bot.cycling * bot.stuck / (4 * PATIENCE)
+
+
+def best_reservation(state: State, design: Design, bot: Planner, action: int) -> tuple[float, int]:
+    """Keep the opponent from the move that they need, or from the item that the bot is saving for."""
+    places = open_to_reserve(state, design, action)
+    best, target = 0.0, NO_TARGET
+    if bot.rival_place != EMPTY and places >> bot.rival_place & 1:
+        best, target = bot.rival_need, bot.rival_place
+    wanted = bot.wanted_place
+    if bot.saving_up and places >> wanted & 1:
+        worth = bot.coin * int(state.price[wanted] > 1) + bot.wanted_worth / 4
+        if worth > best:
+            best, target = worth, wanted
+    return best, target

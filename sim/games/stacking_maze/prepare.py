@@ -1,0 +1,129 @@
+"""Check a design as a whole, and build the tables that spare the rules any searching."""
+
+import re
+from collections.abc import Iterator, Sequence
+from decimal import ROUND_HALF_UP, Decimal
+from functools import cache, lru_cache
+from itertools import combinations, permutations
+from statistics import median
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ... import InputError, Inputs, Row, key_of, name_hash
+from .grid import LEVELS, SIDE, SPACE_NAMES, SPACES, fits
+from .items import CATEGORIES, EFFECTS, MAX_PRICE, category_of, shapes_named
+from .parameters import FIXED_PATTERN, KEYS, MAX_PLACES, ROWS_AND_COLUMNS
+
+_ABOVE_AND_BELOW = [(row, column) for row in (-1, 1) for column in (-1, 0, 1)]
+
+
+def prepare(design: Any, inputs: Inputs) -> None:
+    items = inputs.tables["items"][0].rows
+    shelves: dict[str, list[int]] = {}
+    for row, item in enumerate(items):
+        shelves.setdefault(key_of(item["shelf"]), []).append(row)
+    places = {shelf: inputs.values[f"shop.shelves.{shelf}"] for shelf in shelves}
+
+    problems = list(_lay_out_start(design, inputs.values["board.start"]))
+    if design.first_slots > design.most_slots:
+        problems.append(f"slots.start is {design.first_slots}, but cannot be above slots.max, {design.most_slots}.")
+    if sum(places.values()) > MAX_PLACES:
+        problems.append(f"shop.shelves add up to {sum(places.values())} places, but the most is {MAX_PLACES}.")
+    if problems:
+        raise InputError(*problems)
+
+    design.pattern[:] = _pattern(2 if design.placement == FIXED_PATTERN else 1)
+    hidings, design.third[:], design.hidings_on[:] = _hiding_tables(design.key_lines)
+    design.hidings, design.hiding[: len(hidings)] = len(hidings), hidings
+    for category, name in enumerate(CATEGORIES):
+        design.scaled[category] = _scaled_prices(inputs.values[f"shop.price_scale.{name}"])
+    _fill_shelves(design, items, shelves, places)
+    _size_up_shop(design, [item for item in items if item["weight"] and places[key_of(item["shelf"])]])
+
+
+def _lay_out_start(design: Any, start: str) -> Iterator[str]:
+    for word in start.upper().replace(",", " ").split():
+        match = re.fullmatch(rf"([A-G][1-7]):([NESW]+)(?::([1-{LEVELS}]))?", word)
+        if not match or not shapes_named(match[2]):
+            yield f'board.start has "{word}", but a piece is a space and two or more exits, as in D1:ESW or D2:NS:1.'
+            continue
+        space, (exits,) = SPACE_NAMES.index(match[1]), shapes_named(match[2])
+        if design.start_level[space]:
+            yield f"board.start has two pieces on {match[1]}."
+        if not fits(exits) >> space & 1:
+            yield f'board.start has "{word}", which has an exit off the board.'
+        design.start_level[space], design.start_exits[space] = int(match[3] or LEVELS), exits
+    for name in ("D1", "D4", "D7"):
+        if not design.start_level[SPACE_NAMES.index(name)]:
+            yield f"board.start has no piece on {name}, but needs one on D1, D4 and D7."
+
+
+@cache
+def _pattern(sideways: int) -> list[int]:
+    offsets = [*_ABOVE_AND_BELOW, (0, -sideways), (0, sideways)]
+    return [
+        sum(1 << SIDE * (row + down) + column + across
+            for down, across in offsets if 0 <= row + down < SIDE and 0 <= column + across < SIDE)
+        for row in range(SIDE) for column in range(SIDE)
+    ]  # fmt: skip
+
+
+@cache
+def _hiding_tables(key_lines: int) -> Sequence[NDArray[np.int64]]:
+    """Every legal hiding, the third keys that go with each two, and how many hidings use each space."""
+    trios = np.array(list(combinations(range(SPACES), KEYS)))
+    lines = np.stack(np.divmod(trios, SIDE))  # by rows or columns, hiding, key
+    apart = abs(lines - np.roll(lines, 1, axis=2))
+    different = apart.all(axis=2)
+    in_one_half = (lines <= SIDE // 2).all(axis=2) | (lines >= SIDE // 2).all(axis=2)
+    legal = different.all(axis=0) if key_lines == ROWS_AND_COLUMNS else different.any(axis=0)
+    trios = trios[legal & (apart.max(axis=0) >= 3).all(axis=1) & ~in_one_half.any(axis=0)]
+    third = np.zeros((SPACES, SPACES), np.int64)
+    for first, second, last in permutations(trios.T):
+        np.bitwise_or.at(third, (first, second), 1 << last)
+    return (1 << trios).sum(axis=1), third, np.bincount(trios.ravel(), minlength=SPACES)
+
+
+@lru_cache(maxsize=64)
+def _scaled_prices(scale: float) -> list[int]:
+    # In decimals, as the designer typed it: 5 × 0.7 is 3.5 and rounds up, but in binary can fall just short.
+    prices = [int((price * Decimal(str(scale))).to_integral(ROUND_HALF_UP)) for price in range(4 * MAX_PRICE + 1)]
+    return [0, *(max(1, min(price, MAX_PRICE)) for price in prices[1:])]
+
+
+def _fill_shelves(design: Any, items: Sequence[Row], shelves: dict[str, list[int]], places: dict[str, int]) -> None:
+    start = 0
+    for shelf, rows in shelves.items():
+        first, heaviest = design.places, max(items[row]["weight"] for row in rows)
+        design.places += places[shelf]
+        design.shelf_at[first : design.places] = first
+        if places[shelf] and heaviest:
+            design.shelf_key[first], design.shelf_start[first] = name_hash(shelf), start
+            design.shelf_kinds[first] = len(rows)
+            design.shelved[start : start + len(rows)] = rows
+            design.share[rows] = [items[row]["weight"] / heaviest for row in rows]
+            start += len(rows)
+    for row, item in enumerate(items):
+        shapes = shapes_named(item["shape"]) if item["effect"] == "piece" else (0,)
+        design.category[row], design.shapes[row] = category_of(item["effect"]), len(shapes)
+        design.shape[row, : len(shapes)] = shapes
+
+
+def _size_up_shop(design: Any, sold: Sequence[Row]) -> None:
+    def typical(*effects: str) -> float:
+        # A median, so that one item's price does not change how bots value all the others.
+        prices = [
+            design.scaled[category_of(item["effect"]), item["price"]] / item["amount"]
+            for item in sold
+            if item["effect"] in effects
+        ]
+        return max(0.5, float(median(prices or [1])))
+
+    design.step_price = typical("move", "jump")
+    design.dearness = typical("piece") / design.step_price
+    levels = {item["amount"] for item in sold if item["effect"] == "piece"}
+    design.cover[:] = [min(levels & {level + 1, level + 2}, default=0) for level in range(LEVELS + 1)]
+    design.longest_move = max((item["amount"] for item in sold if item["effect"] == "move"), default=0)
+    design.effects_sold = sum({1 << EFFECTS.index(item["effect"]) for item in sold})
