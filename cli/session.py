@@ -24,13 +24,16 @@ def _tell(line: str) -> None:
     print(printable(line), file=sys.stderr, flush=True)
 
 
+def parse_count(text: str | None) -> Any:
+    """A number of games, as 1000000, 1,000,000, 1_000_000 or 1e6. Whoever uses it checks that it is one."""
+    return None if text is None else parse_value(re.sub(r",(?=\d{3}\b)", "_", text))
+
+
 class Session:
     def __init__(self, flags: Mapping[str, Any]) -> None:
         self._flags = flags
         self.settings = parse_settings(flags.get("set_") or [])
-        # As a TOML value, so that 1_000_000 and 1e6 do as well as 1,000,000.
-        games = flags.get("games")
-        self.games: Any = None if games is None else parse_value(re.sub(r",(?=\d{3}\b)", "_", games))
+        self.games = parse_count(flags.get("games"))
         self.options = Options(
             jobs=flags.get("jobs"),
             cluster=flags.get("cluster"),

@@ -5,12 +5,14 @@ import io
 import os
 import shutil
 import subprocess
+from pathlib import Path
 
 import pytest
 from openpyxl import Workbook
 
 from tabletune.analysis import InputError, load_study
 from tabletune.analysis.inputs.sheets import read_sheet
+from tabletune.configs import TEMPLATE
 from tabletune.sim import Deck, Flags, Floats, Ints, column, sheet
 from tabletune.sim.games import shipped_games
 
@@ -33,10 +35,10 @@ LOOT_ROWS = [
 
 
 def _shipped():
-    for game in shipped_games():
-        for spec in load_study(game).game.sheets.values():
-            text = (spec.file or spec.example).read_text(encoding="utf-8")
-            yield spec.group, (spec, list(csv.reader(text.splitlines())))
+    for study in map(load_study, [*shipped_games(), TEMPLATE]):
+        for name, spec in study.game.sheets.items():
+            text = (study.files(name) or [spec.example])[0].read_text(encoding="utf-8")
+            yield Path(spec.file or spec.example).stem, (spec, list(csv.reader(text.splitlines())))
 
 
 SAMPLES = dict(_shipped()) | {"loot": (LOOT, LOOT_ROWS)}

@@ -9,6 +9,7 @@ from tabletune.analysis import load_study
 from tabletune.analysis.inputs.sheets import read_sheet
 from tabletune.sim import Ints, Sheet, column, sheet
 
+FLAVOUR = 'Say "hi",\nthen count: 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12'
 NUMBER = re.compile(r"-?\d+(\.\d+)?")
 
 
@@ -71,7 +72,7 @@ FORMS = {
     "typeset minus signs": lambda rows: as_csv(cells(rows, lambda cell: cell.replace("-", "−"))),
     "columns in another order": lambda rows: as_csv([row[::-1] for row in rows]),
     "extra columns": lambda rows: as_csv(
-        [[*rows[0], "Art", "Flavour"], *([*row, "a.png", 'Say "hi",\nthen, now, go, on, a, b, c, d, e, f, g, h'] for row in rows[1:])]
+        [[*rows[0], "Art", "Flavour"], *([*row, "a.png", FLAVOUR] for row in rows[1:])]
     ),
     "XLSX": lambda rows: saved(workbook(Table=rows)),
     "XLSX with a page of notes": lambda rows: saved(workbook(Notes=[["To do"], ["Print"]], Table=[["Title"], *rows])),
@@ -97,7 +98,7 @@ def test_the_clean_file_gives_its_values():
     ("typed", "value"),
     [
         ("+3", 3), ("$3", 3), ("3 €", 3), ("2,5", 2.5), (".5", 0.5), ("0,125", 0.125), ("7%", 0.07), ("1e3", 1000),
-        ("1 200", 1200), ("1'200", 1200), ("1,200.5", 1200.5), ("1.200,5", 1200.5), ("12,500", 12.5), ("３", 3),
+        ("1 200", 1200), ("1'200", 1200), ("1,200.5", 1200.5), ("1.200,5", 1200.5), ("12,500", 12.5), ("\uff13", 3),
     ],
 )  # fmt: skip
 def test_numbers_as_people_type_them(typed, value):
