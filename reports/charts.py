@@ -1,29 +1,47 @@
 """The few kinds of chart that reports use. Each draws a pandas table on an `ax`."""
 
 import math
+import re
 import textwrap
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
+from rich.cells import cell_len
 
 from ..analysis.estimates import Estimate
 from ..analysis.targets import Range
 from ..sim.drawing import SEAT_COLORS
 from .words import is_fraction
 
-INK, MUTED, BLUE, TARGET = "#222222", "#666666", SEAT_COLORS[0], "#d9f0e6"
+INK, MUTED, GRID, TARGET = "#222222", "#666666", "#e8e8e8", "#d9f0e6"
+BLUE, ORANGE = SEAT_COLORS[:2]
 _MARKERS = "osD^vPX*"
 
+# In inches: what a chart of rows needs for its axis and legend, for a line of a name, and between names.
+_SURROUND, _LINE, _ROW_GAP = 1.0, 0.135, 0.1
+_NAME_WIDTH, _MOST_LINES = 25, 4
+_LEGEND_WIDTH = 56
 
-def literal(text: object, width: int = 0) -> str:
-    """Text that matplotlib shows as it is, not as mathematics. With `width`, it is wrapped to two lines."""
-    lines = textwrap.wrap(str(text), width, max_lines=2, placeholder="…") if width else [str(text)]
-    if width and lines == ["…"]:
-        lines = [str(text)[: width - 1] + "…"]
+
+def _wrapped(text: object, width: int) -> list[str]:
+    # An SVG file cannot hold control characters.
+    plain = re.sub(r"[\x00-\x1f\x7f-\x9f\ufffe\uffff]", " ", str(text))
+    # Chinese characters are twice as wide as letters, and capitals nearly half as wide again.
+    room = cell_len(plain) + 0.3 * sum(map(str.isupper, plain[1:]))
+    fitting = max(2, round(width * len(plain) / room)) if width and room > width else len(plain) + 1
+    return textwrap.wrap(plain, fitting) or [""]
+
+
+def literal(text: object, width: int = 0, most_lines: int = 2) -> str:
+    """Text that matplotlib shows as it is, not as mathematics. With `width`, it is wrapped."""
+    lines = _wrapped(text, width)
+    if len(lines) > most_lines:
+        # Long names tend to differ at their ends, so it is the middle that goes.
+        lines = [*lines[: most_lines - 1], "…" + " ".join(lines[-2:])[1 - max(map(len, lines)) :]]
     return "\n".join(lines).replace("$", r"\$")
 
 
@@ -35,7 +53,7 @@ def frame_of(estimates: Mapping[Any, Estimate | None], metric: str, index: str =
 
 
 def _tidy(ax: Axes, x: str, y: str = "") -> Axes:
-    ax.set_xlabel(literal(x, 60))
+    ax.set_xlabel(literal(x, 44, 3))
     ax.set_ylabel(literal(y, 32))
     ax.spines[["top", "right"]].set_visible(False)
     ax.set_axisbelow(True)
@@ -44,10 +62,11 @@ def _tidy(ax: Axes, x: str, y: str = "") -> Axes:
 
 def _legend(ax: Axes, entries: Sequence[tuple[Any, object]]) -> None:
     if entries:
-        longest = max(len(str(name)) for _, name in entries)
+        lengths = sorted((cell_len(str(name)) + 6 for _, name in entries), reverse=True)
+        across = max(1, sum(sum(lengths[: count + 1]) <= _LEGEND_WIDTH for count in range(len(lengths))))
         legend = ax.legend(
-            [handle for handle, _ in entries], ["-"] * len(entries), ncols=max(1, min(4, 52 // (longest + 7))),
-            loc="lower left", bbox_to_anchor=(0, 1), frameon=False, borderaxespad=0.2, columnspacing=1, handlelength=1.4,
+            [handle for handle, _ in entries], ["-"] * len(entries), ncols=across, fontsize="small", frameon=False,
+            loc="lower right", bbox_to_anchor=(1, 1), borderaxespad=0.2, columnspacing=1, handlelength=1.4,
         )  # fmt: skip
         # Set afterwards: matplotlib drops a label that starts with "_".
         for text, (_, name) in zip(legend.get_texts(), entries, strict=True):
@@ -71,36 +90,74 @@ def _band(ax: Axes, target: Range | None, upright: bool) -> list[tuple[Any, obje
     return [(shade, "target")]
 
 
+def _ticks(most: int, whole: bool = False) -> MaxNLocator:
+    return MaxNLocator(most, integer=whole, steps=[1, 2, 5, 10], min_n_ticks=1 if whole else 2)
+
+
 def nothing(ax: Axes, why: str) -> Axes:
     ax.text(0.5, 0.5, why, ha="center", va="center", color=MUTED, transform=ax.transAxes)
     ax.set_axis_off()
     return ax
 
 
-def intervals_height(rows: int) -> float:
-    return 1.0 + 0.33 * max(rows, 2)
+def intervals_height(rows: int, lines: int = 2) -> float:
+    """For a chart with a name on each row, of up to so many lines."""
+    return _SURROUND + (_ROW_GAP + _LINE * lines) * max(rows, 2)
+
+
+def lines_for(names: Iterable[object]) -> int:
+    return min(_MOST_LINES, max((len(_wrapped(name, _NAME_WIDTH)) for name in names), default=1))
+
+
+def _name_rows(ax: Axes, names: Sequence[object]) -> None:
+    """Down the left, on as many lines each as there is room for."""
+    inches = ax.figure.bbox.height / ax.figure.dpi
+    lines = max(1, int(((inches - _SURROUND) / len(names) - _ROW_GAP) / _LINE + 0.01))
+    labels = [literal(name, _NAME_WIDTH, lines) for name in names]
+    ax.set_yticks(range(len(names)), labels, fontsize="small", linespacing=1)
+    ax.set_ylim(len(names) - 0.4, -0.6)
+    ax.tick_params(axis="y", length=0)
+    ax.xaxis.set_major_locator(_ticks(5))
 
 
 def intervals(
-    ax: Axes, frame: pd.DataFrame, x: str, mark: tuple[float, str] | None = None, target: Range | None = None
+    ax: Axes,
+    frame: pd.DataFrame,
+    x: str,
+    mark: tuple[float, str] | None = None,
+    target: Range | None = None,
+    span: float = 0,
+    figures: Sequence[str] = (),
+    singled_out: Mapping[str, str] | None = None,
 ) -> Axes:
-    """A dot and an interval for each row. `mark` is a line to compare them with, and its name."""
+    """A dot and an interval for each row, with `figures` down the right.
+
+    `mark` is a line to compare them with, and its name. The axis reaches at least `span` each side of it, so that
+    differences too small to matter look small. `singled_out` gives the word for rows to draw in another color.
+    """
     if frame.empty:
         return nothing(ax, "There are no figures to show")
-    rows, entries = np.arange(len(frame)), list[tuple[Any, object]]()
-    ax.hlines(rows, frame["low"], frame["high"], color=BLUE, linewidth=2)
-    ax.plot(frame["value"], rows, "o", color=BLUE, markersize=6)
+    names, entries = list(frame.iloc[:, 0]), list[tuple[Any, object]]()
+    words = [(singled_out or {}).get(name, "") for name in names]
+    for word in dict.fromkeys(words):
+        rows, color = np.flatnonzero(np.array(words) == word), ORANGE if word else BLUE
+        ax.hlines(rows, frame["low"].iloc[rows], frame["high"].iloc[rows], color=color, linewidth=2)
+        (dots,) = ax.plot(frame["value"].iloc[rows], rows, "D" if word else "o", color=color, markersize=5.5)
+        entries += [(dots, word)] * bool(word)
     if mark:
-        entries.append((ax.axvline(mark[0], color=MUTED, linestyle="--", linewidth=1), mark[1]))
-    ax.set_yticks(rows, [literal(name, 26) for name in frame.iloc[:, 0]], fontsize="small", linespacing=0.95)
-    ax.set_ylim(len(frame) - 0.4, -0.6)
-    ax.tick_params(axis="y", length=0)
-    ax.tick_params(axis="x", labeltop=len(frame) > 30)
-    ax.grid(color="#e8e8e8")
-    ax.xaxis.set_major_locator(MaxNLocator(6))
+        line = ax.axvline(mark[0], color=MUTED, linestyle="--", linewidth=1)
+        entries += [(line, mark[1])] * bool(mark[1])
+        low, high = ax.get_xlim()
+        ax.set_xlim(min(low, mark[0] - span), max(high, mark[0] + span))
+    _name_rows(ax, names)
+    if figures:
+        right = ax.secondary_yaxis("right")
+        right.set_yticks(range(len(names)), figures, fontsize="small", color=MUTED)
+        right.tick_params(length=0)
+        right.spines[:].set_visible(False)
+    ax.grid(color=GRID)
     ax.ticklabel_format(axis="x", useOffset=False)
-    entries += _band(ax, target, upright=True)
-    _legend(ax, entries if len(frame) <= 30 else [])
+    _legend(ax, entries + _band(ax, target, upright=True))
     return _tidy(ax, x)
 
 
@@ -124,20 +181,21 @@ def binned(distribution: pd.DataFrame, games: int) -> pd.DataFrame:
 
 
 def histogram(
-    ax: Axes, bars: pd.DataFrame, x: str, lines: Mapping[str, float], target: Range | None = None, whole: bool = True
+    ax: Axes, bars: pd.DataFrame, x: str, lines: Mapping[str, float], target: Range | None = None, whole: bool = True, y: str = "% of games",
 ) -> Axes:
     """`whole` centres a bar on the whole numbers that it covers."""
     if bars.empty:
         return nothing(ax, "No game finished")
     widths = bars["to"] - bars["from"]
-    ax.bar(bars["from"] + widths / 2 + 0.5 * whole, bars["percent_of_games"], widths * 0.9, color=BLUE)
+    ax.bar(bars["from"] + widths / 2 + 0.5 * whole, bars["percent_of_games"], widths * 0.9, color=SEAT_COLORS[5])
     entries: list[tuple[Any, object]] = [
         (ax.axvline(value, color=INK, linestyle=style, linewidth=1.2), name)
         for (name, value), style in zip(lines.items(), ("-", ":"), strict=False)
     ]
-    ax.xaxis.set_major_locator(MaxNLocator(8, integer=True, steps=[1, 2, 5, 10], min_n_ticks=1))
+    ax.xaxis.set_major_locator(_ticks(8, whole=True))
+    ax.yaxis.set_major_locator(_ticks(5))
     _legend(ax, entries + _band(ax, target, upright=True))
-    return _tidy(ax, x, "% of games")
+    return _tidy(ax, x, y)
 
 
 def curves(
@@ -148,6 +206,7 @@ def curves(
     target: Range | None = None,
     level: tuple[float, str] | None = None,
     band: str = "",
+    limits: tuple[float | None, float | None] = (None, None),
 ) -> Axes:
     """A line with its interval band for each frame, whose first column is x. Rows with `met` get a ring."""
     frames = {name: frame for name, frame in frames.items() if frame["value"].notna().any()}
@@ -165,11 +224,12 @@ def curves(
             met = frame[frame["met"]]
             (rings,) = ax.plot(met.iloc[:, 0], met["value"], "o", markersize=11, fillstyle="none", color=INK)
         if (xs % 1 == 0).all():
-            ax.xaxis.set_major_locator(MaxNLocator(10, integer=True, steps=[1, 2, 5, 10], min_n_ticks=1))
+            ax.xaxis.set_major_locator(_ticks(10 if xs.abs().max() < 1000 else 6, whole=True))
     entries += [(shade, band)] * bool(band) + [(rings, "meets all targets")] * (rings is not None)
     if level:
         entries.append((ax.axhline(level[0], color=MUTED, linestyle="--", linewidth=1), level[1]))
-    ax.grid(axis="y", color="#e8e8e8")
+    ax.grid(axis="y", color=GRID)
+    ax.set_ylim(*limits)
     ax.ticklabel_format(axis="y", useOffset=False)
     _legend(ax, entries + _band(ax, target, upright=False))
     return _tidy(ax, x, y)
@@ -198,16 +258,8 @@ def heat_map(
         star = marked is not None and bool(marked.iloc[row, column])
         text = f"{value:.{digits}f}".replace("-", "−") * small + "✓" * star
         if text and not np.isnan(value):
-            ax.text(
-                column,
-                row,
-                text,
-                ha="center",
-                va="center",
-                color=color,
-                fontsize="x-small",
-                fontweight="bold" if star else None,
-            )
+            weight = "bold" if star else "normal"
+            ax.text(column, row, text, ha="center", va="center", color=color, fontsize="x-small", fontweight=weight)
     ax.tick_params(length=0)
     ax.spines[:].set_visible(False)
     return _tidy(ax, x, y)
@@ -218,9 +270,6 @@ def bars(ax: Axes, names: Sequence[str], values: Sequence[float], x: str, solid:
     if not names:
         return nothing(ax, "There are no figures to show")
     ax.barh(range(len(names)), values, color=[BLUE if one else "white" for one in solid], edgecolor=BLUE)
-    ax.set_yticks(range(len(names)), [literal(name, 30) for name in names], fontsize="small")
-    ax.invert_yaxis()
-    ax.tick_params(axis="y", length=0)
-    ax.xaxis.set_major_locator(MaxNLocator(6))
-    ax.grid(axis="x", color="#e8e8e8")
+    _name_rows(ax, names)
+    ax.grid(axis="x", color=GRID)
     return _tidy(ax, x)

@@ -25,8 +25,9 @@ class Cell:
     def of(cls, estimate: Estimate | None, metric: str, change: bool = False) -> "Cell":
         if estimate is None:
             return cls(words.NONE, -math.inf)
-        _, low, high = words.parts(estimate, metric, change)
-        return cls(words.brief(estimate, metric, change), estimate.value, f"{low} to {high}")
+        _, low, high = words.parts(estimate, metric, change, short=True)
+        text = words.brief(estimate, metric, change, short=True)
+        return cls(text, estimate.value, f"{low} to {high}" if low != high else "")
 
     def without(self, unit: str) -> "Cell":
         return Cell(self.text.removesuffix(unit), self.order, self.aside)
@@ -76,7 +77,14 @@ class Link:
     target: str
 
 
-Block = str | Note | Table | Chart | Viewer | Link | Finding
+@dataclass(frozen=True)
+class Glance:
+    """A few large figures, each with what it is."""
+
+    figures: Mapping[str, str]
+
+
+Block = str | Note | Table | Chart | Viewer | Link | Glance | Finding
 
 
 @dataclass(frozen=True)
@@ -93,6 +101,7 @@ class Document:
     findings: Sequence[Finding]
     sections: Sequence[Section]
     command: str = ""
+    opening: Sequence[Block] = ()  # above the findings
 
 
 def section(name: str, title: str, blocks: Iterable[Block]) -> list[Section]:

@@ -2,133 +2,176 @@
 
 import math
 from collections.abc import Iterator, Mapping
+from itertools import chain
 from statistics import median
 
-from ..analysis.estimates import Estimate
 from ..analysis.result import Result
 from ..analysis.survey.conduct import Survey
-from ..analysis.survey.items import MATTERS, MATTERS_TO_LENGTH, Item, item_sheet, rows_in_play
-from ..sim.engine.params import key_of
+from ..analysis.survey.items import MATTERS, MATTERS_TO_LENGTH, STRONG, Item, strengths, sure_worths, too_strong
+from ..analysis.survey.stock import Stock, stock_of
+from ..analysis.survey.variations import LOOKS, PROBE_WINS
 from .findings import Finding
-from .words import brief, full, listing
+from .words import counted, full, length_unit, listing, points, roughly
 
-# A card is too strong when a use of it gains this many times more than a use of a typical helpful one.
-STRONG = 4
-# And dead when it is used in fewer than one game in this many.
+# One is dead when it is used in fewer than one game in this many.
 RARE = 50
+# A price this many times the middling one is itself the fault, whatever bots make of the item.
+_DEAR = 3
+# With intervals wider than this, a card could be far too strong and not show it.
+_BLURRED = 5 * MATTERS
+_MOST_OF_A_KIND = 4
 
 
-def uses_of(result: Result, name: str) -> Estimate | None:
-    found = item_sheet(result.study)
-    return result[f"counters.{found[1].used}.{key_of(name)}"] if found and found[1].used else None
+def _with_other_bots(item: Item) -> str:
+    if not item.worth_to:
+        return ""
+    matters = [bot for bot, worth in item.worth_to.items() if worth.widened(len(item.worth_to)).low > MATTERS]
+    if len(matters) < len(item.worth_to):
+        doubtful = listing(bot for bot in item.worth_to if bot not in matters)
+        return f" It is not clearly worth a point to a table of {doubtful}."
+    least = min(item.worth_to.values(), key=lambda worth: worth.value)
+    return f" Other bots gain from it too: the least is {points(least)}."
 
 
-def _outlay(survey: Survey, item: Item) -> float:
-    """What a player typically puts into an item in a game: uses of it, or copies, times its price if it has one."""
-    found, uses = item_sheet(survey.study), uses_of(survey.headline, item.name)
-    assert found is not None
-    price = max(item.row[found[1].price], 1) if found[1].price else 1
-    return float(max(uses.value if uses else item.row.get(found[1].frequency, 1), 1e-9) * price)
-
-
-def _too_strong(survey: Survey) -> Iterator[Finding]:
-    worths = {item.key: worth for item in survey.items if (worth := item.worth)}
-    rates = {item.key: worths[item.key].value / _outlay(survey, item) for item in survey.items if item.key in worths}
-    found = item_sheet(survey.study)
-    for item in (item for item in survey.items if item.key in worths):
-        worth, outlay = worths[item.key].widened(2 * len(worths)), _outlay(survey, item)
-        # Peers that may do nothing are left out: beside them, anything would look strong.
-        peers = [rates[key] for key, other in worths.items() if key != item.key and other.low > 0]
-        usual = median(peers) if peers else 0.0
-        if worth.low > MATTERS and worth.low / outlay > STRONG * usual:
-            per = "for what it costs" if found and found[1].price else "use for use"
-            times = (
-                f" That is {rates[item.key] / usual:.0f} times what a typical helpful one gives, {per}."
-                if peers
-                else ""
-            )
-            text = (
-                f"{item.name} is too strong: a player who may not use it loses "
-                f"{full(worths[item.key], 'win_share', change=True).replace('+', '')} of win chance.{times}"
-            )
-            yield Finding("problem", item.key, text, "items", worths[item.key].value / MATTERS)
-
-
-def _dead(survey: Survey) -> Iterator[Finding]:
-    found, rows = item_sheet(survey.study), rows_in_play(survey.study)
-    if found is None or not found[1].used or not rows:
-        return
-    sheet, spec = found
-    all_uses = [uses for row in rows if (uses := uses_of(survey.headline, row["name"]))]
-    if not any(uses.value for uses in all_uses):
-        return
-    for row, uses in zip(rows, all_uses, strict=True):
-        name = row["name"]
-        # In a large deck every card is rare, and that is no fault of any one.
-        if uses.widened(len(rows)).high >= min(1, median(other.value for other in all_uses) * 5) / RARE:
-            continue
-        keen = [
-            bot
-            for bot, r in survey.other_bots.items()
-            if bot != "random" and (u := uses_of(r, name)) and u.low > 5 / RARE
-        ]
-        rate = (
-            f"about once in {1 / uses.value:,.0f} games" if uses.value else f"never in {survey.headline.games:,} games"
+def _too_strong(survey: Survey, stock: Stock) -> Iterator[Finding]:
+    items = {item.name: item for item in survey.items}
+    for name, times in too_strong(survey.items).items():
+        worth, fairly = items[name].worth, "Coin for coin" if stock.spec.price else "Use for use"
+        assert worth is not None
+        evidence = (
+            f"A player who may not use it loses {points(worth)} of win chance. {fairly}, that is about "
+            f"{roughly(times, 1 if times < 10 else 2)} times as much as for a typical helpful one."
         )
-        others = f" Only a table of {listing(keen)} uses it." if keen else ""
-        if not spec.price:
-            yield Finding(
-                "watch", f"{sheet}.{key_of(name)}", f"{name} is dead: it is {spec.used} {rate}.{others}", "items", 1
-            )
-            continue
-        dearness = row[spec.price] / max(1, median(other[spec.price] for other in rows))
-        text = f"{name} is not worth its price of {row[spec.price]:g} to these bots: it is {spec.used} {rate}.{others}"
-        severe = dearness > 3 and not keen
-        yield Finding(
-            "problem" if severe else "watch", f"{sheet}.{key_of(name)}", text, "items", 2 * dearness if severe else 1
-        )
+        # Both count: how far out of line it is, and how much of the game it decides.
+        size = math.sqrt(times / STRONG * worth.value / MATTERS)
+        evidence += _with_other_bots(items[name])
+        yield Finding.of("problem", stock.key(name), f"{name} is too strong.", evidence, "items", size)
 
 
-def length_change(item: Item, metric: str) -> tuple[Estimate, float] | None:
-    """What removing an item does to the length, and that as a share of the length."""
-    change = item.removed[metric] if item.removed else None
-    return (change, change.value / max(item.removed.a.value(metric), 1e-9)) if change and item.removed else None
-
-
-def _summary(survey: Survey, metric: str) -> Iterator[Finding]:
-    found = item_sheet(survey.study)
-    if not survey.items or found is None:
-        return
-    worths = {item.name: worth for item in survey.items if (worth := item.worth)}
-    if worths and not any(_too_strong(survey)):
-        best = max(worths, key=lambda name: worths[name].value)
-        blur = max(worth.widened(2 * len(worths)).half_width for worth in worths.values())
-        if blur > 5 * MATTERS:
-            more = survey.items[0].games * ((blur / MATTERS) ** 2 if math.isfinite(blur) else 1000)
-            text = f"Too few games were played to tell whether any of the {found[0]} is too strong: that needs about {float(f'{more:.0e}'):,.0f} for each."
-            yield Finding("unsettled", found[0], text, "items")
-        else:
-            text = f"None of the {len(worths)} {found[0]} stands out as too strong."
-            if worths[best].widened(2 * len(worths)).low > 0:
-                text += f" {best} is worth the most to a player: {full(worths[best], 'win_share', change=True)} of win chance."
-            yield Finding("fine", found[0], text, "items")
-    changes = {item.name: change for item in survey.items if (change := length_change(item, metric))}
-    big = [
-        f"{name} ({brief(change, metric, change=True)})"
-        for name, (change, share) in sorted(changes.items(), key=lambda pair: -abs(pair[1][1]))
-        if abs(share) >= MATTERS_TO_LENGTH and abs(change.value) > change.widened(len(changes)).half_width
-    ]
-    if big:
-        yield Finding("fine", found[0], f"The length changes most if you remove {listing(big[:3])}.", "items", -1)
-
-
-def stops_at(curve: Mapping[float, Result], name: str) -> float | None:
+def stops_at(curve: Mapping[float, Result], stock: Stock, name: str) -> float | None:
     """The lowest price tried from which on an item is bought in fewer than one game in RARE."""
-    selling = [price for price, result in curve.items() if (uses := uses_of(result, name)) and uses.value >= 1 / RARE]
+    selling = [price for price, result in curve.items() if (uses := stock.uses(result, name)) and uses.value >= 1 / RARE]
     return min((price for price in curve if price > max(selling, default=-math.inf)), default=None)
 
 
-def item_findings(survey: Survey, length: str) -> Iterator[Finding]:
-    yield from _too_strong(survey)
-    yield from _dead(survey)
-    yield from _summary(survey, length)
+def _rarely_used(survey: Survey, stock: Stock) -> Iterator[Finding]:
+    headline, verb = survey.headline, stock.spec.used
+    uses = {name: used for name in stock.rows if (used := stock.uses(headline, name))}
+    if not any(used.value for used in uses.values()):
+        return
+    # In a large deck every card is rare, and that is no fault of any one.
+    usual = median(used.value for used in uses.values() if used.value)
+    rare = min(1 / RARE, usual / 10)
+    for name, used in uses.items():
+        if used.widened(len(uses)).high >= rare:
+            continue
+        evidence = f"It was never {verb} in {counted(headline.games, 'game')}."
+        if used.value:
+            evidence = f"It is {verb} about once in {roughly(1 / used.value, 2)} games."
+        keen = [bot for bot, table in survey.other_bots.items() if (its := stock.uses(table, name)) and its.low > 5 * rare]
+        if keen:
+            evidence += f" That may be down to these bots: a table of {listing(keen)} does use it."
+        if not stock.spec.price:
+            yield Finding.of("watch", stock.key(name), f"{name} is dead.", evidence, "counters", 1)
+            continue
+        dearness = stock.price(name) / max(1, median(map(stock.price, stock.rows)))
+        lead, dear = f"{name} is not worth its price of {stock.price(name):g}.", dearness > _DEAR and not keen
+        yield Finding.of("problem" if dear else "watch", stock.key(name), lead, evidence, "counters", 2 * dearness)
+
+
+def _changes_nothing(item: Item, stock: Stock) -> bool:
+    """Whether it is used often, and yet games in which a player may not use it come out just the same."""
+    used = stock.uses(item.barred.a, item.name) if item.barred else None
+    if item.barred is None or used is None or used.low * item.games < RARE * item.barred.a.study.players:
+        return False
+    outcomes = [item.barred[metric] for metric in item.barred.metrics if not metric.startswith("counters.")]
+    return not any(change.value for change in outcomes if change)
+
+
+def _idle_or_harmful(survey: Survey, stock: Stock) -> Iterator[Finding]:
+    worths = sure_worths(survey.items)
+    for item in survey.items:
+        name, worth = item.name, item.worth
+        if _changes_nothing(item, stock):
+            evidence = (
+                f"It is {stock.spec.used}, but barring a player from it changed neither the wins nor the length "
+                f"in {counted(item.games, 'paired game')}."
+            )
+            yield Finding.of("watch", stock.key(name), f"{name} is dead.", evidence, "items", 1)
+        elif worth and item.barred and stock.spec.price and worths[name].high < -MATTERS:
+            lead = f"{name} is a poor buy at {stock.price(name):g}."
+            gain = points(item.barred[PROBE_WINS])
+            evidence = f"These bots buy it, but one that may not gains {gain} of win chance."
+            yield Finding.of("watch", stock.key(name), lead, evidence, "items", -worth.value / MATTERS)
+
+
+def _none_too_strong(survey: Survey, stock: Stock) -> Iterator[Finding]:
+    worths = sure_worths(survey.items)
+    if not worths or too_strong(survey.items):
+        return
+    best = max(survey.items, key=lambda item: worths[item.name].value)
+    most = f"{best.name} is worth the most to a player: {points(best.worth)} of win chance."
+    blur, times = max(worth.half_width for worth in worths.values()), strengths(survey.items)
+    doubtful = [name for name in times if times[name].value > STRONG]
+    if blur > _BLURRED:
+        games = min(item.games for item in survey.items)
+        lead = f"Too few games were played to judge the {stock.sheet}."
+        evidence = f"Each had {counted(games, 'paired game')}"
+        evidence += f", and would need about {roughly(games * (blur / MATTERS) ** 2)}." if blur < math.inf else "."
+        yield Finding.of("unsettled", stock.sheet, lead, evidence, "items", 0)
+    elif doubtful:
+        name = max(doubtful, key=lambda name: times[name].value)
+        worth = next(item.worth for item in survey.items if item.name == name)
+        evidence = f"A player who may not use it loses {points(worth)} of win chance. A higher --effort may settle it."
+        yield Finding.of("unsettled", stock.key(name), f"{name} may be too strong.", evidence, "items", 1)
+    else:
+        lead = f"None of the {stock.sheet} stands out as too strong."
+        evidence = most if worths[best.name].low > 0 else f"None of the {len(worths)} clearly helps its player."
+        yield Finding.of("fine", stock.sheet, lead, evidence, "items", 0)
+
+
+def _removals(survey: Survey, metric: str, least: float) -> dict[str, str]:
+    """The three whose removal changes a metric most, among those that surely change it and by enough to matter."""
+    changes = {item.name: item.removed[metric] for item in survey.items if item.removed}
+    real = {
+        name: change
+        for name, change in changes.items()
+        if change and abs(change.value) > max(least, change.widened(LOOKS * len(changes)).half_width)
+    }
+    ranked = sorted(real, key=lambda name: -abs(real[name].value))
+    return {name: full(real[name], metric, change=True, short=True) for name in ranked[:3]}
+
+
+def _levers(survey: Survey, stock: Stock) -> Iterator[Finding]:
+    length = f"{length_unit(survey.headline)}.mean"
+    levers = {
+        ("pace", "the average game"): _removals(survey, length, MATTERS_TO_LENGTH * survey.headline.value(length)),
+        ("balance of the seats", "seat 1's advantage"): _removals(survey, "first_player_advantage", MATTERS),
+    }
+    for (what, changed), found in levers.items():
+        if found:
+            lead = f"{listing(found)} {'does' if len(found) == 1 else 'do'} the most to set the {what}."
+            changes = listing(f"by {change} without {name}" for name, change in found.items())
+            yield Finding.of("fine", stock.sheet, lead, f"{changed.capitalize()} changes {changes}.", "items", -0.5)
+
+
+def _few(findings: Iterator[Finding], stock: Stock) -> Iterator[Finding]:
+    """So that twenty dead cards do not bury all else, those beyond the first few share one finding."""
+    ranked = sorted(findings, key=lambda finding: -finding.size)
+    if len(ranked) <= _MOST_OF_A_KIND + 1:
+        yield from ranked
+        return
+    yield from ranked[:_MOST_OF_A_KIND]
+    rest = ranked[_MOST_OF_A_KIND:]
+    names = {stock.key(name): name for name in stock.rows}
+    lead = f"{len(rest)} more of the {stock.sheet} go unused or do no good."
+    evidence = f"They are {listing((names[finding.subject] for finding in rest), 20)}."
+    yield Finding.of("watch", stock.sheet, lead, evidence, rest[0].section, 0.95)
+
+
+def item_findings(survey: Survey) -> Iterator[Finding]:
+    if stock := stock_of(survey.study):
+        yield from _too_strong(survey, stock)
+        yield from _few(chain(_rarely_used(survey, stock), _idle_or_harmful(survey, stock)), stock)
+        yield from _none_too_strong(survey, stock)
+        yield from _levers(survey, stock)

@@ -4,104 +4,128 @@ from collections.abc import Iterator, Mapping
 
 from ..analysis.result import Result
 from ..analysis.survey.conduct import Survey
-from ..analysis.survey.items import PROBE
+from ..analysis.survey.variations import PROBE_WINS, verdicts_among
 from ..analysis.targets import Verdict
-from .findings import Finding
-from .words import brief, figure, full, label_of, listing
+from .basic_findings import wins_together
+from .findings import Finding, claim, size_of, target_name, topic
+from .words import counted, listing, percent, quote, sentence
 
-_RUNAWAY = 0.85
+# The leader runs away if, this far into a game (in percent), they go on to win so often.
+_EARLY, _RUNAWAY = 30, 0.85
+_MANY_COMEBACKS = 0.25
 _STRONGER_BOT = 0.03
 _DOMINANT = 0.1
-_PROBE_SHARE = f"bots.{PROBE}"
+_MOST_FLIPS = 3
+
+
+def has_drama(result: Result) -> bool:
+    return "comeback" in result.metrics and result["comeback"] is not None and not wins_together(result)
 
 
 def _drama(survey: Survey) -> Iterator[Finding]:
     result = survey.headline
-    if "comeback" not in result.metrics or result["comeback"] is None:
+    if not has_drama(result):
         return
-    text = (
-        f"The lead changes {figure(result, 'lead_changes')} times a game, and "
-        f"{figure(result, 'comeback')} of winners were behind at half way."
+    evidence = (
+        f"At half way, {quote(result, 'comeback')} of winners were behind. "
+        f"The lead changes hands {quote(result, 'lead_changes')} times a game."
     )
-    early = survey.story.leader_wins.get(0.3) if survey.story else None
-    runaway = early is not None and early.low > _RUNAWAY
-    if runaway:
-        text = f"The leader runs away: whoever leads three tenths in wins {full(early, 'win_share')} of games. {text}"
-    yield Finding("watch" if runaway else "fine", "comeback", text, "drama", -2)
+    early = survey.story.leader_wins.get(_EARLY) if survey.story else None
+    if early and early.low > _RUNAWAY:
+        evidence = f"Whoever leads {_EARLY}% of the way through goes on to win {percent(early)} of games. {evidence}"
+        yield Finding.of("watch", "comeback", "An early lead decides the game.", evidence, "drama", 0.7)
+    else:
+        lead = "Comebacks are common." if result.value("comeback") >= _MANY_COMEBACKS else "Few winners come from behind."
+        yield Finding.of("fine", "comeback", lead, evidence, "drama", -2)
 
 
 def _skill(survey: Survey) -> Iterator[Finding]:
-    shares = {bot: share for bot, result in survey.ladder.items() if (share := result[_PROBE_SHARE])}
+    shares = {bot: share for bot, result in survey.ladder.items() if (share := result[PROBE_WINS])}
     own = survey.study.values["bots"][0]
-    if len(shares) < 2 or own not in shares or not any(share.value for share in shares.values()):
+    if len(shares) < 2 or not any(share.value for share in shares.values()):
         return
-    best = max(shares, key=lambda bot: shares[bot].value)
-    if shares[best].widened(len(shares)).low - shares[own].high > _STRONGER_BOT:
-        text = (
-            f"Better play than {own}'s is possible: in its place, {best} wins {full(shares[best], 'bots')} of games "
-            f"against its {brief(shares[own], 'bots')}. Skilled players may find a different game from this report's."
+    best, tests = max(shares, key=lambda bot: shares[bot].widened(len(shares)).low), len(shares)
+    if shares[best].widened(tests).low - shares[own].high > _STRONGER_BOT:
+        lead = f"The game can be played better than {own} plays it."
+        evidence = (
+            f"In its place, {best} wins {percent(shares[best])} of games, where {own} wins {percent(shares[own])}. "
+            "Skilled players may find a different game from the one in this report."
         )
-        yield Finding("watch", f"bots.{best}", text, "skill", 0.5)
-    elif own != "random":
-        gain = shares[own].widened(2).low > shares["random"].widened(2).high
-        text = (
-            f"{'Choices matter' if gain else 'Choices make no measurable difference'}: a player who acts at random wins "
-            f"{full(shares['random'], 'bots')} of games where {own} wins {full(shares[own], 'bots')}. "
-            "No bot tried does clearly better by more than 3 points."
+        yield Finding.of("watch", f"bots.{best}", lead, evidence, "skill", 0.5)
+    if own != "random":
+        matter = shares[own].widened(2).low > shares["random"].widened(2).high
+        lead = "Choices matter." if matter else f"Random play does not measurably trail {own}."
+        evidence = (
+            f"A player who chooses at random wins {percent(shares['random'])} of games, "
+            f"where {own} wins {percent(shares[own])}."
         )
-        yield Finding("fine", "bots", text, "skill", -3)
+        yield Finding.of("fine", "bots", lead, evidence, "skill", -3)
 
 
 def _strategies(survey: Survey) -> Iterator[Finding]:
     matches = survey.tournament
     if matches is None or len(matches.matrix) < 3:
         return
-    top = matches.bots[0]
-    leads = [share.value - matches.matrix[other][top].value for other, share in matches.matrix[top].items()]
-    if all(matches.beats(top, other) for other in matches.matrix[top]) and min(leads) > _DOMINANT:
-        text = f"One strategy dominates: {top} beats every other bot, by {100 * min(leads):.0f} points or more."
-        yield Finding("watch", f"bots.{top}", text, "skill", 0.4)
+    top, matrix = matches.bots[0], matches.matrix
+    leads = {other: share.value - matrix[other][top].value for other, share in matrix[top].items()}
+    rival = min(leads, key=lambda other: leads[other])
+    evidence = (
+        f"The best of {len(matrix)} bots, {top}, wins {percent(matrix[top][rival])} of games "
+        f"against its closest rival, {rival}."
+    )
+    if all(matches.beats(top, other) for other in leads) and leads[rival] > _DOMINANT:
+        yield Finding.of("watch", f"bots.{top}", "One strategy dominates.", evidence, "skill", 0.4)
+        return
     for ring in matches.cycles[:1]:
-        text = f"The strategies form a cycle: {' beats '.join([*ring, ring[0]])}."
-        yield Finding("fine", "bots", text, "skill", -3)
+        evidence += f" There is a cycle: {' beats '.join([*ring, ring[0]])}."
+    yield Finding.of("fine", "bots", "No one strategy clearly dominates.", evidence, "skill", -3.5)
 
 
-def flipped(headline: Result, other: Result, tests: int) -> list[Verdict]:
-    """The targets that `other` clearly meets and the headline clearly misses, or the reverse."""
-    flips = []
-    for ours in (verdict for verdict in headline.verdicts if verdict.players == headline.study.players):
-        estimate = other[ours.metric]
-        theirs = Verdict(ours.metric, ours.players, ours.wanted, estimate and estimate.widened(tests))
-        if {ours.status, theirs.status} == {"met", "missed"}:
-            flips.append(Verdict(ours.metric, ours.players, ours.wanted, estimate))
-    return flips
+def against_headline(headline: Result, other: Result, designs: int) -> tuple[list[Verdict], list[str]]:
+    """Of the headline's settled targets: those that `other` clearly reverses, and those that it leaves in doubt."""
+    reversed_, doubtful, theirs = [], [], verdicts_among(other, designs)
+    for ours in headline.verdicts:
+        if ours.players != headline.study.players or ours.status == "too close to call":
+            continue
+        if theirs[ours.metric].status == "too close to call":
+            doubtful.append(ours.metric)
+        elif theirs[ours.metric].status != ours.status:
+            reversed_.append(Verdict(ours.metric, ours.players, ours.wanted, other[ours.metric]))
+    return reversed_, doubtful
 
 
-def _robustness(
-    headline: Result, others: Mapping[str, Result], subject: str, what: str, form: str
-) -> Iterator[Finding]:
+def _reversal(condition: str, verdicts: list[Verdict]) -> str:
+    effects = [
+        f"{claim(v.metric, v.estimate)}, {'within' if v.status == 'met' else 'outside'} {target_name(v.wanted, v.metric)}"
+        for v in verdicts
+    ]
+    return f"With {condition}, {'; and '.join(effects)}."
+
+
+def _robustness(headline: Result, others: Mapping[str, Result], noun: str, subject: str) -> Iterator[Finding]:
+    """`others` are by the words that follow "With"."""
     if not others:
         return
-    changes = [
-        f"{form.format(name)}, "
-        + listing(f"the {label_of(v.metric)} is {brief(v.estimate, v.metric)} ({v.status})" for v in flips)
-        for name, other in others.items()
-        if (flips := flipped(headline, other, len(others)))
-    ]
-    if changes:
-        more = f" So do {len(changes) - 3} more." if len(changes) > 3 else ""
-        text = f"A verdict depends on the {what}: {'; '.join(changes[:3])}.{more}"
-        yield Finding("watch", subject, text, "assumptions", 0.3)
-    else:
-        text = f"No verdict clearly changes under the {len(others)} other {what} that were tried."
-        yield Finding("fine", subject, text, "assumptions", -4)
+    compared = {name: against_headline(headline, other, len(others)) for name, other in others.items()}
+    flips = {name: reversed_ for name, (reversed_, _) in compared.items() if reversed_}
+    if flips:
+        worst = sorted(flips, key=lambda name: -max(map(size_of, flips[name])))
+        said = [_reversal(name, flips[name]) for name in worst[:_MOST_FLIPS]]
+        said.append(f"In all, {len(flips)} of the {len(others)} alternatives tried reverse a verdict.")
+        topics = listing(dict.fromkeys(topic(verdict.metric) for name in worst for verdict in flips[name]))
+        yield Finding.of("watch", subject, f"The verdict on {topics} depends on the {noun}s.", " ".join(said), "robustness", 0.3)
+        return
+    evidence = f"No target goes from met to missed, or back, with the {counted(len(others), 'alternative')} tried."
+    doubts = [metric for _, doubtful in compared.values() for metric in doubtful]
+    for metric in dict.fromkeys(doubts):
+        evidence += f" {sentence(topic(metric))} is too close to call with {doubts.count(metric)} of them."
+    yield Finding.of("fine", subject, f"Other {noun}s overturn no verdict.", evidence, "robustness", -4)
 
 
 def play_findings(survey: Survey) -> Iterator[Finding]:
     yield from _drama(survey)
     yield from _skill(survey)
     yield from _strategies(survey)
-    yield from _robustness(survey.headline, survey.rulings, "assumptions", "assumptions", "with {}")
-    # Nobody plays a whole game at random, so that bot's table changes no verdict.
-    sensible = {bot: result for bot, result in survey.other_bots.items() if bot != "random"}
-    yield from _robustness(survey.headline, sensible, "bots", "bots", "with {} in every seat")
+    yield from _robustness(survey.headline, survey.rulings, "assumption", "assumptions")
+    tables = {f"{bot} in every seat": result for bot, result in survey.other_bots.items()}
+    yield from _robustness(survey.headline, tables, "bot", "bots")

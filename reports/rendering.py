@@ -5,18 +5,18 @@ import io
 import re
 import warnings
 from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
 import jinja2
-import matplotlib
-from matplotlib import font_manager
+from matplotlib import font_manager, style
 from matplotlib.figure import Figure
 
 from ..analysis.storage.writing import file_name, to_csv
-from .document import Block, Chart, Document, Link, Note, Table, Viewer
+from .document import Block, Chart, Document, Glance, Link, Note, Table, Viewer
 from .findings import Finding
 from .viewer import pack
 
@@ -25,7 +25,7 @@ SIGNATURE = "Made with tabletune"
 SEVERITY_NAMES = {"problem": "Problem", "watch": "Watch", "unsettled": "Unsettled", "fine": "Fine"}
 
 # Narrow, so that text is still legible when a phone shrinks a chart.
-_WIDTH = 5.6
+_WIDTH = 4.8
 _WIDE_FONTS = (
     "Noto Sans CJK JP",
     "Microsoft YaHei",
@@ -42,18 +42,23 @@ def _style() -> dict[str, Any]:
     installed = set(font_manager.fontManager.get_font_names())
     families = ["DejaVu Sans", *(font for font in _WIDE_FONTS if font in installed), "sans-serif"]
     # SVG text stays text, so the browser can draw characters that matplotlib's fonts lack.
-    return {"font.size": 10.5, "font.family": families, "svg.fonttype": "none", "svg.hashsalt": "tabletune"}
+    return {"font.size": 10, "font.family": families, "svg.fonttype": "none", "svg.hashsalt": "tabletune"}
 
 
-def image(chart: Chart, kind: str) -> bytes:
-    from matplotlib import style
-
-    output = io.BytesIO()
-    with style.context("default"), matplotlib.rc_context(_style()), warnings.catch_warnings():
+@contextmanager
+def drawn(chart: Chart) -> Iterator[Figure]:
+    """A chart in the reports' own style, whatever style the caller has set."""
+    with style.context(["default", _style()]), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
         figure = Figure(figsize=(_WIDTH, chart.height), layout="constrained")
         chart.draw(figure.subplots())
-        figure.savefig(output, format=kind, dpi=130, metadata={"Date": None} if kind == "svg" else {})
+        yield figure
+
+
+def image(chart: Chart, kind: str) -> bytes:
+    output = io.BytesIO()
+    with drawn(chart) as figure:
+        figure.savefig(output, format=kind, dpi=150, metadata={"Date": None} if kind == "svg" else {})
     return output.getvalue()
 
 
@@ -80,7 +85,7 @@ def as_html(document: Document) -> str:
 
 
 def _escape(text: str) -> str:
-    text = re.sub(r"([\\`*\[\]|$~#]|(?<![^\W_])_|_(?![^\W_]))", r"\\\1", text)
+    text = re.sub(r"([\\`*\[\]|$~#]|(?<![^\W_])_|_(?![^\W_]))", r"\\\1", " ".join(text.split()))
     return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
 
 
@@ -95,9 +100,11 @@ def _markdown(block: Block, files: dict[str, bytes], folder: str) -> Iterator[st
         yield f"**{_escape(block.title)}**\n\n" + "\n".join(f"| {' | '.join(line)} |" for line in lines)
     elif isinstance(block, Viewer):
         for name, replay in block.replays.items():
-            yield f"- {name}, `replay --game {replay.number}`: {_escape(replay.steps[-1].events[-1].text)}"
+            yield f"- {name or 'This game'}, `replay --game {replay.number}`: {_escape(replay.steps[-1].events[-1].text)}"
     elif isinstance(block, Finding):
-        yield f"- **{SEVERITY_NAMES[block.severity]}.** {_escape(block.text)}"
+        yield f"- **{SEVERITY_NAMES[block.severity]}: {_escape(block.lead)}".rstrip() + f"** {_escape(block.evidence)}"
+    elif isinstance(block, Glance):
+        yield "\n".join(f"- **{_escape(value)}** {_escape(what)}" for what, value in block.figures.items())
     elif isinstance(block, Link):
         yield f"[{_escape(block.text)}]({block.target})"
     else:
@@ -108,6 +115,8 @@ def as_markdown(document: Document, folder: str) -> tuple[str, dict[str, bytes]]
     """The text, and the charts that it links to in `folder`."""
     files: dict[str, bytes] = {}
     parts = [f"# {_escape(document.title)}", _escape(document.subtitle)]
+    parts += [text for block in document.opening for text in _markdown(block, files, folder)]
+    parts += ["## Verdicts"] * bool(document.findings)
     parts += [text for finding in document.findings for text in _markdown(finding, files, folder)]
     for one in document.sections:
         parts.append(f"## {_escape(one.title)}")

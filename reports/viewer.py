@@ -1,7 +1,7 @@
 """Replays packed for the viewer in a page. Steps mostly repeat each other, so each mark and line is stored once."""
 
 from collections.abc import Hashable, Iterator, Mapping, Sequence
-from os.path import commonprefix
+from itertools import takewhile
 from typing import Any
 
 from ..analysis.replaying import Replay, Step
@@ -36,13 +36,13 @@ def pack(replays: Mapping[str, Replay]) -> dict[str, Any]:
         steps, before = [], list[int]()
         for step in replay.steps:
             now = numbers(marks, _marks(replay, step))
-            kept = len(commonprefix([before, now]))  # type: ignore[type-var]
+            kept = sum(takewhile(bool, (old == new for old, new in zip(before, now, strict=False))))
             events = [event.text for event in step.events]
             if len(events) > _MOST_EVENTS:
                 events[_MOST_EVENTS // 2 : -_MOST_EVENTS // 2] = [f"… {len(events) - _MOST_EVENTS} more events …"]
             steps.append([kept, now[kept:], numbers(lines, events), numbers(lines, step.text.splitlines())])
             before = now
-        games.append({"name": f"{name}: game {replay.number}" if name else f"Game {replay.number}", "steps": steps})
+        games.append({"name": f"{name} (game {replay.number})" if name else f"Game {replay.number}", "steps": steps})
 
     xs, ys = ([point[axis] for mark in marks for point in mark.points] or [0] for axis in (0, 1))
     drawn = [

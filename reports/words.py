@@ -71,40 +71,72 @@ def digits_for(half_width: float, value: float) -> int:
     return max(0, min(-math.floor(math.log10(half_width / 2)), 4 - math.floor(math.log10(max(abs(value), 1)))))
 
 
+def _short_digits(half_width: float, value: float) -> int:
+    """Decimals down to the interval's first digit, and at most three figures."""
+    if not math.isfinite(half_width) or half_width <= 0:
+        return digits_for(half_width, value)
+    return max(0, min(-math.floor(math.log10(half_width)), 2 - math.floor(math.log10(max(abs(value), 0.1)))))
+
+
 def _number(value: float, digits: int, signed: bool) -> str:
     if not math.isfinite(value):
         return "?"
-    return f"{round(value, digits) + 0.0:{'+' if signed else ''},.{digits}f}".replace("-", "−")
+    rounded = round(value, digits) + 0.0
+    return f"{rounded:{'+' if signed and rounded else ''},.{digits}f}".replace("-", "−")
 
 
-def parts(estimate: Estimate, metric: str, change: bool = False) -> tuple[str, str, str]:
+def parts(estimate: Estimate, metric: str, change: bool = False, short: bool = False) -> tuple[str, str, str]:
+    """An estimate's value and ends. `short` is for pages, whose readers need no more than three figures."""
     scale = 100 if is_fraction(metric) else 1
-    value, low, high = (scale * end for end in vars(estimate).values())
-    digits = min(digits_for(scale * estimate.half_width, value), 2 if scale == 100 else 4)
-    if SPREAD.fullmatch(metric) and scale == 1:
+    value, low, high = (scale * end for end in (estimate.value, estimate.low, estimate.high))
+    digits = (_short_digits if short else digits_for)(scale * estimate.half_width, value)
+    if scale == 100:
+        digits = min(digits, 1 if short and abs(value) >= 1 else 2)
+    elif SPREAD.fullmatch(metric):
         digits = min(digits, 1 if metric.startswith("minutes") else 0)
+    digits = min(digits, 4)
     signed = change or metric == "first_player_advantage"
     # The ends are rounded outwards, so that the printed interval is never narrower than the true one.
     step = 10.0**-digits
     low = math.floor(low / step + 1e-6) * step if math.isfinite(low) else low
     high = math.ceil(high / step - 1e-6) * step if math.isfinite(high) else high
+    if short and value == low == 0:
+        return "0", "0", _number(high, digits, signed)
     return _number(value, digits, signed), _number(low, digits, signed), _number(high, digits, signed)
 
 
-def brief(estimate: Estimate | None, metric: str, change: bool = False) -> str:
-    return NONE if estimate is None else parts(estimate, metric, change)[0] + unit_of(metric, change)
+def brief(estimate: Estimate | None, metric: str, change: bool = False, short: bool = False) -> str:
+    return NONE if estimate is None else parts(estimate, metric, change, short)[0] + unit_of(metric, change)
 
 
-def full(estimate: Estimate | None, metric: str, change: bool = False) -> str:
+def full(estimate: Estimate | None, metric: str, change: bool = False, short: bool = False) -> str:
     """As in "41.2 minutes (41.0 to 41.4)"."""
     if estimate is None:
         return NONE
-    _, low, high = parts(estimate, metric, change)
-    return f"{brief(estimate, metric, change)} ({low} to {high})"
+    value, low, high = parts(estimate, metric, change, short)
+    return value + unit_of(metric, change) + ("" if short and low == high else f" ({low} to {high})")
 
 
 def figure(result: Result, metric: str) -> str:
     return full(result[metric], metric)
+
+
+def quote(result: Result, metric: str) -> str:
+    """A figure with its interval, as a page's sentences give it."""
+    return full(result[metric], metric, short=True)
+
+
+def percent(estimate: Estimate | None) -> str:
+    return full(estimate, "win_share", short=True)
+
+
+def points(estimate: Estimate | None) -> str:
+    """A difference between shares, without a plus sign."""
+    return full(estimate, "seat_gap", short=True)
+
+
+def roughly(number: float, figures: int = 1) -> str:
+    return f"{float(f'{number:.{figures}g}'):,.12g}"
 
 
 def range_of(wanted: Range, metric: str) -> str:

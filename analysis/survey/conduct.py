@@ -1,20 +1,19 @@
 """Run all the experiments that an effort allows."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field
-from typing import Any
+import math
+from dataclasses import dataclass, field, replace
 
-from ...sim.engine.params import show
 from ..precision import fill
 from ..replaying import Replay, retell
 from ..result import Result
-from ..running import at_players
 from ..study import Study
 from ..tournaments import Tournament, play_matches
 from ..work.lab import Lab, Order
 from .budget import Budget, plan_budget, search_cost
-from .items import PROBE, Item, measure_items, measure_prices, rows_in_play, try_set
+from .items import Item, measure_items, measure_prices
+from .stock import stock_of
 from .story import Story, tell_story
+from .variations import other_counts, other_rulings, other_tables, plain_bots, play_variations, with_probe
 
 _MOST_STORY_GAMES = 200_000
 _MOST_ENTRANTS = 8
@@ -25,8 +24,8 @@ class Survey:
     """What a report says. All but the headline may be missing, as the effort or the game has it."""
 
     headline: Result
-    effort: str = ""
-    counts: dict[int, Result] = field(default_factory=dict)
+    effort: str = ""  # empty for stored results
+    left_out: dict[str, str] = field(default_factory=dict)  # experiments, with the effort that would run them
     story: Story | None = None
     items: list[Item] = field(default_factory=list)
     prices: dict[str, dict[float, Result]] = field(default_factory=dict)
@@ -40,77 +39,54 @@ class Survey:
     def study(self) -> Study:
         return self.headline.study
 
+    @property
+    def counts(self) -> dict[int, Result]:
+        """The design at each number of players that was played, from fewest to most."""
+        return dict(sorted((self.headline.other_counts | {self.study.players: self.headline}).items()))
+
+    @property
+    def missed(self) -> bool:
+        return self.headline.missed
+
 
 def conduct(lab: Lab, study: Study, effort: str, precision: float | None = None) -> Survey:
     budget = plan_budget(lab, study, effort)
-    thorough = budget.includes("quick", "standard")
-    games = study.games if budget.cap or study.games <= budget.games(0.9) else budget.games(0.6)
-    order = Order([study], games)
-    fill(lab, order, precision, budget.cap, lambda order: order.results()[0].win_share)
-    survey, games = Survey(order.results()[0], effort), order.games
+    order = Order([study], budget.headline)
+    fill(lab, order, precision, study.given.get("games") and study.games, lambda order: order.results()[0].win_share)
+    headline, budget = order.results()[0], replace(budget, headline=order.games)
+    survey, planned, stock = Survey(headline, effort, budget.left_out), budget.shares, stock_of(study)
 
-    fewest, most = study.game.players
-    others = [table for n in range(fewest, most + 1) if n != study.players and (table := _valid_at(study, n))]
-    results = [survey.headline, *lab.results(others, min(games, budget.games(0.15, len(others))), "Player counts")]
-    survey.counts = {result.study.players: result for result in sorted(results, key=lambda r: r.study.players)}
-    survey.headline.other_counts = {n: result for n, result in survey.counts.items() if n != study.players}
-
-    survey.story = tell_story(lab, study, min(games, _MOST_STORY_GAMES, budget.games(0.02 if thorough else 0.1)))
+    if "counts" in planned:
+        headline.other_counts = play_variations(lab, other_counts(study), budget, "counts", "Player counts")
+    survey.story = tell_story(lab, study, min(_MOST_STORY_GAMES, budget.games("story")))
     survey.replays = {name: retell(lab, study, game) for name, game in survey.story.notable.items()}
-    if thorough:
-        if rows_in_play(study):
-            survey.items = measure_items(lab, study, budget, 0.25 if effort == "quick" else 0.45)
-        survey.rulings = _variations(lab, study, dict(_other_rulings(study)), budget, 0.07, games, "Other rulings")
-        _weigh_skill(lab, survey, budget, games)
-    if budget.includes("standard", "deep"):
-        survey.prices = measure_prices(lab, study, budget, 0.1)
+    if stock and "items" in planned:
+        survey.items = measure_items(lab, headline, stock, budget)
+    if stock and "prices" in planned:
+        survey.prices = measure_prices(lab, study, stock, budget)
+    if "rulings" in planned:
+        survey.rulings = play_variations(lab, other_rulings(study), budget, "rulings", "Other rulings")
+    if "other_bots" in planned:
+        survey.other_bots = play_variations(lab, other_tables(study), budget, "other_bots", "Other bots")
+    if "ladder" in planned:
+        survey.ladder = _climb_ladder(lab, study, budget)
+    if "tournament" in planned:
+        survey.tournament = _hold_tournament(lab, study, budget)
     return survey
 
 
-def _valid_at(study: Study, players: int) -> Study | None:
-    return try_set(at_players(study, players), {})
+def _climb_ladder(lab: Lab, study: Study, budget: Budget) -> dict[str, Result]:
+    bots = list(dict.fromkeys([*plain_bots(study), study.values["bots"][0]]))
+    results = lab.results([with_probe(study, bot) for bot in bots], budget.games("ladder", len(bots)), "Skill")
+    ladder = dict(zip(bots, results, strict=True))
+    if "search" in budget.shares:
+        games = budget.games("search", cost=1 + search_cost(study, "search", budget.turns))
+        (ladder["search"],) = lab.results([with_probe(study, "search")], games, "Searching")
+    return ladder
 
 
-def _variations(
-    lab: Lab, study: Study, changes: dict[str, dict[str, Any]], budget: Budget, share: float, most: int, label: str
-) -> dict[str, Result]:
-    designs = {name: changed for name, change in changes.items() if (changed := try_set(study, change))}
-    # The random bot's games can last many times longer than others.
-    games = min(most, budget.games(share, len(designs) + 3 * ("random" in designs)))
-    return dict(zip(designs, lab.results(list(designs.values()), games, label), strict=True))
-
-
-def _other_rulings(study: Study) -> Iterator[tuple[str, dict[str, Any]]]:
-    """Each other reading of each assumption. A number is tried a third higher and a quarter lower."""
-    for key, param in study.game.params.items():
-        now = study.values[key]
-        if not param.assumed or now is None:
-            continue
-        others: list[Any] = [not now] if param.kind is bool else list(param.choices)
-        if not others and key.endswith("seed"):
-            others = [now + 1]
-        elif not others:
-            others = [
-                round(now * factor, 2) if param.kind is float else round(now * factor) for factor in (0.75, 4 / 3)
-            ]
-        yield from ((f"{key} = {show(value).strip(chr(34))}", {key: value}) for value in others if value != now)
-
-
-def _weigh_skill(lab: Lab, survey: Survey, budget: Budget, most: int) -> None:
-    study = survey.study
-    seated = study.values["bots"]
-    plain = [name for name, bot in study.bots.items() if not bot.search]
-    tables = {name: {"bots": [name]} for name in plain if {name} != set(seated)}
-    survey.other_bots = _variations(lab, study, tables, budget, 0.05, most, "Other bots")
-
-    def challenger(name: str) -> dict[str, Any]:
-        return {f"bot.{PROBE}.base": name, "bots": [PROBE, *seated[1:]], "rotate_seats": True}
-
-    survey.ladder = _variations(lab, study, {name: challenger(name) for name in plain}, budget, 0.03, most, "Skill")
-    if budget.includes("standard", "deep") and not study.searches:
-        games = min(most, budget.games(0.1, cost=search_cost(study, "search", budget.turns)))
-        (survey.ladder["search"],) = lab.results([study.set(challenger("search"))], games, "Searching")
-    entrants = [name for name in plain if name != "random" or len(plain) < 3][:_MOST_ENTRANTS]
-    if study.players > 1 and len(entrants) > 1:
-        games = min(most, budget.games(0.04, len(entrants) * (len(entrants) - 1) // 2))
-        survey.tournament = play_matches(lab, study, entrants, games)
+def _hold_tournament(lab: Lab, study: Study, budget: Budget) -> Tournament | None:
+    entrants = [bot for bot in plain_bots(study) if bot != "random"][:_MOST_ENTRANTS]
+    if len(entrants) < 2:
+        return None
+    return play_matches(lab, study, entrants, budget.games("tournament", math.comb(len(entrants), 2)))

@@ -1,13 +1,10 @@
 """What each card or item does, by experiment on paired games."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, field, replace
+from statistics import median
 
-from ...sim.engine.errors import GameError, InputError
 from ...sim.engine.kernel import uses
-from ...sim.engine.params import key_of
-from ...sim.engine.sheets import Row, SheetSpec
 from ...sim.engine.state import may_use
 from ..estimates import Estimate
 from ..paired import Difference
@@ -15,114 +12,159 @@ from ..result import Result
 from ..study import Study
 from ..work.lab import Lab, Order
 from .budget import Budget
+from .stock import Stock
+from .variations import LOOKS, PROBE, PROBE_WINS, other_tables, try_set, with_probe
 
 # The least that matters: a point of win share, and this share of a game's length.
 MATTERS, MATTERS_TO_LENGTH = 0.01, 0.02
-PROBE = "(probe)"
+# One is too strong when it gains this many times more than a typical helpful one, use for use and coin for coin.
+STRONG = 4
+
+_FIRST_LOOK, _SECOND_LOOK, _OTHER_BOTS = 0.55, 0.35, 0.1
 _ITEMS_AN_ORDER = 8
+_MOST_RETESTED = 3
 _PRICES = 8
 
 
 @dataclass(frozen=True)
 class Item:
     name: str
-    key: str
-    row: Row
     games: int
+    outlay: float  # what the table puts into it in a game: its uses, times its price if it has one
     removed: Difference | None  # the game without it, minus the game with it
-    barred: Difference | None  # one player may not use it
+    barred: Difference | None  # the game in which one player may not use it, minus the usual game
+    worth_to: dict[str, Estimate] = field(default_factory=dict)  # at tables of other bots, if it is too strong
 
     @property
     def worth(self) -> Estimate | None:
         """The win chance that a player loses by being barred from it."""
-        change = self.barred[f"bots.{PROBE}"] if self.barred else None
-        return Estimate(-change.value, -change.high, -change.low) if change else None
+        return _loss(self.barred) if self.barred else None
 
 
-def item_sheet(study: Study) -> tuple[str, SheetSpec] | None:
-    return next(((name, spec) for name, spec in study.game.sheets.items() if spec.named), None)
+def _loss(barred: Difference) -> Estimate | None:
+    change = barred[PROBE_WINS]
+    return change and Estimate(0 - change.value, -change.high, -change.low)
 
 
-def try_set(study: Study, changes: dict[str, Any]) -> Study | None:
-    """The changed study, or None if the game refuses that design."""
-    try:
-        changed = study.set(changes)
-        changed.simulator()
-    except GameError:
-        raise
-    except InputError:
-        return None
-    return changed
+def sure_worths(items: Sequence[Item]) -> dict[str, Estimate]:
+    """Each one's worth, in intervals that all hold together."""
+    return {item.name: worth.widened(LOOKS * len(items)) for item in items if (worth := item.worth)}
 
 
-def with_probe(study: Study) -> Study:
-    """The same table, but with one seat's bot under a name of its own, so that its wins are counted apart."""
-    first, *rest = study.values["bots"]
-    return study.set({f"bot.{PROBE}.base": first, "bots": [PROBE, *rest], "rotate_seats": True})
+def strengths(items: Sequence[Item]) -> dict[str, Estimate]:
+    """For each one that surely matters: how many times a typical helpful one's gain it gives, for its outlay."""
+    worths = {item.name: worth for item in items if (worth := item.worth)}
+    outlays, found = {item.name: item.outlay for item in items}, {}
+    for name, worth in sure_worths(items).items():
+        others = {other: its for other, its in worths.items() if other != name}
+        if worth.low <= MATTERS or not others:
+            continue
+        # Those that may do nothing are no yardstick: beside them, anything would look strong.
+        helpful = [its.value / outlays[other] for other, its in others.items() if its.low > 0]
+        # With none clearly helpful, the yardstick is the most that a middling one could be doing either way.
+        typical = median(helpful or [max(its.high, -its.low) / outlays[other] for other, its in others.items()])
+        found[name] = Estimate(*(end / outlays[name] / typical for end in (worth.value, worth.low, worth.high)))
+    return found
 
 
-def rows_in_play(study: Study) -> list[Row]:
-    found = item_sheet(study)
-    return [row for row in study.tables[found[0]][0].rows if row.get(found[1].frequency, 1)] if found else []
+def too_strong(items: Sequence[Item]) -> dict[str, float]:
+    """Those that are surely too strong, strongest first, each with its multiple of a typical one."""
+    found = {name: times.value for name, times in strengths(items).items() if times.low > STRONG}
+    return dict(sorted(found.items(), key=lambda pair: -pair[1]))
 
 
-def measure_items(lab: Lab, study: Study, budget: Budget, share: float) -> list[Item]:
-    """Half of the games go to all items alike. The rest go, on fresh seeds, to those that are left unsettled."""
-    rows = rows_in_play(study)
-    games = budget.games(share / 2, 2 * len(rows) + 3)
-    items = {item.key: item for item in _measure(lab, with_probe(study), rows, games)}
-    unsettled = [item.row for item in items.values() if _is_unsettled(item, len(rows))]
-    again = budget.games(share / 2, 2 * len(unsettled) + 2)
+def measure_items(lab: Lab, headline: Result, stock: Stock, budget: Budget) -> list[Item]:
+    """All get the same games at first. Those left unsettled are then measured again, on more and fresh ones."""
+    study, names = headline.study, list(stock.rows)
+    games = budget.games("items", _designs_for(names), _FIRST_LOOK)
+    items = {item.name: item for item in _measure(lab, with_probe(study), headline, stock, names, games)}
+
+    unsettled = _unsettled(list(items.values()))
+    again = budget.games("items", _designs_for(unsettled), _SECOND_LOOK)
     if unsettled and again > games:
         fresh = with_probe(study).set({"seed": study.other_seed("items")})
-        items |= {item.key: item for item in _measure(lab, fresh, unsettled, again)}
+        items |= {item.name: item for item in _measure(lab, fresh, headline, stock, unsettled, again)}
+
+    strong = list(too_strong(list(items.values())))[:_MOST_RETESTED]
+    for name, worths in _worth_to_other_bots(lab, study, strong, budget).items():
+        items[name] = replace(items[name], worth_to=worths)
     return list(items.values())
 
 
-def _is_unsettled(item: Item, tests: int) -> bool:
-    worth = item.worth.widened(tests) if item.worth else None
-    return worth is not None and (worth.low < MATTERS < worth.high or worth.low < -MATTERS < worth.high)
+def _designs_for(names: Sequence[str]) -> int:
+    """Two for each, and the unchanged game once for each batch."""
+    return 2 * len(names) + -(-len(names) // _ITEMS_AN_ORDER)
 
 
-def _measure(lab: Lab, base: Study, rows: Sequence[Row], games: int) -> Iterator[Item]:
-    found = item_sheet(base)
-    assert found is not None
-    (sheet, spec), can_bar = found, uses(base.game, may_use)
+def _unsettled(items: Sequence[Item]) -> list[str]:
+    """Those that may or may not be too strong; or if there are none, those that may or may not matter."""
+    worths = sure_worths(items)
+    doubtful = [name for name, times in strengths(items).items() if times.low <= STRONG < times.high]
+    return doubtful or [name for name, worth in worths.items() if worth.low <= MATTERS < worth.high]
 
-    def designs(row: Row) -> tuple[Study | None, Study | None]:
-        removal = {f"{sheet}.{key_of(row['name'])}.{spec.frequency}": 0}
-        removed = try_set(base, removal) if spec.frequency in row else None
-        return removed, base.set({f"bot.{PROBE}.without": row["name"]}) if can_bar else None
+
+def _outlay(headline: Result, stock: Stock, name: str) -> float:
+    used = stock.uses(headline, name)
+    times = max(used.value, 1 / headline.games) if used else stock.rows[name].get(stock.spec.frequency, 1)
+    return float(times * (max(stock.price(name), 1) if stock.spec.price else 1))
+
+
+def _barring(base: Study, name: str) -> Study:
+    return base.set({f"bot.{PROBE}.without": name})
+
+
+def _measure(lab: Lab, base: Study, headline: Result, stock: Stock, names: Sequence[str], games: int) -> Iterator[Item]:
+    can_bar, column = uses(base.game, may_use), stock.spec.frequency
+
+    def designs(name: str) -> tuple[Study | None, Study | None]:
+        removed = try_set(base, {f"{stock.key(name)}.{column}": 0}) if column in stock.spec.columns else None
+        return removed, _barring(base, name) if can_bar else None
 
     def orders() -> Iterator[Order]:
-        for start in range(0, len(rows), _ITEMS_AN_ORDER):
-            batch = [(row, designs(row)) for row in rows[start : start + _ITEMS_AN_ORDER]]
-            yield Order([base, *(study for _, pair in batch for study in pair if study)], games, batch)
+        for start in range(0, len(names), _ITEMS_AN_ORDER):
+            batch = {name: designs(name) for name in names[start : start + _ITEMS_AN_ORDER]}
+            yield Order([base, *(design for pair in batch.values() for design in pair if design)], games, batch)
 
-    for order in lab.play(orders(), games * (2 * len(rows) + -(-len(rows) // _ITEMS_AN_ORDER)), f"Testing {sheet}"):
+    for order in lab.play(orders(), games * _designs_for(names), f"Testing {stock.sheet}"):
         differences = iter(order.differences())
-        for row, pair in order.tag:
-            removed, barred = (next(differences) if study else None for study in pair)
-            yield Item(row["name"], f"{sheet}.{key_of(row['name'])}", row, games, removed, barred)
+        for name, pair in order.tag.items():
+            removed, barred = (next(differences) if design else None for design in pair)
+            yield Item(name, games, _outlay(headline, stock, name), removed, barred)
 
 
-def measure_prices(lab: Lab, study: Study, budget: Budget, share: float) -> dict[str, dict[float, Result]]:
-    """For each item, the game at a ladder of its prices."""
-    found = item_sheet(study)
-    if found is None or not (found[1].price and found[1].used):
-        return {}
-    sheet, spec = found
-    low, high = spec.columns[spec.price].bounds
-    designs = {}
-    for row in rows_in_play(study):
-        top = min(high, max(20, 4 * row[spec.price]))
-        # Closer together at the cheap end, where most of the change is.
-        ladder = {round(max(low, 1) + (top - max(low, 1)) * (step / (_PRICES - 1)) ** 1.5) for step in range(_PRICES)}
-        for price in sorted(ladder | {row[spec.price]}):
-            if changed := try_set(study, {f"{sheet}.{key_of(row['name'])}.{spec.price}": price}):
-                designs[row["name"], price] = changed
+def _worth_to_other_bots(
+    lab: Lab, study: Study, names: Sequence[str], budget: Budget
+) -> dict[str, dict[str, Estimate]]:
+    tables = {bot: with_probe(table) for bot, table in other_tables(study).items()} if names else {}
+    designs = len(tables) * (len(names) + 1)
+    games = budget.games("items", designs, _OTHER_BOTS)
+    orders = [Order([base, *(_barring(base, name) for name in names)], games, bot) for bot, base in tables.items()]
+    found: dict[str, dict[str, Estimate]] = {name: {} for name in names}
+    for order in lab.play(orders, games * designs, "Asking other bots"):
+        for name, barred in zip(names, order.differences(), strict=True):
+            if worth := _loss(barred):
+                found[name][order.tag] = worth
+    return found
+
+
+def _price_ladder(stock: Stock, name: str) -> list[float]:
+    low, high = stock.spec.columns[stock.spec.price].bounds
+    cheapest, dearest = max(low, 1), min(high, max(20, 4 * stock.price(name)))
+    # Closer together at the cheap end, where most of the change is.
+    rungs = {round(cheapest + (dearest - cheapest) * (step / (_PRICES - 1)) ** 1.5) for step in range(_PRICES)}
+    return sorted({*rungs, stock.price(name)})
+
+
+def measure_prices(lab: Lab, study: Study, stock: Stock, budget: Budget) -> dict[str, dict[float, Result]]:
+    """For each item, the game at each of a ladder of its prices."""
+    designs = {
+        (name, price): changed
+        for name in stock.rows
+        for price in _price_ladder(stock, name)
+        if (changed := try_set(study, {f"{stock.key(name)}.{stock.spec.price}": price}))
+    }
+    results = lab.results(list(designs.values()), budget.games("prices", len(designs)), "Trying prices")
     curves: dict[str, dict[float, Result]] = {}
-    results = lab.results(list(designs.values()), budget.games(share, len(designs)), "Trying prices")
     for (name, price), result in zip(designs, results, strict=True):
         curves.setdefault(name, {})[price] = result
     return curves

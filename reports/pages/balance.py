@@ -1,50 +1,90 @@
 """The balance report of one study."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
+from ...analysis.result import Result
 from ...analysis.survey.conduct import Survey
-from ..document import Block, Document, Note, Viewer, section
-from ..findings import Finding, basic_findings, worst_first
+from ...analysis.survey.stock import stock_of
+from ..basic_findings import basic_findings, wins_together
+from ..document import Block, Document, Glance, Note, Section, Viewer
+from ..findings import Finding, worst_first
 from ..item_findings import item_findings
-from ..play_findings import play_findings
-from ..words import counted, length_unit, sentence
-from . import basics, experiments
+from ..play_findings import has_drama, play_findings
+from ..words import brief, counted, length_unit, listing, sentence
+from . import basics, counters, items, play
 from .common import subtitle, targets_table, what_it_rests_on
-from .counters import counters
+
+_EXPERIMENTS = {
+    "items": "what each card or item is worth",
+    "rulings": "other readings of the rules",
+    "other_bots": "other bots",
+    "prices": "price curves",
+    "search": "a bot that searches ahead",
+}
 
 
 def findings_of(survey: Survey) -> list[Finding]:
-    length = f"{length_unit(survey.headline)}.mean"
-    return worst_first([*basic_findings(survey), *item_findings(survey, length), *play_findings(survey)])
+    return worst_first([*basic_findings(survey), *item_findings(survey), *play_findings(survey)])
+
+
+def _glance(result: Result) -> Glance:
+    unit = length_unit(result)
+    metrics = {"for a typical game": f"{unit}.p50", "or more for 1 game in 20": f"{unit}.p95"}
+    if wins_together(result):
+        metrics["of games are won"] = "win_rate.1"
+    else:
+        metrics[f"won by the first of {result.study.players} players"] = "win_share.1"
+    if result.value("unfinished") >= 0.01:
+        metrics["of games never finish"] = "unfinished"
+    elif has_drama(result):
+        metrics["of winners were behind at half way"] = "comeback"
+    return Glance({what: brief(result[m], m, short=True) for what, m in metrics.items() if result[m]})
 
 
 def _left_out(survey: Survey) -> Iterator[Block]:
     if not survey.effort:
-        yield Note("This page is drawn from stored results. `tabletune report` on the study adds the experiments.")
-    elif not survey.ladder:
-        yield Note("At --effort standard, the report also tests each card or item, other bots and other rulings.")
+        yield Note("This page is drawn from stored results. Running tabletune report on the study adds the experiments.")
+    additions = {
+        effort: listing(what for name, what in _EXPERIMENTS.items() if survey.left_out.get(name) == effort)
+        for effort in ("standard", "deep")
+    }
+    if said := [f"--effort {effort} adds {added}" for effort, added in additions.items() if added]:
+        yield Note(f"Not tested here: {'; '.join(said)}.")
+
+
+def _replays(survey: Survey) -> Iterator[Block]:
+    if survey.replays and survey.story:
+        yield Viewer(survey.replays)
+        yield Note(f"Chosen from the first {counted(survey.story.games, 'game')}.")
+
+
+def _contents(survey: Survey) -> Iterator[tuple[str, str, Iterable[Block]]]:
+    result, study, stock = survey.headline, survey.study, stock_of(survey.study)
+    yield "length", "How long it takes", basics.length(result)
+    yield "seats", "Winning" if wins_together(result) else "Does going first win?", basics.seats(result)
+    yield "roles", "Roles", basics.roles(result)
+    yield "players", "Number of players", basics.player_counts(survey.counts, result)
+    yield "variants", f"{sentence(study.game.variant)}s", basics.variants(result)
+    if stock:
+        yield "items", f"What the {stock.sheet} do", items.items(survey, stock)
+    yield "counters", "The economy" if stock and stock.priced else "What happens in a game", counters.counters(result)
+    if stock:
+        yield "prices", "Prices", items.prices(survey, stock)
+    yield "maps", "Where on the board", counters.heat_maps(result)
+    yield "drama", "Drama", play.drama(survey)
+    yield "skill", "Skill or luck", play.skill(survey)
+    yield "replays", "Replays", _replays(survey)
+    yield "robustness", "How much the assumptions matter", play.robustness(survey)
+    yield "targets", "Targets", [targets_table(result)]
+    yield "assumptions", "What this rests on", what_it_rests_on(study)
 
 
 def balance_page(survey: Survey) -> Document:
-    result, study = survey.headline, survey.study
-    sheet = next((name for name, spec in study.game.sheets.items() if spec.named), "items")
-    sections = [
-        *section("length", "How long it takes", basics.length(result)),
-        *section("seats", "Does going first win?" if study.players > 1 else "Winning", basics.seats(result)),
-        *section("roles", "Roles", basics.roles(result)),
-        *section("players", "Number of players", basics.player_counts(survey.counts, result)),
-        *section("variants", f"{sentence(study.game.variant)}s", basics.variants(result)),
-        *section("items", f"What the {sheet} do", experiments.items(survey)),
-        *section("prices", "Prices", experiments.prices(survey)),
-        *section("counters", "What happens in a game", counters(result)),
-        *section("drama", "Drama", experiments.drama(survey)),
-        *section("skill", "Skill or luck", experiments.skill(survey)),
-        *section("replays", "Replays", [Viewer(survey.replays)] if survey.replays else []),
-        *section("targets", "Targets", [targets_table(result)]),
-        *section(
-            "assumptions",
-            "What this rests on",
-            [*what_it_rests_on(study), *experiments.assumptions(survey), *_left_out(survey)],
-        ),
-    ]
-    return Document(study.title, subtitle(study, counted(result.games, "game")), findings_of(survey), sections)
+    result, findings, sections = survey.headline, findings_of(survey), []
+    for name, title, content in _contents(survey):
+        # Each verdict stands again beside its chart, so that a section can be read, or printed, alone.
+        if blocks := [*(finding for finding in findings if finding.section == name), *content]:
+            sections.append(Section(name, title, blocks))
+    heading = subtitle(survey.study, counted(result.games, "game"))
+    reading = Note("A range in brackets is a 95% interval: how far the luck of the games played could move the figure.")
+    return Document(survey.study.title, heading, findings, sections, opening=[_glance(result), reading, *_left_out(survey)])

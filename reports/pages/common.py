@@ -1,16 +1,23 @@
 """Blocks that several kinds of report share."""
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 
 from ...analysis.estimates import Estimate
+from ...analysis.inputs.keys import design_keys
 from ...analysis.result import Result
 from ...analysis.study import Study
+from ...analysis.survey.variations import assumptions_of
 from ...analysis.targets import Range
 from ...sim.engine.params import show
 from .. import charts
 from ..document import Block, Cell, Chart, Note, Table
-from ..words import brief, counted, full, is_fraction, label_of, listing, range_of, sentence, unit_of
+from ..words import counted, full, is_fraction, label_of, listing, parts, range_of, roughly, sentence, unit_of
+
+_MOST_ROWS = 24
+# An effect this many times an interval's half-width is found four times in five.
+_RELIABLY = 1.43
 
 
 def axis_label(metric: str, change: bool = False) -> str:
@@ -32,16 +39,33 @@ def interval_chart(
     mark: tuple[float, str] | None = None,
     target: Range | None = None,
     change: bool = False,
+    span: float = 0,
+    singled_out: Mapping[str, str] | None = None,
 ) -> Chart:
-    frame = charts.frame_of(estimates, metric)
-    said = listing((f"{name}: {full(estimate, metric, change)}" for name, estimate in estimates.items()), 12)
-    draw = partial(charts.intervals, frame=frame, x=x, mark=mark, target=target)
-    return Chart(title, f"{title}. {said}.", frame, draw, charts.intervals_height(len(frame)))
+    """With many rows, the chart shows the highest and lowest, and its data has them all."""
+    known = {name: estimate for name, estimate in estimates.items() if estimate}
+    shown = known
+    if len(known) > _MOST_ROWS:
+        ranked = sorted(known, key=lambda name: -known[name].value)
+        shown = {name: known[name] for name in ranked[: _MOST_ROWS // 2] + ranked[-_MOST_ROWS // 2 :]}
+        title += f" (the {_MOST_ROWS // 2} highest and lowest of {len(known)})"
+    said = listing((f"{name}: {full(e, metric, change, short=True)}" for name, e in shown.items()), 12)
+    draw = partial(
+        charts.intervals, frame=charts.frame_of(shown, metric), x=x, mark=mark, target=target, span=span,
+        figures=[parts(estimate, metric, change, short=True)[0] for estimate in shown.values()], singled_out=singled_out,
+    )  # fmt: skip
+    height = charts.intervals_height(len(shown), charts.lines_for(shown))
+    return Chart(title, f"{title}. {said or 'There are no figures'}.", charts.frame_of(known, metric), draw, height)
 
 
 def results_table(title: str, first: str, results: Mapping[str, Result], metrics: Sequence[str]) -> Table:
-    rows = [[name, *(Cell.of(result[metric], metric) for metric in metrics)] for name, result in results.items()]
+    rows = [[name, *(cell(result, metric) for metric in metrics)] for name, result in results.items()]
     return Table(title, [first, *(sentence(label_of(metric)) for metric in metrics)], rows)
+
+
+def cell(result: Result, metric: str) -> Cell:
+    """For under a heading that names the unit of length."""
+    return Cell.of(result[metric], metric).without(f" {metric.split('.')[0]}")
 
 
 def targets_table(result: Result) -> Table:
@@ -49,53 +73,54 @@ def targets_table(result: Result) -> Table:
         [sentence(label_of(v.metric)), v.players, range_of(v.wanted, v.metric), Cell.of(v.estimate, v.metric), v.status]
         for v in result.verdicts
     ]
-    return Table("Targets", ["Metric", "Players", "Target", "Measured", "Verdict"], rows)
+    return Table("Each target, as measured", ["Metric", "Players", "Target", "Measured", "Verdict"], rows)
 
 
 def could_find(games: str, estimates: Mapping[str, Sequence[Estimate | None]], tests: int = 1) -> Note:
     """The smallest effect that would have shown up four times in five, for each metric."""
     sizes = []
     for metric, found in estimates.items():
-        widths = [estimate.widened(tests).half_width for estimate in found if estimate]
-        if widths and max(widths) < float("inf"):
-            size = max(widths) * 1.43
-            text = brief(Estimate(size, size * 0.9, size * 1.1), metric, change=True).lstrip("+")
-            sizes.append(f"{text} in {label_of(metric).replace(chr(39) + 's', '').replace('seat 1 ', '')}")
-    return Note(
-        f"From {games}." + (f" The smallest effect that this could reliably find is {listing(sizes)}." if sizes else "")
-    )
+        width = max((estimate.widened(tests).half_width for estimate in found if estimate), default=math.inf)
+        if math.isfinite(width):
+            size = roughly(_RELIABLY * width * (100 if is_fraction(metric) else 1), 2)
+            what = "win share" if metric.startswith("win_share") else label_of(metric).partition(" in ")[0]
+            sizes.append(f"{size}{unit_of(metric, change=True)} in {what}")
+    smallest = f" The smallest effect that this could reliably find is {listing(sizes)}." if sizes else ""
+    return Note(f"From {games}.{smallest}")
 
 
 def subtitle(study: Study, games: str) -> str:
     bots = listing(dict.fromkeys(study.values["bots"]))
-    return f"{games} · {counted(study.players, 'player')} · played by {bots} · seed {study.seed}"
+    return f"{games} · {counted(study.players, 'player')} · bots: {bots} · seed {study.seed}"
+
+
+def _assumed_and_changed(study: Study) -> Iterator[list[str]]:
+    for name, spec in study.game.sheets.items():
+        key = f"{spec.group}.file"
+        if key in study.given:
+            sources = listing(table.source for table in study.sheets[name])
+            yield [key, sources, "set by the study", "The designer's own sheet"]
+        elif spec.assumed and spec.file:
+            yield [key, spec.file.name, "assumed", "Our stand-in for a list that the rulebook lacks"]
+    assumed = assumptions_of(study)
+    for key, param in design_keys(study.game, study.tables).items():
+        value = study.values[key]
+        if key in assumed or value != param.default:
+            origin = "assumed" if value == param.default else "set by the study"
+            yield [key, value if isinstance(value, str) else show(value), origin, param.meaning]
 
 
 def what_it_rests_on(study: Study) -> Iterator[Block]:
-    game = study.game
+    game, seated = study.game, list(dict.fromkeys(study.values["bots"]))
+    bots = f"the bot{'s' * (len(seated) > 1)} {listing(seated)}"
+    yield f"Every figure is for these rules as played by {bots}. People will play differently."
+    yield from (Note(f"{name}: {bot.about}") for name, bot in game.all_bots.items() if name in seated and bot.about)
     if note := game.notes.get("assumptions"):
         yield note
-    rows: list[list[str]] = []
-    for spec in game.sheets.values():
-        key = f"{spec.group}.file"
-        if spec.assumed and spec.file and key not in study.given:
-            rows.append([key, spec.file.name, "assumed", "Our stand-in for a list that the rulebook lacks"])
-    for key, param in game.params.items():
-        if param.assumed or study.values[key] != param.default:
-            origin = "assumed" if study.values[key] == param.default else "set by the study"
-            rows.append([key, show(study.values[key]).strip('"'), origin, param.meaning])
-    rows += [[f"{s.group}.file", listing(t.source for t in study.sheets[n]), "set by the study", "The designer's own sheet"]
-             for n, s in game.sheets.items() if f"{s.group}.file" in study.given]  # fmt: skip
-    if rows:
+    if rows := list(_assumed_and_changed(study)):
         yield Table("Assumptions and changes", ["Key", "Value", "Origin", "Meaning"], rows)
     yield from map(Note, study.notes[:20])
-    bots = [f"{name} ({about[0].lower()}{about[1:].rstrip('.')})" if (about := _about(study, name)) else name
-            for name in dict.fromkeys(study.values["bots"])]  # fmt: skip
-    yield f"Every figure holds for these rules as played by {listing(bots)}. People will play differently."
     yield Note(
-        "Brackets, bars and bands are 95% intervals. They allow for the luck of the games played, and for nothing else."
+        "Ranges in brackets, small figures in tables, and lines and bands in charts are 95% intervals. "
+        "They allow for the luck of the games played, and for nothing else."
     )
-
-
-def _about(study: Study, bot: str) -> str:
-    return study.game.all_bots[bot].about if bot in study.game.all_bots else ""

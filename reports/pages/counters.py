@@ -1,56 +1,106 @@
-"""What the game counts: plain totals, a table for each sheet, and a heat map for each grid."""
+"""What the game counts: plain totals, a table for each sheet or list, and a heat map for each grid."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import partial
 
 import numpy as np
 import pandas as pd
 
+from ...analysis.estimates import Estimate
 from ...analysis.result import Result
 from ...sim.engine.params import key_of
 from .. import charts
 from ..document import Block, Cell, Chart, Note, Table
-from ..words import counted, sentence
-from .common import interval_chart
+from ..words import counted, full, sentence
+from .common import could_find, interval_chart
+
+# Counters whose names begin with the same word, as coins_earned and coins_spent do, share a chart.
+_FAMILY = 3
+# A space of a heat map is left blank if its mean is not known to within this share of itself.
+_TOO_VAGUE = 0.25
+
+
+def _by_list(result: Result) -> dict[str, list[str]]:
+    """The counters' names, by the sheet or list that they are kept for. Plain ones are under ""."""
+    groups: dict[str, list[str]] = {}
+    for name, counter in result.study.game.counters.items():
+        groups.setdefault(str(counter.shape[0]) if counter.shape else "", []).append(name)
+    return groups
+
+
+def _each(result: Result, name: str, per: str) -> dict[str, Estimate | None]:
+    labels = result.study.game.labels.get(per) or result.study.inputs.names(per)
+    return {label: result[f"counters.{name}.{key_of(label)}"] for label in labels}
+
+
+def _chart(title: str, means: Mapping[str, Estimate | None], x: str) -> Iterator[Chart]:
+    if any(mean and mean.value for mean in means.values()):
+        yield interval_chart(title, means, "counters", x, (0, ""))
+
+
+def _plain(result: Result, names: list[str]) -> Iterator[Block]:
+    declared, families = result.study.game.counters, dict[str, list[str]]()
+    for name in names:
+        families.setdefault(name.split("_")[0], []).append(name)
+    for word, family in families.items():
+        if len(family) >= _FAMILY:
+            means = {declared[name].meaning: result[f"counters.{name}"] for name in family}
+            yield from _chart(f"{sentence(word)} in an average game", means, sentence(word))
+    rows = [[declared[name].meaning, Cell.of(result[f"counters.{name}"], "counters")] for name in names]
+    yield Table("In an average game", ["What", "Mean"], rows)
+
+
+def _listed(result: Result, per: str, names: list[str]) -> Iterator[Block]:
+    game = result.study.game
+    means = {name: _each(result, name, per) for name in names}
+    for name in names if per in game.sheets else ():
+        counter = game.counters[name]
+        if counter.over or name == game.sheets[per].used:
+            title = f"{sentence(per)}: {counter.meaning[:1].lower()}{counter.meaning[1:]}"
+            yield from _chart(title, means[name], "On average" if counter.over else "Times a game")
+    rows = [[label, *(Cell.of(means[name][label], "counters") for name in names)] for label in means[names[0]]]
+    headings = ["", *(game.counters[name].meaning for name in names)]
+    yield Table(f"{sentence(per)} in an average game", headings, rows, folded=len(rows) > 30)
 
 
 def counters(result: Result) -> Iterator[Block]:
-    study, game = result.study, result.study.game
-    groups: dict[str, list[str]] = {}
-    for name, counter in game.counters.items():
-        groups.setdefault(str(counter.shape[0]) if counter.shape else "", []).append(name)
+    groups = {per: names for per, names in _by_list(result).items() if per not in result.study.game.grids}
     for per, names in groups.items():
-        if not per:
-            rows = [[game.counters[n].meaning, Cell.of(result[f"counters.{n}"], "counters")] for n in names]
-            yield Table("In an average game", ["What", "Mean"], rows)
-            continue
-        labels = game.labels.get(per) or study.inputs.names(per)
-        found = {name: {label: result[f"counters.{name}.{key_of(label)}"] for label in labels} for name in names}
-        if per in game.grids:
-            yield from (_heat_map(result, per, name) for name in names)
-            continue
-        used = game.sheets[per].used if per in game.sheets else ""
-        if used and any(uses and uses.value for uses in found[used].values()):
-            meaning = game.counters[used].meaning
-            yield interval_chart(
-                f"{sentence(per)}: {meaning.lower()}", found[used], "counters", "Times a game", (0, "never")
-            )
-        rows = [[label, *(Cell.of(found[name][label], "counters") for name in names)] for label in labels]
-        headings = ["", *(game.counters[name].meaning for name in names)]
-        yield Table(f"{sentence(per)} in an average game", headings, rows, folded=len(rows) > 30)
+        yield from _listed(result, per, names) if per else _plain(result, names)
     if groups:
-        yield Note(f"Means over all {counted(result.games, 'game')}, for all players together.")
+        yield Note(
+            f"Means over all {counted(result.games, 'game')}, for all players together. "
+            "A difference smaller than the interval under a figure could be luck."
+        )
 
 
-def _heat_map(result: Result, per: str, name: str) -> Chart:
-    game = result.study.game
-    labels, (rows, columns), counter = game.labels[per], game.grids[per], game.counters[name]
-    data = charts.frame_of({label: result[f"counters.{name}.{key_of(label)}"] for label in labels}, "counters")
-    values = data.set_index("name")["value"].reindex(labels).to_numpy().reshape(rows, columns)
+def _heat_map(result: Result, name: str, per: str) -> Chart:
+    game, means = result.study.game, _each(result, name, per)
+    labels, (rows, columns), counter = list(means), game.grids[per], game.counters[name]
+    values = np.array(
+        [
+            np.nan if mean is None or (counter.over and mean.half_width > _TOO_VAGUE * abs(mean.value)) else mean.value
+            for mean in means.values()
+        ]
+    )
     # Labels such as B3 give the grid its letters and numbers.
     across = [label.rstrip("0123456789") or label for label in labels[:columns]]
     down = [label.removeprefix(across[0]) or label for label in labels[::columns]]
-    unit = "Mean" if counter.over else "Times a game"
-    draw = partial(charts.heat_map, grid=pd.DataFrame(values, down, across), x="", y="", unit=unit)
-    peak = "" if np.isnan(values).all() else f" It is highest on {labels[int(np.nanargmax(values))]}."
-    return Chart(counter.meaning, f"{counter.meaning}, a heat map of the board.{peak}", data, draw, 3.9)
+    grid = pd.DataFrame(values.reshape(rows, columns), down, across)
+    draw = partial(charts.heat_map, grid=grid, x="", y="", unit="On average" if counter.over else "Times a game")
+    alt = f"{counter.meaning}, a heat map of the board."
+    if not np.isnan(values).all():
+        for end, pick in (("highest", np.nanargmax), ("lowest", np.nanargmin)):
+            label = labels[int(pick(values))]
+            alt += f" It is {end} on {label}, at {full(means[label], 'counters', short=True)}."
+    return Chart(counter.meaning, alt, charts.frame_of(means, "counters"), draw, 3.9)
+
+
+def heat_maps(result: Result) -> Iterator[Block]:
+    game = result.study.game
+    mapped = [(name, per) for per, names in _by_list(result).items() if per in game.grids for name in names]
+    yield from (_heat_map(result, name, per) for name, per in mapped)
+    if mapped:
+        yield Note("A blank space had too few cases for an average. Each map's CSV has every figure's interval.")
+        name, per = mapped[0]
+        yield could_find(counted(result.games, "game"), {f"counters.{name}": list(_each(result, name, per).values())})

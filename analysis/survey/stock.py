@@ -1,0 +1,38 @@
+"""The cards or items of a design: the rows of its first sheet with names."""
+
+from dataclasses import dataclass
+
+from ...sim.engine.params import key_of
+from ...sim.engine.sheets import Row, SheetSpec
+from ..estimates import Estimate
+from ..result import Result
+from ..study import Study
+
+
+@dataclass(frozen=True)
+class Stock:
+    sheet: str
+    spec: SheetSpec
+    rows: dict[str, Row]  # by name, without those that the design leaves out
+
+    @property
+    def priced(self) -> bool:
+        return bool(self.spec.price and self.spec.used)
+
+    def key(self, name: str) -> str:
+        return f"{self.sheet}.{key_of(name)}"
+
+    def price(self, name: str) -> float:
+        return float(self.rows[name][self.spec.price])
+
+    def uses(self, result: Result, name: str) -> Estimate | None:
+        """Plays or purchases in a game, by all players together, if the game counts them."""
+        return result[f"counters.{self.spec.used}.{key_of(name)}"] if self.spec.used else None
+
+
+def stock_of(study: Study) -> Stock | None:
+    for sheet, spec in study.game.sheets.items():
+        if spec.named:
+            rows = {row["name"]: row for row in study.tables[sheet][0].rows if row.get(spec.frequency, 1)}
+            return Stock(sheet, spec, rows) if rows else None
+    return None

@@ -1,0 +1,95 @@
+"""The sections on what each card or item does, and on prices."""
+
+from collections.abc import Iterator
+from functools import partial
+
+import pandas as pd
+
+from ...analysis.survey.conduct import Survey
+from ...analysis.survey.items import STRONG, Item, too_strong
+from ...analysis.survey.stock import Stock
+from ...analysis.survey.variations import LOOKS
+from .. import charts
+from ..document import Block, Cell, Chart, Note, Table
+from ..item_findings import RARE, stops_at
+from ..words import counted, length_unit, listing, sentence
+from .common import axis_label, could_find, interval_chart
+
+_CURVES_A_CHART = 5
+_FAIRNESS = "first_player_advantage"
+
+
+def _worth_to_other_bots(item: Item, own: str) -> Chart:
+    title, worths = f"What {item.name} is worth to other bots", {own: item.worth, **item.worth_to}
+    return interval_chart(title, worths, "win_share", "Points of win chance", (0, ""), change=True)
+
+
+def items(survey: Survey, stock: Stock) -> Iterator[Block]:
+    if not survey.items:
+        return
+    length, strong = f"{length_unit(survey.headline)}.mean", too_strong(survey.items)
+    ranked = sorted(survey.items, key=lambda item: -item.worth.value if item.worth else 0)
+    worths = {item.name: item.worth for item in ranked}
+    lengths, edges = ({item.name: item.removed and item.removed[m] for item in ranked} for m in (length, _FAIRNESS))
+
+    columns = {}
+    if any(worths.values()):
+        yield (
+            "Each one was tested twice, on the same games with the same luck: once with one player barred from it, "
+            "and once with it taken out of the game. Its worth is the win chance that the barred player loses."
+        )
+        marked = dict.fromkeys(strong, "too strong")
+        x = "Points of win chance"
+        yield interval_chart("Worth to a player", worths, "win_share", x, (0, ""), None, True, 1, marked)
+        columns["Worth"] = [Cell.of(worth, "win_share", change=True) for worth in worths.values()]
+    else:
+        yield "The rules do not call may_use(), so what each one is worth to a single player cannot be measured."
+    if any(lengths.values()):
+        by_size = dict(sorted(lengths.items(), key=lambda pair: -pair[1].value if pair[1] else 0))
+        x, span = axis_label(length, change=True), survey.headline.value(length) / 50
+        yield interval_chart("Length, if it is removed", by_size, length, x, (0, ""), change=True, span=span)
+        columns["Change in length, if it is removed"] = [Cell.of(e, length, change=True) for e in lengths.values()]
+    if any(edges.values()):
+        columns["Change in seat 1's advantage"] = [Cell.of(e, _FAIRNESS, change=True) for e in edges.values()]
+    yield from (_worth_to_other_bots(item, survey.study.values["bots"][0]) for item in ranked if item.worth_to)
+
+    rows = [[name, *cells] for name, *cells in zip(worths, *columns.values(), strict=True)]
+    yield Table(f"All {len(rows)} {stock.sheet}, by experiment", ["", *columns], rows, folded=len(rows) > 12)
+    per = "each coin spent on it" if stock.spec.price else "each use"
+    yield Note(
+        f"Too strong means surely worth over a point, and, for {per}, surely over {STRONG} times what the median "
+        f"helpful one is worth. Verdicts allow for testing {len(ranked)} at once."
+    )
+    games = f"{min(item.games for item in ranked):,} or more paired games each"
+    found = {"win_share.1": list(worths.values()), length: list(lengths.values())}
+    yield could_find(games, found, LOOKS * len(ranked))
+
+
+def prices(survey: Survey, stock: Stock) -> Iterator[Block]:
+    if not survey.prices:
+        return
+    demand = {
+        name: {price: stock.uses(result, name) for price, result in curve.items()}
+        for name, curve in survey.prices.items()
+    }
+    names, verb = list(demand), stock.spec.used
+    for start in range(0, len(names), _CURVES_A_CHART):
+        frames = {n: charts.frame_of(demand[n], "counters", "price") for n in names[start : start + _CURVES_A_CHART]}
+        draw = partial(charts.curves, frames=frames, x="Listed price", y=f"Times {verb} a game", limits=(0, None))
+        data = pd.concat(frames, names=["name"]).reset_index(level=0)
+        alt = f"Times {verb} a game at each price, for {listing(frames)}."
+        yield Chart(f"Demand for {listing(frames)}", alt, data, draw, 3.3)
+
+    rows: list[list[Cell | str | float]] = []
+    for name, curve in survey.prices.items():
+        stop = stops_at(curve, stock, name)
+        bought = Cell.of(stock.uses(survey.headline, name), "counters")
+        rows.append([name, stock.price(name), bought, Cell(f"over {max(curve):g}", max(curve) + 1) if stop is None else stop])
+    yield Table("Where bots stop buying", ["", "Price now", f"{sentence(verb)} a game", "They stop at"], rows)
+    yield Note(
+        f"Each price was changed alone. Bots have stopped when it is {verb} in under 1 game in {RARE}. "
+        "Only the prices marked on the charts were tried."
+    )
+    games = next(iter(survey.prices[names[0]].values())).games
+    every = [estimate for curve in demand.values() for estimate in curve.values()]
+    yield could_find(f"{counted(games, 'game')} at each price", {f"counters.times_{verb}_a_game": every})

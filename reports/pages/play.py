@@ -1,0 +1,155 @@
+"""The sections on drama, on skill, and on how much the assumptions matter."""
+
+from collections.abc import Iterator, Mapping
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from ...analysis.result import Result
+from ...analysis.survey.conduct import Survey
+from ...analysis.survey.story import Story
+from ...analysis.survey.variations import PROBE_WINS
+from ...analysis.tournaments import Tournament
+from .. import charts
+from ..document import Block, Cell, Chart, Note, Table
+from ..findings import topic
+from ..play_findings import against_headline, has_drama
+from ..words import counted, label_of, length_unit, listing, percent, quote, sentence
+from .common import axis_label, cell, could_find, interval_chart, target_of
+
+_OURS = "as in this report"
+
+
+def _leader_chart(story: Story, players: int) -> Chart:
+    frame = charts.frame_of(story.leader_wins, "win_share", "percent_played")
+    draw = partial(
+        charts.curves, frames={"": frame}, x="% of the game played", y="% won by the leader",
+        level=(100 / players, "if the lead meant nothing"), limits=(0, 102),
+    )  # fmt: skip
+    said = listing((f"{percent(share)} at {played}%" for played, share in story.leader_wins.items()), 9)
+    return Chart("The leader's chance to win", f"The sole leader's chance to win: {said}.", frame, draw)
+
+
+def _quantiles(values: NDArray[Any]) -> list[float]:
+    """In a typical game, in 1 game in 20, and the most seen."""
+    return [float(value) for value in np.quantile(values, [0.5, 0.95, 1], method="inverted_cdf")]
+
+
+def _setback_chart(story: Story, meaning: str) -> Chart:
+    values, games = np.unique(story.setbacks, return_counts=True)
+    bars = charts.binned(pd.DataFrame({"setback": values, "games": games}), story.games)
+    typical, rare, _ = _quantiles(story.setbacks)
+    lines = {f"typical {typical:,.0f}": typical, f"1 in 20 is over {rare:,.0f}": rare}
+    draw = partial(charts.histogram, bars=bars, x=meaning, lines=lines)
+    return Chart("The worst setback in a game", f"{meaning}, a histogram: {listing(lines)}.", bars, draw)
+
+
+def _extremes(story: Story, setback: str) -> Table:
+    spreads = {"Winning margin": story.margins, "Furthest that the winner was behind": story.deficits}
+    rows = [[what, *(Cell(f"{q:.0%}", q) for q in _quantiles(values))] for what, values in spreads.items() if len(values)]
+    table: list[list[Any]] = [*rows, *([[setback, *_quantiles(story.setbacks)]] if setback else [])]
+    return Table("How far it swings", ["", "Typical", "1 game in 20", "Most seen"], table)
+
+
+def drama(survey: Survey) -> Iterator[Block]:
+    result, story, game = survey.headline, survey.story, survey.study.game
+    if not has_drama(result):
+        return
+    yield (
+        f"The average winning margin is {quote(result, 'margin')}. Margins and deficits are in progress, "
+        "where 100% is the whole way from the start to a win."
+    )
+    if story:
+        setback = game.counters[game.setback].meaning if len(story.setbacks) else ""
+        if story.leader_wins:
+            yield _leader_chart(story, survey.study.players)
+        if setback:
+            yield _setback_chart(story, setback)
+        yield _extremes(story, setback)
+        yield Note("Leads are read at the end of each round, in games that someone won.")
+        yield could_find(counted(story.games, "game"), {"win_share.1": list(story.leader_wins.values())})
+
+
+def _head_to_head(matches: Tournament) -> Table:
+    rows = [
+        [bot, *(Cell.of(matches.matrix[bot][other], "bots") if other != bot else "" for other in matches.bots)]
+        for bot in matches.bots
+    ]
+    title = "Head to head: each row's share of games, with half the seats"
+    return Table(title, ["Bot", *(f"against {bot}" for bot in matches.bots)], rows, folded=True)
+
+
+def _bots_table(survey: Survey) -> Table:
+    bots = survey.study.game.all_bots
+    about = {name: bot.about for name, bot in bots.items()} | {"search": "Looks ahead by playing games out."}
+    rows = [
+        [bot, about.get(bot, "Defined by the study."), Cell.of(result[PROBE_WINS], "bots"), result.games]
+        for bot, result in survey.ladder.items()
+    ]
+    return Table("How each bot plays", ["Bot", "Style", "Wins", "Games"], rows, folded=True)
+
+
+def skill(survey: Survey) -> Iterator[Block]:
+    if len(survey.ladder) < 2:
+        return
+    ranked = sorted(survey.ladder, key=lambda bot: -survey.ladder[bot].value(PROBE_WINS))
+    shares = {bot: survey.ladder[bot][PROBE_WINS] for bot in ranked}
+    own, *others = survey.study.values["bots"]
+    if others:
+        yield f"Each bot takes one seat, drawn at random, at a table of {listing(dict.fromkeys(others))}."
+    mark = (100 * survey.ladder[own].value(PROBE_WINS), f"the level of {own}")
+    yield interval_chart("What better play is worth", shares, "bots", "% of games won", mark, span=3)
+    yield _bots_table(survey)
+    if survey.tournament:
+        yield _head_to_head(survey.tournament)
+    plain = [bot for bot in ranked if bot != "search"]
+    games = f"{counted(survey.ladder[plain[0]].games, 'game')} a bot"
+    yield could_find(games, {"win_share.1": [shares[bot] for bot in plain]}, len(shares))
+    if "search" in shares:
+        games = f"{counted(survey.ladder['search'].games, 'game')} for search, which is far slower"
+        yield could_find(games, {"win_share.1": [shares["search"]]}, len(shares))
+
+
+def _what_changes(headline: Result, other: Result, designs: int) -> str:
+    reversed_, doubtful = against_headline(headline, other, designs)
+    said = [f"{topic(v.metric)} is now {'on' if v.status == 'met' else 'off'} target" for v in reversed_]
+    return sentence("; ".join([*said, *(f"{topic(metric)} is too close to call" for metric in doubtful)])) or "Same"
+
+
+def _alternatives(headline: Result, others: Mapping[str, Result], kind: str) -> Iterator[Block]:
+    study, results = headline.study, {_OURS: headline, **others}
+    charted = [f"{length_unit(headline)}.p50", "seat_gap" if study.players > 1 else "win_share.1"]
+    for metric in charted:
+        figures = {name: result[metric] for name, result in results.items()}
+        flips = {
+            name: "reverses the verdict"
+            for name, other in others.items()
+            if any(verdict.metric == metric for verdict in against_headline(headline, other, len(others))[0])
+        }
+        if any(figures.values()):
+            title, x = f"{sentence(topic(metric).removeprefix('the '))} with other {kind}s", axis_label(metric)
+            yield interval_chart(title, figures, metric, x, None, target_of(study, metric), singled_out=flips)
+    metrics = list(dict.fromkeys([*charted, *study.targets.at(study.players)]))
+    rows = [
+        [name, *(cell(result, metric) for metric in metrics), _what_changes(headline, result, len(others)) if name in others else ""]
+        for name, result in results.items()
+    ]
+    headings = [sentence(kind), *(sentence(label_of(metric)) for metric in metrics), "Verdicts"]
+    yield Table(f"Each other {kind} against the targets", headings, rows, folded=True)
+    games = f"{min(result.games for result in others.values()):,} or more games each"
+    yield could_find(games, {"win_share.1": [result.win_share[0] for result in others.values()]}, len(others))
+
+
+def robustness(survey: Survey) -> Iterator[Block]:
+    if survey.rulings:
+        yield (
+            "Each thing that had to be assumed was changed alone: a ruling to each of its other readings, "
+            "and a number to a quarter less and a third more. The last section says what each key means."
+        )
+        yield from _alternatives(survey.headline, survey.rulings, "assumption")
+    if survey.other_bots:
+        yield "To see whether the verdicts depend on how it is played, each other bot took every seat."
+        yield from _alternatives(survey.headline, survey.other_bots, "bot")
