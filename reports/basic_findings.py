@@ -39,8 +39,12 @@ def _length(result: Result, metric: str, verdict: Verdict | None) -> Finding:
     severity = BY_STATUS[verdict.status] if verdict else "fine"
     if median is None:
         evidence = "More than half of the games are stopped before anyone can win."
-        return Finding.of("problem" if verdict else "watch", metric, "There is no typical length.", evidence, "length", 1)
-    tail = f"1 game in 20 runs past {quote(result, longest)}." if result[longest] else "Over 1 game in 20 is unfinished."
+        return Finding.of(
+            "problem" if verdict else "watch", metric, "There is no typical length.", evidence, "length", 1
+        )
+    tail = (
+        f"1 game in 20 runs past {quote(result, longest)}." if result[longest] else "Over 1 game in 20 is unfinished."
+    )
     if verdict is None:
         evidence = f"{sentence(claim(metric, median))}. {tail}"
         return Finding.of("fine", metric, "The length has no target to meet.", evidence, "length", 2)
@@ -111,9 +115,13 @@ def _on_target(result: Result, verdict: Verdict) -> Finding:
         return _seats(result, verdict)
     if verdict.metric == "unfinished":
         return _unfinished(result, verdict)
-    lead = f"The target for {verdict.metric} is {verdict.status}."
-    evidence = judged(verdict, result.games)
-    return Finding.of(BY_STATUS[verdict.status], verdict.metric, lead, evidence, "targets", size_of(verdict))
+    standing = {"met": "is on target", "missed": "misses its target"}.get(
+        verdict.status, "is at the edge of its target"
+    )
+    lead, evidence = f"{sentence(topic(verdict.metric))} {standing}.", judged(verdict, result.games)
+    section = "roles" if verdict.metric.startswith(("roles.", "matchups.")) else "targets"
+    evidence = evidence.replace(sentence(topic(verdict.metric)), "It", 1)
+    return Finding.of(BY_STATUS[verdict.status], verdict.metric, lead, evidence, section, size_of(verdict))
 
 
 def _targets(survey: Survey) -> Iterator[Finding]:
@@ -167,7 +175,9 @@ def _roles(result: Result) -> Iterator[Finding]:
     lead = leads.get(severity, "It is not yet clear whether the roles are even.")
     evidence = f"A player wins {percent(shares[best])} of games as {best}, and {percent(shares[worst])} as {worst}."
     size = (shares[best].value - shares[worst].value) / FAIR_GAP
-    yield Finding.of(severity, f"roles.{key_of(best)}", lead, evidence, "roles", size)
+    # Where the designer has said what the roles should win, those targets are the verdict.
+    if not any(verdict.metric.startswith("roles.") for verdict in result.verdicts):
+        yield Finding.of(severity, f"roles.{key_of(best)}", lead, evidence, "roles", size)
     if len(shares) > 2:
         yield from _matchups(result, list(shares))
 
@@ -228,7 +238,9 @@ def _variants(result: Result) -> Iterator[Finding]:
     if edges and _spread(edges)[0] > MATTERS:
         uneven.append("fairness")
         fairest, *_, most_unfair = sorted(edges, key=lambda name: edges[name].value)
-        ends = (f"{full(edges[name], 'first_player_advantage', short=True)} on {name}" for name in (fairest, most_unfair))
+        ends = (
+            f"{full(edges[name], 'first_player_advantage', short=True)} on {name}" for name in (fairest, most_unfair)
+        )
         evidence += " Seat 1's advantage runs from {} to {}.".format(*ends)
     if uneven:
         yield Finding.of("watch", noun, f"The {noun}s differ in {listing(uneven)}.", evidence, "variants", 0.8)

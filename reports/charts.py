@@ -181,7 +181,13 @@ def binned(distribution: pd.DataFrame, games: int) -> pd.DataFrame:
 
 
 def histogram(
-    ax: Axes, bars: pd.DataFrame, x: str, lines: Mapping[str, float], target: Range | None = None, whole: bool = True, y: str = "% of games",
+    ax: Axes,
+    bars: pd.DataFrame,
+    x: str,
+    lines: Mapping[str, float],
+    target: Range | None = None,
+    whole: bool = True,
+    y: str = "% of games",
 ) -> Axes:
     """`whole` centres a bar on the whole numbers that it covers."""
     if bars.empty:

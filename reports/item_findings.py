@@ -50,7 +50,9 @@ def _too_strong(survey: Survey, stock: Stock) -> Iterator[Finding]:
 
 def stops_at(curve: Mapping[float, Result], stock: Stock, name: str) -> float | None:
     """The lowest price tried from which on an item is bought in fewer than one game in RARE."""
-    selling = [price for price, result in curve.items() if (uses := stock.uses(result, name)) and uses.value >= 1 / RARE]
+    selling = [
+        price for price, result in curve.items() if (uses := stock.uses(result, name)) and uses.value >= 1 / RARE
+    ]
     return min((price for price in curve if price > max(selling, default=-math.inf)), default=None)
 
 
@@ -68,7 +70,9 @@ def _rarely_used(survey: Survey, stock: Stock) -> Iterator[Finding]:
         evidence = f"It was never {verb} in {counted(headline.games, 'game')}."
         if used.value:
             evidence = f"It is {verb} about once in {roughly(1 / used.value, 2)} games."
-        keen = [bot for bot, table in survey.other_bots.items() if (its := stock.uses(table, name)) and its.low > 5 * rare]
+        keen = [
+            bot for bot, table in survey.other_bots.items() if (its := stock.uses(table, name)) and its.low > 5 * rare
+        ]
         if keen:
             evidence += f" That may be down to these bots: a table of {listing(keen)} does use it."
         if not stock.spec.price:

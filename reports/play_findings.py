@@ -35,7 +35,9 @@ def _drama(survey: Survey) -> Iterator[Finding]:
         evidence = f"Whoever leads {_EARLY}% of the way through goes on to win {percent(early)} of games. {evidence}"
         yield Finding.of("watch", "comeback", "An early lead decides the game.", evidence, "drama", 0.7)
     else:
-        lead = "Comebacks are common." if result.value("comeback") >= _MANY_COMEBACKS else "Few winners come from behind."
+        lead = (
+            "Comebacks are common." if result.value("comeback") >= _MANY_COMEBACKS else "Few winners come from behind."
+        )
         yield Finding.of("fine", "comeback", lead, evidence, "drama", -2)
 
 
@@ -95,10 +97,10 @@ def against_headline(headline: Result, other: Result, designs: int) -> tuple[lis
 
 
 def _reversal(condition: str, verdicts: list[Verdict]) -> str:
-    effects = [
-        f"{claim(v.metric, v.estimate)}, {'within' if v.status == 'met' else 'outside'} {target_name(v.wanted, v.metric)}"
-        for v in verdicts
-    ]
+    effects = []
+    for verdict in verdicts:
+        side, wanted = "within" if verdict.status == "met" else "outside", target_name(verdict.wanted, verdict.metric)
+        effects.append(f"{claim(verdict.metric, verdict.estimate)}, {side} {wanted}")
     return f"With {condition}, {'; and '.join(effects)}."
 
 
@@ -113,13 +115,16 @@ def _robustness(headline: Result, others: Mapping[str, Result], noun: str, subje
         said = [_reversal(name, flips[name]) for name in worst[:_MOST_FLIPS]]
         said.append(f"In all, {len(flips)} of the {len(others)} alternatives tried reverse a verdict.")
         topics = listing(dict.fromkeys(topic(verdict.metric) for name in worst for verdict in flips[name]))
-        yield Finding.of("watch", subject, f"The verdict on {topics} depends on the {noun}s.", " ".join(said), "robustness", 0.3)
+        yield Finding.of(
+            "watch", subject, f"The verdict on {topics} depends on the {noun}s.", " ".join(said), "robustness", 0.3
+        )
         return
     evidence = f"No target goes from met to missed, or back, with the {counted(len(others), 'alternative')} tried."
     doubts = [metric for _, doubtful in compared.values() for metric in doubtful]
     for metric in dict.fromkeys(doubts):
-        evidence += f" {sentence(topic(metric))} is too close to call with {doubts.count(metric)} of them."
-    yield Finding.of("fine", subject, f"Other {noun}s overturn no verdict.", evidence, "robustness", -4)
+        which = "all" if doubts.count(metric) == len(others) else doubts.count(metric)
+        evidence += f" But too few games were played to settle {topic(metric)} for {which} of them."
+    yield Finding.of("fine", subject, f"No verdict is{' clearly' * bool(doubts)} overturned by other {noun}s.", evidence, "robustness", -4)
 
 
 def play_findings(survey: Survey) -> Iterator[Finding]:

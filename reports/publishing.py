@@ -1,22 +1,25 @@
 """`write_report`: from studies or results to pages on disk."""
 
 import shlex
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import count
 from pathlib import Path
 from typing import Any, Unpack
 
-from ..analysis import Comparison, InputError, Replay, Result, Study, Sweep, load_results
+from ..analysis import BotFit, Comparison, InputError, Replay, Result, Study, Sweep, Tuning, load_results
 from ..analysis.loading import StudyLike
 from ..analysis.running import prepared
 from ..analysis.storage.manifest import is_result_folder
 from ..analysis.storage.writing import file_name, make_folder, write_file
+from ..analysis.survey.budget import check_effort
 from ..analysis.survey.conduct import Survey, conduct
 from ..analysis.work.lab import Lab, Options
-from .document import Document, Link, Section, Viewer
+from .document import Block, Document, Glance, Link, Note, Section, Viewer
 from .findings import Finding, worst_first
 
-Subject = StudyLike | Result | Sweep | Comparison
+Finished = Result | Sweep | Comparison | Tuning | BotFit
+Subject = StudyLike | Finished
 _INDEX_FINDINGS = 4
 
 
@@ -30,26 +33,31 @@ class Report:
         return {"path": str(self.path), "findings": [finding.to_json() for finding in self.findings]}
 
 
-def page_of(subject: Survey | Result | Sweep | Comparison) -> Document:
+def page_of(subject: Survey | Finished) -> Document:
     from .pages.balance import balance_page
     from .pages.comparison import comparison_page
     from .pages.sweep import sweep_page
+    from .pages.tuning import tuning_page
 
-    if isinstance(subject, Result):
-        counts = dict(sorted((subject.other_counts | {subject.study.players: subject}).items()))
-        subject = Survey(subject, counts=counts)
-    if isinstance(subject, Survey):
-        return balance_page(subject)
+    if isinstance(subject, Survey | Result):
+        return balance_page(subject if isinstance(subject, Survey) else Survey(subject))
+    if isinstance(subject, Tuning | BotFit):
+        return tuning_page(subject)
     return sweep_page(subject) if isinstance(subject, Sweep) else comparison_page(subject)
 
 
-def _misses(subject: Survey | Result | Sweep | Comparison) -> bool:
-    if isinstance(subject, Sweep):
-        return subject.missed
-    result = (
-        subject.headline if isinstance(subject, Survey) else subject.b if isinstance(subject, Comparison) else subject
-    )
-    return result.missed
+def _opened(subject: Subject, games: int | None, seed: int | None) -> Study | Finished:
+    if isinstance(subject, Finished):
+        return subject
+    if not isinstance(subject, Study) and is_result_folder(Path(subject)):
+        return load_results(subject)
+    return prepared(subject, games, seed)
+
+
+def _study_of(subject: Study | Finished) -> Study:
+    if isinstance(subject, Study):
+        return subject
+    return subject.b.study if isinstance(subject, Comparison) else subject.study
 
 
 def _refuse_to_replace(path: Path) -> None:
@@ -69,11 +77,13 @@ def _publish(document: Document, path: Path) -> None:
     write_file(path, text)
 
 
-def _command(subject: object, effort: str) -> str:
+def _command(subject: Study | Finished, effort: str, format: str, precision: float | None) -> str:
     """For a report made from Python; the command line gives its own words."""
-    if not isinstance(subject, Survey):
+    if not isinstance(subject, Study):
         return ""
-    return shlex.join(["tabletune", "report", *subject.study.recipe, "--effort", effort])
+    flags = ["--effort", effort, *["--format", format] * (format != "html")]
+    flags += ["--precision", str(precision)] * (precision is not None)
+    return shlex.join(["tabletune", "report", *subject.recipe, *flags])
 
 
 def write_report(
@@ -96,48 +106,51 @@ def write_report(
     """
     if format not in ("html", "md"):
         raise InputError(f'format is "{format}", but must be html or md.')
-    listed = [subjects] if isinstance(subjects, Subject) else list(subjects)
-    opened = [
-        one if isinstance(one, Result | Sweep | Comparison)
-        else load_results(one) if not isinstance(one, Study) and is_result_folder(Path(one))
-        else prepared(one, games, seed)
-        for one in listed
-    ]  # fmt: skip
-    index = Path(out).absolute() / f"index.{format}"
+    check_effort(effort)
+    opened = [_opened(one, games, seed) for one in ([subjects] if isinstance(subjects, Subject) else subjects)]
     if not opened:
         raise InputError("There is nothing to report on.")
+    index = Path(out).absolute() / f"index.{format}"
     if is_result_folder(index.parent) and any(isinstance(one, Study) for one in opened):
         raise InputError(f"{out} is a result folder, with a report of its own. Choose another --out.")
+    names = _unique([_study_of(one).name for one in opened]) if len(opened) > 1 else ["index"]
+    paths = [index.with_name(name + index.suffix) for name in names]
     make_folder(index.parent)
-    _refuse_to_replace(index)
+    # Before the games, so that minutes of play are not lost to a file in the way.
+    for path in {index, *paths}:
+        _refuse_to_replace(path)
+
+    pages, missed = {}, False
     with Lab(**options) as lab:
-        done = [conduct(lab, one, effort, precision) if isinstance(one, Study) else one for one in opened]
-    pages = [replace(page_of(one), command=command or _command(one, effort)) for one in done]
-    if len(pages) > 1:
-        names = [(one.b if isinstance(one, Comparison) else one).study.name for one in done]
-        pages = [_publish_each(dict(zip(_unique(names), pages, strict=True)), index)]
-    _publish(pages[0] if len(done) == 1 else replace(pages[0], findings=[]), index)
-    return Report(index, list(pages[0].findings), any(map(_misses, done)))
+        for path, one in zip(paths, opened, strict=True):
+            done = conduct(lab, one, effort, precision) if isinstance(one, Study) else one
+            missed |= (done.b if isinstance(done, Comparison) else done).missed
+            page = replace(page_of(done), command=command or _command(one, effort, format, precision))
+            pages[path.name] = page
+            home = [Link("All reports", index.name)] * (path != index)
+            _publish(replace(page, opening=[*page.opening, *home]), path)
+    if len(pages) == 1:
+        return Report(index, list(page.findings), missed)
+    _publish(_index_of(pages, command), index)
+    titled = (replace(f, text=f"{page.title}: {f.text}", lead="") for page in pages.values() for f in page.findings)
+    return Report(index, worst_first(titled), missed)
 
 
 def _unique(names: Sequence[str]) -> list[str]:
     taken = ["index"]
     for name in (file_name(name).lower() for name in names):
-        taken.append(name if name not in taken else f"{name}-{len(taken)}")
+        numbered = (f"{name}-{number}" if number > 1 else name for number in count(1))
+        taken.append(next(candidate for candidate in numbered if candidate not in taken))
     return taken[1:]
 
 
-def _publish_each(pages: dict[str, Document], index: Path) -> Document:
-    """Write a page for each, and return their index."""
-    sections, findings = [], []
-    for name, page in pages.items():
-        _publish(page, index.with_name(name + index.suffix))
-        worst = [replace(finding, section="") for finding in page.findings[:_INDEX_FINDINGS]]
-        sections.append(
-            Section(name, page.title, [page.subtitle, *worst, Link("The whole report", name + index.suffix)])
-        )
-        findings += [replace(finding, text=f"{page.title}: {finding.text}") for finding in page.findings]
-    return Document("Balance reports", f"{len(pages)} studies", worst_first(findings), sections, page.command)
+def _index_of(pages: Mapping[str, Document], command: str) -> Document:
+    sections = []
+    for number, (name, page) in enumerate(pages.items(), 1):
+        blocks: list[Block] = [Note(page.subtitle), *(block for block in page.opening if isinstance(block, Glance))]
+        blocks += [replace(finding, section="") for finding in page.findings[:_INDEX_FINDINGS]]
+        sections.append(Section(f"report-{number}", page.title, [*blocks, Link("Read the whole report", name)]))
+    return Document("Balance reports", f"The first verdicts of {len(pages)} reports", [], sections, command)
 
 
 def write_replay(replay: Replay, path: str | Path, command: str = "") -> Path:

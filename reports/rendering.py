@@ -100,7 +100,8 @@ def _markdown(block: Block, files: dict[str, bytes], folder: str) -> Iterator[st
         yield f"**{_escape(block.title)}**\n\n" + "\n".join(f"| {' | '.join(line)} |" for line in lines)
     elif isinstance(block, Viewer):
         for name, replay in block.replays.items():
-            yield f"- {name or 'This game'}, `replay --game {replay.number}`: {_escape(replay.steps[-1].events[-1].text)}"
+            ending = _escape(replay.steps[-1].events[-1].text)
+            yield f"- {name or 'This game'}, `replay --game {replay.number}`: {ending}"
     elif isinstance(block, Finding):
         yield f"- **{SEVERITY_NAMES[block.severity]}: {_escape(block.lead)}".rstrip() + f"** {_escape(block.evidence)}"
     elif isinstance(block, Glance):

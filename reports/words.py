@@ -24,8 +24,8 @@ _OF_ONE = {
     "win_share": "seat {}'s win share",
     "win_rate": "seat {}'s win rate",
     "place": "seat {}'s mean place",
-    "bots": "wins a seat for the bot {}",
-    "roles": "wins a seat for the role {}",
+    "bots": "win share of the bot {}",
+    "roles": "win share as {}",
 }
 NONE = "n/a"
 
@@ -48,7 +48,7 @@ def label_of(metric: str) -> str:
     if family in _OF_ONE:
         return _OF_ONE[family].format(rest)
     if family == "matchups":
-        return "wins a seat for " + " against ".join(rest.split(".", 1))
+        return "win share as " + " against ".join(rest.split(".", 1))
     if family == "counters":
         name, _, of = rest.partition(".")
         return name.replace("_", " ") + (f" ({of})" if of else "")

@@ -52,7 +52,8 @@ class Survey:
 def conduct(lab: Lab, study: Study, effort: str, precision: float | None = None) -> Survey:
     budget = plan_budget(lab, study, effort)
     order = Order([study], budget.headline)
-    fill(lab, order, precision, study.given.get("games") and study.games, lambda order: order.results()[0].win_share)
+    cap = study.games if "games" in study.given else None
+    fill(lab, order, precision, cap, lambda order: order.results()[0].win_share)
     headline, budget = order.results()[0], replace(budget, headline=order.games)
     survey, planned, stock = Survey(headline, effort, budget.left_out), budget.shares, stock_of(study)
 

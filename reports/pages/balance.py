@@ -43,7 +43,9 @@ def _glance(result: Result) -> Glance:
 
 def _left_out(survey: Survey) -> Iterator[Block]:
     if not survey.effort:
-        yield Note("This page is drawn from stored results. Running tabletune report on the study adds the experiments.")
+        yield Note(
+            "This page is drawn from stored results. Running tabletune report on the study adds the experiments."
+        )
     additions = {
         effort: listing(what for name, what in _EXPERIMENTS.items() if survey.left_out.get(name) == effort)
         for effort in ("standard", "deep")
@@ -87,4 +89,6 @@ def balance_page(survey: Survey) -> Document:
             sections.append(Section(name, title, blocks))
     heading = subtitle(survey.study, counted(result.games, "game"))
     reading = Note("A range in brackets is a 95% interval: how far the luck of the games played could move the figure.")
-    return Document(survey.study.title, heading, findings, sections, opening=[_glance(result), reading, *_left_out(survey)])
+    return Document(
+        survey.study.title, heading, findings, sections, opening=[_glance(result), reading, *_left_out(survey)]
+    )

@@ -168,7 +168,9 @@ def variants(result: Result) -> Iterator[Block]:
     if len(each) < 2 or result[metric] is None:
         return
     lengths, mean = {name: one[metric] for name, one in each.items()}, result.value(metric)
-    yield interval_chart(f"Length by {noun}", lengths, metric, axis_label(metric), (mean, f"all {noun}s"), span=mean / 10)
+    yield interval_chart(
+        f"Length by {noun}", lengths, metric, axis_label(metric), (mean, f"all {noun}s"), span=mean / 10
+    )
     if result["first_player_advantage"]:
         edge = "first_player_advantage"
         edges, title = {name: one[edge] for name, one in each.items()}, f"First-player advantage by {noun}"
@@ -177,4 +179,6 @@ def variants(result: Result) -> Iterator[Block]:
     seats = [f"win_share.{seat + 1}" for seat in range(result.study.players)]
     yield replace(results_table(f"Win share by {noun}", sentence(noun), each, seats), folded=True)
     yield Note(f"The other sections' intervals hold for these {len(each)} {noun}s, not for all that could be made.")
-    yield could_find(f"about {roughly(result.games / len(each), 2)} games a {noun}", {metric: list(lengths.values())}, len(each))
+    yield could_find(
+        f"about {roughly(result.games / len(each), 2)} games a {noun}", {metric: list(lengths.values())}, len(each)
+    )

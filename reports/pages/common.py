@@ -50,9 +50,10 @@ def interval_chart(
         shown = {name: known[name] for name in ranked[: _MOST_ROWS // 2] + ranked[-_MOST_ROWS // 2 :]}
         title += f" (the {_MOST_ROWS // 2} highest and lowest of {len(known)})"
     said = listing((f"{name}: {full(e, metric, change, short=True)}" for name, e in shown.items()), 12)
+    figures = [parts(estimate, metric, change, short=True)[0] for estimate in shown.values()]
     draw = partial(
         charts.intervals, frame=charts.frame_of(shown, metric), x=x, mark=mark, target=target, span=span,
-        figures=[parts(estimate, metric, change, short=True)[0] for estimate in shown.values()], singled_out=singled_out,
+        figures=figures, singled_out=singled_out,
     )  # fmt: skip
     height = charts.intervals_height(len(shown), charts.lines_for(shown))
     return Chart(title, f"{title}. {said or 'There are no figures'}.", charts.frame_of(known, metric), draw, height)

@@ -84,7 +84,9 @@ def prices(survey: Survey, stock: Stock) -> Iterator[Block]:
     for name, curve in survey.prices.items():
         stop = stops_at(curve, stock, name)
         bought = Cell.of(stock.uses(survey.headline, name), "counters")
-        rows.append([name, stock.price(name), bought, Cell(f"over {max(curve):g}", max(curve) + 1) if stop is None else stop])
+        rows.append(
+            [name, stock.price(name), bought, Cell(f"over {max(curve):g}", max(curve) + 1) if stop is None else stop]
+        )
     yield Table("Where bots stop buying", ["", "Price now", f"{sentence(verb)} a game", "They stop at"], rows)
     yield Note(
         f"Each price was changed alone. Bots have stopped when it is {verb} in under 1 game in {RARE}. "

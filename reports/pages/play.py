@@ -49,7 +49,9 @@ def _setback_chart(story: Story, meaning: str) -> Chart:
 
 def _extremes(story: Story, setback: str) -> Table:
     spreads = {"Winning margin": story.margins, "Furthest that the winner was behind": story.deficits}
-    rows = [[what, *(Cell(f"{q:.0%}", q) for q in _quantiles(values))] for what, values in spreads.items() if len(values)]
+    rows = [
+        [what, *(Cell(f"{q:.0%}", q) for q in _quantiles(values))] for what, values in spreads.items() if len(values)
+    ]
     table: list[list[Any]] = [*rows, *([[setback, *_quantiles(story.setbacks)]] if setback else [])]
     return Table("How far it swings", ["", "Typical", "1 game in 20", "Most seen"], table)
 
@@ -134,7 +136,11 @@ def _alternatives(headline: Result, others: Mapping[str, Result], kind: str) -> 
             yield interval_chart(title, figures, metric, x, None, target_of(study, metric), singled_out=flips)
     metrics = list(dict.fromkeys([*charted, *study.targets.at(study.players)]))
     rows = [
-        [name, *(cell(result, metric) for metric in metrics), _what_changes(headline, result, len(others)) if name in others else ""]
+        [
+            name,
+            *(cell(result, metric) for metric in metrics),
+            _what_changes(headline, result, len(others)) if name in others else "",
+        ]
         for name, result in results.items()
     ]
     headings = [sentence(kind), *(sentence(label_of(metric)) for metric in metrics), "Verdicts"]
