@@ -175,8 +175,7 @@ def tune(
         from .. import analysis
         from ..analysis.inputs.toml import parse_value
         from ..analysis.storage.writing import default_folder
-        from ..reports.pages.tuning import tuning_page
-        from ..reports.publishing import _publish
+        from ..reports import write_report
         from ..reports.tuning_text import tuning_lines
 
         folder = out or default_folder([study], f"tune-{bot}" if bot else "tune")
@@ -184,8 +183,7 @@ def tune(
             s.load(study), bot=bot, budget=None if budget is None else parse_value(budget.replace(",", "_")),
             games=s.games, seed=seed, out=folder, overwrite=overwrite, **s.options,
         )  # fmt: skip
-        path = folder.absolute() / "index.html"
-        _publish(tuning_page(done), path)
+        path = write_report(done, folder, command=s.command).path
         s.print(
             lambda: done.to_json() | {"path": str(path)},
             lambda: [*tuning_lines(done), "", f"Next: tabletune run {s.quoted(done.path)}", str(path)],

@@ -8,7 +8,7 @@ from ..analysis.survey.variations import PROBE_WINS, verdicts_among
 from ..analysis.targets import Verdict
 from .basic_findings import wins_together
 from .findings import Finding, claim, size_of, target_name, topic
-from .words import counted, listing, percent, quote, sentence
+from .words import counted, listing, percent, quote
 
 # The leader runs away if, this far into a game (in percent), they go on to win so often.
 _EARLY, _RUNAWAY = 30, 0.85
@@ -124,7 +124,14 @@ def _robustness(headline: Result, others: Mapping[str, Result], noun: str, subje
     for metric in dict.fromkeys(doubts):
         which = "all" if doubts.count(metric) == len(others) else doubts.count(metric)
         evidence += f" But too few games were played to settle {topic(metric)} for {which} of them."
-    yield Finding.of("fine", subject, f"No verdict is{' clearly' * bool(doubts)} overturned by other {noun}s.", evidence, "robustness", -4)
+    yield Finding.of(
+        "fine",
+        subject,
+        f"No verdict is{' clearly' * bool(doubts)} overturned by other {noun}s.",
+        evidence,
+        "robustness",
+        -4,
+    )
 
 
 def play_findings(survey: Survey) -> Iterator[Finding]:
