@@ -1,13 +1,15 @@
-"""Results as lines for a terminal."""
+"""Results as lines for a terminal. What only one command needs is imported late, so that `run` starts quickly."""
 
 import re
 from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
 
-from ..analysis import Comparison, Result, Sweep, Tournament
-from .differences import alone_text, comparison_findings
+from ..analysis.result import Result
 from .findings import Finding, against_target
-from .sweep_findings import as_typed, estimate_at, setting, sweep_findings, swept_metrics
 from .words import brief, columns, counted, figure, full, is_fraction, label_of, listing, sentence, unit_of
+
+if TYPE_CHECKING:
+    from ..analysis import Comparison, Sweep, Tournament
 
 _MOST_POINTS = 50
 
@@ -77,7 +79,9 @@ def target_lines(result: Result) -> list[str]:
     )
 
 
-def sweep_lines(sweep: Sweep) -> Iterator[str]:
+def sweep_lines(sweep: "Sweep") -> Iterator[str]:
+    from .sweep_findings import as_typed, estimate_at, setting, sweep_findings, swept_metrics
+
     metrics, played = swept_metrics(sweep), [index for index, point in enumerate(sweep.points) if point.games]
     games = sum(point.games for point in sweep.points)
     yield f"{sweep.study.title}: {counted(len(played), 'point')}, {counted(games, 'game')}, seed {sweep.study.seed}"
@@ -99,7 +103,9 @@ def sweep_lines(sweep: Sweep) -> Iterator[str]:
     yield from finding_lines(sweep_findings(sweep))
 
 
-def comparison_lines(comparison: Comparison) -> Iterator[str]:
+def comparison_lines(comparison: "Comparison") -> Iterator[str]:
+    from .differences import alone_text, comparison_findings
+
     yield heading(comparison.a, "paired game")
     yield from comparison.notes
     if comparison.changes:
@@ -113,7 +119,7 @@ def comparison_lines(comparison: Comparison) -> Iterator[str]:
         yield f"  {one.edit}\n    {alone_text(one.difference) if one.difference else f'not valid alone: {one.error}'}"
 
 
-def tournament_lines(matches: Tournament) -> Iterator[str]:
+def tournament_lines(matches: "Tournament") -> Iterator[str]:
     study, bots = matches.study, matches.bots
     yield f"{study.title}: {counted(matches.games, 'game')} a match, {study.players} players, seats rotated"
     yield "Each row's share of games against each column, with half the seats each. Brackets are 95% intervals.\n"
