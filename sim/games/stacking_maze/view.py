@@ -118,9 +118,8 @@ def picture(state: State, design: Design, labels: Labels) -> Iterator[Mark]:
     yield disc(CENTRE % SIDE, CENTRE // SIDE, 0.2, "#ffffff", "#555555")
     for seat in range(2):
         for space in (space for space in range(SPACES) if _lying(state, seat) >> space & 1):
-            yield from _key(
-                space % SIDE + 0.6 * seat - 0.3, space // SIDE - 0.3, seat, state.revealed[seat] >> space & 1
-            )
+            y, column = divmod(space, SIDE)
+            yield from _key(column + 0.6 * seat - 0.3, y - 0.3, seat, state.revealed[seat] >> space & 1)
     for seat in range(2):
         y, column = divmod(state.position[seat], SIDE)
         x = column + (0.4 * seat - 0.2) * (state.position[0] == state.position[1])

@@ -9,15 +9,15 @@ BOTS = {
     "planner": Bot(planner, Planner, about="Reasons about the hiding, plans a route, and shops for it."),
     "saver": Bot(
         planner, Planner, about="A planner that waits for bargains, stores them, and invests.",
-        thrift=1.0, saving=0.8, storing=0.9, room=2.5, investing=1.3,
+        thrift=0.6, saving=0.7, storing=0.55, room=1.5, investing=1.5,
     ),
     "rusher": Bot(
         planner, Planner, about="A planner that spends at once, and ignores the opponent.",
-        thrift=0.3, saving=0, storing=0, room=0, denying=0, spoiling=0,
+        thrift=0.12, saving=0, storing=0, room=0, denying=0, spoiling=0,
     ),
     "saboteur": Bot(
         planner, Planner, about="A planner that breaks the opponent's route, and denies them what they need.",
-        denying=2, spoiling=1.2, hiding="edges",
+        denying=1.5, spoiling=1.0, hiding="edges",
     ),
     "greedy": Bot(greedy, Player, about="Takes what brings it nearer to its goal right now, with no route."),
 }  # fmt: skip

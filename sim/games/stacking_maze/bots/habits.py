@@ -46,7 +46,7 @@ def errand(state: State, seat: int) -> int:
 @inline
 def coin_worth(state: State, design: Design, bot: Player) -> float:
     purse = state.purse[state.seat]
-    worth = bot.thrift * state.income / (design.step_price * (state.income + bot.ease * purse))
+    worth = bot.thrift * state.income / (design.step_price * state.income + bot.ease * purse * (1 + bot.stuck / 4))
     # Coins that next turn's income would push out of the purse are nearly free.
     return worth / 4 if purse + state.income > purse_limit(state, design) else worth
 

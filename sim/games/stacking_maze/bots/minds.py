@@ -15,8 +15,8 @@ MAX_SITES = 8
 
 class Player(Mind):
     hiding: int = param("far", "Where it hides keys", choices=("random", "far", "edges"))
-    thrift: float = param(0.5, "What a coin is worth while the purse is empty, against a step", low=0, high=10)
-    ease: float = param(0.4, "How much each turn's income in the purse cheapens coins", low=0, high=10)
+    thrift: float = param(0.35, "What a coin is worth while the purse is empty, against a step", low=0, high=10)
+    ease: float = param(0.35, "How much each turn's income in the purse cheapens coins", low=0, high=10)
     slip: float = param(0.0, "Chance of a random action", low=0, high=1)
 
     turn_seen: int
@@ -27,19 +27,19 @@ class Player(Mind):
 
 
 class Planner(Player):
-    building: float = param(3.0, "Steps that it would walk rather than build on an empty space", low=1, high=10)
-    rebuilding: float = param(1.5, "And so many more for each level that it must build over", low=0, high=5)
-    curiosity: float = param(10.0, "Steps that it would go from the worst place to search to the best", low=1, high=20)
-    suspicion: float = param(0.3, "How much likelier it thinks a key for each step from D4", low=0, high=10)
-    openness: float = param(0.3, "Worth of each exit of a new piece beyond two", low=-2, high=2)
+    building: float = param(2.5, "Steps that it would walk rather than build on an empty space", low=1, high=10)
+    rebuilding: float = param(1.3, "And so many more for each level that it must build over", low=0, high=5)
+    curiosity: float = param(15.0, "Steps that it would go from the worst place to search to the best", low=1, high=30)
+    suspicion: float = param(3.0, "How much likelier it thinks a key for each step from D4", low=0, high=10)
+    openness: float = param(0.0, "Worth of each exit of a new piece beyond two", low=-2, high=2)
     caution: float = param(0.5, "Cost of each connection that a new piece breaks", low=0, high=10)
-    saving: float = param(0.3, "Readiness to wait for a better item that it cannot yet afford", low=0, high=5)
-    storing: float = param(0.4, "Share of an item's usual worth that it has when kept for later", low=0, high=2)
-    room: float = param(0.5, "Worth of a second slot, for each key still to deliver", low=0, high=10)
-    investing: float = param(1.0, "Worth of a coin to come, against one in hand", low=0, high=5)
-    cycling: float = param(1.2, "Worth of a fresh item on a shelf that has nothing that fits", low=0, high=10)
-    denying: float = param(0.5, "Worth of buying or reserving the move that the opponent needs", low=0, high=10)
-    spoiling: float = param(0.3, "Worth of each step added to the opponent's route", low=0, high=10)
+    saving: float = param(0.25, "Readiness to wait for a better item that it cannot yet afford", low=0, high=1)
+    storing: float = param(0.25, "Share of an item's usual worth that it has when kept for later", low=0, high=2)
+    room: float = param(0.4, "Worth of a second slot, for each key still to deliver", low=0, high=10)
+    investing: float = param(1.3, "Worth of a coin to come, against one in hand", low=0, high=5)
+    cycling: float = param(1.0, "Worth of a fresh item on a shelf that has nothing that fits", low=0, high=10)
+    denying: float = param(0.15, "Worth of buying or reserving the move that the opponent needs", low=0, high=10)
+    spoiling: float = param(0.15, "Worth of each step added to the opponent's route", low=0, high=10)
 
     # The hidings that fit what it has seen.
     ruled_out_by: int

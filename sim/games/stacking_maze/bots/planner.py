@@ -17,6 +17,7 @@ from .route import follow_plan, look_around, price_fixes
 NOTHING = -1e9
 # After so many turns without progress it tries another route, and after twice as many, anything.
 PATIENCE = 4
+BRISK = 3  # steps a turn
 
 
 def planner(state: State, design: Design, bot: Planner) -> int:
@@ -33,7 +34,7 @@ def planner(state: State, design: Design, bot: Planner) -> int:
     consider_stored(state, design, bot)
     if may_buy:
         consider_uses(state, design, bot)
-        if bot.best_worth <= bot.bar:
+        if bot.best_worth <= bot.bar and (must_buy(state, design) or not is_far_short(state, bot)):
             consider_side_purchases(state, design, bot)
     if bot.best_worth > bot.bar:
         return bot.best
@@ -115,19 +116,26 @@ def consider_uses(state: State, design: Design, bot: Planner) -> None:
                     bot.wanted_place, bot.wanted_worth = place, worth
     bot.saving_up = bot.wanted_place != EMPTY
     if bot.saving_up:
-        turns = 1 + (state.price[bot.wanted_place] - purse - 1) // state.income
-        bot.bar = min(bot.saving, 1.0) * bot.wanted_worth / turns
+        bot.bar = bot.saving * bot.wanted_worth
+
+
+@inline
+def is_far_short(state: State, bot: Planner) -> bool:
+    """Whether next turn's income will still not pay for what it wants."""
+    return bot.saving_up and state.price[bot.wanted_place] > state.purse[state.seat] + state.income
 
 
 def consider_side_purchases(state: State, design: Design, bot: Planner) -> None:
     """Purchases that gain no step now: to keep for later, to clear a clogged shelf, or to reserve."""
     slot, keeping = slot_to_fill(state, design, bot)
     later = not is_nearly_home(state, design, bot)
+    # These buy time, and one whose income pays for few steps is short of coins rather than of time.
+    coin = bot.coin * max(1.0, BRISK * design.step_price / state.income)
     for place in range(design.places):
         item, exits, price = state.ware[place], state.ware_exits[place], state.price[place]
         if price > state.purse[state.seat] or not on_sale(state, place):
             continue
-        worth = cycling_worth(state, design, bot, item) - bot.coin * price
+        worth = cycling_worth(state, design, bot, item) - coin * price
         worth += bot.rival_need if place == bot.rival_place else 0.0
         if slot != EMPTY and storable(design, item):
             free = state.stored[state.seat, slot] == EMPTY
