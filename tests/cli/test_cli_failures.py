@@ -46,6 +46,7 @@ def among_the_files(tmp_path, monkeypatch):
         ("sweep shapes-and-colors", ["--vary"]),
         ("compare shapes-and-colors", ["--vs"]),
         ("replay shapes-and-colors --game -1", ["--game is -1"]),
+        ("report shapes-and-colors --effort huge", ["huge", "quick"]),
         ("tournament shapes-and-colors --bots bully,racr", ['Did you mean "racer"?']),
         ("init shapes new", ["shapes-and-colors"]),
     ],
