@@ -47,7 +47,7 @@ def read_cell(cell: object, column: Param, where: str, mark: str = "") -> Value:
     """`mark` is the sheet's decimal point or comma, where that is known."""
     text = text_of(cell)
     _refuse_accidents(cell, text, column, where)
-    means_blank = text.lower() in _NOTHING and column.kind is not str and text not in column.choices
+    means_blank = text.lower() in _NOTHING and text not in column.choices
     if not text or (means_blank and not column.required):
         if column.required:
             why = " Some card tools read a blank as 0 and others as 1." if column.key == "count" else ""
@@ -71,7 +71,7 @@ def _refuse_accidents(cell: object, text: str, column: Param, where: str) -> Non
             "Open the file in a spreadsheet, recalculate it and save it."
         )
     if _ERROR.fullmatch(text):
-        raise InputError(f"{where} is the spreadsheet error {text}. Mend its formula, or start text with '.")
+        raise InputError(f"{where} is the spreadsheet error {text}. Mend its formula.")
     dated = isinstance(cell, datetime.date | datetime.time | datetime.timedelta)
     if dated or (column.takes_numbers and _DATE.fullmatch(text[:_LONGEST_NUMBER])):
         raise InputError(

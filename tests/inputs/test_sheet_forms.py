@@ -56,7 +56,6 @@ FORMS = {
     "the header again": lambda rows: as_csv([*rows[:3], rows[0], *rows[3:]]),
     "stray spaces": lambda rows: as_csv([[f" {cell}\xa0 " for cell in row] for row in rows]),
     "capital headers": lambda rows: as_csv([[title.upper().replace("_", " ") for title in rows[0]], *rows[1:]]),
-    "capital words": lambda rows: as_csv(cells(rows, str.upper, "[a-z_]{2,}")),
     "colour": lambda rows: as_csv(headed(rows, color="Colour")),
     "qty": lambda rows: as_csv(headed(rows, count="Qty.")),
     "quantity": lambda rows: as_csv(headed(rows, count="Quantity")),
@@ -86,6 +85,14 @@ def test_a_form_gives_the_clean_files_rows(kind, form):
     clean = read(as_csv(rows), spec)
     assert len(clean) == len(rows) - 1
     assert read(FORMS[form](rows), spec) == clean
+
+
+@pytest.mark.parametrize(("game", "group"), [("shapes-and-colors", "deck"), ("stacking-maze", "shop")])
+def test_capital_letters_give_the_same_design(tmp_path, game, group):
+    # Free text, such as a shelf, is kept as typed, so it is the game's own records that must be equal.
+    (tmp_path / "loud.csv").write_bytes(as_csv(SAMPLES[group][1]).upper())
+    loud, clean = (load_study(game, changes) for changes in ({f"{group}.file": tmp_path / "loud.csv"}, {}))
+    assert (loud.simulator().design._words == clean.simulator().design._words).all()
 
 
 def test_the_clean_file_gives_its_values():
