@@ -114,7 +114,7 @@ def sweep(
     cluster: o.Cluster = None, strict: o.Strict = False, no_jit: o.NoJit = False,
 ) -> None:  # fmt: skip
     """Play many designs, and write a table and a report."""
-    with _session(locals()) as s:
+    with _session(locals() | {"resumes": True}) as s:
         from .. import analysis
         from ..analysis.inputs.toml import parse_vary
         from ..analysis.sweeping import default_sweep_folder
@@ -165,23 +165,23 @@ def tune(
     study: o.Study,
     bot: Annotated[str | None, Option(metavar="NAME", help="Fit this bot's weights to win, not the design.")] = None,
     budget: Annotated[str | None, Option(metavar="N", help="The most games to play in all.")] = None,
-    games: Annotated[str | None, Option(metavar="N", help="The most games for one design and player count.")] = None,
+    games: Annotated[str | None, Option(metavar="N", help="A full run: the games that a design is judged on.")] = None,
     set_: o.Set = None, seed: o.Seed = None, jobs: o.Jobs = None, out: o.Out = None, overwrite: o.Overwrite = False,
     json_: o.Json = False, quiet: o.Quiet = False, cluster: o.Cluster = None, strict: o.Strict = False,
     no_jit: o.NoJit = False,
 ) -> None:  # fmt: skip
     """Find the smallest change to the keys in [tune] that meets the study's targets."""
-    with _session(locals()) as s:
+    with _session(locals() | {"resumes": True}) as s:
         from .. import analysis
-        from ..analysis.inputs.toml import parse_value
         from ..analysis.storage.writing import default_folder
         from ..reports import write_report
         from ..reports.tuning_text import tuning_lines
+        from .session import parse_count
 
         folder = out or default_folder([study], f"tune-{bot}" if bot else "tune")
         done = analysis.tune(
-            s.load(study), bot=bot, budget=None if budget is None else parse_value(budget.replace(",", "_")),
-            games=s.games, seed=seed, out=folder, overwrite=overwrite, **s.options,
+            s.load(study), bot=bot, budget=parse_count(budget), games=s.games, seed=seed, out=folder,
+            overwrite=overwrite, **s.options,
         )  # fmt: skip
         path = write_report(done, folder, command=s.command).path
         s.print(

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from ..analysis import BotFit, Tuning
 from ..analysis.targets import Verdict
 from ..analysis.tuning.outcomes import Design, Effort
-from .findings import Finding, worst_first
+from .findings import Finding, Severity, worst_first
 from .words import brief, counted, full, label_of, listing, range_of, sentence
 
 
@@ -15,7 +15,7 @@ def subject_of(verdict: Verdict, tuning: Tuning) -> str:
 
 
 def _figures(verdicts: Iterable[Verdict], tuning: Tuning) -> str:
-    return listing((f"{subject_of(v, tuning)} is {brief(v.estimate, v.metric)}" for v in verdicts), 4)
+    return listing((f"{subject_of(v, tuning)} ({brief(v.estimate, v.metric)})" for v in verdicts), 4)
 
 
 def _with(status: str, verdicts: Iterable[Verdict]) -> list[Verdict]:
@@ -65,7 +65,7 @@ def _target_findings(tuning: Tuning) -> Iterator[Finding]:
     for before, after in zip(tuning.before.verdicts, tuning.best.result.verdicts, strict=True):
         metric = after.metric
         text = (
-            f"{sentence(subject_of(after, tuning))} goes from {brief(before.estimate, metric)} to "
+            f"{sentence(subject_of(after, tuning))}: from {brief(before.estimate, metric)} to "
             f"{full(after.estimate, metric)}. The target of {range_of(after.wanted, metric)} is {after.status}."
         )
         if after.status != "met":
@@ -77,7 +77,7 @@ def _target_findings(tuning: Tuning) -> Iterator[Finding]:
 def tuning_findings(tuning: Tuning) -> list[Finding]:
     """The answer, and then the rest, worst first."""
     text = headline(tuning) + f": {tuning.best.words}" * bool(tuning.best.changes) + "."
-    severity = "fine" if tuning.met else "problem" if tuning.best.result.missed else "unsettled"
+    severity: Severity = "fine" if tuning.met else "problem" if tuning.best.result.missed else "unsettled"
     bots = [under_bot(tuning, bot) for bot in tuning.other_bots]
     return [Finding(severity, "tune", text, "changes"), *worst_first([*_target_findings(tuning), *bots])]
 

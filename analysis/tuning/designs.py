@@ -8,7 +8,7 @@ from ..work.lab import Lab
 from .goals import Goals
 from .knobs import read_knobs
 from .outcomes import Design, Effort, Tuning
-from .search import Search
+from .search import OVERTIME, Search
 from .space import Space, plain
 from .trials import Trial, Trials
 
@@ -47,10 +47,13 @@ class DesignTuner:
         found = search.run()
 
         trials.announce("Measuring again on fresh games")
-        designs = [self._design(trials, found[0])]
+        designs = [self._design(trials, found[0], self.games)]
+        longer = min(OVERTIME * self.games, self.games // 2 + self._left(trials))
+        if not (designs[0].met or designs[0].result.missed) and longer >= 2 * self.games:
+            designs = [self._design(trials, found[0], longer)]
         for trial in found[1:]:
             if self._left(trials) >= _KEPT_FOR_CHECKS * self.games:
-                designs.append(self._design(trials, trial))
+                designs.append(self._design(trials, trial, self.games))
         # An alternative takes the place of a pick that fails only if it passed both the search and this check.
         passed = [
             d for d, trial in zip(designs, found, strict=False) if d.met and search.goals.standing(trial) == "clear"
@@ -70,7 +73,7 @@ class DesignTuner:
     def _share(self, trials: Trials, parts: int) -> int:
         return max(1, min(self.games, self._left(trials) // parts))
 
-    def _design(self, trials: Trials, trial: Trial) -> Design:
+    def _design(self, trials: Trials, trial: Trial, games: int) -> Design:
         changes, study = self.space.changes(trial.point), self.space.study_at(trial.point)
         settings = {change.key: change.after for change in changes}
         # Where a deck's size scales the sheet's counts, even those that stay as they were may have to be named.
@@ -79,7 +82,7 @@ class DesignTuner:
             study = brief
         else:
             settings = self.space.settings(trial.point) | settings
-        return Design(study, changes, settings, trials.afresh(study, self.games))
+        return Design(study, changes, settings, trials.afresh(study, games))
 
     def _under_other_bots(self, trials: Trials, study: Study) -> dict[str, Result]:
         seated = set(study.values["bots"])
@@ -99,7 +102,7 @@ class DesignTuner:
             hope = "a smaller change" if best.met else "a better design"
             notes.append(f"The budget of {self.budget:,} games ran out. A larger --budget may find {hope}.")
         more = "--games" if self.games == self.study.games else "--budget"
-        if best.met and (close := search.unsettled(pick)):
+        if best.met and (close := search.close_call(pick)):
             words = ", ".join(map(str, self.space.changes(close.point))) or "no change at all"
             notes.append(
                 f"A smaller change ({words}) was too near the edge of a target to rely on, with {self.games:,} games "

@@ -24,6 +24,10 @@ _STANDINGS: tuple[Standing, ...] = ("missed", "doubtful", "promising", "clear")
 
 # Room to spare beyond a design's own interval, in half-widths of a full run's.
 _SPARE = 0.75
+# And the least room in all, however many games the design itself has played.
+_LEAST_ROOM = 1.6
+# A design is looked at many times and a miss is final, so a miss takes this many half-widths.
+_SURELY = 1.5
 _NO_FIGURE = 50  # how many widths of its range a figure that does not exist is taken to be off
 
 
@@ -88,8 +92,21 @@ def _gauges(study: Study) -> Iterator[list[Gauge]]:
                 yield [Gauge(players, metric, wanted)]
 
 
+def _smoothed(verdict: Verdict, result: Result) -> list[Verdict]:
+    """A percentile's target as targets for the shares of games beyond its two ends.
+
+    A percentile moves in steps, so its interval can have no width although other games would tip it over an end.
+    """
+    match = SPREAD.fullmatch(verdict.metric)
+    if not match or not match[2]:
+        return [verdict]
+    (low, high), beyond = verdict.wanted, 1 - float(match[2]) / 100
+    shares = {f"{match[1]}.over_{low - 1e-6:.7f}": (beyond, 1.0), f"{match[1]}.over_{high:.7f}": (0.0, beyond)}
+    return [Verdict(metric, verdict.players, wanted, result[metric]) for metric, wanted in shares.items()]
+
+
 class Goals:
-    """`games` is a full run: the most that a design plays at one player count."""
+    """`games` is a full run: what `run` will play at each player count."""
 
     def __init__(self, study: Study, games: int) -> None:
         self.games, self._targets = games, study.targets
@@ -101,8 +118,14 @@ class Goals:
         self.widths = np.array([gauge.width for gauge in self.gauges])
         self._ends = np.array([gauge.ends for gauge in self.gauges]).T
         self._low, self._high = self._ends
+        self._needs_room = True
         self._read: dict[tuple[Trial, int], list[tuple[float, float, int]]] = {}
         self._standings: dict[tuple[Trial, int, int], Standing] = {}
+
+    def ask_for_no_room(self) -> None:
+        """From now on, a design is clear as soon as its own games show every target met."""
+        self._needs_room = False
+        self._standings.clear()
 
     def readings(self, trials: Sequence[Trial]) -> Readings:
         rows = []
@@ -155,7 +178,9 @@ class Goals:
     def standing_at(self, trial: Trial, players: int) -> Standing:
         key = (trial, players, trial.games(players))
         if key not in self._standings:
-            each = [self._judge(verdict, trial.games(players)) for verdict in self.verdicts(trial, players)]
+            result = trial.results[players]
+            verdicts = [smooth for verdict in self.verdicts(trial, players) for smooth in _smoothed(verdict, result)]
+            each = [self._judge(verdict, result.games) for verdict in verdicts]
             self._standings[key] = min(each, key=_STANDINGS.index)
         return self._standings[key]
 
@@ -166,14 +191,19 @@ class Goals:
         ]
 
     def _judge(self, verdict: Verdict, games: int) -> Standing:
-        if verdict.estimate is None or verdict.status == "missed":
+        if verdict.estimate is None:
             return "missed"
         (low, high), value = verdict.wanted, verdict.estimate.value
         down, up = value - verdict.estimate.low, verdict.estimate.high - value
-        reach = 1 + _SPARE * math.sqrt(games / self.games)
+        if value + _SURELY * up < low or value - _SURELY * down > high:
+            return "missed"
+        full_run = math.sqrt(games / self.games)  # its half-width, in those of this verdict
+        reach = max(1 + _SPARE * full_run, _LEAST_ROOM * full_run) if self._needs_room else 1
         # A share needs no room beyond 0 or 1.
         fits_below = low == 0 or value - reach * down >= low
         fits_above = high == 1 or value + reach * up <= high
         if verdict.status == "met" and fits_below and fits_above:
             return "clear"
-        return "promising" if value + up / 2 >= low and value - down / 2 <= high else "doubtful"
+        # Not `down`, which is cut off at 0 for a gap that is mostly noise.
+        slack = verdict.estimate.half_width / 2
+        return "promising" if low - slack <= value <= high + slack else "doubtful"

@@ -26,15 +26,17 @@ class Readings:
 
 class _Figure:
     def __init__(self, features: Floats, owners: Points, values: Floats, errors: Floats, games: Floats) -> None:
-        self._features, self._level = features, values[0]
+        self._features, self._level = features, np.median(values)
         offsets, errors = values - self._level, np.maximum(errors, 1e-6)
         # Of two designs, the one with more games shares only its first ones with the other.
         overlap = np.sqrt(np.minimum.outer(games, games) / np.maximum.outer(games, games))
         noise = np.outer(errors, errors) * (_SHARED_LUCK * overlap + (1 - _SHARED_LUCK) * np.eye(len(games)))
         self._base = float(np.mean(offsets**2 + errors**2))
-        usual = self._base / max(float(np.mean(np.sum(features**2, axis=1))), 0.01)
+        # Start from the part of the spread that noise does not explain.
+        signal = max(np.mean(offsets**2 - np.diag(noise) * (1 - _SHARED_LUCK)), 0.1 * np.min(errors) ** 2)
+        usual = signal / max(float(np.mean(np.sum(features**2, axis=1))), 0.01)
         strengths = np.full(owners.max() + 1, usual)
-        for last in (False, False, True):
+        for last in (False, False, False, True):
             self._weights = strengths[owners]
             covariance = self._between(features) + np.diag(_ROUGHNESS * (features**2 @ self._weights)) + noise
             self._inverse = np.linalg.inv(covariance + 1e-9 * np.diag(np.diag(covariance)))

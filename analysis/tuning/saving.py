@@ -49,18 +49,21 @@ def study_files(study: Study, heading: str) -> dict[str, bytes]:
 
     A sheet with columns that the game does not read, such as art, is copied whole, and the study keeps the changes.
     """
-    sheets, unset = {}, {}
+    sheets: dict[str, bytes] = {}
+    unset: list[str] = []
     for name, spec in study.game.sheets.items():
         if spec.named and study.tables[name][0].rows != study.sheets[name][0].rows:
             table = study.tables[name][0]
             if not table.ignored:
                 sheets[name] = _as_csv(spec, table)
-                unset |= {f"{name}.{row}.{header}": None for row in table.index for header in spec.columns}
+                unset += [f"{name}.{row}.{header}" for row in table.index for header in spec.columns]
     return bundle(study.set({key: None for key in unset if key in study.given}), heading, sheets)
 
 
 def _as_csv(spec: SheetSpec, table: Table) -> bytes:
-    used = [h for h, column in spec.columns.items() if column.required or any(r[h] is not None for r in table.rows)]
+    used = [
+        h for h, column in spec.columns.items() if column.required or any(r[h] != column.default for r in table.rows)
+    ]
     headers = list(dict.fromkeys(["name", *used]))
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")

@@ -21,6 +21,7 @@ from .space import Point, Points
 from .trials import OutOfGames, Trial, Trials
 
 ALTERNATIVES = 3
+OVERTIME = 4  # full runs that a close call may get, when the answer hangs on it
 _FIRST_GAMES = 125
 _PROBING = 0.3  # the most of the search's games that go on trying each key alone
 _SETTLING = 0.15  # and what is kept back to choose among near misses
@@ -54,12 +55,22 @@ class Search:
         self.trials.limit = limit
         if not self.trials.played:
             raise InputError(f"[tune]: no design that was tried is valid. {self.trials[self.space.start].error}")
-        nearest = [] if self._smallest() else self._nearest()
         if not self._smallest():
-            return nearest
+            self.trials.announce("Choosing among the nearest designs")
+            with suppress(OutOfGames):
+                self._settle()
+        if not self._smallest():
+            self.goals.ask_for_no_room()
+        return self._pick(limit) if self._smallest() else self._nearest()
+
+    def _pick(self, limit: int) -> list[Trial]:
+        """Shrink the design that was found, and then look for others that do without its keys."""
+        self.trials.announce("Making the change smaller")
         while self._smallest():
             try:
                 self._shrink()
+                while not self._picks and self._wins_overtime(self._smallest()):
+                    self._go_back()
             except OutOfGames:
                 self.cut_short |= not self._picks
             self._picks.append(self._smallest() or self._picks[-1])
@@ -67,19 +78,32 @@ class Search:
                 break
             if len(self._picks) == 1:
                 self.trials.announce("Looking for other ways")
+            # Each pick will need a full run for its check.
+            full_run = self.goals.games * len(self.trials.counts)
+            self.trials.limit = min(limit - len(self._picks) * full_run, self.trials.spent + 2 * full_run)
             with suppress(OutOfGames):
                 self._seek(_PATIENCE_FOR_OTHERS)
         # The search for other ways may have come upon a smaller one.
         return sorted(self._picks, key=lambda trial: trial.size)
 
-    def unsettled(self, pick: Trial) -> Trial | None:
-        """The smallest design below `pick` that a full run could not call either way."""
-        close = [
-            trial
-            for trial in self.trials.played
-            if trial.size < pick.size and self.goals.standing(trial) == "promising" and not self._open_counts(trial)
-        ]
+    def close_call(self, pick: Trial | None) -> Trial | None:
+        """The smallest design, below `pick` if there is one, that seems to meet the targets but is not clear."""
+
+        def seems_to(trial: Trial) -> bool:
+            verdicts = [verdict for players in trial.results for verdict in self.goals.verdicts(trial, players)]
+            return all(v.estimate and v.wanted[0] <= v.estimate.value <= v.wanted[1] for v in verdicts)
+
+        below = self._worth_having(pick) if pick else math.inf
+        close = [t for t in self.trials.played if t.size < below and not self._open_counts(t) and seems_to(t)]
         return min(close, key=lambda trial: trial.size, default=None)
+
+    def _wins_overtime(self, pick: Trial | None) -> bool:
+        """Whether more than a full run shows that the close call is clear after all."""
+        trial = self.close_call(pick)
+        if trial:
+            with suppress(OutOfGames):
+                self._race(trial, OVERTIME)
+        return bool(trial and self.goals.standing(trial) == "clear")
 
     def _start_will_do(self) -> bool:
         start, probes = self.trials[self.space.start], len(self.space.probes(2)) + 1
@@ -99,32 +123,33 @@ class Search:
         self.trials.announce("Trying each key alone")
         self.trials.play(self.space.probes(2), self._first)
 
-    def _open_counts(self, trial: Trial) -> list[int]:
+    def _open_counts(self, trial: Trial, runs: int = 1) -> list[int]:
         """The player counts at which more games could change a design's standing."""
         if self.goals.standing(trial) == "missed":
             return []
         return [
             players
             for players in self.trials.counts
-            if trial.games(players) < self.goals.games
+            if trial.games(players) < runs * self.goals.games
             and (not trial.results or self.goals.standing_at(trial, players) != "clear")
         ]
 
-    def _race(self, trial: Trial) -> None:
+    def _race(self, trial: Trial, runs: int = 1) -> None:
         """Double a design's games once, and again for as long as it looks as if it meets the targets."""
-        while counts := self._open_counts(trial):
+        while counts := self._open_counts(trial, runs):
             # The count with the fewest games goes first: it is the cheapest place to find a miss.
             fewest = min(map(trial.games, counts))
-            games = min(max(2 * fewest, self._first), self.goals.games)
+            games = min(max(2 * fewest, self._first), runs * self.goals.games)
             self.trials.extend((trial, players, games) for players in counts if trial.games(players) == fewest)
             if self.goals.standing(trial) != "promising":
                 return
 
     def _is_new_way(self, points: Points) -> NDArray[np.bool_]:
-        """Which points do without at least one key of each design picked so far."""
+        """Which points do without at least a third of the keys of each design picked so far."""
         new = np.ones(len(points), bool)
         for pick in self._picks:
-            new &= ~(points != self.space.start)[:, self.space.moved(pick.point)].all(axis=1)
+            dropped = (points == self.space.start)[:, self.space.moved(pick.point)]
+            new &= dropped.sum(axis=1) >= max(dropped.shape[1] / 3, 1)
         return new
 
     def _candidates(self) -> list[Trial]:
@@ -225,9 +250,7 @@ class Search:
         return list(dict.fromkeys(proposed))
 
     def _shrink(self) -> None:
-        """Look for smaller designs that are clear: by the model, and then, trusting it no more, by going back."""
-        if not self._picks:
-            self.trials.announce("Making the change smaller")
+        """Look for smaller designs that are clear, first by the model."""
         idle = 0
         while (best := self._smallest()) and idle < (_PATIENCE_TO_SHRINK if not self._picks else 1):
             proposed = self._propose(self._model(), best, self._worth_having(best))
@@ -235,6 +258,10 @@ class Search:
                 if self.space.size(point) < (self._smallest() or best).size:
                     self._race(self.trials[point])
             idle = 0 if self._smallest() is not best else idle + 1 if proposed else _PATIENCE_TO_SHRINK
+        self._go_back()
+
+    def _go_back(self) -> None:
+        """Undo each change as far as the design stays clear. This trusts only games, not the model."""
         while best := self._smallest():
             for point in self.space.ways_back(best.point):
                 trial = self.trials[point]
@@ -253,9 +280,6 @@ class Search:
 
     def _nearest(self) -> list[Trial]:
         """The design that misses least, and for each target that it misses, one that does better there."""
-        self.trials.announce("Choosing among the nearest designs")
-        with suppress(OutOfGames):
-            self._settle()
         played = self.trials.played
         regrets = self._regrets(played, self._model())
         shortfalls = self.goals.shortfalls(self.goals.readings(played).values)
@@ -284,6 +308,7 @@ class Search:
                 games = min(2 * games, self.goals.games)
                 self.trials.play([trial.point for trial in leaders], games)
             else:
+                self._wins_overtime(None)
                 return
 
 

@@ -107,11 +107,11 @@ class Space:
         return abs(numbers[index + way] - numbers[index]) if 0 <= index + way < len(numbers) else 0
 
     def sizes(self, points: Points) -> Floats:
-        """How large a change each point is. A card that is scaled to keep a deck's size is a change too."""
+        """How large a change each point is. A card that is scaled to keep a deck's size counts in full."""
         sizes = sum(knob.costs[points[:, k]] for k, knob in enumerate(self.knobs))
         for deck in self._decks:
             excess = np.abs(self._excess(deck, points))
-            sizes = sizes + np.minimum(excess, len(deck.others)) + excess / max(sum(deck.others), 1)
+            sizes = sizes + 2 * np.minimum(excess, len(deck.others)) + excess / max(sum(deck.others), 1)
         return np.asarray(sizes)
 
     def size(self, point: Point) -> float:

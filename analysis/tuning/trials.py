@@ -44,6 +44,7 @@ class Trials:
         self.lab, self.space, self.counts, self.budget = lab, space, counts, budget
         self.spent, self.limit = 0, budget  # a stage may lower the limit, to keep games for later ones
         self.all: dict[Point, Trial] = {}
+        self._fresh: dict[str, Totals | None] = {}
         self._seed = space.study.other_seed("tune: search")
         self._stage, self._last_word = "", time.monotonic()
 
@@ -95,9 +96,15 @@ class Trials:
 
     def afresh(self, study: Study, games: int) -> Result:
         """A design at every player count, on games that the search never saw."""
-        fresh = self.with_fresh_seed(study)
-        results = self.lab.results([at_players(fresh, count) for count in self.counts], games, self._stage)
-        self.spent += games * len(results)
+        orders = [Order([at_players(self.with_fresh_seed(study), count)], games) for count in self.counts]
+        for order in orders:
+            order.totals = self._fresh.get(order.key)
+            order.games = max(games, order.done)
+            self.spent += order.games - order.done
+        results = [
+            order.results(self.lab.timing)[0] for order in self.lab.play(orders, games * len(orders), self._stage)
+        ]
+        self._fresh |= {order.key: order.totals for order in orders}
         by_count = dict(zip(self.counts, results, strict=True))
         headline = by_count.pop(study.players if study.players in by_count else self.counts[0])
         headline.other_counts = by_count

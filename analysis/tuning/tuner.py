@@ -6,9 +6,9 @@ from typing import Unpack, overload
 from ...sim.engine.limits import MAX_GAMES
 from ...sim.engine.params import Param
 from ..loading import StudyLike
-from ..running import prepared
-from ..storage.folder import Folder, result_folder
-from ..work.lab import Lab, Options
+from ..running import prepared, workplace
+from ..storage.folder import Folder
+from ..work.lab import Options
 from .bots import BotTuner
 from .designs import DesignTuner
 from .outcomes import BotFit, Tuning
@@ -40,9 +40,11 @@ def tune(
 ) -> Tuning | BotFit:
     """Find the smallest change to the keys in `[tune]` that meets `[targets]`, or fit the weights of `bot`.
 
-    `budget` is the most games in all, and `games` the most that one design plays at one player count.
+    `budget` is the most games in all, and `games` a full run of one design at one player count.
     `out` is a result folder: the same call resumes from it, and the tuned study is written to `out/tuned`.
     """
+    from threadpoolctl import threadpool_limits
+
     study = prepared(study, games, seed)
     if budget is not None:
         budget = int(Param(1, "", 1, MAX_GAMES).validate(budget, "--budget") or 0)
@@ -51,8 +53,9 @@ def tune(
         refuse_to_lose_work(study, Path(out), overwrite)
     asks = {"bot": tuner.bot if isinstance(tuner, BotTuner) else None}
     with (
-        result_folder(out, "tune", {"study": study}, asks, overwrite, options.get("progress", False)) as folder,
-        Lab(folder.ledger if folder else None, **options) as lab,
+        workplace(out, "tune", {"study": study}, asks, overwrite, options) as (lab, folder),
+        # The model's matrices are small: more threads only wait for each other, and could round differently.
+        threadpool_limits(1, "blas"),
     ):
         done = tuner.run(lab)
         if folder:
@@ -69,7 +72,7 @@ def _bot_files(fit: BotFit) -> dict[str, bytes]:
 
 def _design_files(tuning: Tuning, folder: Folder) -> dict[str, bytes]:
     folder.write_table("results", tuning.table)
-    files = {}
+    files: dict[str, bytes] = {}
     for number, design in enumerate([tuning.best, *tuning.alternatives]):
         verdict = "It meets every target." if design.met else "It was NOT shown to meet every target."
         heading = "\n".join([f"Tuned from {tuning.study.name}. {verdict}", *map(str, design.changes)])
