@@ -10,11 +10,13 @@ import numpy as np
 from ..sim.engine.errors import GameError
 from ..sim.engine.kernel import Mode
 from ..sim.engine.records import Words
+from .axes import read_axes
 from .loading import StudyLike
 from .replaying import retell
 from .result import Result
 from .running import at_players, prepared
 from .study import Study
+from .tuning.knobs import read_knobs
 from .work.chunks import Plan
 from .work.lab import Lab, Options, Order
 
@@ -42,6 +44,15 @@ def _tables(study: Study) -> Iterator[Study]:
         yield at_players(study, players)
 
 
+def _read_what_may_vary(study: Study) -> None:
+    """Mistakes in [sweep] and [tune] would otherwise show only when those commands are run."""
+    for axis in read_axes(study, study.section("sweep"), "[sweep]", fine=True):
+        if not axis.values:
+            for end in (axis[0], axis[len(axis) - 1]):
+                study.param(axis.key).validate(end, f"[sweep]: {axis.key}")
+    read_knobs(study, study.section("tune"))
+
+
 def _rows(lab: Lab, study: Study, games: int, check: bool) -> tuple[Words, Result]:
     chunks: list[Words] = []
     try:
@@ -65,6 +76,7 @@ def check(
 ) -> Checked:
     """Raises GameError, naming the game's number and the line, if the rules or a bot misbehave."""
     study = prepared(study, games, seed)
+    _read_what_may_vary(study)
     count = games or (10 if study.searches else _GAMES)
     tables = list(_tables(study))
     with Lab(**options) as lab:

@@ -40,7 +40,8 @@ def _study_lines(study: Study) -> Iterator[str]:
         tables.setdefault(table, []).extend(_commented(name, param))
     for table, lines in tables.items():
         yield from [f"\n[{table}]"] * bool(table) + lines
-    yield f"\n# The range that each figure should fall in. `tabletune params {study.source.name}` lists them.\n[targets]"
+    yield f"\n# The range that each figure should fall in. `tabletune params {study.source.name}` lists them."
+    yield "[targets]"
     yield from (f"{metric} = {show(list(wanted))}" for metric, wanted in study.targets.at(study.players).items())
 
 

@@ -2,6 +2,7 @@
 
 import difflib
 import functools
+import linecache
 import traceback
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
@@ -27,6 +28,11 @@ def did_you_mean(word: str, known: Iterable[str]) -> str:
     """A sentence that gives the nearest valid spelling, or nothing if none is near."""
     nearest = difflib.get_close_matches(word.lower()[:200], list(known), n=1, cutoff=0.55)
     return f' Did you mean "{nearest[0]}"?' if nearest else ""
+
+
+def source_line(file: str, line: int) -> str:
+    linecache.checkcache(file)  # a notebook may have read it before the last edit
+    return linecache.getline(file, line).strip()
 
 
 def at_authors_line(error: BaseException, file: str) -> str:

@@ -1,70 +1,85 @@
 """Numba's compile errors, as the author's file and line with a plain hint."""
 
-import linecache
 import re
+import traceback
+from collections.abc import Iterator
 from pathlib import Path
 
-from .errors import did_you_mean
+from numba.core import ir, types
 
-_PLACE = re.compile(r'File "([^"]+)", line (\d+)|(?:at|location:) (\S.*?\.py) \((\d+)\)')
+from .errors import did_you_mean, source_line
+
+_PLACE = re.compile(r'File "([^"]+)", line (\d+)|(?:at|location:|from) (\S.*?\.py) \((\d+)\)')
 _SUBSET = "Rules can use numbers, tuples, lists, the state's arrays, math, and functions of your own."
 _HINTS = {
-    r"NameError: name '(\w+)' is not defined": "{} is not defined. Is it misspelt, or not imported?",
+    r"a fraction is stored as": "This holds whole numbers, and would lose a fraction. Use //, int() or round().",
+    r"an array is stored as": "This field holds one number, but is given an array. Is an index missing?",
+    r"Cannot bind .* to signature '(\(.*?\))'": "A function that takes {} is called with other arguments.",
     r"Untyped global name '(\w+)'.*<class 'dict'>": "{} is a dict, which rules cannot read. Use a list or a tuple.",
+    r"Untyped global name 'breakpoint'": "breakpoint() works only with --no-jit.",
     r"Untyped global name '(\w+)'": "{} is not something that rules can use. " + _SUBSET,
-    r"Cannot unify (\S+) and (\S+) for '(\w+)": "{2} is sometimes {0} and sometimes {1}. Keep it to one kind of value.",
+    r"Cannot unify .*? for '(\w+)": "{} holds different kinds of value at different times. Keep it to one.",
     r"Can't unify return type": "This function must return the same kind of value on every path.",
-    r"(?:missing a required argument|too many positional arguments|got an unexpected keyword)[^\n]*": (
-        "A function is called with the wrong arguments."
-    ),
-    r"(?:etitem)>\) found for signature:\s+>>> \w*[gs]etitem\(array\([^\n]*float": (
+    r">>> \w*[gs]etitem\(array\([^\n]*float": (
         "An index must be a whole number. Divide with // rather than /, or use int()."
     ),
     r">>> \w*[gs]etitem\((?:int|float|bool)": (
         "This is a single number, and cannot be indexed. Declare it with array(...)."
     ),
     r">>> \w*setitem\(readonly": "A global list cannot be changed. Keep what changes in the state.",
-    r"Cannot (?:resolve setattr|cast) [^\n]*?(unicode_type|Literal\[str\]|none|None)": (
+    r"Unknown attribute '(append|pop|remove|insert|extend|clear|index|count)' of type (?:readonly )?array": (
+        "This is an array of fixed size, which has no {}. For a list that grows, keep an array and a count."
+    ),
+    r"Cannot cast [^\n]* to array": "This field is an array. Set one entry, or all of them with [:].",
+    r"Cannot (?:resolve setattr|cast) [^\n]*?(?:unicode_type|Literal\[str\]|none|None)": (
         "Fields and actions hold numbers, not text or None. Number the things that you need."
     ),
-    r"STORE_GLOBAL": "Rules cannot change a global. Keep what changes in the state.",
-    r"(?:closure|generator|yield)": "Generator expressions are not supported. Use a for loop or a list.",
+    r">>> \w+\([^\n]*\bnone\b": "A function returns nothing, where a number is needed. Is a return missing?",
+    r"closure|generator|yield": "Generator expressions are not supported. Use a for loop or a list.",
     r"cannot type infer runaway recursion": "A recursive function needs a path that returns without recursing.",
 }
 
 
-def _place(text: str) -> tuple[str, int] | None:
-    """The first line named that is not in a library or the engine."""
-    for match in _PLACE.finditer(text):
-        path = Path(match[1] or match[3]).resolve()
+def _locals(error: Exception) -> Iterator[object]:
+    """What the compiler had in hand when it failed, innermost first."""
+    for frame, _ in reversed(list(traceback.walk_tb(error.__traceback__))):
+        yield from list(frame.f_locals.values())
+
+
+def _place(error: Exception, text: str) -> tuple[str, int] | None:
+    """The innermost line that is not in a library or the engine."""
+    places = [(match[1] or match[3], int(match[2] or match[4])) for match in _PLACE.finditer(text)]
+    # An unknown field is a bare KeyError, which names no line.
+    locations = (getattr(value, "loc", None) for value in _locals(error) if type(value).__name__.endswith("Constraint"))
+    places += [(location.filename, location.line) for location in locations if isinstance(location, ir.Loc)]
+    for file, line in places:
+        path = Path(file).resolve()
         if path.is_file() and path.parent != Path(__file__).resolve().parent and "numba" not in path.parts:
-            return str(path), int(match[2] or match[4])
+            return str(path), line
     return None
 
 
-def _hint(text: str) -> str:
-    field = re.search(
-        r"(?:Unknown attribute|Field|[fF]ield named|Cannot resolve setattr: \(Record\(.*\)\)\.) ?'?(\w+)",
-        text,
-    )
-    if field:
-        known = set(re.findall(r"[(,]([a-z]\w*)\[type=", text))
-        if field[1] not in known:
-            return f"There is no field or method named {field[1]}.{did_you_mean(field[1], known)}"
+def _hint(error: Exception, text: str) -> str:
+    record = next((value for value in _locals(error) if isinstance(value, types.Record)), None)
+    if isinstance(error, KeyError) and record is not None:
+        name = str(error.args[0])
+        advice = " Declare it in the class. If it is a method, make it a function that takes the state."
+        known = [field for field in record.fields if not field.startswith("_")]
+        return f"There is no field named {name}.{did_you_mean(name, known) or advice}"
     for pattern, hint in _HINTS.items():
         if match := re.search(pattern, text):
             return hint.format(*match.groups())
-    said = [line for line in text.splitlines() if line.strip() and not line.startswith("Failed in")]
-    return f"{_SUBSET} Numba says: {re.sub(r'Record[(].*[)]', 'a record', said[0])[:300]}"
+    said = [line.strip() for line in text.splitlines() if line.strip() and not line.startswith("Failed in")]
+    words = " ".join(said[:2] if said[:1] and said[0].endswith(":") else said[:1]) or type(error).__name__
+    return f"{_SUBSET} Numba says: {re.sub(r'Record[(].*[)]', 'a record', words)[:300]}"
 
 
 def explain_compile_error(error: Exception) -> str:
     text = re.sub(r"\x1b\[[0-9;]*m", "", str(error))
-    place = _place(text)
+    place, hint = _place(error, text), _hint(error, text)
     if place is None:
         return (
-            f"The game does not compile. {_hint(text)}\n"
-            "Check that each function takes the arguments that the game interface gives it, "
-            "and that each bot returns a whole number on every path."
+            f"The game does not compile. {hint}\n"
+            "Check that progress() returns a number on every path, and each bot a whole number."
         )
-    return f"{place[0]}, line {place[1]} does not compile. {_hint(text)}\n  {linecache.getline(*place).strip()}"
+    return f"{place[0]}, line {place[1]} does not compile. {hint}\n  {source_line(*place)}"

@@ -9,7 +9,7 @@ from types import FunctionType
 from typing import Any
 
 import numba
-from numba.core.errors import NumbaError, UnsupportedBytecodeError
+from numba.core.compiler import Compiler
 from numba.core.registry import CPUDispatcher
 
 from . import hooks
@@ -20,8 +20,8 @@ from .game import STEPS, Function, Game
 from .hints import explain_compile_error
 from .indexing import numba_type
 from .job import JOB
+from .lowering import GuardedCompiler
 from .playout import ask_the_bot, play_games
-from .recursion import GuardedCompiler
 from .search import ask_or_search
 from .specialise import Specialiser
 from .state import Mind, inline
@@ -58,8 +58,8 @@ def _dispatcher(function: FunctionType, checked: bool) -> Any:
         # Our code allocates nothing, so it needs no reference counts. A user's may make lists.
         "_nrt": not ours,
     }
-    kind = CPUDispatcher if entry else _Callee
-    return kind(function, locals={}, targetoptions=options, pipeline_class=GuardedCompiler)
+    kind, pipeline = CPUDispatcher if entry else _Callee, Compiler if ours else GuardedCompiler
+    return kind(function, locals={}, targetoptions=options, pipeline_class=pipeline)
 
 
 def _chain(policies: Sequence[Function], index: int = 0) -> Function:
@@ -136,7 +136,7 @@ class Kernel:
                 signature = (*records, tally, words[:, ::1], words[::1], aids, words)
                 try:
                     KernelFile(self.name).compile(self._entry, signature)
-                except (NumbaError, UnsupportedBytecodeError) as error:
+                except Exception as error:  # Numba lets through errors of any class
                     raise GameError(explain_compile_error(error)) from error
                 # Called directly: the dispatcher would infer NumPy's record types, and not find ours.
                 self._play = self._entry.get_overload(signature)

@@ -14,6 +14,7 @@ Value = bool | int | float | str | None
 
 # Far inside int64, so that rules can add and multiply a value whose range was left open.
 LARGEST = 10**9
+_FLAG, _NUMBER = re.compile("true|false"), re.compile(r"-?(0|[1-9]\d*)(\.\d+)?")
 
 
 def key_of(name: str) -> str:
@@ -60,8 +61,9 @@ class Param:
             return "text"
         options = list(self.choices)
         if self.takes_numbers:
-            low, high = (f"{end:,.15g}" for end in self.bounds)
-            options.append(f"a {'whole ' if self.kind is int else ''}number from {low} to {high}")
+            low, high = (f"{int(end):,}" if end % 1 == 0 else f"{end:,.15g}" for end in self.bounds)
+            kind = "whole number" if self.kind is int else "number"
+            options.append(low if low == high else f"a {kind} from {low} to {high}")
         return " or ".join(filter(None, [", ".join(options[:-1]), options[-1]]))
 
     def validate(self, value: object, where: str) -> Value:
@@ -77,7 +79,10 @@ class Param:
             low, high = self.bounds
             if low <= value <= high and (self.kind is float or value == math.floor(value)):
                 return float(value) if self.kind is float else int(value)
-        hint = did_you_mean(value, self.choices) if isinstance(value, str) else ""
+        hint = ""
+        if isinstance(value, str):
+            quoted = _FLAG.fullmatch(value) if self.kind is bool else self.takes_numbers and _NUMBER.fullmatch(value)
+            hint = " Write it without quotes." if quoted else did_you_mean(value, self.choices)
         raise InputError(f"{where} is {show(value)}, but must be {self.allowed}.{hint}")
 
     def encode(self, value: Value) -> float:

@@ -4,6 +4,7 @@ A record is the one container that Numba passes around with no reference countin
 """
 
 import inspect
+import mmap
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cache
@@ -239,9 +240,17 @@ def view(words: Words, dtype: np.dtype[np.void], arrays: type = np.ndarray) -> A
     return _view_class(dtype, arrays)(words, dtype)
 
 
+def _zeros(size: int) -> Words:
+    """Tables sized for the limits are mostly idle. Fresh pages cost nothing until touched, unlike reused ones."""
+    if size < 2**20:
+        return np.zeros(size // WORD, np.int64)
+    private: dict[str, Any] = {"flags": mmap.MAP_PRIVATE} if hasattr(mmap, "MAP_PRIVATE") else {}
+    return np.frombuffer(mmap.mmap(-1, size, **private), np.int64)
+
+
 def blank(dtype: np.dtype[np.void], declared: Mapping[str, Any]) -> Any:
     """A new record that holds each field's starting value."""
-    record = view(np.zeros(dtype.itemsize // WORD, np.int64), dtype)
+    record = view(_zeros(dtype.itemsize), dtype)
     for name, field in declared.items():
         if isinstance(field, Field) and field.start:
             if field.shape:

@@ -6,7 +6,6 @@ helpers in other files and the values of constants, which Numba's own cache over
 """
 
 import contextlib
-import dis
 import enum
 import hashlib
 import sys
@@ -15,11 +14,10 @@ from functools import cache
 from types import CellType, CodeType, FunctionType, ModuleType
 from typing import Any
 
-import numba
 import numpy as np
 
-from .errors import GameError
 from .records import PlainArray
+from .refusals import instructions, refuse_if_uncompilable, refuse_if_unsafe
 
 Wrap = Callable[[FunctionType], Any]
 
@@ -35,7 +33,7 @@ def _reads(code: CodeType) -> tuple[tuple[str, ...], ...]:
     """Each global that the code reads, with the attributes that it then takes: ("np", "sqrt")."""
     chains: list[list[str]] = []
     following = False
-    for instruction in _all_instructions(code):
+    for instruction in instructions(code):
         if instruction.opname == "LOAD_GLOBAL":
             chains.append([instruction.argval])
             following = True
@@ -81,36 +79,6 @@ def _constant(items: Any) -> Any:
             numbers.flags.writeable = False
             return numbers
     return tuple(items)
-
-
-def _objection(value: Any) -> str:
-    """Why rules may not use something that Numba would compile."""
-    owner = getattr(value, "__self__", value)
-    modules = (getattr(value, "__module__", None) or "", type(owner).__module__)
-    if any(module in ("random", "secrets") or module.startswith("numpy.random") for module in modules):
-        return (
-            "would make games unrepeatable. In rules use roll(), pick() or draw(); in a bot, bot_pick() or bot_luck()."
-        )
-    made_by_numba = type(value).__module__.startswith("numba.") and not isinstance(value, numba.types.Type)
-    if made_by_numba and not hasattr(value, "py_func"):
-        return "is compiled apart from the game, so an edit to it could go unnoticed. Make it a plain function."
-    return ""
-
-
-def _refuse_if_unsafe(function: FunctionType, value: Any, chain: tuple[str, ...]) -> None:
-    for name in chain[1:]:
-        value = getattr(value, name, None) if isinstance(value, ModuleType) else value
-    if objection := _objection(value):
-        code = function.__code__
-        line = next(i.positions.lineno for i in _all_instructions(code) if i.argval == chain[0] and i.positions)
-        raise GameError(f"{code.co_filename}, line {line}: {'.'.join(chain)} {objection}")
-
-
-def _all_instructions(code: CodeType) -> Iterator[dis.Instruction]:
-    yield from dis.get_instructions(code)
-    for const in code.co_consts:
-        if isinstance(const, CodeType):
-            yield from _all_instructions(const)
 
 
 class Specialiser:
@@ -160,6 +128,8 @@ class Specialiser:
             self._hash.update(len(part).to_bytes(8, "little") + part)
 
     def _copy(self, function: FunctionType) -> None:
+        if self._wrap:
+            refuse_if_uncompilable(function)
         defaults = (function.__defaults__, sorted((function.__kwdefaults__ or {}).items()))
         self._record((function.__code__, defaults, "inline" in function.__dict__))
         # Loading cached code imports each function's module by name, and a user's has no lasting name.
@@ -175,7 +145,7 @@ class Specialiser:
             cell.cell_contents = self(original.cell_contents)
         for chain in _reads(function.__code__):
             if chain[0] in function.__globals__:
-                _refuse_if_unsafe(function, function.__globals__[chain[0]], chain)
+                refuse_if_unsafe(function, chain)
                 self._follow(function.__globals__[chain[0]], chain, scope)
 
     def _follow(self, value: Any, chain: tuple[str, ...], scope: dict[str, Any]) -> None:

@@ -1,14 +1,18 @@
-"""Recursion that never ends would overflow the stack and kill the process. This makes it an error.
+"""Two guards that are added to a user's functions as they are compiled.
 
-A function that can call itself checks, on entry, how far the stack has grown since its thread's shallowest
-such call. That address is kept in Python's thread-specific storage, which needs no GIL.
+Numba would store a fraction, or a whole array, in a whole-number field without a word. That is refused.
+
+Recursion that never ends would overflow the stack and kill the process. So a function that can call itself
+checks, on entry, how far the stack has grown since its thread's shallowest such call. That address is kept
+in Python's thread-specific storage, which needs no GIL.
 """
 
 import ctypes
 from typing import Any
 
 from llvmlite import binding, ir
-from numba.core import cgutils
+from numba.core import cgutils, errors, types
+from numba.core import ir as numba_ir
 from numba.core.compiler import CompilerBase, DefaultPassBuilder
 from numba.core.compiler_machinery import register_pass
 from numba.core.lowering import Lower
@@ -32,6 +36,20 @@ _create_key()
 
 
 class _GuardedLower(Lower):  # type: ignore[misc]
+    def lower_inst(self, statement: Any) -> None:
+        if isinstance(statement, numba_ir.SetAttr | numba_ir.SetItem | numba_ir.StaticSetItem):
+            target, value = self.typeof(statement.target.name), self.typeof(statement.value.name)
+            field = (
+                target.typeof(statement.attr)
+                if isinstance(target, types.Record) and hasattr(statement, "attr")
+                else None
+            )
+            if isinstance(value, types.Float) and isinstance(field or getattr(target, "dtype", None), types.Integer):
+                raise errors.TypingError("a fraction is stored as a whole number", statement.loc)
+            if isinstance(value, types.Array) and isinstance(field, types.Number):
+                raise errors.TypingError("an array is stored as a number", statement.loc)
+        super().lower_inst(statement)
+
     def pre_lower(self) -> None:
         super().pre_lower()
         if "recursive" not in self.func_ir.func_id.func.__dict__:
