@@ -83,7 +83,8 @@ def session(flags: Mapping[str, Any]) -> Iterator[Session]:
             _tell(f"Error: {problem}")
         raise typer.Exit(BAD_INPUT) from None
     except KeyboardInterrupt:
-        _tell("Stopped." + " The same command resumes from what is stored." * bool(flags.get("out")))
+        resumes = flags.get("out") or flags.get("resumes")
+        _tell("Stopped. The same command resumes from what is stored." if resumes else "Stopped.")
         raise typer.Exit(INTERRUPTED) from None
     except BrokenPipeError:
         raise typer.Exit(1) from None
