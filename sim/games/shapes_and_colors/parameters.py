@@ -2,7 +2,6 @@
 
 from ....configs import SHEETS
 from ... import Floats, GameDesign, Ints, array, column, param, sheet
-from ...engine.sheets import SheetSpec
 from .deck import COLORS, FACES, SHAPES, Cards, card_problems, describe_card
 
 MAX_PLAYERS = 6
@@ -32,7 +31,7 @@ class Design(GameDesign):
         key="board.count", low=1, high=MAX_BOARDS, assumed=True,
     )  # fmt: skip
     board_seed: int = param(1, "Picks the generated boards", key="board.seed", low=0, assumed=True)
-    board: Tiles = SheetSpec(  # type: ignore[assignment]
+    board: Tiles = sheet(
         Tiles, None, assumed=True, max_rows=MAX_TILES, markers=("go", "end"), example=SHEETS / "board.csv"
     )
     cards: Cards = sheet(

@@ -5,15 +5,15 @@ from functools import lru_cache
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from ... import InputError, Inputs
-from ...engine.native import scramble
-from ...engine.records import Words
+from ... import InputError, Inputs, scramble
 from .deck import COLORS, FACES, SHAPES, Cards, parts, timing
 from .parameters import ANY, MAX_BOARDS, NEXT
 
 _SET = FACES * FACES
 Board = tuple[int, ...]
+Words = NDArray[np.int64]
 
 
 def prepare(design: Any, inputs: Inputs) -> list[str]:

@@ -1,7 +1,6 @@
 """A game in progress, the questions that it puts to players, and their answers."""
 
-from ... import GameState, Ints, Pile, array, counter, inline, pile
-from ...engine.state import scratch
+from ... import GameState, Ints, Pile, array, counter, inline, pile, scratch
 from .parameters import MAX_HAND, MAX_PLAYERS, MAX_TILES
 
 GO = 0

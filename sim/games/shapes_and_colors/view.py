@@ -1,11 +1,12 @@
 """The race in words and pictures, for replays."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 import numpy as np
 
+from ... import Labels
 from ...drawing import Mark, box, disc, label, line, polygon, token
 from .deck import COLORS, FACES, SHAPES
 from .parameters import Design
@@ -35,7 +36,7 @@ EVENTS = {
 _TRACK = 24
 
 
-def show(state: State, design: Design, labels: Mapping[str, Sequence[str]]) -> str:
+def show(state: State, design: Design, labels: Labels) -> str:
     lines = []
     for seat in range(state.players):
         tile = state.position[seat]
@@ -57,7 +58,8 @@ _OUTLINES = {
     "square": [(-0.27, -0.27), (0.27, -0.27), (0.27, 0.27), (-0.27, 0.27)],
     "triangle": [(0, -0.34), (0.36, 0.28), (-0.36, 0.28)],
     "diamond": _ring([0.38, 0.3], 4),
-    "heart": [(0, 0.34), (-0.35, -0.06), (-0.31, -0.25), (-0.15, -0.31), (0, -0.17), (0.15, -0.31), (0.31, -0.25), (0.35, -0.06)],
+    "heart": [(0, 0.34), (-0.35, -0.06), (-0.31, -0.25), (-0.15, -0.31),
+              (0, -0.17), (0.15, -0.31), (0.31, -0.25), (0.35, -0.06)],
     "star": _ring([0.4, 0.19], 10),
 }  # fmt: skip
 
@@ -88,7 +90,7 @@ def _board(looks: tuple[int, ...]) -> list[Mark]:
     return marks
 
 
-def picture(state: State, design: Design, labels: Mapping[str, Sequence[str]]) -> Iterator[Mark]:
+def picture(state: State, design: Design, labels: Labels) -> Iterator[Mark]:
     yield from _board(tuple(np.asarray(design.looks)[state.go : state.go + state.end + 1].tolist()))
     for seat in range(state.players):
         x, y = _place(state.position[seat], state.end)

@@ -17,7 +17,7 @@ ROWS_AND_COLUMNS, ROWS_OR_COLUMNS = range(2)
 ONCE_PER_GAME, ONE_AT_A_TIME = range(2)
 
 _START = "D1:ESW D7:NEW C4:NESW D4:NESW E4:NESW"
-_PLACES = {"level_1": 3, "level_2": 3, "level_3": 2, "movement": 4, "abilities": 3}
+USUAL_PLACES = {"level_1": 3, "level_2": 3, "level_3": 2, "level_4": 1, "level_5": 1, "movement": 4, "abilities": 3}
 
 
 def _scale(category: str) -> float:
@@ -119,4 +119,5 @@ def more_keys(tables: Mapping[str, Sequence[Table]]) -> Iterator[Param]:
     meaning = "The pieces at the start, each as space:exits, or space:exits:level if its level is not 5"
     yield Param(_START, meaning, key="board.start", kind=str, assumed=True)
     for shelf in dict.fromkeys(key_of(row["shelf"]) for row in tables["items"][0].rows):
-        yield Param(_PLACES.get(shelf, 1), "Places on that shelf", 0, 20, key=f"shop.shelves.{shelf}", assumed=True)
+        places = USUAL_PLACES.get(shelf, 1)
+        yield Param(places, "Places on that shelf", 0, 20, key=f"shop.shelves.{shelf}", assumed=True)

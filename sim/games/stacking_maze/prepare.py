@@ -1,5 +1,6 @@
 """Check a design as a whole, and build the tables that spare the rules any searching."""
 
+import difflib
 import re
 from collections.abc import Iterator, Sequence
 from decimal import ROUND_HALF_UP, Decimal
@@ -14,7 +15,7 @@ from numpy.typing import NDArray
 from ... import InputError, Inputs, Row, key_of, name_hash
 from .grid import LEVELS, SIDE, SPACE_NAMES, SPACES, fits
 from .items import CATEGORIES, EFFECTS, MAX_PRICE, category_of, shapes_named
-from .parameters import FIXED_PATTERN, KEYS, MAX_PLACES, ROWS_AND_COLUMNS
+from .parameters import FIXED_PATTERN, KEYS, MAX_PLACES, ROWS_AND_COLUMNS, USUAL_PLACES
 
 _ABOVE_AND_BELOW = [(row, column) for row in (-1, 1) for column in (-1, 0, 1)]
 
@@ -27,6 +28,7 @@ def prepare(design: Any, inputs: Inputs) -> None:
     places = {shelf: inputs.values[f"shop.shelves.{shelf}"] for shelf in shelves}
 
     problems = list(_lay_out_start(design, inputs.values["board.start"]))
+    problems += _misspelt_shelves(shelves, inputs)
     if design.first_slots > design.most_slots:
         problems.append(f"slots.start is {design.first_slots}, but cannot be above slots.max, {design.most_slots}.")
     if sum(places.values()) > MAX_PLACES:
@@ -41,6 +43,20 @@ def prepare(design: Any, inputs: Inputs) -> None:
         design.scaled[category] = _scaled_prices(inputs.values[f"shop.price_scale.{name}"])
     _fill_shelves(design, items, shelves, places)
     _size_up_shop(design, [item for item in items if item["weight"] and places[key_of(item["shelf"])]])
+
+
+def _misspelt_shelves(shelves: dict[str, list[int]], inputs: Inputs) -> Iterator[str]:
+    """A slip of the pen would quietly add a shelf. One whose places are set is meant."""
+    table = inputs.tables["items"][0]
+    for shelf, rows in shelves.items():
+        if shelf not in USUAL_PLACES and f"shop.shelves.{shelf}" not in inputs.given:
+            others = [other for other in (*shelves, *USUAL_PLACES) if other != shelf]
+            alike = [other for other in others if re.findall(r"\d+", other) == re.findall(r"\d+", shelf)]
+            for meant in difflib.get_close_matches(shelf, alike, n=1, cutoff=0.85):
+                yield (
+                    f'{table.source}, row {table.lines[rows[0]]}: the shelf is "{table.rows[rows[0]]["shelf"]}". '
+                    f'Did you mean "{meant}"? If it is a shelf of its own, set shop.shelves.{shelf}.'
+                )
 
 
 def _lay_out_start(design: Any, start: str) -> Iterator[str]:

@@ -10,6 +10,7 @@ from .minds import AT_RANDOM, FAR, Player
 
 # A bot takes the best of a few hidings. The best of all would be the same in every game, and so no secret.
 HIDINGS_TRIED = 8
+_BORDER = ROW_1 | ROW_7 | COLUMN_A | COLUMN_G
 
 
 def choose_hiding(design: Design, bot: Player) -> int:
@@ -17,7 +18,7 @@ def choose_hiding(design: Design, bot: Player) -> int:
     for _ in range(1 if bot.hiding == AT_RANDOM else HIDINGS_TRIED):
         number = bot_pick(bot, design.hidings)
         keys = design.hiding[number]
-        worth = steps_from_centre(keys) if bot.hiding == FAR else edges_touched(keys)
+        worth = steps_from_centre(keys) if bot.hiding == FAR else count_bits(keys & _BORDER)
         if worth > best_worth:
             best, best_worth = number, worth
     return action_of(HIDE, 0, best)
@@ -30,11 +31,6 @@ def steps_from_centre(spaces: int) -> int:
         steps += distance(lowest_bit(spaces), CENTRE)
         spaces &= spaces - 1
     return steps
-
-
-@inline
-def edges_touched(spaces: int) -> int:
-    return count_bits(spaces & (ROW_1 | ROW_7)) + count_bits(spaces & (COLUMN_A | COLUMN_G))
 
 
 @inline

@@ -189,7 +189,8 @@ def best_reservation(state: State, design: Design, bot: Planner, action: int) ->
         best, target = bot.rival_need, bot.rival_place
     wanted = bot.wanted_place
     if bot.saving_up and places >> wanted & 1:
-        worth = bot.coin * int(state.price[wanted] > 1) + bot.wanted_worth / 4
+        # It is a way of waiting for that item, so it is worth what waiting is, and more.
+        worth = bot.bar + bot.coin * int(state.price[wanted] > 1) + bot.wanted_worth / 8
         if worth > best:
             best, target = worth, wanted
     return best, target
