@@ -1,6 +1,5 @@
 """Fit a bot's weights to win against a field."""
 
-from contextlib import suppress
 from dataclasses import replace
 from itertools import count
 
@@ -16,7 +15,7 @@ from .model import Model, Readings
 from .outcomes import BotFit, Effort
 from .proposals import climb, explore
 from .space import Point, Points, Space, with_values
-from .trials import OutOfGames, Trials
+from .trials import Trials
 
 _USUAL_BUDGET = 10  # times the study's `games`
 _PROBES = 5  # values of each weight that are tried alone
@@ -24,7 +23,7 @@ _ROUNDS, _FROM_MODEL, _FROM_OPTUNA = 16, 3, 2
 _FINALISTS = 8
 # Shares of the budget. What is left measures the old and the new weights afresh.
 _SEARCHING, _RACING, _UNDOING = 0.55, 0.2, 0.125
-_NEGLIGIBLE = 0.001  # of win share
+_NEGLIGIBLE = 0.003  # of win share
 
 
 class BotTuner:
@@ -90,10 +89,9 @@ class _Fitting:
             trials.play([*self._promising(), *explore(self.space, losses, _FROM_OPTUNA, self._rng)], games)
         trials.announce("Racing the best")
         best = self._race(games)
-        with suppress(OutOfGames):
-            trials.limit = trials.spent + int(_UNDOING * trials.budget)
-            for knob in self.space.moved(best):
-                best = self._without(best, knob)
+        moved = self.space.moved(best)
+        for knob in moved:
+            best = self._without(best, knob, int(_UNDOING * trials.budget) // (2 * len(moved)))
         return best
 
     def _share(self, point: Point) -> float:
@@ -141,14 +139,13 @@ class _Fitting:
             runners = sorted(runners, key=self._share, reverse=True)[: -(-len(runners) // 2)]
         return runners[0]
 
-    def _without(self, best: Point, knob: int) -> Point:
+    def _without(self, best: Point, knob: int, games: int) -> Point:
         """`best` with one weight as it was, if that wins as often on the same games."""
         undone = self.trials[with_values(best, {knob: self.space.start[knob]})]
         if undone.error:
             return best
-        games = int(_UNDOING * self.trials.budget) // (2 * len(self.space.knobs))
         self.trials.spent += 2 * games
         order = self.trials.lab.one(Order([self.trials[best].studies[self.players], *undone.studies.values()], games))
         change = order.differences()[0][self.metric]
         # Noise must not undo a weight that helps, so the loss has to be shown to be small.
-        return undone.point if change and (change.value + change.low) / 2 >= -3 * _NEGLIGIBLE else best
+        return undone.point if change and (change.value + change.low) / 2 >= -_NEGLIGIBLE else best

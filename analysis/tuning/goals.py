@@ -164,11 +164,11 @@ class Goals:
         return np.asarray(np.minimum.reduceat(np.nan_to_num(each), self._firsts, axis=1).sum(axis=1))
 
     def is_blurred(self, trial: Trial) -> bool:
-        """Whether so few games could not show a design getting nearer to a target that this one misses."""
+        """Whether so few games could not show a design getting nearer to some target than this one is."""
         read = self.readings([trial])
         noise = np.maximum.reduceat(np.nan_to_num(read.errors) / self.widths, self._firsts, axis=1)
-        shortfalls = self.shortfalls(read.values)
-        return bool(np.any((shortfalls > 0) & (noise > np.maximum(shortfalls, 1) / 2)))
+        surely_short = self.shortfalls(read.values) - 2 * noise
+        return bool(np.any(noise > np.maximum(surely_short, 1) / 2))
 
     def standing(self, trial: Trial) -> Standing:
         if not trial.results:

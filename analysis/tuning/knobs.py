@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 
 from ...sim.engine.errors import InputError
 from ...sim.engine.params import Param
-from ..axes import Axis, read_axes, with_paths
+from ..axes import Axis, read_axes
 from ..inputs.problems import Problems
-from ..study import Study
+from ..study import Study, with_full_paths
 
 Floats = NDArray[np.float64]
 
@@ -23,6 +23,7 @@ _BUMPS = np.linspace(0, 1, 6)
 _FIXED = {
     "seed": "a lucky seed is not a better design",
     "players": "list the counts in targets.for_players instead",
+    "bots": "other players are not another design. To fit a bot, use --bot",
 }
 
 
@@ -101,7 +102,7 @@ def read_knobs(study: Study, asked: dict[str, Any]) -> list[Knob]:
     knobs, problems = [], Problems(dict.fromkeys(asked, "[tune]"))
     for axis in read_axes(study, asked, "[tune]", fine=True):
         with problems.about(axis.key):
-            knobs.append(_knob(study, with_paths(axis, study.folder)))
+            knobs.append(_knob(study, axis))
     problems.raise_any()
     return knobs
 
@@ -112,8 +113,10 @@ def _knob(study: Study, axis: Axis) -> Knob:
         raise InputError(f"{key} cannot be tuned: {_FIXED[key]}.")
     count = min(len(axis), MOST_VALUES)
     values = [axis[n * (len(axis) - 1) // max(count - 1, 1)] for n in range(count)]
-    if key.endswith(".file") or key in ("bots", "roles"):
-        return Knob.of(key, values, study.given.get(key, param.default))
+    if key.endswith(".file"):
+        return Knob.of(key, [with_full_paths({key: path}, study.folder)[key] for path in values], study.given.get(key))
+    if key == "roles":
+        return Knob.of(key, values, study.values[key])
     for end in (values[0], values[-1]):  # so that a range is refused by the end that the designer wrote
         param.validate(end, key)
     return Knob.of(key, list(dict.fromkeys(param.validate(value, key) for value in values)), param.default)

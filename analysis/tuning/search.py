@@ -80,7 +80,7 @@ class Search:
                 self.trials.announce("Looking for other ways")
             # Each pick will need a full run for its check.
             full_run = self.goals.games * len(self.trials.counts)
-            self.trials.limit = min(limit - len(self._picks) * full_run, self.trials.spent + 2 * full_run)
+            self.trials.limit = min(limit - len(self._picks) * full_run, self.trials.spent + 3 * full_run)
             with suppress(OutOfGames):
                 self._seek(_PATIENCE_FOR_OTHERS)
         # The search for other ways may have come upon a smaller one.

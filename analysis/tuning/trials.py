@@ -46,7 +46,7 @@ class Trials:
         self.all: dict[Point, Trial] = {}
         self._fresh: dict[str, Totals | None] = {}
         self._seed = space.study.other_seed("tune: search")
-        self._stage, self._last_word = "", time.monotonic()
+        self._stage, self._last_word = "Measuring the design as it is", time.monotonic()
 
     def __getitem__(self, point: Point) -> Trial:
         if point not in self.all:
