@@ -2,11 +2,14 @@
 
 from collections import Counter
 
+import pandas as pd
 import pytest
 from hypothesis import HealthCheck, Phase, given, settings
 from maze_designs import BOTS, Design, designs
 from maze_referee import EVENT_FIELDS, PLAIN_COUNTERS
-from maze_referee_rules import Rules
+from maze_referee_rules import Item, Rules
+
+from tabletune.analysis import load_study, replay, run
 
 
 def sights(events):
@@ -46,3 +49,25 @@ def test_games_of_the_default_design_are_legal(tmp_path, bot):
     design = Design(Rules(), (bot, "planner"))
     for events in design.replays(tmp_path, games=4):
         design.referee(events)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("keys_to_win", [1, 3])
+def test_games_with_a_key_on_the_centre_are_legal(tmp_path, keys_to_win):
+    # Only 50 hidings have one, so these games are picked out of a run. Free jumps around a small maze make
+    # even random players arrive there, both with a key in hand and without.
+    corners = "A1:ES G1:SW A7:NE G7:NW"
+    rules = Rules(board=f"{Rules.board} {corners}", keys_to_win=keys_to_win, blocking=True, max_rounds=8)
+    design = Design(rules, ("random", "random"), (Item("Leap", "movement", 1, 0, 0, 0, "jump", 12),))
+    study = load_study("stacking-maze", design.settings(tmp_path))
+    run(study, games=3000, per_game=tmp_path / "games.csv")
+    table = pd.read_csv(tmp_path / "games.csv")
+    after_reveal = set()
+    for number in table.index[table["counters.keys_hidden.d4"] > 0][:60]:
+        events = replay(study, number).events
+        design.referee(events)
+        kinds = [event["event"] for event in events]
+        after_reveal |= {
+            kinds[n + 1] for n, event in enumerate(events) if (kinds[n], event.get("space")) == ("reveal", "D4")
+        }
+    assert {"pick_up", "deliver"} <= after_reveal
