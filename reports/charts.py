@@ -24,7 +24,7 @@ _MARKERS = "osD^vPX*"
 # In inches: what a chart of rows needs for its axis and legend, for a line of a name, and between names.
 _SURROUND, _LINE, _ROW_GAP = 1.0, 0.135, 0.1
 _NAME_WIDTH, _MOST_LINES = 25, 4
-_LEGEND_WIDTH = 56
+_LEGEND_WIDTH = 68
 
 
 def _wrapped(text: object, width: int) -> list[str]:
@@ -78,7 +78,7 @@ def _band(ax: Axes, target: Range | None, upright: bool) -> list[tuple[Any, obje
     if target is None:
         return []
     low, high = ax.get_xlim() if upright else ax.get_ylim()
-    reach = 1.5 * (high - low)
+    reach = 3 * (high - low)
     near = [edge for edge in target if low - reach <= edge <= high + reach]
     if not near and (target[0] > high or target[1] < low):
         near = [min(target, key=lambda edge: abs(edge - low))]
@@ -87,7 +87,7 @@ def _band(ax: Axes, target: Range | None, upright: bool) -> list[tuple[Any, obje
     limits = (low - pad * (low in near and low != 0), high + pad * (high in near))
     shade = (ax.axvspan if upright else ax.axhspan)(*target, color=TARGET, zorder=0, linewidth=0)
     (ax.set_xlim if upright else ax.set_ylim)(*limits)
-    return [(shade, "target")]
+    return [(shade, f"target, {target[0]:,.6g} to {target[1]:,.6g}".replace("-", "−"))]
 
 
 def _ticks(most: int, whole: bool = False) -> MaxNLocator:

@@ -30,7 +30,7 @@ class Cell:
         return cls(text, estimate.value, f"{low} to {high}" if low != high else "")
 
     def without(self, unit: str) -> "Cell":
-        return Cell(self.text.removesuffix(unit), self.order, self.aside)
+        return Cell(self.text.removesuffix(unit).removesuffix(unit.removesuffix("s")), self.order, self.aside)
 
 
 @dataclass(frozen=True)

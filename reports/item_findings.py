@@ -5,11 +5,21 @@ from collections.abc import Iterator, Mapping
 from itertools import chain
 from statistics import median
 
+from ..analysis.estimates import Estimate
 from ..analysis.result import Result
 from ..analysis.survey.conduct import Survey
-from ..analysis.survey.items import MATTERS, MATTERS_TO_LENGTH, STRONG, Item, strengths, sure_worths, too_strong
+from ..analysis.survey.items import (
+    MATTERS,
+    MATTERS_TO_LENGTH,
+    STRONG,
+    Item,
+    negated,
+    strengths,
+    sure_worths,
+    too_strong,
+)
 from ..analysis.survey.stock import Stock, stock_of
-from ..analysis.survey.variations import LOOKS, PROBE_WINS
+from ..analysis.survey.variations import LOOKS
 from .findings import Finding
 from .words import counted, full, length_unit, listing, points, roughly
 
@@ -28,9 +38,11 @@ def _with_other_bots(item: Item) -> str:
     matters = [bot for bot, worth in item.worth_to.items() if worth.widened(len(item.worth_to)).low > MATTERS]
     if len(matters) < len(item.worth_to):
         doubtful = listing(bot for bot in item.worth_to if bot not in matters)
-        return f" It is not clearly worth a point to a table of {doubtful}."
+        return (
+            f" For the bot{'s' * (len(matters) + 1 < len(item.worth_to))} {doubtful}, it is not clearly worth a point."
+        )
     least = min(item.worth_to.values(), key=lambda worth: worth.value)
-    return f" Other bots gain from it too: the least is {points(least)}."
+    return f" Every other bot gains from it too, and the least by {points(least)}."
 
 
 def _too_strong(survey: Survey, stock: Stock) -> Iterator[Finding]:
@@ -40,7 +52,7 @@ def _too_strong(survey: Survey, stock: Stock) -> Iterator[Finding]:
         assert worth is not None
         evidence = (
             f"A player who may not use it loses {points(worth)} of win chance. {fairly}, that is about "
-            f"{roughly(times, 1 if times < 10 else 2)} times as much as for a typical helpful one."
+            f"{roughly(times, 1 if times < 10 else 2)} times what a typical helpful one gives."
         )
         # Both count: how far out of line it is, and how much of the game it decides.
         size = math.sqrt(times / STRONG * worth.value / MATTERS)
@@ -74,7 +86,7 @@ def _rarely_used(survey: Survey, stock: Stock) -> Iterator[Finding]:
             bot for bot, table in survey.other_bots.items() if (its := stock.uses(table, name)) and its.low > 5 * rare
         ]
         if keen:
-            evidence += f" That may be down to these bots: a table of {listing(keen)} does use it."
+            evidence += f" That may be down to these bots: other bots ({listing(keen)}) do use it."
         if not stock.spec.price:
             yield Finding.of("watch", stock.key(name), f"{name} is dead.", evidence, "counters", 1)
             continue
@@ -102,10 +114,9 @@ def _idle_or_harmful(survey: Survey, stock: Stock) -> Iterator[Finding]:
                 f"in {counted(item.games, 'paired game')}."
             )
             yield Finding.of("watch", stock.key(name), f"{name} is dead.", evidence, "items", 1)
-        elif worth and item.barred and stock.spec.price and worths[name].high < -MATTERS:
+        elif worth and stock.spec.price and worths[name].high < -MATTERS:
             lead = f"{name} is a poor buy at {stock.price(name):g}."
-            gain = points(item.barred[PROBE_WINS])
-            evidence = f"These bots buy it, but one that may not gains {gain} of win chance."
+            evidence = f"These bots buy it, but one that may not gains {points(negated(worth))} of win chance."
             yield Finding.of("watch", stock.key(name), lead, evidence, "items", -worth.value / MATTERS)
 
 
@@ -134,29 +145,35 @@ def _none_too_strong(survey: Survey, stock: Stock) -> Iterator[Finding]:
         yield Finding.of("fine", stock.sheet, lead, evidence, "items", 0)
 
 
-def _removals(survey: Survey, metric: str, least: float) -> dict[str, str]:
+def _removals(survey: Survey, metric: str, least: float) -> dict[str, Estimate]:
     """The three whose removal changes a metric most, among those that surely change it and by enough to matter."""
-    changes = {item.name: item.removed[metric] for item in survey.items if item.removed}
     real = {
-        name: change
-        for name, change in changes.items()
-        if change and abs(change.value) > max(least, change.widened(LOOKS * len(changes)).half_width)
+        item.name: change
+        for item in survey.items
+        if item.removed and item.removed.is_real(metric, LOOKS * len(survey.items))
+        if (change := item.removed[metric]) and abs(change.value) >= least
     }
-    ranked = sorted(real, key=lambda name: -abs(real[name].value))
-    return {name: full(real[name], metric, change=True, short=True) for name in ranked[:3]}
+    return dict(sorted(real.items(), key=lambda pair: -abs(pair[1].value))[:3])
 
 
 def _levers(survey: Survey, stock: Stock) -> Iterator[Finding]:
     length = f"{length_unit(survey.headline)}.mean"
-    levers = {
-        ("pace", "the average game"): _removals(survey, length, MATTERS_TO_LENGTH * survey.headline.value(length)),
-        ("balance of the seats", "seat 1's advantage"): _removals(survey, "first_player_advantage", MATTERS),
-    }
-    for (what, changed), found in levers.items():
-        if found:
-            lead = f"{listing(found)} {'does' if len(found) == 1 else 'do'} the most to set the {what}."
-            changes = listing(f"by {change} without {name}" for name, change in found.items())
-            yield Finding.of("fine", stock.sheet, lead, f"{changed.capitalize()} changes {changes}.", "items", -0.5)
+    if found := _removals(survey, length, MATTERS_TO_LENGTH * survey.headline.value(length)):
+        changes = listing(
+            f"{full(change if change.value > 0 else negated(change), length, short=True)} "
+            f"{'longer' if change.value > 0 else 'shorter'} without {name}"
+            for name, change in found.items()
+        )
+        lead = f"{listing(found)} {'does' if len(found) == 1 else 'do'} the most to set the pace."
+        yield Finding.of("fine", stock.sheet, lead, f"An average game is {changes}.", "items", -0.5)
+    if found := _removals(survey, "first_player_advantage", MATTERS):
+        changes = listing(
+            f"{points(change if change.value > 0 else negated(change))} "
+            f"{'more' if change.value > 0 else 'less'} often without {name}"
+            for name, change in found.items()
+        )
+        lead = f"{listing(found)} {'tilts' if len(found) == 1 else 'tilt'} the balance of the seats."
+        yield Finding.of("fine", stock.sheet, lead, f"Seat 1 wins {changes}.", "items", -0.6)
 
 
 def _few(findings: Iterator[Finding], stock: Stock) -> Iterator[Finding]:

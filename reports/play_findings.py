@@ -1,5 +1,6 @@
 """Verdicts on drama, on skill against luck, and on how much the assumptions matter."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping
 
 from ..analysis.result import Result
@@ -7,8 +8,8 @@ from ..analysis.survey.conduct import Survey
 from ..analysis.survey.variations import PROBE_WINS, verdicts_among
 from ..analysis.targets import Verdict
 from .basic_findings import wins_together
-from .findings import Finding, claim, size_of, target_name, topic
-from .words import counted, listing, percent, quote
+from .findings import Finding, claim, opening, size_of, target_name, topic
+from .words import counted, full, listing, percent, quote, sentence
 
 # The leader runs away if, this far into a game (in percent), they go on to win so often.
 _EARLY, _RUNAWAY = 30, 0.85
@@ -48,18 +49,18 @@ def _skill(survey: Survey) -> Iterator[Finding]:
         return
     best, tests = max(shares, key=lambda bot: shares[bot].widened(len(shares)).low), len(shares)
     if shares[best].widened(tests).low - shares[own].high > _STRONGER_BOT:
-        lead = f"The game can be played better than {own} plays it."
+        lead = f"The game can be played better than the {own} bot plays it."
         evidence = (
-            f"In its place, {best} wins {percent(shares[best])} of games, where {own} wins {percent(shares[own])}. "
+            f"The {best} bot wins {percent(shares[best])} of games where {own} wins {percent(shares[own])}. "
             "Skilled players may find a different game from the one in this report."
         )
         yield Finding.of("watch", f"bots.{best}", lead, evidence, "skill", 0.5)
     if own != "random":
         matter = shares[own].widened(2).low > shares["random"].widened(2).high
-        lead = "Choices matter." if matter else f"Random play does not measurably trail {own}."
+        lead = "Choices matter." if matter else f"Random play does not measurably trail the {own} bot."
         evidence = (
             f"A player who chooses at random wins {percent(shares['random'])} of games, "
-            f"where {own} wins {percent(shares[own])}."
+            f"where the {own} bot wins {percent(shares[own])}."
         )
         yield Finding.of("fine", "bots", lead, evidence, "skill", -3)
 
@@ -96,48 +97,48 @@ def against_headline(headline: Result, other: Result, designs: int) -> tuple[lis
     return reversed_, doubtful
 
 
-def _reversal(condition: str, verdicts: list[Verdict]) -> str:
-    effects = []
-    for verdict in verdicts:
-        side, wanted = "within" if verdict.status == "met" else "outside", target_name(verdict.wanted, verdict.metric)
-        effects.append(f"{claim(verdict.metric, verdict.estimate)}, {side} {wanted}")
-    return f"With {condition}, {'; and '.join(effects)}."
+def _reversal(flips: Mapping[str, Verdict]) -> str:
+    """What the alternatives that reverse one target's verdict do to its figure."""
+    worst = sorted(flips, key=lambda name: -size_of(flips[name]))
+    metric, wanted, met = flips[worst[0]].metric, flips[worst[0]].wanted, flips[worst[0]].status == "met"
+    measured = [f"{full(e, metric, short=True)} with {name}" for name in worst if (e := flips[name].estimate)]
+    said = []
+    if measured:
+        figures, side = listing(measured[:_MOST_FLIPS]), "within" if met else "outside"
+        said.append(f"{sentence(opening(metric))} {figures}, {side} {target_name(wanted, metric)}.")
+    if stalled := [name for name in worst if flips[name].estimate is None]:
+        said.append(f"With {listing(stalled, _MOST_FLIPS)}, {claim(metric, None)}.")
+    return " ".join(said)
 
 
-def _robustness(headline: Result, others: Mapping[str, Result], noun: str, subject: str) -> Iterator[Finding]:
-    """`others` are by the words that follow "With"."""
-    if not others:
-        return
-    compared = {name: against_headline(headline, other, len(others)) for name, other in others.items()}
-    flips = {name: reversed_ for name, (reversed_, _) in compared.items() if reversed_}
-    if flips:
-        worst = sorted(flips, key=lambda name: -max(map(size_of, flips[name])))
-        said = [_reversal(name, flips[name]) for name in worst[:_MOST_FLIPS]]
-        said.append(f"In all, {len(flips)} of the {len(others)} alternatives tried reverse a verdict.")
-        topics = listing(dict.fromkeys(topic(verdict.metric) for name in worst for verdict in flips[name]))
-        yield Finding.of(
-            "watch", subject, f"The verdict on {topics} depends on the {noun}s.", " ".join(said), "robustness", 0.3
-        )
-        return
-    evidence = f"No target goes from met to missed, or back, with the {counted(len(others), 'alternative')} tried."
-    doubts = [metric for _, doubtful in compared.values() for metric in doubtful]
-    for metric in dict.fromkeys(doubts):
-        which = "all" if doubts.count(metric) == len(others) else doubts.count(metric)
-        evidence += f" But too few games were played to settle {topic(metric)} for {which} of them."
-    yield Finding.of(
-        "fine",
-        subject,
-        f"No verdict is{' clearly' * bool(doubts)} overturned by other {noun}s.",
-        evidence,
-        "robustness",
-        -4,
-    )
+def _robustness(headline: Result, others: Mapping[str, Result], noun: str) -> Iterator[Finding]:
+    """`others` are by the words that follow "with"."""
+    flips: dict[str, dict[str, Verdict]] = {}
+    doubts: Counter[str] = Counter()
+    for name, other in others.items():
+        reversed_, doubtful = against_headline(headline, other, len(others))
+        doubts.update(doubtful)
+        for verdict in reversed_:
+            flips.setdefault(verdict.metric, {})[name] = verdict
+    tried = counted(len(others), "alternative")
+    for metric, found in flips.items():
+        lead = f"The verdict on {topic(metric)} depends on the {noun}."
+        evidence = f"{_reversal(found)} It is reversed by {len(found)} of the {tried} tried."
+        yield Finding.of("watch", noun, lead, evidence, "robustness", 0.3)
+    if others and not flips:
+        evidence = f"No target goes from met to missed, or back, with the {tried} tried."
+        for metric, count in doubts.items():
+            evidence += (
+                f" With {'all' if count == len(others) else count} of them, {topic(metric)} is too close to call."
+            )
+        lead = f"No verdict is {'clearly ' * bool(doubts)}overturned by other {noun}."
+        yield Finding.of("fine", noun, lead, evidence, "robustness", -4)
 
 
 def play_findings(survey: Survey) -> Iterator[Finding]:
     yield from _drama(survey)
     yield from _skill(survey)
     yield from _strategies(survey)
-    yield from _robustness(survey.headline, survey.rulings, "assumption", "assumptions")
-    tables = {f"{bot} in every seat": result for bot, result in survey.other_bots.items()}
-    yield from _robustness(survey.headline, tables, "bot", "bots")
+    yield from _robustness(survey.headline, survey.rulings, "assumptions")
+    tables = {f"{bot} bots": result for bot, result in survey.other_bots.items()}
+    yield from _robustness(survey.headline, tables, "bots")

@@ -35,6 +35,7 @@ _WIDE_FONTS = (
     "WenQuanYi Zen Hei",
 )
 _MOST_CSV_ROWS = 3000
+_INTERVAL = re.compile(r"(\([-+−\d.,?]+ to [-+−\d.,?]+\))")
 
 
 @cache
@@ -78,6 +79,7 @@ def as_html(document: Document) -> str:
         cut=lambda chart: _MOST_CSV_ROWS if len(chart.data) > _MOST_CSV_ROWS else 0,
         file_name=file_name,
         pack=pack,
+        split_at_intervals=_INTERVAL.split,
         names=SEVERITY_NAMES,
         anchors={one.name for one in document.sections},
         made_with=f"{SIGNATURE} {version('tabletune')}",

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Iterable, Sequence
+from statistics import median_low
 
 from ..analysis.estimates import Estimate
 from ..analysis.metric_names import SPREAD
@@ -51,7 +52,7 @@ def label_of(metric: str) -> str:
         return "win share as " + " against ".join(rest.split(".", 1))
     if family == "counters":
         name, _, of = rest.partition(".")
-        return name.replace("_", " ") + (f" ({of})" if of else "")
+        return (f"{of}: {name}" if of else name).replace("_", " ")
     if not rest:
         return _LABELS[metric]
     match = SPREAD.fullmatch(metric)
@@ -71,11 +72,25 @@ def digits_for(half_width: float, value: float) -> int:
     return max(0, min(-math.floor(math.log10(half_width / 2)), 4 - math.floor(math.log10(max(abs(value), 1)))))
 
 
-def _short_digits(half_width: float, value: float) -> int:
-    """Decimals down to the interval's first digit, and at most three figures."""
-    if not math.isfinite(half_width) or half_width <= 0:
-        return digits_for(half_width, value)
-    return max(0, min(-math.floor(math.log10(half_width)), 2 - math.floor(math.log10(max(abs(value), 0.1)))))
+def _decimals(estimate: Estimate, metric: str, short: bool) -> int:
+    scale = 100 if is_fraction(metric) else 1
+    value = abs(scale * estimate.value)
+    most = 2 if scale == 100 else 4
+    if scale == 1 and SPREAD.fullmatch(metric):
+        most = 1 if metric.startswith("minutes") else 0
+    elif short and scale == 100:
+        most = 1 if value >= 1 else 2
+    elif short:
+        most = 0 if value >= 100 else 1 if value >= 10 else 2 if value >= 0.01 or not value else 4
+    return min(most, digits_for(scale * estimate.half_width, value))
+
+
+def _is_signed(metric: str, change: bool) -> bool:
+    return change or metric == "first_player_advantage"
+
+
+def _with_unit(number: str, unit: str) -> str:
+    return number + (unit.removesuffix("s") if number.lstrip("+−") == "1" else unit)
 
 
 def _number(value: float, digits: int, signed: bool) -> str:
@@ -89,13 +104,7 @@ def parts(estimate: Estimate, metric: str, change: bool = False, short: bool = F
     """An estimate's value and ends. `short` is for pages, whose readers need no more than three figures."""
     scale = 100 if is_fraction(metric) else 1
     value, low, high = (scale * end for end in (estimate.value, estimate.low, estimate.high))
-    digits = (_short_digits if short else digits_for)(scale * estimate.half_width, value)
-    if scale == 100:
-        digits = min(digits, 1 if short and abs(value) >= 1 else 2)
-    elif SPREAD.fullmatch(metric):
-        digits = min(digits, 1 if metric.startswith("minutes") else 0)
-    digits = min(digits, 4)
-    signed = change or metric == "first_player_advantage"
+    digits, signed = _decimals(estimate, metric, short), _is_signed(metric, change)
     # The ends are rounded outwards, so that the printed interval is never narrower than the true one.
     step = 10.0**-digits
     low = math.floor(low / step + 1e-6) * step if math.isfinite(low) else low
@@ -106,7 +115,16 @@ def parts(estimate: Estimate, metric: str, change: bool = False, short: bool = F
 
 
 def brief(estimate: Estimate | None, metric: str, change: bool = False, short: bool = False) -> str:
-    return NONE if estimate is None else parts(estimate, metric, change, short)[0] + unit_of(metric, change)
+    if estimate is None:
+        return NONE
+    return _with_unit(parts(estimate, metric, change, short)[0], unit_of(metric, change))
+
+
+def alike(estimates: Sequence[Estimate], metric: str, change: bool = False) -> list[str]:
+    """Values for one column, all to the decimals that most of them support."""
+    digits = median_low([_decimals(estimate, metric, short=True) for estimate in estimates] or [0])
+    scale = 100 if is_fraction(metric) else 1
+    return [_number(scale * estimate.value, digits, _is_signed(metric, change)) for estimate in estimates]
 
 
 def full(estimate: Estimate | None, metric: str, change: bool = False, short: bool = False) -> str:
@@ -114,7 +132,7 @@ def full(estimate: Estimate | None, metric: str, change: bool = False, short: bo
     if estimate is None:
         return NONE
     value, low, high = parts(estimate, metric, change, short)
-    return value + unit_of(metric, change) + ("" if short and low == high else f" ({low} to {high})")
+    return _with_unit(value, unit_of(metric, change)) + ("" if short and low == high else f" ({low} to {high})")
 
 
 def figure(result: Result, metric: str) -> str:
@@ -133,6 +151,11 @@ def percent(estimate: Estimate | None) -> str:
 def points(estimate: Estimate | None) -> str:
     """A difference between shares, without a plus sign."""
     return full(estimate, "seat_gap", short=True)
+
+
+def amount(number: str, metric: str) -> str:
+    """A difference in a metric, given as text, with its unit."""
+    return _with_unit(number, unit_of(metric, change=True))
 
 
 def roughly(number: float, figures: int = 1) -> str:

@@ -30,7 +30,7 @@ _PRICES = 8
 class Item:
     name: str
     games: int
-    outlay: float  # what the table puts into it in a game: its uses, times its price if it has one
+    outlay: float  # what the table puts into it in a game: its uses, times the price paid if it has one
     removed: Difference | None  # the game without it, minus the game with it
     barred: Difference | None  # the game in which one player may not use it, minus the usual game
     worth_to: dict[str, Estimate] = field(default_factory=dict)  # at tables of other bots, if it is too strong
@@ -38,17 +38,21 @@ class Item:
     @property
     def worth(self) -> Estimate | None:
         """The win chance that a player loses by being barred from it."""
-        return _loss(self.barred) if self.barred else None
+        return _loss(self.barred)
 
 
-def _loss(barred: Difference) -> Estimate | None:
-    change = barred[PROBE_WINS]
-    return change and Estimate(0 - change.value, -change.high, -change.low)
+def negated(change: Estimate) -> Estimate:
+    return Estimate(0 - change.value, -change.high, -change.low)
+
+
+def _loss(barred: Difference | None, tests: int = 1) -> Estimate | None:
+    change = barred.change(PROBE_WINS, tests) if barred else None
+    return change and negated(change)
 
 
 def sure_worths(items: Sequence[Item]) -> dict[str, Estimate]:
     """Each one's worth, in intervals that all hold together."""
-    return {item.name: worth.widened(LOOKS * len(items)) for item in items if (worth := item.worth)}
+    return {item.name: worth for item in items if (worth := _loss(item.barred, LOOKS * len(items)))}
 
 
 def strengths(items: Sequence[Item]) -> dict[str, Estimate]:
@@ -106,7 +110,7 @@ def _unsettled(items: Sequence[Item]) -> list[str]:
 def _outlay(headline: Result, stock: Stock, name: str) -> float:
     used = stock.uses(headline, name)
     times = max(used.value, 1 / headline.games) if used else stock.rows[name].get(stock.spec.frequency, 1)
-    return float(times * (max(stock.price(name), 1) if stock.spec.price else 1))
+    return float(times * (max(stock.paid(headline, name), 1) if stock.spec.price else 1))
 
 
 def _barring(base: Study, name: str) -> Study:

@@ -25,6 +25,13 @@ class Stock:
     def price(self, name: str) -> float:
         return float(self.rows[name][self.spec.price])
 
+    def paid(self, result: Result, name: str) -> float:
+        """The mean price paid, if a counter such as `price_paid` has it, or else the listed price."""
+        counter = f"{self.spec.price}_paid"
+        declared = result.study.game.counters.get(counter)
+        paid = result[f"counters.{counter}.{key_of(name)}"] if declared and declared.over else None
+        return paid.value if paid else self.price(name)
+
     def uses(self, result: Result, name: str) -> Estimate | None:
         """Plays or purchases in a game, by all players together, if the game counts them."""
         return result[f"counters.{self.spec.used}.{key_of(name)}"] if self.spec.used else None

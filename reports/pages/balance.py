@@ -18,7 +18,7 @@ _EXPERIMENTS = {
     "items": "what each card or item is worth",
     "rulings": "other readings of the rules",
     "other_bots": "other bots",
-    "prices": "price curves",
+    "prices": "other prices",
     "search": "a bot that searches ahead",
 }
 
@@ -37,21 +37,18 @@ def _glance(result: Result) -> Glance:
     if result.value("unfinished") >= 0.01:
         metrics["of games never finish"] = "unfinished"
     elif has_drama(result):
-        metrics["of winners were behind at half way"] = "comeback"
+        metrics["of winners came from behind"] = "comeback"
     return Glance({what: brief(result[m], m, short=True) for what, m in metrics.items() if result[m]})
 
 
-def _left_out(survey: Survey) -> Iterator[Block]:
+def _how_to_read(survey: Survey) -> Note:
+    said = ["Ranges in brackets are 95% intervals. A point is one game in a hundred."]
     if not survey.effort:
-        yield Note(
-            "This page is drawn from stored results. Running tabletune report on the study adds the experiments."
-        )
-    additions = {
-        effort: listing(what for name, what in _EXPERIMENTS.items() if survey.left_out.get(name) == effort)
-        for effort in ("standard", "deep")
-    }
-    if said := [f"--effort {effort} adds {added}" for effort, added in additions.items() if added]:
-        yield Note(f"Not tested here: {'; '.join(said)}.")
+        said.append("This page is drawn from stored results: tabletune report on the study adds the experiments.")
+    for effort in ("standard", "deep"):
+        if added := listing(what for name, what in _EXPERIMENTS.items() if survey.left_out.get(name) == effort):
+            said.append(f"With --effort {effort}, the report also tests {added}.")
+    return Note(" ".join(said))
 
 
 def _replays(survey: Survey) -> Iterator[Block]:
@@ -88,7 +85,4 @@ def balance_page(survey: Survey) -> Document:
         if blocks := [*(finding for finding in findings if finding.section == name), *content]:
             sections.append(Section(name, title, blocks))
     heading = subtitle(survey.study, counted(result.games, "game"))
-    reading = Note("A range in brackets is a 95% interval: how far the luck of the games played could move the figure.")
-    return Document(
-        survey.study.title, heading, findings, sections, opening=[_glance(result), reading, *_left_out(survey)]
-    )
+    return Document(survey.study.title, heading, findings, sections, opening=[_glance(result), _how_to_read(survey)])

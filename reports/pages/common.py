@@ -13,7 +13,7 @@ from ...analysis.targets import Range
 from ...sim.engine.params import show
 from .. import charts
 from ..document import Block, Cell, Chart, Note, Table
-from ..words import counted, full, is_fraction, label_of, listing, parts, range_of, roughly, sentence, unit_of
+from ..words import alike, amount, counted, full, is_fraction, label_of, listing, range_of, roughly, sentence, unit_of
 
 _MOST_ROWS = 24
 # An effect this many times an interval's half-width is found four times in five.
@@ -50,7 +50,7 @@ def interval_chart(
         shown = {name: known[name] for name in ranked[: _MOST_ROWS // 2] + ranked[-_MOST_ROWS // 2 :]}
         title += f" (the {_MOST_ROWS // 2} highest and lowest of {len(known)})"
     said = listing((f"{name}: {full(e, metric, change, short=True)}" for name, e in shown.items()), 12)
-    figures = [parts(estimate, metric, change, short=True)[0] for estimate in shown.values()]
+    figures = alike(list(shown.values()), metric, change)
     draw = partial(
         charts.intervals, frame=charts.frame_of(shown, metric), x=x, mark=mark, target=target, span=span,
         figures=figures, singled_out=singled_out,
@@ -84,8 +84,12 @@ def could_find(games: str, estimates: Mapping[str, Sequence[Estimate | None]], t
         width = max((estimate.widened(tests).half_width for estimate in found if estimate), default=math.inf)
         if math.isfinite(width):
             size = roughly(_RELIABLY * width * (100 if is_fraction(metric) else 1), 2)
-            what = "win share" if metric.startswith("win_share") else label_of(metric).partition(" in ")[0]
-            sizes.append(f"{size}{unit_of(metric, change=True)} in {what}")
+            what = (
+                "win share"
+                if metric.startswith("win_share")
+                else label_of(metric).removesuffix(f" in{unit_of(metric)}")
+            )
+            sizes.append(f"{amount(size, metric)} in {what}")
     smallest = f" The smallest effect that this could reliably find is {listing(sizes)}." if sizes else ""
     return Note(f"From {games}.{smallest}")
 

@@ -60,7 +60,9 @@ def _listed(result: Result, per: str, names: list[str]) -> Iterator[Block]:
             yield from _chart(title, means[name], "On average" if counter.over else "Times a game")
     rows = [[label, *(Cell.of(means[name][label], "counters") for name in names)] for label in means[names[0]]]
     headings = ["", *(game.counters[name].meaning for name in names)]
-    yield Table(f"{sentence(per)} in an average game", headings, rows, folded=len(rows) > 30)
+    yield Table(
+        f"{sentence(per)} in an average game", headings, rows, folded=len(rows) > (30 if len(names) > 3 else 12)
+    )
 
 
 def counters(result: Result) -> Iterator[Block]:
@@ -68,10 +70,10 @@ def counters(result: Result) -> Iterator[Block]:
     for per, names in groups.items():
         yield from _listed(result, per, names) if per else _plain(result, names)
     if groups:
-        yield Note(
-            f"Means over all {counted(result.games, 'game')}, for all players together. "
-            "A difference smaller than the interval under a figure could be luck."
-        )
+        yield Note("Counts are for all players together.")
+        per, (name, *_) = next(iter(groups.items()))
+        means = list(_each(result, name, per).values()) if per else [result[f"counters.{name}"]]
+        yield could_find(counted(result.games, "game"), {f"counters.{name}": means})
 
 
 def _heat_map(result: Result, name: str, per: str) -> Chart:

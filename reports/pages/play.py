@@ -101,7 +101,7 @@ def skill(survey: Survey) -> Iterator[Block]:
     shares = {bot: survey.ladder[bot][PROBE_WINS] for bot in ranked}
     own, *others = survey.study.values["bots"]
     if others:
-        yield f"Each bot takes one seat, drawn at random, at a table of {listing(dict.fromkeys(others))}."
+        yield f"Each bot takes one seat, drawn at random, against {listing(dict.fromkeys(others))} bots."
     mark = (100 * survey.ladder[own].value(PROBE_WINS), f"the level of {own}")
     yield interval_chart("What better play is worth", shares, "bots", "% of games won", mark, span=3)
     yield _bots_table(survey)
@@ -144,7 +144,7 @@ def _alternatives(headline: Result, others: Mapping[str, Result], kind: str) -> 
         for name, result in results.items()
     ]
     headings = [sentence(kind), *(sentence(label_of(metric)) for metric in metrics), "Verdicts"]
-    yield Table(f"Each other {kind} against the targets", headings, rows, folded=True)
+    yield Table(f"Other {kind}s against the targets", headings, rows, folded=True)
     games = f"{min(result.games for result in others.values()):,} or more games each"
     yield could_find(games, {"win_share.1": [result.win_share[0] for result in others.values()]}, len(others))
 
