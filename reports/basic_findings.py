@@ -17,14 +17,13 @@ from .findings import (
     Finding,
     Severity,
     against_target,
-    claim,
     judged,
     opening,
     size_of,
     target_name,
     topic,
 )
-from .words import counted, full, length_unit, listing, percent, points, quote, sentence
+from .words import amount, counted, full, length_unit, listing, percent, points, quote, roughly, sentence
 
 FAIR_GAP = 0.02
 _LOPSIDED_MATCHUP = 0.1
@@ -46,8 +45,9 @@ def _length(result: Result, metric: str, verdict: Verdict | None) -> Finding:
         f"1 game in 20 runs past {quote(result, longest)}." if result[longest] else "Over 1 game in 20 is unfinished."
     )
     if verdict is None:
-        evidence = f"{sentence(claim(metric, median))}. {tail}"
-        return Finding.of("fine", metric, "The length has no target to meet.", evidence, "length", 2)
+        lead = f"A game takes about {amount(roughly(median.value, 2), metric)}."
+        evidence = f"The median is {quote(result, metric)}, and the study sets no target for it. {tail}"
+        return Finding.of("fine", metric, lead, evidence, "length", 2)
     if severity == "problem":
         lead = "The game runs too long." if median.value > verdict.wanted[1] else "The game is over too soon."
     elif severity == "unsettled":
@@ -126,7 +126,10 @@ def _on_target(result: Result, verdict: Verdict) -> Finding:
 
 def _targets(survey: Survey) -> Iterator[Finding]:
     for verdict in survey.headline.verdicts:
-        finding = _on_target(survey.counts[verdict.players], verdict)
+        result = survey.counts[verdict.players]
+        if verdict.metric == "seat_gap" and wins_together(result):
+            continue
+        finding = _on_target(result, verdict)
         if verdict.players == survey.study.players:
             yield finding
         elif finding.severity != "fine":

@@ -33,6 +33,8 @@ def _wrapped(text: object, width: int) -> list[str]:
     # Chinese characters are twice as wide as letters, and capitals nearly half as wide again.
     room = cell_len(plain) + 0.3 * sum(map(str.isupper, plain[1:]))
     fitting = max(2, round(width * len(plain) / room)) if width and room > width else len(plain) + 1
+    # A word that only just overruns is better whole.
+    fitting = max([fitting, *(len(word) for word in plain.split() if len(word) <= 1.2 * fitting)])
     return textwrap.wrap(plain, fitting) or [""]
 
 
@@ -258,6 +260,7 @@ def heat_map(
     if sum(len(label.get_text()) for label in ax.get_xticklabels()) > 40:
         ax.tick_params(axis="x", labelrotation=90)
     small = len(grid.columns) <= 11 and len(grid) <= 14
+    size = "small" if len(grid.columns) <= 8 else "x-small"
     digits = int(np.clip(2 - np.floor(np.log10(max(np.nanmax(np.abs(values)), 1e-9))), 0, 2))
     for (row, column), value in np.ndenumerate(values):
         color = "white" if image.norm(value) < 0.55 else "black"
@@ -265,7 +268,7 @@ def heat_map(
         text = f"{value:.{digits}f}".replace("-", "−") * small + "✓" * star
         if text and not np.isnan(value):
             weight = "bold" if star else "normal"
-            ax.text(column, row, text, ha="center", va="center", color=color, fontsize="x-small", fontweight=weight)
+            ax.text(column, row, text, ha="center", va="center", color=color, fontsize=size, fontweight=weight)
     ax.tick_params(length=0)
     ax.spines[:].set_visible(False)
     return _tidy(ax, x, y)

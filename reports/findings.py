@@ -81,7 +81,8 @@ def opening(metric: str) -> str:
     """The words that lead up to a figure."""
     if metric in MEDIAN_LENGTHS:
         return "a typical game takes"
-    return "the best and worst seats differ by" if metric == "seat_gap" else f"{topic(metric)} is"
+    openings = {"seat_gap": "the best and worst seats differ by", "unfinished": "unfinished games make up"}
+    return openings.get(metric, f"{topic(metric)} is")
 
 
 def claim(metric: str, estimate: Estimate | None) -> str:

@@ -2,10 +2,11 @@
 
 import math
 from collections.abc import Iterator, Mapping
-from itertools import chain
+from dataclasses import replace
 from statistics import median
 
 from ..analysis.estimates import Estimate
+from ..analysis.paired import Difference
 from ..analysis.result import Result
 from ..analysis.survey.conduct import Survey
 from ..analysis.survey.items import (
@@ -18,18 +19,35 @@ from ..analysis.survey.items import (
     sure_worths,
     too_strong,
 )
+from ..analysis.survey.prices import DearItem
 from ..analysis.survey.stock import Stock, stock_of
 from ..analysis.survey.variations import LOOKS
-from .findings import Finding
-from .words import counted, full, length_unit, listing, points, roughly
+from .findings import Finding, claim, size_of
+from .words import counted, full, length_unit, listing, points, quote, roughly
 
 # One is dead when it is used in fewer than one game in this many.
 RARE = 50
-# A price this many times the middling one is itself the fault, whatever bots make of the item.
-_DEAR = 3
+# A dear item is priced out if it sells this many times better at the middling price, and seldom sells as it is.
+_PRICED_OUT, _SELDOM = 10, 0.2
+# And it clogs the shop if games are this much shorter without it.
+_CLOGS = 0.1
 # With intervals wider than this, a card could be far too strong and not show it.
 _BLURRED = 5 * MATTERS
 _MOST_OF_A_KIND = 4
+
+
+def _as_a_cause(finding: Finding, headline: Result, mended: Difference | None, how: str) -> Finding:
+    """If mending it takes a missed target over half the way back, it says so, and ranks above that symptom."""
+    for verdict in sorted(headline.verdicts, key=size_of, reverse=True):
+        metric = verdict.metric
+        if mended is None or verdict.status != "missed" or verdict.players != headline.study.players:
+            continue
+        after = replace(verdict, estimate=mended.b[metric])
+        clearly = mended.a[metric] is None or mended.is_real(metric, len(headline.verdicts))
+        if clearly and after.estimate and (after.status == "met" or size_of(after) - 1 < (size_of(verdict) - 1) / 2):
+            text = f"{finding.text} It also lies behind a missed target: {how}, {claim(metric, after.estimate)}."
+            return replace(finding, text=text, size=max(finding.size, size_of(verdict) + 1))
+    return finding
 
 
 def _with_other_bots(item: Item) -> str:
@@ -57,7 +75,8 @@ def _too_strong(survey: Survey, stock: Stock) -> Iterator[Finding]:
         # Both count: how far out of line it is, and how much of the game it decides.
         size = math.sqrt(times / STRONG * worth.value / MATTERS)
         evidence += _with_other_bots(items[name])
-        yield Finding.of("problem", stock.key(name), f"{name} is too strong.", evidence, "items", size)
+        finding = Finding.of("problem", stock.key(name), f"{name} is too strong.", evidence, "items", size)
+        yield _as_a_cause(finding, survey.headline, items[name].removed, "without it")
 
 
 def stops_at(curve: Mapping[float, Result], stock: Stock, name: str) -> float | None:
@@ -66,6 +85,48 @@ def stops_at(curve: Mapping[float, Result], stock: Stock, name: str) -> float | 
         price for price, result in curve.items() if (uses := stock.uses(result, name)) and uses.value >= 1 / RARE
     ]
     return min((price for price in curve if price > max(selling, default=-math.inf)), default=None)
+
+
+def _how_often(used: Estimate, games: int, verb: str) -> str:
+    if not used.value:
+        return f"It was never {verb} in {counted(games, 'game')}"
+    if used.value < _SELDOM:
+        return f"It is {verb} about once in {roughly(1 / used.value, 2)} games"
+    return f"It is {verb} {full(used, 'counters', short=True)} times a game"
+
+
+def _clogging(item: DearItem, length: str) -> str:
+    """In words, how much sooner or more surely games end without it, if that is by much."""
+    without = item.removed
+    stalls = without["unfinished"] if without else None
+    if without and stalls and stalls.high < -MATTERS:
+        now, then = (quote(side, "unfinished") for side in (without.a, without.b))
+        return f" It holds the game up: {now} of games never finish, against {then} without it."
+    change = without[length] if without else None
+    if without is None or change is None or change.high > -_CLOGS * without.a.value(length):
+        return ""
+    return f" It holds the game up: without it, an average one is {full(negated(change), length, short=True)} shorter."
+
+
+def _overpriced(survey: Survey, stock: Stock) -> Iterator[Finding]:
+    headline = survey.headline
+    for item in survey.dear_items:
+        name = item.name
+        now, cheaper = stock.uses(headline, name), stock.uses(item.repriced.b, name)
+        assert now is not None and cheaper is not None
+        clogging = _clogging(item, f"{length_unit(headline)}.mean")
+        if not clogging and now.high >= min(_SELDOM, cheaper.low / _PRICED_OUT):
+            continue
+        evidence = (
+            f"{_how_often(now, headline.games, stock.spec.used)}, against {full(cheaper, 'counters', short=True)} "
+            f"times a game at the middling price of {stock.middling_price:g}.{clogging}"
+        )
+        lead, size = (
+            f"{name} is not worth its price of {stock.price(name):g}.",
+            2 * stock.price(name) / stock.middling_price,
+        )
+        finding = Finding.of("problem", stock.key(name), lead, evidence, "counters", size)
+        yield _as_a_cause(finding, headline, item.repriced, f"at {stock.middling_price:g}")
 
 
 def _rarely_used(survey: Survey, stock: Stock) -> Iterator[Finding]:
@@ -79,20 +140,14 @@ def _rarely_used(survey: Survey, stock: Stock) -> Iterator[Finding]:
     for name, used in uses.items():
         if used.widened(len(uses)).high >= rare:
             continue
-        evidence = f"It was never {verb} in {counted(headline.games, 'game')}."
-        if used.value:
-            evidence = f"It is {verb} about once in {roughly(1 / used.value, 2)} games."
+        evidence = f"{_how_often(used, headline.games, verb)}."
         keen = [
             bot for bot, table in survey.other_bots.items() if (its := stock.uses(table, name)) and its.low > 5 * rare
         ]
         if keen:
             evidence += f" That may be down to these bots: other bots ({listing(keen)}) do use it."
-        if not stock.spec.price:
-            yield Finding.of("watch", stock.key(name), f"{name} is dead.", evidence, "counters", 1)
-            continue
-        dearness = stock.price(name) / max(1, median(map(stock.price, stock.rows)))
-        lead, dear = f"{name} is not worth its price of {stock.price(name):g}.", dearness > _DEAR and not keen
-        yield Finding.of("problem" if dear else "watch", stock.key(name), lead, evidence, "counters", 2 * dearness)
+        lead = f"{name} is not worth its price of {stock.price(name):g}." if stock.priced else f"{name} is dead."
+        yield Finding.of("watch", stock.key(name), lead, evidence, "counters", 1)
 
 
 def _changes_nothing(item: Item, stock: Stock) -> bool:
@@ -176,7 +231,7 @@ def _levers(survey: Survey, stock: Stock) -> Iterator[Finding]:
         yield Finding.of("fine", stock.sheet, lead, f"Seat 1 wins {changes}.", "items", -0.6)
 
 
-def _few(findings: Iterator[Finding], stock: Stock) -> Iterator[Finding]:
+def _few(findings: list[Finding], stock: Stock) -> Iterator[Finding]:
     """So that twenty dead cards do not bury all else, those beyond the first few share one finding."""
     ranked = sorted(findings, key=lambda finding: -finding.size)
     if len(ranked) <= _MOST_OF_A_KIND + 1:
@@ -192,7 +247,9 @@ def _few(findings: Iterator[Finding], stock: Stock) -> Iterator[Finding]:
 
 def item_findings(survey: Survey) -> Iterator[Finding]:
     if stock := stock_of(survey.study):
-        yield from _too_strong(survey, stock)
-        yield from _few(chain(_rarely_used(survey, stock), _idle_or_harmful(survey, stock)), stock)
+        problems = [*_too_strong(survey, stock), *_overpriced(survey, stock)]
+        lesser = {f.subject: f for f in (*_idle_or_harmful(survey, stock), *_rarely_used(survey, stock))}
+        yield from problems
+        yield from _few([f for f in lesser.values() if all(f.subject != one.subject for one in problems)], stock)
         yield from _none_too_strong(survey, stock)
         yield from _levers(survey, stock)

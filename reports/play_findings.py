@@ -8,12 +8,13 @@ from ..analysis.survey.conduct import Survey
 from ..analysis.survey.variations import PROBE_WINS, verdicts_among
 from ..analysis.targets import Verdict
 from .basic_findings import wins_together
-from .findings import Finding, claim, opening, size_of, target_name, topic
-from .words import counted, full, listing, percent, quote, sentence
+from .findings import MEDIAN_LENGTHS, Finding, claim, opening, size_of, target_name, topic
+from .words import counted, full, length_unit, listing, percent, quote, sentence
 
 # The leader runs away if, this far into a game (in percent), they go on to win so often.
 _EARLY, _RUNAWAY = 30, 0.85
-_MANY_COMEBACKS = 0.25
+_FEW_COMEBACKS, _MANY_COMEBACKS = 0.1, 1 / 3
+_MOVES_THE_LENGTH = 0.1
 _STRONGER_BOT = 0.03
 _DOMINANT = 0.1
 _MOST_FLIPS = 3
@@ -36,9 +37,11 @@ def _drama(survey: Survey) -> Iterator[Finding]:
         evidence = f"Whoever leads {_EARLY}% of the way through goes on to win {percent(early)} of games. {evidence}"
         yield Finding.of("watch", "comeback", "An early lead decides the game.", evidence, "drama", 0.7)
     else:
-        lead = (
-            "Comebacks are common." if result.value("comeback") >= _MANY_COMEBACKS else "Few winners come from behind."
-        )
+        lead = "Comebacks happen, but are the exception."
+        if result.value("comeback") >= _MANY_COMEBACKS:
+            lead = "Comebacks are common."
+        elif result.value("comeback") < _FEW_COMEBACKS:
+            lead = "Few winners come from behind."
         yield Finding.of("fine", "comeback", lead, evidence, "drama", -2)
 
 
@@ -122,8 +125,9 @@ def _robustness(headline: Result, others: Mapping[str, Result], noun: str) -> It
             flips.setdefault(verdict.metric, {})[name] = verdict
     tried = counted(len(others), "alternative")
     for metric, found in flips.items():
-        lead = f"The verdict on {topic(metric)} depends on the {noun}."
-        evidence = f"{_reversal(found)} It is reversed by {len(found)} of the {tried} tried."
+        what = "Whether games finish" if metric == "unfinished" else f"The verdict on {topic(metric)}"
+        lead = f"{what} depends on the {noun}."
+        evidence = f"{_reversal(found)} That is {len(found)} of the {tried} tried."
         yield Finding.of("watch", noun, lead, evidence, "robustness", 0.3)
     if others and not flips:
         evidence = f"No target goes from met to missed, or back, with the {tried} tried."
@@ -135,10 +139,26 @@ def _robustness(headline: Result, others: Mapping[str, Result], noun: str) -> It
         yield Finding.of("fine", noun, lead, evidence, "robustness", -4)
 
 
+def _length_under_other_rulings(survey: Survey) -> Iterator[Finding]:
+    """With no target for the length, there is no verdict to reverse, but how far it moves is still news."""
+    headline, metric = survey.headline, f"{length_unit(survey.headline)}.p50"
+    lengths = {name: length for name, result in survey.rulings.items() if (length := result[metric])}
+    if not lengths or any(verdict.metric in MEDIAN_LENGTHS for verdict in headline.verdicts):
+        return
+    least, most = (headline.value(metric) * (1 + sign * _MOVES_THE_LENGTH) for sign in (-1, 1))
+    ranked = sorted(lengths, key=lambda name: lengths[name].value)
+    ends = [ranked[0]] * (lengths[ranked[0]].high < least) + [ranked[-1]] * (lengths[ranked[-1]].low > most)
+    if ends:
+        figures = listing(f"{quote(survey.rulings[name], metric)} with {name}" for name in ends)
+        lead, evidence = "The length depends on the assumptions.", f"At the extremes, {opening(metric)} {figures}."
+        yield Finding.of("watch", "assumptions", lead, evidence, "robustness", 0.2)
+
+
 def play_findings(survey: Survey) -> Iterator[Finding]:
     yield from _drama(survey)
     yield from _skill(survey)
     yield from _strategies(survey)
     yield from _robustness(survey.headline, survey.rulings, "assumptions")
+    yield from _length_under_other_rulings(survey)
     tables = {f"{bot} bots": result for bot, result in survey.other_bots.items()}
     yield from _robustness(survey.headline, tables, "bots")

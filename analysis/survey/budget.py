@@ -30,6 +30,7 @@ _CLAIMS = {
     "headline": _Claim(20, "quick", "quick"),
     "story": _Claim(3, "quick", "quick"),
     "counts": _Claim(15, "quick", "quick"),
+    "dear_items": _Claim(10, "quick", "quick"),
     "items": _Claim(45, "quick", "standard"),
     "rulings": _Claim(12, "quick", "standard"),
     "other_bots": _Claim(6, "quick", "standard"),
@@ -76,6 +77,7 @@ def _possible(study: Study, games_finish: bool) -> list[str]:
     stock, (fewest, most) = stock_of(study), study.game.players
     needs = {
         "counts": fewest < most,
+        "dear_items": stock and stock.dear,
         "items": games_finish and stock,
         "prices": games_finish and stock and stock.priced,
         "ladder": games_finish,

@@ -10,7 +10,8 @@ from ..study import Study
 from ..tournaments import Tournament, play_matches
 from ..work.lab import Lab, Order
 from .budget import Budget, plan_budget, search_cost
-from .items import Item, measure_items, measure_prices
+from .items import Item, measure_items
+from .prices import DearItem, measure_dear_items, measure_prices
 from .stock import stock_of
 from .story import Story, tell_story
 from .variations import other_counts, other_rulings, other_tables, plain_bots, play_variations, with_probe
@@ -28,6 +29,7 @@ class Survey:
     left_out: dict[str, str] = field(default_factory=dict)  # experiments, with the effort that would run them
     story: Story | None = None
     items: list[Item] = field(default_factory=list)
+    dear_items: list[DearItem] = field(default_factory=list)
     prices: dict[str, dict[float, Result]] = field(default_factory=dict)
     rulings: dict[str, Result] = field(default_factory=dict)  # by the assumption that was changed
     other_bots: dict[str, Result] = field(default_factory=dict)  # with that bot in every seat
@@ -63,6 +65,8 @@ def conduct(lab: Lab, study: Study, effort: str, precision: float | None = None)
     survey.replays = {name: retell(lab, study, game) for name, game in survey.story.notable.items()}
     if stock and "items" in planned:
         survey.items = measure_items(lab, headline, stock, budget)
+    if stock and "dear_items" in planned:
+        survey.dear_items = measure_dear_items(lab, study, stock, budget)
     if stock and "prices" in planned:
         survey.prices = measure_prices(lab, study, stock, budget)
     if "rulings" in planned:

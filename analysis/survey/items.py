@@ -23,7 +23,6 @@ STRONG = 4
 _FIRST_LOOK, _SECOND_LOOK, _OTHER_BOTS = 0.55, 0.35, 0.1
 _ITEMS_AN_ORDER = 8
 _MOST_RETESTED = 3
-_PRICES = 8
 
 
 @dataclass(frozen=True)
@@ -118,11 +117,10 @@ def _barring(base: Study, name: str) -> Study:
 
 
 def _measure(lab: Lab, base: Study, headline: Result, stock: Stock, names: Sequence[str], games: int) -> Iterator[Item]:
-    can_bar, column = uses(base.game, may_use), stock.spec.frequency
+    can_bar = uses(base.game, may_use)
 
     def designs(name: str) -> tuple[Study | None, Study | None]:
-        removed = try_set(base, {f"{stock.key(name)}.{column}": 0}) if column in stock.spec.columns else None
-        return removed, _barring(base, name) if can_bar else None
+        return try_set(base, stock.removal(name)), _barring(base, name) if can_bar else None
 
     def orders() -> Iterator[Order]:
         for start in range(0, len(names), _ITEMS_AN_ORDER):
@@ -149,26 +147,3 @@ def _worth_to_other_bots(
             if worth := _loss(barred):
                 found[name][order.tag] = worth
     return found
-
-
-def _price_ladder(stock: Stock, name: str) -> list[float]:
-    low, high = stock.spec.columns[stock.spec.price].bounds
-    cheapest, dearest = max(low, 1), min(high, max(20, 4 * stock.price(name)))
-    # Closer together at the cheap end, where most of the change is.
-    rungs = {round(cheapest + (dearest - cheapest) * (step / (_PRICES - 1)) ** 1.5) for step in range(_PRICES)}
-    return sorted({*rungs, stock.price(name)})
-
-
-def measure_prices(lab: Lab, study: Study, stock: Stock, budget: Budget) -> dict[str, dict[float, Result]]:
-    """For each item, the game at each of a ladder of its prices."""
-    designs = {
-        (name, price): changed
-        for name in stock.rows
-        for price in _price_ladder(stock, name)
-        if (changed := try_set(study, {f"{stock.key(name)}.{stock.spec.price}": price}))
-    }
-    results = lab.results(list(designs.values()), budget.games("prices", len(designs)), "Trying prices")
-    curves: dict[str, dict[float, Result]] = {}
-    for (name, price), result in zip(designs, results, strict=True):
-        curves.setdefault(name, {})[price] = result
-    return curves

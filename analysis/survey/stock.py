@@ -1,12 +1,16 @@
 """The cards or items of a design: the rows of its first sheet with names."""
 
 from dataclasses import dataclass
+from statistics import median_high
 
 from ...sim.engine.params import key_of
 from ...sim.engine.sheets import Row, SheetSpec
 from ..estimates import Estimate
 from ..result import Result
 from ..study import Study
+
+# A price is far above the rest when it is over this many times the middling one.
+_DEAR = 3
 
 
 @dataclass(frozen=True)
@@ -18,6 +22,18 @@ class Stock:
     @property
     def priced(self) -> bool:
         return bool(self.spec.price and self.spec.used)
+
+    @property
+    def middling_price(self) -> float:
+        return max(1, median_high(map(self.price, self.rows)))
+
+    @property
+    def dear(self) -> list[str]:
+        return [name for name in self.rows if self.priced and self.price(name) > _DEAR * self.middling_price]
+
+    def removal(self, name: str) -> dict[str, int]:
+        """The setting that takes one out of the game. A sheet without that column refuses it."""
+        return {f"{self.key(name)}.{self.spec.frequency}": 0}
 
     def key(self, name: str) -> str:
         return f"{self.sheet}.{key_of(name)}"

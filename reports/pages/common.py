@@ -77,19 +77,15 @@ def targets_table(result: Result) -> Table:
     return Table("Each target, as measured", ["Metric", "Players", "Target", "Measured", "Verdict"], rows)
 
 
-def could_find(games: str, estimates: Mapping[str, Sequence[Estimate | None]], tests: int = 1) -> Note:
-    """The smallest effect that would have shown up four times in five, for each metric."""
+def could_find(games: str, estimates: Mapping[str, Sequence[Estimate | None]], tests: int = 1, what: str = "") -> Note:
+    """The smallest effect that would have shown up four times in five, for each metric, or for `what`."""
     sizes = []
     for metric, found in estimates.items():
         width = max((estimate.widened(tests).half_width for estimate in found if estimate), default=math.inf)
         if math.isfinite(width):
             size = roughly(_RELIABLY * width * (100 if is_fraction(metric) else 1), 2)
-            what = (
-                "win share"
-                if metric.startswith("win_share")
-                else label_of(metric).removesuffix(f" in{unit_of(metric)}")
-            )
-            sizes.append(f"{amount(size, metric)} in {what}")
+            label = label_of(metric).removesuffix(f" in{unit_of(metric)}").removeprefix("seat 1's ")
+            sizes.append(f"{amount(size, metric)} in {what or label}")
     smallest = f" The smallest effect that this could reliably find is {listing(sizes)}." if sizes else ""
     return Note(f"From {games}.{smallest}")
 

@@ -105,4 +105,8 @@ def heat_maps(result: Result) -> Iterator[Block]:
     if mapped:
         yield Note("A blank space had too few cases for an average. Each map's CSV has every figure's interval.")
         name, per = mapped[0]
-        yield could_find(counted(result.games, "game"), {f"counters.{name}": list(_each(result, name, per).values())})
+        yield could_find(
+            counted(result.games, "game"),
+            {f"counters.{name}": list(_each(result, name, per).values())},
+            what="the first map",
+        )

@@ -82,16 +82,17 @@ def prices(survey: Survey, stock: Stock) -> Iterator[Block]:
 
     rows: list[list[Cell | str | float]] = []
     for name, curve in survey.prices.items():
-        stop = stops_at(curve, stock, name)
-        bought = Cell.of(stock.uses(survey.headline, name), "counters")
-        rows.append(
-            [name, stock.price(name), bought, Cell(f"over {max(curve):g}", max(curve) + 1) if stop is None else stop]
-        )
-    yield Table("Where bots stop buying", ["", "Price now", f"{sentence(verb)} a game", "They stop at"], rows)
+        now = stock.uses(survey.headline, name)
+        halved = (p for p, e in demand[name].items() if p > stock.price(name) and e and now and e.value < now.value / 2)
+        limits = (min(halved, default=None), stops_at(curve, stock, name))
+        never = Cell(f"over {max(curve):g}", max(curve) + 1)
+        rows.append([name, stock.price(name), Cell.of(now, "counters"), *(never if p is None else p for p in limits)])
+    headings = ["", "Price now", f"{sentence(verb)} a game", "Half as often by", "They stop at"]
+    yield Table("Where bots stop buying", headings, rows)
     yield Note(
         f"Each price was changed alone. Bots have stopped when it is {verb} in under 1 game in {RARE}. "
         "Only the prices marked on the charts were tried."
     )
     games = next(iter(survey.prices[names[0]].values())).games
     every = [estimate for curve in demand.values() for estimate in curve.values()]
-    yield could_find(f"{counted(games, 'game')} at each price", {f"counters.times_{verb}_a_game": every})
+    yield could_find(f"{counted(games, 'game')} at each price", {f"counters.{verb}": every}, what="purchases a game")

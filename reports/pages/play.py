@@ -102,7 +102,9 @@ def skill(survey: Survey) -> Iterator[Block]:
     own, *others = survey.study.values["bots"]
     if others:
         yield f"Each bot takes one seat, drawn at random, against {listing(dict.fromkeys(others))} bots."
-    mark = (100 * survey.ladder[own].value(PROBE_WINS), f"the level of {own}")
+    # Among copies of itself, a bot has an even share of the wins, which the headline knows best.
+    even = sum(share.value for share in survey.headline.win_share) / survey.study.players
+    mark = (100 * even, "an even share") if set(others) == {own} else (0, "")
     yield interval_chart("What better play is worth", shares, "bots", "% of games won", mark, span=3)
     yield _bots_table(survey)
     if survey.tournament:
@@ -124,13 +126,10 @@ def _what_changes(headline: Result, other: Result, designs: int) -> str:
 def _alternatives(headline: Result, others: Mapping[str, Result], kind: str) -> Iterator[Block]:
     study, results = headline.study, {_OURS: headline, **others}
     charted = [f"{length_unit(headline)}.p50", "seat_gap" if study.players > 1 else "win_share.1"]
-    for metric in charted:
+    reversals = {name: against_headline(headline, other, len(others))[0] for name, other in others.items()}
+    for metric in dict.fromkeys([*charted, *(verdict.metric for found in reversals.values() for verdict in found)]):
         figures = {name: result[metric] for name, result in results.items()}
-        flips = {
-            name: "reverses the verdict"
-            for name, other in others.items()
-            if any(verdict.metric == metric for verdict in against_headline(headline, other, len(others))[0])
-        }
+        flips = {name: "reverses the verdict" for name in others if metric in [v.metric for v in reversals[name]]}
         if any(figures.values()):
             title, x = f"{sentence(topic(metric).removeprefix('the '))} with other {kind}s", axis_label(metric)
             yield interval_chart(title, figures, metric, x, None, target_of(study, metric), singled_out=flips)
