@@ -22,7 +22,7 @@ BLUE, ORANGE = SEAT_COLORS[:2]
 _MARKERS = "osD^vPX*"
 
 # In inches: what a chart of rows needs for its axis and legend, for a line of a name, and between names.
-_SURROUND, _LINE, _ROW_GAP = 1.0, 0.135, 0.1
+_SURROUND, _LINE, _ROW_GAP = 1.0, 0.145, 0.09
 _NAME_WIDTH, _MOST_LINES = 25, 4
 _LEGEND_WIDTH = 68
 
@@ -116,7 +116,7 @@ def _name_rows(ax: Axes, names: Sequence[object]) -> None:
     inches = ax.figure.bbox.height / ax.figure.dpi
     lines = max(1, int(((inches - _SURROUND) / len(names) - _ROW_GAP) / _LINE + 0.01))
     labels = [literal(name, _NAME_WIDTH, lines) for name in names]
-    ax.set_yticks(range(len(names)), labels, fontsize="small", linespacing=1)
+    ax.set_yticks(range(len(names)), labels, fontsize="small", linespacing=1.15)
     ax.set_ylim(len(names) - 0.4, -0.6)
     ax.tick_params(axis="y", length=0)
     ax.xaxis.set_major_locator(_ticks(5))

@@ -1,0 +1,125 @@
+"""Planted faults come first, and a fair game is called fair."""
+
+import pytest
+from report_helpers import MAZE, RACE, RAFFLE, about, findings, quoted, survey_of, write_deck
+
+from tabletune.analysis import load_study
+from tabletune.analysis.survey.stock import stock_of
+from tabletune.configs import SHEETS
+from tabletune.reports.item_findings import stops_at
+from tabletune.reports.pages.balance import findings_of
+
+
+def with_row(folder, sheet, row):
+    path = folder / sheet
+    path.write_text((SHEETS / sheet).read_text() + row + "\n")
+    return str(path)
+
+
+def assert_first(found, subject, words):
+    assert (found[0].severity, found[0].subject) == ("problem", subject), [one.text for one in found[:3]]
+    assert words in found[0].text
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("copies", [1, 3])
+def test_a_card_that_moves_60_tiles(tmp_path, copies):
+    deck = with_row(tmp_path, "deck.csv", f"Rocket,{copies},no,move,60,self,,")
+    assert_first(findings(RACE, games=10_000, **{"deck.file": deck}), "cards.rocket", "Rocket is too strong")
+
+
+@pytest.mark.slow
+def test_a_board_three_times_too_long():
+    assert_first(findings(RACE, games=3000, **{"board.tiles": 432}), "minutes.p50", "runs too long")
+
+
+@pytest.mark.parametrize("item", ["rotate", "move_3", "level_2"])
+def test_an_item_priced_20(item):
+    assert_first(findings(MAZE, games=500, **{f"items.{item}.price": 20}), f"items.{item}", "price of 20")
+
+
+@pytest.mark.slow
+def test_a_nearly_free_move_9(tmp_path):
+    shop = with_row(tmp_path, "shop.csv", "Move 9,movement,1,1,0,0,move,9,")
+    assert_first(findings(MAZE, "standard", games=1500, **{"shop.file": shop}), "items.move_9", "Move 9 is too strong")
+
+
+def test_a_bonus_of_30_coins_for_seat_2():
+    found = findings(MAZE, games=500, **{"income.second_player_bonus": 30})
+    assert_first(found, "seat_gap", "Going second is an advantage")
+
+
+@pytest.mark.slow
+def test_a_fair_game_with_50_cards_is_rarely_accused():
+    """With few games, so that noise is larger than the least effects that matter, and those hide nothing."""
+    runs, accused = 40, 0
+    for seed in range(runs):
+        survey = survey_of(RAFFLE, games=600, seed=seed)
+        assert sum(item.worth.value != 0 for item in survey.items) > 40, "the cards are meant to change who wins"
+        unfair = ("seat_gap", "roles", "matchups", "cards", "players")
+        accused += any(
+            (one.severity in ("problem", "watch") and one.subject.startswith(unfair)) or "the balance" in one.text
+            for one in findings_of(survey)
+        )
+    assert accused <= runs / 20
+
+
+@pytest.mark.slow
+def test_the_same_game_is_accused_once_a_card_and_a_role_are_unfair():
+    found = findings(RAFFLE, games=3000, edge=12, **{"cards.ticket_2.keep": 60})
+    assert {one.subject for one in found if one.severity == "problem"} == {"roles.heron", "cards.ticket_2"}
+
+
+@pytest.mark.parametrize("settings", [{"players": 1, "goal": 80}, {"together": True, "goal": 130}])
+def test_a_game_without_rivals_gets_its_chance_of_winning_and_no_talk_of_leads(settings):
+    survey = survey_of(RAFFLE, games=200, **settings, **{"deck.size": 5})
+    found = findings_of(survey)
+    ((wins, *_),) = quoted(about(found, "win_rate.1", "not always").text)
+    assert wins == pytest.approx(100 * survey.headline.value("win_rate.1"), abs=0.5)
+    assert not [one for one in found if one.subject in ("comeback", "seat_gap")]
+
+
+def test_a_card_that_does_nothing_is_dead_and_a_weak_one_is_not(tmp_path):
+    deck = write_deck(tmp_path / "deck.csv", {"Blank": 0, "Step": 1, "Hop": 3})
+    found = findings(RACE, games=300, **{"deck.file": deck})
+    assert [one.subject for one in found if "is dead" in one.text] == ["cards.blank"]
+
+
+def test_cards_that_are_equally_strong_are_not_too_strong(tmp_path):
+    deck = write_deck(tmp_path / "deck.csv", dict.fromkeys("ABCD", 20))
+    survey = survey_of(RACE, games=1500, **{"deck.file": deck})
+    assert all(item.worth.low > 0.01 for item in survey.items)
+    assert not [one for one in findings_of(survey) if "is too strong" in one.text]
+
+
+def test_too_few_games_are_said_to_be_too_few():
+    found = findings(RACE, games=60)
+    assert about(found, "cards", "Too few games").severity == about(found, "seat_gap").severity == "unsettled"
+    assert not [one for one in found if one.severity == "problem"]
+
+
+def test_when_no_game_finishes_that_comes_first_and_nothing_is_called_fair():
+    found = findings(RACE, games=100, max_rounds=1, **{"board.tiles": 2000})
+    assert_first(found, "unfinished", "No game finished")
+    assert not [one for one in found if one.severity == "fine" and one.subject in ("seat_gap", "minutes.p50", "cards")]
+
+
+def test_a_target_missed_at_another_count_is_a_problem_only_if_the_study_names_that_count():
+    settings = {"rules.cards": False, "deck.size": 1, "targets.minutes.p50": [30, 60]}
+    assert about(findings(RACE, games=200, **settings), "players", "length misses").severity == "watch"
+    found = findings(RACE, games=200, **settings, **{"targets.for_players": [2, 4]})
+    assert_first(found, "minutes.p50", "With 2 players, the game is over too soon")
+
+
+@pytest.mark.slow
+def test_bots_stop_buying_at_the_price_that_the_report_names():
+    survey = survey_of(MAZE, "deep", games=100, **{"bot.search.playouts": 1})
+    stock = stock_of(load_study(MAZE))
+    stops = {name: stops_at(curve, stock, name) for name, curve in survey.prices.items()}
+    assert set(stops) == set(stock.rows)
+    assert any(stops.values())
+    for name, stop in stops.items():
+        bought = {price: stock.uses(result, name).value for price, result in survey.prices[name].items()}
+        assert all(times < 0.02 for price, times in bought.items() if stop and price >= stop)
+        assert all(bought[price] >= 0.02 for price in [p for p in bought if not stop or p < stop][-1:])
+    assert "search" in survey.ladder
