@@ -35,6 +35,7 @@ class Plan:
         self._pairs = [self._legends[0].cross_pairs(other) for other in self._legends[1:]]
         self._whole = keep_rows or len(simulators) > 1
         self.playing = simulators[0]
+        self.pace = 0.0  # seconds a game in the latest chunk that was played here
 
     @property
     def most_games(self) -> int:
@@ -55,7 +56,9 @@ class Plan:
             tallies.append(Tally.of(batch, self._legends[index]))
             crosses.append(Cross(pairs, _products(base, batch, pairs), index in self.repeats))
         rows = base.rows if self.keep_rows else None
-        return Chunk(Totals(tuple(tallies), tuple(crosses)), rows, time.perf_counter() - started)
+        seconds = time.perf_counter() - started
+        self.pace = seconds / count / len(self.simulators)
+        return Chunk(Totals(tuple(tallies), tuple(crosses)), rows, seconds)
 
     def _batch(self, simulator: Simulator, first: int, count: int, pulse: Words) -> Batch:
         self.playing = simulator

@@ -112,7 +112,7 @@ def play_parcel(version: str, parcel: bytes, first: int, games: int) -> Chunk:
             kernel_for(simulator.game, simulator.mode(mode)).load()
         yield Task(Plan(simulators, mode, keep_rows, repeats), first, games)
 
-    (chunk,) = Threads(1).run(task())
+    (chunk,) = Threads(1, mode.jit).run(task())
     return chunk
 
 

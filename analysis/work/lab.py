@@ -97,7 +97,7 @@ class Lab:
         self.jit, self._address, jobs = options.get("jit", True), options.get("cluster"), options.get("jobs")
         if jobs is not None:
             Param(1, "", 1, 1024).validate(jobs, "--jobs")
-        self._pool: Threads | Cluster = Threads(jobs)
+        self._pool: Threads | Cluster = Threads(jobs, self.jit)
         self._exits = ExitStack()
         self._pace: dict[object, float] = {}  # seconds a game in the latest chunk, by the kind of order
 
@@ -136,7 +136,7 @@ class Lab:
             self._load(plan.simulators[0], plan.mode)
             yield Task(plan, number, 1)
 
-        (chunk,) = Threads(1).run(task())
+        (chunk,) = Threads(1, plan.mode.jit).run(task())
         assert chunk.rows is not None
         return chunk.rows
 
@@ -220,7 +220,7 @@ class Lab:
         first, designs, kind = order.done, len(order.studies), _kind(order)
         stored, unpaced = first * designs, 1 if any(study.searches for study in order.studies) else _FIRST_CHUNK
         while first < order.games:
-            pace = self._pace.get(kind)
+            pace = plan.pace or self._pace.get(kind)
             fitting = self._pool.chunk_seconds / pace if pace else unpaced
             games = min(max(1, int(fitting / designs)), plan.most_games, order.games - first)
             steps.append(_Step(order, first, stored, kind))

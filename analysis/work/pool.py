@@ -84,8 +84,8 @@ def in_parallel(calls: Iterable[Call], **options: Any) -> Iterator[Chunk]:
 class Threads:
     chunk_seconds = 0.1
 
-    def __init__(self, jobs: int | None) -> None:
-        self._jobs = jobs
+    def __init__(self, jobs: int | None, jit: bool) -> None:
+        self._jobs, self._jit = jobs if jit else 1, jit
         self._hang_seconds = float(os.environ.get("TABLETUNE_HANG_SECONDS", 10))
 
     @property
@@ -98,6 +98,10 @@ class Threads:
 
     def run(self, tasks: Iterable[Task], small: bool = False) -> Generator[Chunk, None, None]:
         """Chunks in the order of their tasks. A `small` job is spared the start-up of joblib."""
+        if not self._jit:
+            # Plain Python gains nothing from threads, answers Ctrl-C itself, and may be under a debugger.
+            yield from (task.plan.play(task.first, task.games, new_pulse()) for task in tasks)
+            return
         playing: dict[int, tuple[Plan, Words]] = {}
         seen: dict[int, tuple[list[int], int]] = {}
         turn, taken, stopped = threading.Condition(), 0, False
@@ -129,8 +133,7 @@ class Threads:
                 now = pulse[[GAME, STEPS, BEATS]].tolist()
                 before, polls = seen.get(index, ([], 0))
                 seen[index] = (now, polls + 1 if now == before and now[0] != NOBODY else 0)
-                # Plain Python may be stopped in a debugger.
-                if polls * POLL >= self._hang_seconds and plan.mode.jit:
+                if polls * POLL >= self._hang_seconds:
                     raise GameError(explain_hang(plan.playing, now[0], now[1], plan.mode, self._hang_seconds))
 
         try:
