@@ -89,10 +89,7 @@ class KernelFile(caching.NullCache):  # type: ignore[misc]
                 draft.replace(self.path)
             finally:
                 draft.unlink(missing_ok=True)
-            by_last_use = sorted(self.path.parent.glob("*.kernel"), key=lambda path: path.stat().st_mtime)
-            for path in by_last_use[:-KEPT]:
-                path.unlink()
-                path.with_suffix(".lock").unlink(missing_ok=True)
+        prune()
 
     def _digest(self, payload: bytes) -> bytes:
         return hashlib.sha256(self.path.name.encode() + payload).digest()
@@ -107,6 +104,14 @@ class KernelFile(caching.NullCache):  # type: ignore[misc]
                 self.path.parent.mkdir(parents=True, exist_ok=True)
                 held.enter_context(FileLock(self.path.with_suffix(".lock"), timeout=_SECONDS_TO_WAIT))
             yield
+
+
+def prune() -> None:
+    with contextlib.suppress(OSError):
+        by_last_use = sorted(cache_folder().glob("*.kernel"), key=lambda path: path.stat().st_mtime)
+        for path in by_last_use[:-KEPT]:
+            path.unlink()
+            path.with_suffix(".lock").unlink(missing_ok=True)
 
 
 def _stands_alone(library: Any) -> bool:

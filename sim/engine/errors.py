@@ -26,8 +26,9 @@ class GameError(InputError):
 
 def did_you_mean(word: str, known: Iterable[str]) -> str:
     """A sentence that gives the nearest valid spelling, or nothing if none is near."""
-    nearest = difflib.get_close_matches(word.lower()[:200], list(known), n=1, cutoff=0.55)
-    return f' Did you mean "{nearest[0]}"?' if nearest else ""
+    spellings = {name.lower(): name for name in known}
+    nearest = difflib.get_close_matches(word.lower()[:200], spellings, n=1, cutoff=0.55)
+    return f' Did you mean "{spellings[nearest[0]]}"?' if nearest else ""
 
 
 def source_line(file: str, line: int) -> str:

@@ -128,9 +128,9 @@ class Game:
             raise GameError("Every game has the bots random and search. Give yours other names.")
         for spec in self.sheets.values():
             spec.layout()  # so that a mistake in its columns shows while the game's file loads
-        for name, spec in self.piles.items():
-            if spec.sheet not in self.sheets or not self.sheets[spec.sheet].counted:
-                raise GameError(f'The pile {name} needs a Deck sheet named "{spec.sheet}" in the design.')
+        for name, pile in self.piles.items():
+            if pile.sheet not in self.sheets or not self.sheets[pile.sheet].counted:
+                raise GameError(f'The pile {name} needs a Deck sheet named "{pile.sheet}" in the design.')
         for name, counter in self.counters.items():
             other = self.counters.get(counter.over)
             if counter.over and (other is None or other.shape != counter.shape):

@@ -90,9 +90,13 @@ def counter(meaning: str, *, per: str = "", over: str = "") -> Any:
     return Counter((per,) if per else (), meaning=meaning, over=over)
 
 
-@cache
 def fields(cls: type) -> dict[str, Any]:
     """What a class and its bases declare, by name, with each entry's kind taken from its annotation."""
+    return _fields(cls)
+
+
+@cache
+def _fields(cls: type) -> dict[str, Any]:
     found: dict[str, Any] = {}
     for base in reversed(cls.__mro__):
         annotations = inspect.get_annotations(base, eval_str=True)
@@ -213,7 +217,7 @@ def _parts(dtype: np.dtype[np.void]) -> Iterator[tuple[str, np.dtype[Any], int]]
 
 def _scalar(name: str, index: int, floating: bool) -> property:
     def store_float(record: View, value: Any) -> None:
-        record._floats[index] = float(value)  # type: ignore[call-overload]
+        record._floats[index] = float(value)
 
     def store_int(record: View, value: Any) -> None:
         if value != int(value):

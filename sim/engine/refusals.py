@@ -37,7 +37,7 @@ def refuse_if_uncompilable(function: FunctionType) -> None:
         if instruction.opname == "LOAD_GLOBAL" and (name := instruction.argval) not in known:
             from ... import sim
 
-            advice = " Import it from tabletune.sim." if name in sim.__all__ else did_you_mean(name, known)
+            advice = " Import it from tabletune.sim." if name in sim.__all__ else did_you_mean(name, sorted(known))
             _refuse(function, instruction, f"{name} is not defined.{advice}")
 
 
