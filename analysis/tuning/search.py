@@ -168,12 +168,16 @@ class Search:
         played = self.trials.played
         return Model(self.space, _points(played), self.goals.readings(played))
 
+    def _likely_figures(self, trials: Sequence[Trial], model: Model) -> Floats:
+        """The model's figures, which draw on every design's games, as far as each design's own games allow."""
+        read = self.goals.readings(trials)
+        return np.clip(model.means(_points(trials)), read.values - 2 * read.errors, read.values + 2 * read.errors)
+
     def _regrets(self, trials: Sequence[Trial], model: Model) -> Floats:
         """How far designs miss, with a little for their size. Doubt counts against them, so that luck does not win."""
         points = _points(trials)
-        means, read = model.means(points), self.goals.readings(trials)
-        doubt = np.minimum(model.deviations(points), read.errors)
-        means = np.clip(means, read.values - 2 * read.errors, read.values + 2 * read.errors)
+        means = self._likely_figures(trials, model)
+        doubt = np.minimum(model.deviations(points), self.goals.readings(trials).errors)
         misses = sum(self.goals.miss(means + sign * doubt) for sign in (-1.5, 0, 1.5)) / 3
         return np.asarray(misses + _PRICE_OF_A_CHANGE * self.space.sizes(points))
 
@@ -280,13 +284,24 @@ class Search:
 
     def _nearest(self) -> list[Trial]:
         """The design that misses least, and for each target that it misses, one that does better there."""
-        played = self.trials.played
-        regrets = self._regrets(played, self._model())
-        shortfalls = self.goals.shortfalls(self.goals.readings(played).values)
+        with suppress(OutOfGames):
+            while undone := [point for trial in self._trade_offs() for point in self._untried_without_one(trial)]:
+                self.trials.play(undone, self._first)
+        return self._trade_offs()
+
+    def _untried_without_one(self, trial: Trial) -> list[Point]:
+        keys = len(self.space.moved(trial.point))
+        back = self.space.ways_back(trial.point)
+        return [point for point in back if len(self.space.moved(point)) < keys and point not in self.trials.all]
+
+    def _trade_offs(self) -> list[Trial]:
+        played, model = self.trials.played, self._model()
+        regrets, points = self._regrets(played, model), _points(played)
+        shortfalls = self.goals.shortfalls(self._likely_figures(played, model))
         chosen = [int(regrets.argmin())]
         for target in np.argsort(-shortfalls[chosen[0]], kind="stable"):
             own = np.log1p(shortfalls[:, target])
-            index = int(np.argmin(10 * own + regrets))
+            index = int(np.argmin(10 * (own + _PRICE_OF_A_CHANGE * self.space.sizes(points)) + regrets))
             if index not in chosen and own[index] < own[chosen].min() - 0.05:
                 chosen.append(index)
         return [played[index] for index in chosen[: 1 + ALTERNATIVES]]
@@ -298,10 +313,8 @@ class Search:
             played = self.trials.played
             leaders = [played[index] for index in np.argsort(self._regrets(played, self._model()), kind="stable")[:3]]
             best = leaders[0]
-            fewer = len(self.space.moved(best.point))
-            undone = [p for p in self.space.ways_back(best.point) if len(self.space.moved(p)) < fewer]
-            if new := [point for point in undone if point not in self.trials.all]:
-                self.trials.play(new, self._first)
+            if undone := self._untried_without_one(best):
+                self.trials.play(undone, self._first)
             elif self._open_counts(best):
                 self._race(best)
             elif games < min(16 * self._first, self.goals.games):
