@@ -1,6 +1,7 @@
 """The commands. Each imports late, so that --help and a mistyped flag answer at once."""
 
 import json
+import sys
 from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -130,7 +131,12 @@ def sweep(
         path = write_report(done.stored, folder, command=s.command).path
         s.notes(done.notes)
         s.warn(done.warnings)
-        s.print(lambda: done.to_json() | {"path": str(path)}, lambda: [*sweep_lines(done), "", str(path)])
+        if json_:
+            # In pieces, since the JSON of a large sweep may not fit in memory.
+            sys.stdout.writelines(done.json_pieces(path=str(path)))
+            print()
+        else:
+            s.print(dict, lambda: [*sweep_lines(done), "", str(path)])
         s.finish(done.missed)
 
 
