@@ -198,12 +198,11 @@ class Result:
         moments = self._pooled.moments(name)
         if moments is None:
             return None
+        # A total that equals that of the squares was 0 or 1 in every game. A rare such event is really a share.
+        if name.startswith("counters.") and moments.top == moments.top_squares and moments.value < 0.5:
+            return estimates.share(moments.value, moments.variance, moments.count)
         found = moments.estimate()
-        if found.low >= 0 or moments.ratio.is_share:
-            return found
-        # A counter may go below 0. But if its total is that of its squares, it was 0 or 1 in every game.
-        only_counts = name.startswith("counters.") and moments.top == moments.top_squares
-        return Estimate(found.value, 0.0, found.high) if only_counts or name.startswith(_NEVER_NEGATIVE) else found
+        return Estimate(found.value, 0.0, found.high) if found.low < 0 and name.startswith(_NEVER_NEGATIVE) else found
 
     def _seat_gap(self) -> Estimate | None:
         seats = [m for seat in range(self.study.players) if (m := self._moments(f"{DECIDED_SHARE}.{seat + 1}"))]

@@ -58,7 +58,7 @@ def truth(study):
         "turns.mean": turns,
         "rounds.mean": sum(math.ceil(length / players) * chance for length, chance in lengths.items()) / finished,
         "minutes.mean": turns * values["clock.seconds"] / 60,
-        "turns.over_10": 1 - at_most(10),
+        "turns.over_13": 1 - at_most(13),
         "turns.p50": min(length for length in lengths if at_most(length) >= 0.5),
         "roles.hare": decided / players,
         "counters.rolls": turns * finished + rounds * players * (1 - finished),

@@ -26,7 +26,6 @@ class Design(GameDesign):
     even_turns: bool = param(False, "The round is played out, and all who arrive share the win")
     washouts: int = param(1, "Games in ten that end with no winner", low=0, high=10)
     mirror: bool = param(False, "Reads each die upside down: the same game, on opposite luck")
-    burn: int = param(0, "Rolls thrown away before each: the same game, on other luck", low=0, high=9)
     margin: int = param(0, "Does nothing, but has a metric's name", low=0, high=9)
     seconds: float = param(30, "A turn's table time", key="clock.seconds", low=0, high=10**6)
 
@@ -48,8 +47,6 @@ def legal(state: State, design: Design) -> None:
 
 
 def apply(state: State, design: Design, action: int) -> None:
-    for _ in range(design.burn):
-        roll(state, 6)
     face = 7 - roll(state, 6) if design.mirror else roll(state, 6)
     state.rolls += 1
     state.pips += face

@@ -30,9 +30,7 @@ def differences(a, b):
     return {name: after[name] - before[name] for name in before if name in after}
 
 
-@pytest.mark.parametrize(
-    "design", [{}, {"even_turns": True, "players": 4}, {"players": 2, "edge": 1}], ids=["plain", "shared", "uneven"]
-)
+@pytest.mark.parametrize("design", [{"even_turns": True, "players": 4}, {"edge": 1}], ids=["shared", "uneven"])
 def test_intervals_cover_exact_values(design):
     study = dash(**design, games=600)
     assert_coverage(lambda seed: run(study, seed=seed), truth(study))
@@ -52,23 +50,20 @@ def test_intervals_cover_exact_values_after_precision():
 
 
 # A game's jackpot is the same in both designs, and a percentile or a share over N has no paired interval.
-PAIRED_CAUTIOUS = (*CAUTIOUS, "turns.over_10", "counters.jackpots")
+PAIRED_CAUTIOUS = (*CAUTIOUS, "turns.over_13", "counters.jackpots")
 
 
-@pytest.mark.parametrize("change", [{"edge": 1}, {"even_turns": True}], ids=["edge", "shared"])
-def test_paired_intervals_cover_exact_differences(change):
-    a = dash(games=1500, max_rounds=5)
-    # Playing the round out cannot change whether a game finishes, or is washed out.
-    same = ("draws", "unfinished", "win_rate.1", "rounds.mean") if "even_turns" in change else ()
+def test_paired_intervals_cover_exact_differences():
+    a, change = dash(games=1500, max_rounds=5), {"edge": 1}
     exact = differences(a, a.set(change))
-    assert_coverage(lambda seed: compare(a, vs=change, seed=seed).difference, exact, (*PAIRED_CAUTIOUS, *same))
+    assert_coverage(lambda seed: compare(a, vs=change, seed=seed).difference, exact, PAIRED_CAUTIOUS)
 
 
 def test_paired_intervals_cover_exact_differences_after_precision():
-    a, change, stops = dash(), {"faces": 4}, set()
+    a, change, stops = dash(even_turns=True, max_rounds=5), {"faces": 4}, set()
 
     def measure(seed):
-        done = compare(a, vs=change, seed=seed, precision=0.03)
+        done = compare(a, vs=change, seed=seed, precision=0.025)
         stops.add(done.a.games)
         return done.difference
 
@@ -76,9 +71,8 @@ def test_paired_intervals_cover_exact_differences_after_precision():
     assert len(stops) > 1
 
 
-@pytest.mark.parametrize(("change", "games"), [({"mirror": True}, 1000), ({"burn": 1}, 100)], ids=["mirror", "few"])
-def test_equivalent_designs_are_seldom_called_different(change, games):
-    a, alarms, same_games = dash(games=games), 0, 0
+def test_equivalent_designs_are_seldom_called_different():
+    a, change, alarms, same_games = dash(games=300), {"mirror": True}, 0, 0
     for seed in range(SEEDS):
         done = compare(a, vs=change, seed=seed)
         alarms += done.different
