@@ -9,7 +9,7 @@ from ..analysis.influence import influence
 from ..analysis.points import Point, Sweep
 from ..sim.engine.params import show
 from .differences import least_that_matters, named
-from .findings import Finding, worst_first
+from .findings import Finding, Severity, worst_first
 from .words import brief, counted, full, headline_metrics, listing, sentence
 
 _EXAMPLES = 3
@@ -61,27 +61,28 @@ def _range(sweep: Sweep, metric: str) -> Finding:
     low, high = estimate_at(sweep, lowest, metric), estimate_at(sweep, highest, metric)
     assert low is not None and high is not None
     points, least = int(values.count()), least_that_matters(metric, high.value)
-    span = f"{brief(low, metric)} to {brief(high, metric)}"
+    span = f"{brief(low, metric, short=True)} to {brief(high, metric, short=True)}"
+    small = high.value - low.value < least
+
+    def finding(severity: Severity, lead: str, evidence: str, size: float) -> Finding:
+        return Finding.of(severity, metric, lead, evidence, metric, size)
+
     if high.high - low.low <= least:
-        return Finding("fine", metric, f"Nothing here changes {name} enough to matter: {span}.", metric, -2)
+        return finding("fine", f"Nothing here changes {name} enough to matter.", f"It stays from {span}.", -3)
     # The two ends were picked out of all the points, so their intervals must allow for that.
     if low.widened(points).high >= high.widened(points).low:
-        text = f"Nothing here clearly changes {name}: {span}, which could be noise."
-        if high.value - low.value < least:
-            return Finding("fine", metric, text, metric, -2)
-        return Finding("unsettled", metric, f"{text} More --games would tell.", metric, -2)
-    if len(sweep.keys) > 2:
-        text = f"Across the points, expect {name} to run from {span}."
-    else:
-        text = (
-            f"Expect {name} to run from {full(low, metric)} at {setting(sweep.points[lowest])}, "
-            f"to {full(high, metric)} at {setting(sweep.points[highest])}."
+        lead, evidence = f"Nothing here clearly changes {name}.", f"It runs from {span}, which could be noise."
+        if small:
+            return finding("fine", lead, evidence, -3)
+        return finding("unsettled", lead, f"{evidence} More --games would tell.", -3)
+    evidence = ""
+    if len(sweep.keys) <= 2:
+        evidence = (
+            f"The lowest is {full(low, metric, short=True)} at {setting(sweep.points[lowest])}, "
+            f"and the highest {full(high, metric, short=True)} at {setting(sweep.points[highest])}. "
         )
-    if high.value - low.value < least:
-        return Finding("fine", metric, f"{text} That is real, but small.", metric, -1.5)
-    return Finding(
-        "fine", metric, f"{text} {_causes(sweep, metric, least)}" if len(sweep.keys) > 1 else text, metric, -1
-    )
+    evidence += "That is real, but small." if small else _causes(sweep, metric, least) if len(sweep.keys) > 1 else ""
+    return finding("fine", f"Expect {name} to run from {span}.", evidence.strip(), -2 if small else -1)
 
 
 def _targets(sweep: Sweep) -> Finding:
@@ -92,23 +93,25 @@ def _targets(sweep: Sweep) -> Finding:
         # Among many points, one can meet its targets by luck. Only those that allow for that are recommended.
         sure = [point for point in met if point.room >= estimates.z_for(len(played)) / estimates.Z]
         examples = "; ".join(map(setting, (sure or met)[: _EXAMPLES if len(sweep.keys) <= 2 else 1]))
-        text = f"Every target is met at {len(met):,} {of_all}"
-        text += f", and {close:,} more {'is' if close == 1 else 'are'} too close to call." if close else "."
+        lead = f"Every target is met at {len(met):,} {of_all}."
+        more = f"{close:,} more {'is' if close == 1 else 'are'} too close to call. " if close else ""
         if sure:
-            return Finding("fine", "targets", f"{text} With the most room to spare: {examples}.", "points", 1)
-        text += f" Among so many, that could be luck: try again on another --seed, starting with {examples}."
-        return Finding("unsettled", "targets", text, "points")
+            return Finding.of("fine", "targets", lead, f"{more}With the most room to spare: {examples}.", "points", 1)
+        advice = f"Among so many, that could be luck: try again on another --seed, starting with {examples}."
+        return Finding.of("unsettled", "targets", lead, f"{more}{advice}", "points", 0)
     if close:
-        text = f"No point clearly meets every target, but it is too close to call at {close:,} {of_all}."
-        return Finding("unsettled", "targets", f"{text} More --games would tell.", "points")
+        evidence = f"It is too close to call at {close:,} {of_all}. More --games would tell."
+        return Finding.of("unsettled", "targets", "No point clearly meets every target.", evidence, "points", 0)
     table, wanted = sweep.table, sweep.study.targets.at(sweep.study.players)
     never = [
         named(metric)
         for metric, (low, high) in wanted.items()
         if metric in table and not ((table[f"{metric}.high"] >= low) & (table[f"{metric}.low"] <= high)).any()
     ]
-    why = f" Out of range at all of them: {listing(never)}." if never and not sweep.study.targets.by_players else ""
-    return Finding("problem", "targets", f"None {of_all} meets every target.{why}", "points")
+    why = "Each misses at least one."
+    if never and not sweep.study.targets.by_players:
+        why = f"Out of range at all of them: {listing(never)}."
+    return Finding.of("problem", "targets", f"None {of_all} meets every target.", why, "points", 0)
 
 
 def _faults(sweep: Sweep) -> Iterator[Finding]:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from ..analysis.result import Result
 from .findings import Finding, against_target
-from .words import brief, columns, counted, figure, full, is_fraction, label_of, listing, sentence, unit_of
+from .words import NONE, brief, columns, counted, figure, full, is_fraction, label_of, listing, parts, sentence, unit_of
 
 if TYPE_CHECKING:
     from ..analysis import Comparison, Sweep, Tournament
@@ -89,8 +89,8 @@ def sweep_lines(sweep: "Sweep") -> Iterator[str]:
 
     def row(index: int) -> list[str]:
         point = sweep.points[index]
-        # The unit is in the heading.
-        figures = [full(estimate_at(sweep, index, m), m).replace(unit_of(m), "", 1) for m in metrics]
+        found = {metric: estimate_at(sweep, index, metric) for metric in metrics}
+        figures = ["{} ({} to {})".format(*parts(one, metric)) if one else NONE for metric, one in found.items()]
         return [*(as_typed(point.set[key]) for key in sweep.keys), *figures, point.status or ""]
 
     headings = [f"{metric} ({unit_of(metric).strip()})" if is_fraction(metric) else metric for metric in metrics]

@@ -16,6 +16,9 @@ from .writing import atomic, to_csv
 if TYPE_CHECKING:
     import pandas as pd
 
+# pyarrow makes a row group of each write, and keeps a note of every one until the file is closed.
+_CELLS_AT_ONCE = {".parquet": 2**22, ".csv": 2**18}
+
 
 def per_game_table(simulator: Simulator, first: int, rows: Words) -> "pd.DataFrame":
     import pandas as pd
@@ -57,26 +60,40 @@ def per_game_table(simulator: Simulator, first: int, rows: Words) -> "pd.DataFra
 @contextmanager
 def per_game_writer(path: str | Path, simulator: Simulator) -> Iterator[Callable[[int, Words], None]]:
     path = Path(path)
-    if path.suffix.lower() not in (".csv", ".parquet"):
+    if path.suffix.lower() not in _CELLS_AT_ONCE:
         raise InputError(f"--per-game is {path}, but must end in .parquet or .csv.")
     if path.is_file() and not _is_per_game_table(path):
         raise InputError(f"--per-game would replace {path}, which is not a per-game table. Choose another name.")
     with atomic(path) as temporary, temporary.open("wb") as file, ExitStack() as closing:
         parquet: Any = None
+        waiting: list[Words] = []
+        written = 0
+
+        def flush() -> None:
+            nonlocal parquet, written
+            frame = per_game_table(simulator, written, np.concatenate(waiting))
+            waiting.clear()
+            if path.suffix.lower() == ".csv":
+                file.write(to_csv(frame, written == 0).removeprefix("\ufeff").encode())
+            else:
+                import pyarrow.parquet
+
+                table = pyarrow.Table.from_pandas(frame, preserve_index=False, nthreads=1)
+                if parquet is None:
+                    writer = pyarrow.parquet.ParquetWriter(file, table.schema, write_statistics=False)
+                    parquet = closing.enter_context(writer)
+                parquet.write_table(table)
+            written += len(frame)
 
         def write(first: int, rows: Words) -> None:
-            nonlocal parquet
-            frame = per_game_table(simulator, first, rows)
-            if path.suffix.lower() == ".csv":
-                file.write(to_csv(frame, first == 0).removeprefix("\ufeff").encode())
-                return
-            import pyarrow.parquet
-
-            table = pyarrow.Table.from_pandas(frame, preserve_index=False)
-            parquet = parquet or closing.enter_context(pyarrow.parquet.ParquetWriter(file, table.schema))
-            parquet.write_table(table)
+            assert first == written + sum(map(len, waiting)), "rows come in order"
+            waiting.append(rows)
+            if sum(part.size for part in waiting) >= _CELLS_AT_ONCE[path.suffix.lower()]:
+                flush()
 
         yield write
+        if waiting:
+            flush()
 
 
 def _is_per_game_table(path: Path) -> bool:

@@ -40,7 +40,10 @@ def atomic(path: Path) -> Iterator[Path]:
         yield temporary
         with temporary.open("r+b") as file:
             os.fsync(file.fileno())
-        temporary.replace(path)
+        try:
+            temporary.replace(path)
+        except PermissionError:  # Windows, while a spreadsheet has it open
+            raise PermissionError(f"{path} cannot be replaced. If another program has it open, close it.") from None
     finally:
         with suppress(OSError):
             temporary.unlink()

@@ -130,6 +130,14 @@ def _tables(sweep: Sweep, metrics: list[str]) -> Iterator[Block]:
         yield Table("Points that were not played", ["Point", "Why"], rows)
 
 
+def _subtitle(sweep: Sweep, size: str) -> str:
+    """The usual one names the players, the bots and the seed, which a sweep may vary."""
+    if varied := [key for key in ("players", "bots", "seed") if key in sweep.keys]:
+        bots = "" if "bots" in varied else f" · bots: {listing(dict.fromkeys(sweep.study.values['bots']))}"
+        return f"{size} · {listing(varied)} as swept{bots}"
+    return subtitle(sweep.study, size)
+
+
 def sweep_page(sweep: Sweep) -> Document:
     study, metrics = sweep.study, swept_metrics(sweep)
     sections = [one for m in metrics for one in section(m, sentence(label_of(m)), _metric(sweep, m))]
@@ -138,4 +146,4 @@ def sweep_page(sweep: Sweep) -> Document:
     sections += section("assumptions", "What this rests on", [unswept, *what_it_rests_on(study)])
     size = f"{counted(len(sweep.points), 'point')}, {counted(sum(point.games for point in sweep.points), 'game')}"
     title = study.values["title"] or f"{study.title}: a sweep of {listing(sweep.keys, 3)}"
-    return Document(title, subtitle(study, size), sweep_findings(sweep), sections)
+    return Document(title, _subtitle(sweep, size), sweep_findings(sweep), sections)
