@@ -7,7 +7,7 @@ from ..analysis.comparing import Comparison
 from ..analysis.estimates import Estimate
 from ..analysis.paired import Difference
 from ..analysis.survey.items import MATTERS, MATTERS_TO_LENGTH
-from .findings import Finding, worst_first
+from .findings import Finding, Severity, worst_first
 from .words import brief, full, headline_metrics, is_fraction, label_of, listing
 
 _MOST_COUNTERS = 6
@@ -50,20 +50,24 @@ def _finding(difference: Difference, metric: str) -> Finding:
         text = f"There is no comparing {name}: {brief(before, metric)} in A, and {brief(after, metric)} in B."
         return Finding("unsettled", metric, text, "differences")
     by, least = full(change, metric, change=True), least_that_matters(metric, before.value)
+
+    def finding(severity: Severity, lead: str, evidence: str, size: float) -> Finding:
+        return Finding.of(severity, metric, lead, evidence, "differences", size)
+
     if metric in difference.real:
-        small = abs(change.value) < least
-        text = (
-            f"B {'raises' if change.value > 0 else 'lowers'} {name} from {brief(before, metric)} to "
-            f"{brief(after, metric)}: {by}{', which is real but small' if small else ''}."
-        )
-        size = -1 if metric.startswith("counters.") else abs(change.value) / max(least, 1e-9)
-        return Finding("fine" if small else "watch", metric, text, "differences", size)
+        lead = f"B {'raises' if change.value > 0 else 'lowers'} {name}."
+        evidence = f"It goes from {brief(before, metric)} to {brief(after, metric)}: {by}"
+        if abs(change.value) < least:
+            return finding("fine", lead, f"{evidence}, which is real but small.", -1)
+        headline = metric in compared_metrics(difference)
+        severity: Severity = "watch" if headline or not metric.startswith("counters.") else "fine"
+        return finding(severity, lead, f"{evidence}.", abs(change.value) / max(least, 1e-9) if headline else 0)
     if -least <= change.low and change.high <= least:
-        return Finding("fine", metric, f"B does not change {name} enough to matter: {by}.", "differences", -2)
+        return finding("fine", f"B does not change {name} enough to matter.", f"The change is {by}.", -2)
     strict = difference.change(metric, difference.tests_for(metric)) or change
-    why = ", among so many figures" if change.low > 0 or change.high < 0 else ""
-    text = f"Whether B changes {name} is too close to call{why}: {by}. {_more_games(strict, least, difference.a.games)}"
-    return Finding("unsettled", metric, text, "differences")
+    why = ", which among so many figures could be noise" if change.low > 0 or change.high < 0 else ""
+    evidence = f"The change is {by}{why}. {_more_games(strict, least, difference.a.games)}"
+    return finding("unsettled", f"Whether B changes {name} is too close to call.", evidence, 0)
 
 
 def _changed_verdicts(comparison: Comparison) -> Iterator[Finding]:

@@ -65,7 +65,7 @@ def _range(sweep: Sweep, metric: str) -> Finding:
     small = high.value - low.value < least
 
     def finding(severity: Severity, lead: str, evidence: str, size: float) -> Finding:
-        return Finding.of(severity, metric, lead, evidence, metric, size)
+        return Finding.of(severity, metric, lead, evidence, "figures", size)
 
     if high.high - low.low <= least:
         return finding("fine", f"Nothing here changes {name} enough to matter.", f"It stays from {span}.", -3)
@@ -82,7 +82,9 @@ def _range(sweep: Sweep, metric: str) -> Finding:
             f"and the highest {full(high, metric, short=True)} at {setting(sweep.points[highest])}. "
         )
     evidence += "That is real, but small." if small else _causes(sweep, metric, least) if len(sweep.keys) > 1 else ""
-    return finding("fine", f"Expect {name} to run from {span}.", evidence.strip(), -2 if small else -1)
+    # As in a comparison, a change that matters is worth watching. That a swept card is used more is no news.
+    severity: Severity = "fine" if small or (metric.startswith("counters.") and metric.count(".") > 1) else "watch"
+    return finding(severity, f"Expect {name} to run from {span}.", evidence.strip(), -2 if small else -1)
 
 
 def _targets(sweep: Sweep) -> Finding:
@@ -117,10 +119,10 @@ def _targets(sweep: Sweep) -> Finding:
 def _faults(sweep: Sweep) -> Iterator[Finding]:
     if invalid := [point for point in sweep.points if point.error]:
         text = f"{counted(len(invalid), 'point')} went unplayed. At {setting(invalid[0])}: {invalid[0].error}"
-        yield Finding("watch", "points", sentence(text), "points")
+        yield Finding("watch", "points", sentence(text), "points", -2)
     if sweep.stalled:
         text = f"At {counted(sweep.stalled, 'point')}, over 1% of games are unfinished. Mean lengths leave those out."
-        yield Finding("watch", "unfinished", text, "unfinished")
+        yield Finding("watch", "unfinished", text, "figures", -2)
 
 
 def sweep_findings(sweep: Sweep) -> list[Finding]:

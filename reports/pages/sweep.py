@@ -12,7 +12,7 @@ from .. import charts
 from ..differences import named
 from ..document import Block, Cell, Chart, Document, Note, Table, section
 from ..sweep_findings import as_typed, estimate_at, setting, sweep_findings, swept_metrics
-from ..words import counted, is_fraction, label_of, listing, range_of, sentence
+from ..words import counted, is_fraction, label_of, listing, range_of, roughly, sentence
 from .common import axis_label, subtitle, target_of, what_it_rests_on
 
 _MOST_ROWS = 500
@@ -82,25 +82,35 @@ def _target_varies(sweep: Sweep, metric: str) -> bool:
     return "players" in sweep.keys and any(metric in ranges for ranges in sweep.study.targets.by_players.values())
 
 
-def _metric(sweep: Sweep, metric: str) -> Iterator[Block]:
-    chart, notes = sweep_chart(sweep, metric), []
-    yield chart
-    if _target_varies(sweep, metric):
-        notes.append("The target depends on the number of players.")
-    elif wanted := sweep.study.targets.at(sweep.study.players).get(metric):
-        notes.append(f"The target is {range_of(wanted, metric)}.")
-    if "met" not in chart.data:
-        notes.append(
-            "A swing is how far the figure moves over a key's values, in a fit where the keys' effects add up. "
+def _known_to(sweep: Sweep, metric: str) -> float:
+    """Half the width of the widest interval, in the chart's units."""
+    widths = sweep.table[f"{metric}.high"] - sweep.table[f"{metric}.low"]
+    return float(widths.max()) / 2 * (100 if is_fraction(metric) else 1)
+
+
+def _charts(sweep: Sweep, metrics: list[str]) -> Iterator[Block]:
+    drawn = [sweep_chart(sweep, metric) for metric in metrics]
+    yield from drawn
+    if any("met" not in chart.data for chart in drawn):
+        yield Note(
+            "A swing is how far a figure moves over a key's values, in a fit where the keys' effects add up. "
             "A hollow bar could be noise."
         )
-    elif chart.data["met"].any():
-        notes.append("A ring or a tick marks a point that meets every target.")
-    widths = sweep.table[f"{metric}.high"] - sweep.table[f"{metric}.low"]
-    if math.isfinite(widths.max()):
-        scale, unit = (100, " points") if is_fraction(metric) else (1, "")
-        notes.append(f"Every figure is known to about ±{float(f'{scale * widths.max() / 2:.1e}'):,g}{unit} or better.")
-    yield Note(" ".join(notes))
+    elif any(point.status == "met" for point in sweep.points):
+        yield Note("A ring or a tick marks a point that meets every target.")
+    wanted = sweep.study.targets.at(sweep.study.players)
+    targets = [
+        f"{label_of(metric)}, {'by number of players' if _target_varies(sweep, metric) else range_of(ends, metric)}"
+        for metric, ends in wanted.items()
+    ]
+    yield Note(f"The targets: {'; '.join(targets)}.")
+    widest = [
+        f"{label_of(metric)}, ±{roughly(half, 2)}{' points' if is_fraction(metric) else ''}"
+        for metric in metrics
+        if math.isfinite(half := _known_to(sweep, metric))
+    ]
+    if widest:
+        yield Note(f"The widest intervals: {'; '.join(widest)}.")
 
 
 def _row(sweep: Sweep, index: int, metrics: list[str]) -> list[Cell | str | float]:
@@ -140,7 +150,7 @@ def _subtitle(sweep: Sweep, size: str) -> str:
 
 def sweep_page(sweep: Sweep) -> Document:
     study, metrics = sweep.study, swept_metrics(sweep)
-    sections = [one for m in metrics for one in section(m, sentence(label_of(m)), _metric(sweep, m))]
+    sections = section("figures", "How the figures change", _charts(sweep, metrics))
     sections += section("points", "The points", _tables(sweep, metrics))
     unswept = Note("The keys that are swept take the values above, in place of any given here.")
     sections += section("assumptions", "What this rests on", [unswept, *what_it_rests_on(study)])

@@ -24,7 +24,7 @@ def test_each_side_is_its_own_run_and_the_difference_is_b_minus_a():
     assert printed["turns"]["value"] == pytest.approx(done.b.value("turns.mean") - done.a.value("turns.mean"))
     assert printed["turns"]["high"] < 0
     assert set(printed["first_player_advantage"]) == {"value", "low", "high"}
-    assert said(done)["rounds.mean"].text.startswith("B lowers the mean length in rounds from")
+    assert said(done)["rounds.mean"].text.startswith("B lowers the mean length in rounds. It goes from")
 
 
 def test_a_comparison_is_identical_on_one_thread_and_two():
