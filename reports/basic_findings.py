@@ -42,7 +42,9 @@ def _length(result: Result, metric: str, verdict: Verdict | None) -> Finding:
             "problem" if verdict else "watch", metric, "There is no typical length.", evidence, "length", 1
         )
     tail = (
-        f"1 game in 20 runs past {quote(result, longest)}." if result[longest] else "Over 1 game in 20 is unfinished."
+        f"At the long end, 1 game in 20 runs past {quote(result, longest)}."
+        if result[longest]
+        else "Over 1 game in 20 is unfinished."
     )
     if verdict is None:
         lead = f"A game takes about {amount(roughly(median.value, 2), metric)}."
@@ -213,14 +215,14 @@ def _player_counts(survey: Survey) -> Iterator[Finding]:
                 misses.setdefault(metric, []).append(count)
     for metric, where in misses.items():
         lead = f"{sentence(topic(metric))} misses its target with {listing(where)} player{'s' * (where != [1])}."
-        figures = listing(f"{quote(counts[count], metric)} with {count}" for count in where)
+        figures = listing(f"{quote(counts[count], metric)} with {counted(count, 'player')}" for count in where)
         wanted = target_name(study.targets.at(where[0])[metric], metric)
         yield Finding.of(
             "watch", "players", lead, f"{sentence(opening(metric))} {figures}, against {wanted}.", "players", 0.9
         )
     metric, ends = f"{length_unit(survey.headline)}.p50", (min(counts), max(counts))
     if others and not misses and all(counts[count][metric] for count in ends):
-        figures = listing(f"{quote(counts[count], metric)} with {count}" for count in ends)
+        figures = listing(f"{quote(counts[count], metric)} with {counted(count, 'player')}" for count in ends)
         lead = "No other number of players clearly misses a target."
         yield Finding.of("fine", "players", lead, f"{sentence(opening(metric))} {figures}.", "players", 0)
 

@@ -9,7 +9,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.patches import Rectangle
 from matplotlib.ticker import MaxNLocator
+from numpy.typing import NDArray
 from rich.cells import cell_len
 
 from ..analysis.estimates import Estimate
@@ -55,7 +57,9 @@ def frame_of(estimates: Mapping[Any, Estimate | None], metric: str, index: str =
 
 
 def _tidy(ax: Axes, x: str, y: str = "") -> Axes:
-    ax.set_xlabel(literal(x, 44, 3))
+    # The label is centred under the plot, which is narrower beside long names.
+    longest = max((cell_len(line) for tick in ax.get_yticklabels() for line in tick.get_text().splitlines()), default=0)
+    ax.set_xlabel(literal(x, 52 if longest < 14 else 36, 3))
     ax.set_ylabel(literal(y, 32))
     ax.spines[["top", "right"]].set_visible(False)
     ax.set_axisbelow(True)
@@ -75,6 +79,10 @@ def _legend(ax: Axes, entries: Sequence[tuple[Any, object]]) -> None:
             text.set_text(literal(name, 44))
 
 
+def _target_label(target: Range) -> str:
+    return f"target, {target[0]:,.6g} to {target[1]:,.6g}".replace("-", "−")
+
+
 def _band(ax: Axes, target: Range | None, upright: bool) -> list[tuple[Any, object]]:
     """Shade a target. The axis grows to show its nearer edge, but not a far one that would flatten the data."""
     if target is None:
@@ -89,7 +97,7 @@ def _band(ax: Axes, target: Range | None, upright: bool) -> list[tuple[Any, obje
     limits = (low - pad * (low in near and low != 0), high + pad * (high in near))
     shade = (ax.axvspan if upright else ax.axhspan)(*target, color=TARGET, zorder=0, linewidth=0)
     (ax.set_xlim if upright else ax.set_ylim)(*limits)
-    return [(shade, f"target, {target[0]:,.6g} to {target[1]:,.6g}".replace("-", "−"))]
+    return [(shade, _target_label(target))]
 
 
 def _ticks(most: int, whole: bool = False) -> MaxNLocator:
@@ -243,29 +251,54 @@ def curves(
     return _tidy(ax, x, y)
 
 
+def _outline(ax: Axes, scale: Axes, values: NDArray[np.float64], target: Range) -> None:
+    """Outline the cells that are on target, and mark the target's edges on the color scale."""
+    for row, column in np.argwhere((target[0] <= values) & (values <= target[1])):
+        ax.add_patch(Rectangle((column - 0.44, row - 0.44), 0.88, 0.88, fill=False, edgecolor=ORANGE, linewidth=1.5))
+    for edge in target:
+        if np.nanmin(values) < edge < np.nanmax(values):
+            scale.axhline(edge, color=ORANGE, linewidth=2)
+    _legend(ax, [(Rectangle((0, 0), 1, 1, fill=False, edgecolor=ORANGE, linewidth=1.5), _target_label(target))])
+
+
 def heat_map(
-    ax: Axes, grid: pd.DataFrame, x: str, y: str, unit: str, marked: pd.DataFrame | None = None, upward: bool = False
+    ax: Axes,
+    grid: pd.DataFrame,
+    x: str,
+    y: str,
+    unit: str,
+    marked: pd.DataFrame | None = None,
+    upward: bool = False,
+    digits: int | None = None,
+    target: Range | None = None,
 ) -> Axes:
-    """A grid of values, written in where they fit. Cells that are true in `marked` get a tick."""
+    """A grid of values, written in where they fit, to at most `digits` decimals.
+
+    Cells that are true in `marked` get a tick, and those inside `target` an outline.
+    """
     values = grid.to_numpy(float)
     if np.isnan(values).all():
         return nothing(ax, "There are no figures to show")
     image = ax.imshow(
         values, cmap="cividis", aspect="auto", origin="lower" if upward else "upper", interpolation="none"
     )
-    ax.figure.colorbar(image, ax=ax, label=literal(unit, 40), fraction=0.05, pad=0.02)
+    scale = ax.figure.colorbar(image, ax=ax, label=literal(unit, 26), fraction=0.05, pad=0.02)
+    if target:
+        _outline(ax, scale.ax, values, target)
     for labels, put in ((grid.columns, ax.set_xticks), (grid.index, ax.set_yticks)):
         every = math.ceil(len(labels) / 11)
         put(range(0, len(labels), every), [literal(label, 14) for label in labels[::every]], fontsize="small")
     if sum(len(label.get_text()) for label in ax.get_xticklabels()) > 40:
         ax.tick_params(axis="x", labelrotation=90)
     small = len(grid.columns) <= 11 and len(grid) <= 14
+    dark_below = np.nanmin(values) + 0.55 * (np.nanmax(values) - np.nanmin(values))
     size = "small" if len(grid.columns) <= 8 else "x-small"
-    digits = int(np.clip(2 - np.floor(np.log10(max(np.nanmax(np.abs(values)), 1e-9))), 0, 2))
+    fitting = int(np.clip(2 - np.floor(np.log10(max(np.nanmax(np.abs(values)), 1e-9))), 0, 2))
+    decimals = fitting if digits is None else min(digits, fitting)
     for (row, column), value in np.ndenumerate(values):
-        color = "white" if image.norm(value) < 0.55 else "black"
+        color = "white" if value <= dark_below else "black"
         star = marked is not None and bool(marked.iloc[row, column])
-        text = f"{value:.{digits}f}".replace("-", "−") * small + "✓" * star
+        text = f"{value:z.{decimals}f}".replace("-", "−") * small + "✓" * star
         if text and not np.isnan(value):
             weight = "bold" if star else "normal"
             ax.text(column, row, text, ha="center", va="center", color=color, fontsize=size, fontweight=weight)

@@ -33,6 +33,9 @@ class Cell:
         return Cell(self.text.removesuffix(unit).removesuffix(unit.removesuffix("s")), self.order, self.aside)
 
 
+Rows = list[list[Cell | str | float]]
+
+
 @dataclass(frozen=True)
 class Table:
     title: str

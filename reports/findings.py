@@ -64,6 +64,10 @@ def against_target(verdict: Verdict, games: int) -> str:
     if verdict.status == "missed":
         return f"{'above' if verdict.estimate.value > verdict.wanted[1] else 'below'} {wanted}"
     more = verdict.more_games(games)
+    if verdict.metric == "seat_gap" and verdict.estimate.low == 0 and verdict.wanted[1] > 0:
+        # Such a gap may be all noise, and will shrink with more games: enough are needed to show a fair game fair.
+        noise = verdict.estimate.high - verdict.estimate.value
+        more = int(float(f"{games * max((2 * noise / verdict.wanted[1]) ** 2, 1):.0e}"))
     advice = f"; about {more:,} more games would settle it" if more else ""
     return f"too close to call against {wanted}{advice}"
 

@@ -60,7 +60,7 @@ def _with_other_bots(item: Item) -> str:
             f" For the bot{'s' * (len(matters) + 1 < len(item.worth_to))} {doubtful}, it is not clearly worth a point."
         )
     least = min(item.worth_to.values(), key=lambda worth: worth.value)
-    return f" Every other bot gains from it too, and the least by {points(least)}."
+    return f" Other bots gain from it too: the one that gains least gets {points(least)}."
 
 
 def _too_strong(survey: Survey, stock: Stock) -> Iterator[Finding]:
@@ -132,7 +132,8 @@ def _overpriced(survey: Survey, stock: Stock) -> Iterator[Finding]:
 def _rarely_used(survey: Survey, stock: Stock) -> Iterator[Finding]:
     headline, verb = survey.headline, stock.spec.used
     uses = {name: used for name in stock.rows if (used := stock.uses(headline, name))}
-    if not any(used.value for used in uses.values()):
+    # Games that were cut short say little of what would have been used.
+    if not any(used.value for used in uses.values()) or headline.value("unfinished") > 0.5:
         return
     # In a large deck every card is rare, and that is no fault of any one.
     usual = median(used.value for used in uses.values() if used.value)
@@ -208,7 +209,8 @@ def _removals(survey: Survey, metric: str, least: float) -> dict[str, Estimate]:
         if item.removed and item.removed.is_real(metric, LOOKS * len(survey.items))
         if (change := item.removed[metric]) and abs(change.value) >= least
     }
-    return dict(sorted(real.items(), key=lambda pair: -abs(pair[1].value))[:3])
+    ranked = sorted(real, key=lambda name: -abs(real[name].value))
+    return {name: real[name] for name in ranked[:3] if abs(real[name].value) >= abs(real[ranked[0]].value) / 4}
 
 
 def _levers(survey: Survey, stock: Stock) -> Iterator[Finding]:

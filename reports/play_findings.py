@@ -2,13 +2,15 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
+from math import hypot
 
 from ..analysis.result import Result
 from ..analysis.survey.conduct import Survey
+from ..analysis.survey.items import MATTERS
 from ..analysis.survey.variations import PROBE_WINS, verdicts_among
 from ..analysis.targets import Verdict
 from .basic_findings import wins_together
-from .findings import MEDIAN_LENGTHS, Finding, claim, opening, size_of, target_name, topic
+from .findings import MEDIAN_LENGTHS, Finding, Severity, claim, opening, size_of, target_name, topic
 from .words import counted, full, length_unit, listing, percent, quote, sentence
 
 # The leader runs away if, this far into a game (in percent), they go on to win so often.
@@ -59,13 +61,22 @@ def _skill(survey: Survey) -> Iterator[Finding]:
         )
         yield Finding.of("watch", f"bots.{best}", lead, evidence, "skill", 0.5)
     if own != "random":
-        matter = shares[own].widened(2).low > shares["random"].widened(2).high
-        lead = "Choices matter." if matter else f"Random play does not measurably trail the {own} bot."
+        gain, noise = (
+            shares[own].value - shares["random"].value,
+            hypot(shares[own].half_width, shares["random"].half_width),
+        )
+        severity: Severity = "fine"
+        if gain > max(noise, MATTERS):
+            lead = "Choices matter."
+        elif gain + noise < _STRONGER_BOT:
+            lead = f"Random play does about as well as the {own} bot, or better."
+        else:
+            severity, lead = "unsettled", "It is not yet clear whether choices matter."
         evidence = (
             f"A player who chooses at random wins {percent(shares['random'])} of games, "
             f"where the {own} bot wins {percent(shares[own])}."
         )
-        yield Finding.of("fine", "bots", lead, evidence, "skill", -3)
+        yield Finding.of(severity, "bots", lead, evidence, "skill", -3)
 
 
 def _strategies(survey: Survey) -> Iterator[Finding]:
@@ -94,7 +105,8 @@ def against_headline(headline: Result, other: Result, designs: int) -> tuple[lis
         if ours.players != headline.study.players or ours.status == "too close to call":
             continue
         if theirs[ours.metric].status == "too close to call":
-            doubtful.append(ours.metric)
+            # That every game finished, in a smaller run, is no doubt worth raising.
+            doubtful += [ours.metric] * bool(ours.metric != "unfinished" or other.value("unfinished"))
         elif theirs[ours.metric].status != ours.status:
             reversed_.append(Verdict(ours.metric, ours.players, ours.wanted, other[ours.metric]))
     return reversed_, doubtful
@@ -127,9 +139,9 @@ def _robustness(headline: Result, others: Mapping[str, Result], noun: str) -> It
     for metric, found in flips.items():
         what = "Whether games finish" if metric == "unfinished" else f"The verdict on {topic(metric)}"
         lead = f"{what} depends on the {noun}."
-        evidence = f"{_reversal(found)} That is {len(found)} of the {tried} tried."
+        evidence = f"{_reversal(found)} Of the {tried} tried, {len(found)} reverse{'s' * (len(found) == 1)} it."
         yield Finding.of("watch", noun, lead, evidence, "robustness", 0.3)
-    if others and not flips:
+    if others and not flips and any(verdict.status != "too close to call" for verdict in headline.verdicts):
         evidence = f"No target goes from met to missed, or back, with the {tried} tried."
         for metric, count in doubts.items():
             evidence += (

@@ -32,7 +32,7 @@ def _glance(result: Result) -> Glance:
     metrics = {"for a typical game": f"{unit}.p50", "or more for 1 game in 20": f"{unit}.p95"}
     if wins_together(result):
         metrics["of games are won"] = "win_rate.1"
-    else:
+    elif result.value("unfinished") < 0.5:
         metrics[f"won by the first of {result.study.players} players"] = "win_share.1"
     if result.value("unfinished") >= 0.01:
         metrics["of games never finish"] = "unfinished"

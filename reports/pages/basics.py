@@ -10,7 +10,7 @@ from ...analysis.result import PERCENTILES, Result
 from ...sim.engine.params import key_of
 from .. import charts
 from ..basic_findings import wins_together
-from ..document import Block, Chart, Note, Table
+from ..document import Block, Chart, Note, Rows, Table
 from ..words import counted, length_unit, listing, parts, quote, roughly, sentence
 from .common import axis_label, cell, could_find, interval_chart, results_table, target_of
 
@@ -38,7 +38,7 @@ def length(result: Result) -> Iterator[Block]:
         yield f"There are no lengths to show: all {counted(result.games, 'game')} were stopped unfinished."
         return
     yield from (distribution_chart(result, measure) for measure in measures + ["score"] * game.scored)
-    rows = [
+    rows: Rows = [
         [sentence(measure), *(cell(result, f"{measure}.{end}") for end in ("mean", *PERCENTILES))]
         for measure in (*measures, "turns")
     ]
@@ -98,8 +98,8 @@ def roles(result: Result) -> Iterator[Block]:
         even = 100 * sum(share.value for share in result.win_share) / result.study.players
         mark = (even, "an even share")
         yield interval_chart("Wins by role", shares, "roles", "% of games won in that role", mark, span=_SHARE_SPAN)
-        if len(keys) > 2:
-            rows = [
+        if len(keys) > 2 and result.study.players > 1:
+            rows: Rows = [
                 [role, *(cell(result, f"matchups.{a}.{b}") if a != b else "" for b in keys.values())]
                 for role, a in keys.items()
             ]
@@ -155,7 +155,7 @@ def player_counts(counts: Mapping[int, Result], headline: Result) -> Iterator[Bl
     yield from _seats_by_count(counts)
     yield _overview("By number of players", "Players", {str(n): result for n, result in counts.items()})
     seats = range(1, max(counts) + 1)
-    shares = [
+    shares: Rows = [
         [n, *(cell(result, f"win_share.{seat}") if seat <= n else "" for seat in seats)] for n, result in counts.items()
     ]
     yield Table("Win share by seat", ["Players", *(f"Seat {seat}" for seat in seats)], shares, folded=True)

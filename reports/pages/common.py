@@ -12,7 +12,7 @@ from ...analysis.survey.variations import assumptions_of
 from ...analysis.targets import Range
 from ...sim.engine.params import show
 from .. import charts
-from ..document import Block, Cell, Chart, Note, Table
+from ..document import Block, Cell, Chart, Note, Rows, Table
 from ..words import alike, amount, counted, full, is_fraction, label_of, listing, range_of, roughly, sentence, unit_of
 
 _MOST_ROWS = 24
@@ -44,23 +44,29 @@ def interval_chart(
 ) -> Chart:
     """With many rows, the chart shows the highest and lowest, and its data has them all."""
     known = {name: estimate for name, estimate in estimates.items() if estimate}
-    shown = known
+    shown, left_out = known, 0
     if len(known) > _MOST_ROWS:
-        ranked = sorted(known, key=lambda name: -known[name].value)
-        shown = {name: known[name] for name in ranked[: _MOST_ROWS // 2] + ranked[-_MOST_ROWS // 2 :]}
-        title += f" (the {_MOST_ROWS // 2} highest and lowest of {len(known)})"
+        ranked, half = sorted(known, key=lambda name: -known[name].value), _MOST_ROWS // 2
+        upper = [*ranked[:half], *(name for name in ranked[half:-half] if name in (singled_out or {}))]
+        shown = {name: known[name] for name in (*upper, *ranked[-half:])}
+        left_out, title = len(known) - len(shown), f"{title}: the highest and lowest of {len(known)}"
     said = listing((f"{name}: {full(e, metric, change, short=True)}" for name, e in shown.items()), 12)
-    figures = alike(list(shown.values()), metric, change)
+    frame, figures = charts.frame_of(shown, metric), alike(list(shown.values()), metric, change)
+    if left_out:
+        # An empty row, so that the jump between the two ends is not taken for a gap in the data.
+        gap = len(shown) - _MOST_ROWS // 2
+        frame = frame.reindex([*range(gap), -1, *range(gap, len(shown))]).fillna({"name": f"({left_out} more)"})
+        figures.insert(gap, "")
     draw = partial(
-        charts.intervals, frame=charts.frame_of(shown, metric), x=x, mark=mark, target=target, span=span,
+        charts.intervals, frame=frame, x=x, mark=mark, target=target, span=span,
         figures=figures, singled_out=singled_out,
     )  # fmt: skip
-    height = charts.intervals_height(len(shown), charts.lines_for(shown))
+    height = charts.intervals_height(len(frame), charts.lines_for(shown))
     return Chart(title, f"{title}. {said or 'There are no figures'}.", charts.frame_of(known, metric), draw, height)
 
 
 def results_table(title: str, first: str, results: Mapping[str, Result], metrics: Sequence[str]) -> Table:
-    rows = [[name, *(cell(result, metric) for metric in metrics)] for name, result in results.items()]
+    rows: Rows = [[name, *(cell(result, metric) for metric in metrics)] for name, result in results.items()]
     return Table(title, [first, *(sentence(label_of(metric)) for metric in metrics)], rows)
 
 
@@ -70,7 +76,7 @@ def cell(result: Result, metric: str) -> Cell:
 
 
 def targets_table(result: Result) -> Table:
-    rows = [
+    rows: Rows = [
         [sentence(label_of(v.metric)), v.players, range_of(v.wanted, v.metric), Cell.of(v.estimate, v.metric), v.status]
         for v in result.verdicts
     ]

@@ -10,7 +10,7 @@ from ...analysis.estimates import Estimate
 from ...analysis.result import Result
 from ...sim.engine.params import key_of
 from .. import charts
-from ..document import Block, Cell, Chart, Note, Table
+from ..document import Block, Cell, Chart, Note, Rows, Table
 from ..words import counted, full, sentence
 from .common import could_find, interval_chart
 
@@ -46,7 +46,7 @@ def _plain(result: Result, names: list[str]) -> Iterator[Block]:
         if len(family) >= _FAMILY:
             means = {declared[name].meaning: result[f"counters.{name}"] for name in family}
             yield from _chart(f"{sentence(word)} in an average game", means, sentence(word))
-    rows = [[declared[name].meaning, Cell.of(result[f"counters.{name}"], "counters")] for name in names]
+    rows: Rows = [[declared[name].meaning, Cell.of(result[f"counters.{name}"], "counters")] for name in names]
     yield Table("In an average game", ["What", "Mean"], rows)
 
 
@@ -58,7 +58,7 @@ def _listed(result: Result, per: str, names: list[str]) -> Iterator[Block]:
         if counter.over or name == game.sheets[per].used:
             title = f"{sentence(per)}: {counter.meaning[:1].lower()}{counter.meaning[1:]}"
             yield from _chart(title, means[name], "On average" if counter.over else "Times a game")
-    rows = [[label, *(Cell.of(means[name][label], "counters") for name in names)] for label in means[names[0]]]
+    rows: Rows = [[label, *(Cell.of(means[name][label], "counters") for name in names)] for label in means[names[0]]]
     headings = ["", *(game.counters[name].meaning for name in names)]
     yield Table(
         f"{sentence(per)} in an average game", headings, rows, folded=len(rows) > (30 if len(names) > 3 else 12)
@@ -73,10 +73,10 @@ def counters(result: Result) -> Iterator[Block]:
         yield Note("Counts are for all players together.")
         per, (name, *_) = next(iter(groups.items()))
         means = list(_each(result, name, per).values()) if per else [result[f"counters.{name}"]]
-        yield could_find(counted(result.games, "game"), {f"counters.{name}": means})
+        yield could_find(counted(result.games, "game"), {f"counters.{name}": means}, what="the first count")
 
 
-def _heat_map(result: Result, name: str, per: str) -> Chart:
+def _heat_map(result: Result, name: str, per: str) -> Iterator[Block]:
     game, means = result.study.game, _each(result, name, per)
     labels, (rows, columns), counter = list(means), game.grids[per], game.counters[name]
     values = np.array(
@@ -85,23 +85,26 @@ def _heat_map(result: Result, name: str, per: str) -> Chart:
             for mean in means.values()
         ]
     )
+    if np.isnan(values).all():
+        yield Note(f"{counter.meaning}: there were too few cases for a map.")
+        return
     # Labels such as B3 give the grid its letters and numbers.
     across = [label.rstrip("0123456789") or label for label in labels[:columns]]
     down = [label.removeprefix(across[0]) or label for label in labels[::columns]]
     grid = pd.DataFrame(values.reshape(rows, columns), down, across)
     draw = partial(charts.heat_map, grid=grid, x="", y="", unit="On average" if counter.over else "Times a game")
     alt = f"{counter.meaning}, a heat map of the board."
-    if not np.isnan(values).all():
-        for end, pick in (("highest", np.nanargmax), ("lowest", np.nanargmin)):
-            label = labels[int(pick(values))]
-            alt += f" It is {end} on {label}, at {full(means[label], 'counters', short=True)}."
-    return Chart(counter.meaning, alt, charts.frame_of(means, "counters"), draw, 3.9)
+    for end, pick in (("highest", np.nanargmax), ("lowest", np.nanargmin)):
+        label = labels[int(pick(values))]
+        alt += f" It is {end} on {label}, at {full(means[label], 'counters', short=True)}."
+    yield Chart(counter.meaning, alt, charts.frame_of(means, "counters"), draw, 3.9)
 
 
 def heat_maps(result: Result) -> Iterator[Block]:
     game = result.study.game
     mapped = [(name, per) for per, names in _by_list(result).items() if per in game.grids for name in names]
-    yield from (_heat_map(result, name, per) for name, per in mapped)
+    for name, per in mapped:
+        yield from _heat_map(result, name, per)
     if mapped:
         yield Note("A blank space had too few cases for an average. Each map's CSV has every figure's interval.")
         name, per = mapped[0]

@@ -10,7 +10,7 @@ from ...analysis.survey.items import STRONG, Item, too_strong
 from ...analysis.survey.stock import Stock
 from ...analysis.survey.variations import LOOKS
 from .. import charts
-from ..document import Block, Cell, Chart, Note, Table
+from ..document import Block, Cell, Chart, Note, Rows, Table
 from ..item_findings import RARE, stops_at
 from ..words import counted, length_unit, listing, sentence
 from .common import axis_label, could_find, interval_chart
@@ -30,7 +30,9 @@ def items(survey: Survey, stock: Stock) -> Iterator[Block]:
     length, strong = f"{length_unit(survey.headline)}.mean", too_strong(survey.items)
     ranked = sorted(survey.items, key=lambda item: -item.worth.value if item.worth else 0)
     worths = {item.name: item.worth for item in ranked}
-    lengths, edges = ({item.name: item.removed and item.removed[m] for item in ranked} for m in (length, _FAIRNESS))
+    lengths, edges = (
+        {item.name: item.removed[m] if item.removed else None for item in ranked} for m in (length, _FAIRNESS)
+    )
 
     columns = {}
     if any(worths.values()):
@@ -53,7 +55,7 @@ def items(survey: Survey, stock: Stock) -> Iterator[Block]:
         columns["Change in seat 1's advantage"] = [Cell.of(e, _FAIRNESS, change=True) for e in edges.values()]
     yield from (_worth_to_other_bots(item, survey.study.values["bots"][0]) for item in ranked if item.worth_to)
 
-    rows = [[name, *cells] for name, *cells in zip(worths, *columns.values(), strict=True)]
+    rows: Rows = [[name, *cells] for name, *cells in zip(worths, *columns.values(), strict=True)]
     yield Table(f"All {len(rows)} {stock.sheet}, by experiment", ["", *columns], rows, folded=len(rows) > 12)
     per = "each coin spent on it" if stock.spec.price else "each use"
     yield Note(
@@ -80,7 +82,7 @@ def prices(survey: Survey, stock: Stock) -> Iterator[Block]:
         alt = f"Times {verb} a game at each price, for {listing(frames)}."
         yield Chart(f"Demand for {listing(frames)}", alt, data, draw, 3.3)
 
-    rows: list[list[Cell | str | float]] = []
+    rows: Rows = []
     for name, curve in survey.prices.items():
         now = stock.uses(survey.headline, name)
         halved = (p for p, e in demand[name].items() if p > stock.price(name) and e and now and e.value < now.value / 2)

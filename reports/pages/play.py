@@ -14,7 +14,7 @@ from ...analysis.survey.story import Story
 from ...analysis.survey.variations import PROBE_WINS
 from ...analysis.tournaments import Tournament
 from .. import charts
-from ..document import Block, Cell, Chart, Note, Table
+from ..document import Block, Cell, Chart, Note, Rows, Table
 from ..findings import topic
 from ..play_findings import against_headline, has_drama
 from ..words import counted, label_of, length_unit, listing, percent, quote, sentence
@@ -49,11 +49,12 @@ def _setback_chart(story: Story, meaning: str) -> Chart:
 
 def _extremes(story: Story, setback: str) -> Table:
     spreads = {"Winning margin": story.margins, "Furthest that the winner was behind": story.deficits}
-    rows = [
+    rows: Rows = [
         [what, *(Cell(f"{q:.0%}", q) for q in _quantiles(values))] for what, values in spreads.items() if len(values)
     ]
-    table: list[list[Any]] = [*rows, *([[setback, *_quantiles(story.setbacks)]] if setback else [])]
-    return Table("How far it swings", ["", "Typical", "1 game in 20", "Most seen"], table)
+    if setback:
+        rows.append([setback, *_quantiles(story.setbacks)])
+    return Table("How far it swings", ["", "Typical", "1 game in 20", "Most seen"], rows)
 
 
 def drama(survey: Survey) -> Iterator[Block]:
@@ -76,7 +77,7 @@ def drama(survey: Survey) -> Iterator[Block]:
 
 
 def _head_to_head(matches: Tournament) -> Table:
-    rows = [
+    rows: Rows = [
         [bot, *(Cell.of(matches.matrix[bot][other], "bots") if other != bot else "" for other in matches.bots)]
         for bot in matches.bots
     ]
@@ -87,7 +88,7 @@ def _head_to_head(matches: Tournament) -> Table:
 def _bots_table(survey: Survey) -> Table:
     bots = survey.study.game.all_bots
     about = {name: bot.about for name, bot in bots.items()} | {"search": "Looks ahead by playing games out."}
-    rows = [
+    rows: Rows = [
         [bot, about.get(bot, "Defined by the study."), Cell.of(result[PROBE_WINS], "bots"), result.games]
         for bot, result in survey.ladder.items()
     ]
@@ -134,7 +135,7 @@ def _alternatives(headline: Result, others: Mapping[str, Result], kind: str) -> 
             title, x = f"{sentence(topic(metric).removeprefix('the '))} with other {kind}s", axis_label(metric)
             yield interval_chart(title, figures, metric, x, None, target_of(study, metric), singled_out=flips)
     metrics = list(dict.fromkeys([*charted, *study.targets.at(study.players)]))
-    rows = [
+    rows: Rows = [
         [
             name,
             *(cell(result, metric) for metric in metrics),
