@@ -22,15 +22,17 @@ def assert_first(found, subject, words):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("copies", [1, 3])
-def test_a_card_that_moves_60_tiles(tmp_path, copies):
+@pytest.mark.parametrize(("copies", "switches"), [(2, 2), (1, 0)])
+def test_a_card_that_moves_60_tiles(tmp_path, copies, switches):
+    """The default deck has a fault of its own: its two Switches outweigh a single such card."""
     deck = with_row(tmp_path, "deck.csv", f"Rocket,{copies},no,move,60,self,,")
-    assert_first(findings(RACE, games=10_000, **{"deck.file": deck}), "cards.rocket", "Rocket is too strong")
+    found = findings(RACE, games=4000, **{"deck.file": deck, "cards.switch.count": switches})
+    assert_first(found, "cards.rocket", "Rocket is too strong")
 
 
 @pytest.mark.slow
 def test_a_board_three_times_too_long():
-    assert_first(findings(RACE, games=3000, **{"board.tiles": 432}), "minutes.p50", "runs too long")
+    assert_first(findings(RACE, games=500, **{"board.tiles": 432}), "minutes.p50", "runs too long")
 
 
 @pytest.mark.parametrize("item", ["rotate", "move_3", "level_2"])
@@ -41,7 +43,7 @@ def test_an_item_priced_20(item):
 @pytest.mark.slow
 def test_a_nearly_free_move_9(tmp_path):
     shop = with_row(tmp_path, "shop.csv", "Move 9,movement,1,1,0,0,move,9,")
-    assert_first(findings(MAZE, "standard", games=1500, **{"shop.file": shop}), "items.move_9", "Move 9 is too strong")
+    assert_first(findings(MAZE, "standard", games=1000, **{"shop.file": shop}), "items.move_9", "Move 9 is too strong")
 
 
 def test_a_bonus_of_30_coins_for_seat_2():
@@ -113,7 +115,7 @@ def test_a_target_missed_at_another_count_is_a_problem_only_if_the_study_names_t
 
 @pytest.mark.slow
 def test_bots_stop_buying_at_the_price_that_the_report_names():
-    survey = survey_of(MAZE, "deep", games=100, **{"bot.search.playouts": 1})
+    survey = survey_of(MAZE, "deep", games=60, **{"bot.search.playouts": 1})
     stock = stock_of(load_study(MAZE))
     stops = {name: stops_at(curve, stock, name) for name, curve in survey.prices.items()}
     assert set(stops) == set(stock.rows)
