@@ -8,6 +8,7 @@ from sheet_samples import BOARD, SAMPLES, as_csv, read, refusal, through_libreof
 
 from tabletune.analysis.inputs.sheets import read_sheet
 
+pytestmark = pytest.mark.slow
 FORMATS = ["xlsx", "ods"]
 
 
