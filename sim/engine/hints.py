@@ -50,7 +50,8 @@ def _place(error: Exception, text: str) -> tuple[str, int] | None:
     """The innermost line that is not in a library or the engine."""
     places = [(match[1] or match[3], int(match[2] or match[4])) for match in _PLACE.finditer(text)]
     # An unknown field is a bare KeyError, which names no line.
-    locations = (getattr(value, "loc", None) for value in _locals(error) if type(value).__name__.endswith("Constraint"))
+    at_work = (value for value in _locals(error) if type(value).__name__.endswith(("Constraint", "Lower")))
+    locations = (getattr(value, "loc", None) for value in at_work)
     places += [(location.filename, location.line) for location in locations if isinstance(location, ir.Loc)]
     for file, line in places:
         path = Path(file).resolve()

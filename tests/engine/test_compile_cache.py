@@ -29,6 +29,7 @@ class Prize(NamedTuple):
 class Suit(enum.IntEnum):
     CUPS = 1
 
+PRIZE = Prize(0)
 FLAT = 1
 LISTED = [0, 1]
 TABLE = np.ones(5000, np.int64)
@@ -45,11 +46,14 @@ class State(GameState):
 def compiled():
     return 1
 
+def worth(prize):
+    return prize.large
+
 def defaulted(value=1):
     return value
 
 def apply(state, design, action):
-    own = FLAT + LISTED[1] + TABLE[2500] + Prize(0).large + Suit.CUPS.value + compiled() + defaulted()
+    own = FLAT + LISTED[1] + TABLE[2500] + worth(PRIZE) + Suit.CUPS.value + compiled() + defaulted()
     helper.add(state, design.slot, own + bonus() + helper.EXTRA)
     win(state, 0)
 

@@ -1,8 +1,10 @@
 """`init`, and the way from the template to a balanced game."""
 
+from pathlib import Path
+
 import pytest
 
-from tabletune.analysis import InputError, load_study, run
+from tabletune.analysis import InputError, compare, load_study, run
 from tabletune.analysis.starter import init
 from tabletune.reports import write_report
 from tabletune.sim.games import shipped_games
@@ -50,3 +52,17 @@ def test_init_overwrites_nothing(tmp_path):
     with pytest.raises(InputError, match="would be overwritten"):
         init("custom", tmp_path)
     assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("game.py", "mine")]
+
+
+def test_the_tutorials_change_to_the_rules_fits_the_template_and_helps_whoever_is_behind(harbor):
+    tutorial = (Path(__file__).parents[2] / "docs" / "your-own-game.md").read_text(encoding="utf-8")
+    path = harbor.folder / "game.py"
+    rules = path.read_text(encoding="utf-8")
+    for hunk in tutorial.split("```diff\n")[1].split("\n```")[0].split("\n\n"):
+        before, after = ("\n".join(line[1:] for line in hunk.splitlines() if line[0] in kept) for kept in (" ", " +"))
+        assert rules.count(before) == 1
+        rules = rules.replace(before, after)
+    path.write_text(rules, encoding="utf-8")
+    change = compare(harbor.folder, vs={"rules.aid": 20}, games=100, jit=False)
+    assert change.a["counters.aided"].low > 0
+    assert change.b["lead_changes"].low > change.a["lead_changes"].high
