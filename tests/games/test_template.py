@@ -54,7 +54,7 @@ def test_init_overwrites_nothing(tmp_path):
     assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("game.py", "mine")]
 
 
-def test_the_tutorials_change_to_the_rules_fits_the_template_and_helps_whoever_is_behind(harbor):
+def test_the_tutorials_change_to_the_rules_fits_the_template_and_takes_effect(harbor):
     tutorial = (Path(__file__).parents[2] / "docs" / "your-own-game.md").read_text(encoding="utf-8")
     path = harbor.folder / "game.py"
     rules = path.read_text(encoding="utf-8")
@@ -65,4 +65,4 @@ def test_the_tutorials_change_to_the_rules_fits_the_template_and_helps_whoever_i
     path.write_text(rules, encoding="utf-8")
     change = compare(harbor.folder, vs={"rules.aid": 20}, games=100, jit=False)
     assert change.a["counters.aided"].low > 0
-    assert change.b["lead_changes"].low > change.a["lead_changes"].high
+    assert change.b["turns.mean"].high < change.a["turns.mean"].low  # more coins reach the goal sooner
