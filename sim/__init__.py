@@ -14,6 +14,7 @@ from .engine.state import (
     GameDesign,
     GameState,
     Mind,
+    apart,
     end_turn,
     finish,
     highest_score_wins,
@@ -30,7 +31,7 @@ from .engine.state import (
 __all__ = [
     "MAX_SEATS", "NOBODY", "NO_CARD", "Bot", "Deck", "Flags", "Floats", "Game", "GameDesign", "GameError",
     "GameState", "InputError", "Inputs", "Ints", "Labels", "Mind", "Param", "Pile", "Row", "Sheet", "Table", "Text",
-    "array", "bot_luck", "bot_pick", "choose_at_random", "column", "count_bits", "counter", "discard", "draw",
+    "apart", "array", "bot_luck", "bot_pick", "choose_at_random", "column", "count_bits", "counter", "discard", "draw",
     "draw_among", "end_turn", "finish", "highest_score_wins", "inline", "keep_going", "key_of", "list_actions",
     "lowest_bit", "luck", "may_use", "name_hash", "note", "offer", "param", "pass_turn", "pick", "pile", "put_back",
     "roll", "scramble", "scratch", "sheet", "win",

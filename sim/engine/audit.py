@@ -32,7 +32,8 @@ def clone(job: Job, target: GameState, source: GameState) -> None:
 def imagine(job: Job, target: GameState, source: GameState, design: GameDesign, seed: int) -> None:
     """Copy a state as the deciding seat might imagine it: what it cannot see is dealt afresh from `seed`."""
     clone(job, target, source)
-    target._seed, target._story = seed, False
+    chance.reseed(target, seed)
+    target._story = False
     hooks.redeal(target, design, source.seat)
 
 

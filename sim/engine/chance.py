@@ -3,6 +3,7 @@
 So a change to one card or bot leaves all other luck alone, and two designs can play paired games.
 """
 
+from . import hooks
 from .limits import MAX_SEATS
 from .native import scramble
 from .state import GAME_STREAMS, GameState, Mind, inline
@@ -25,16 +26,26 @@ def fraction(word: int) -> float:
 
 
 @inline
-def _next(state: GameState, stream: int) -> int:
-    state._draws[stream] += 1
-    return scramble(state._seed, (stream << _STREAM_BITS) + state._draws[stream])
+def _coming(state: GameState, stream: int) -> int:
+    return scramble(state._seed, (stream << _STREAM_BITS) + state._draws[stream] + 1)
+
+
+@inline
+def reseed(state: GameState, seed: int) -> None:
+    state._seed = seed
+    for seat in range(hooks.seats(state)):
+        state._dice[seat] = _coming(state, seat)
 
 
 @inline
 def roll(state: GameState, sides: int) -> int:
     """Roll a die, 1 to `sides`, from the dice of the seat whose turn it is."""
     assert sides > 0, "roll() needs a die with at least one side"
-    return 1 + below(_next(state, state.turn), sides)
+    # Each word is made a roll ahead, so that the rules never wait for it.
+    word = state._dice[state.turn]
+    state._draws[state.turn] += 1
+    state._dice[state.turn] = _coming(state, state.turn)
+    return 1 + below(word, sides)
 
 
 @inline
@@ -42,7 +53,9 @@ def pick(state: GameState, stream: int, count: int) -> int:
     """A random number from 0 to `count - 1`. Give each source of chance its own `stream`, 0 to 15."""
     assert 0 <= stream < GAME_STREAMS, "pick() takes a stream from 0 to 15"
     assert count > 0, "pick() needs at least one thing to pick from"
-    return below(_next(state, MAX_SEATS + stream), count)
+    word = _coming(state, MAX_SEATS + stream)
+    state._draws[MAX_SEATS + stream] += 1
+    return below(word, count)
 
 
 @inline

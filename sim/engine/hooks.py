@@ -34,6 +34,11 @@ def invariant(state: Any, design: Any) -> None:
     """Assert what must hold after every action."""
 
 
+def seats(state: Any) -> int:
+    """`state.players`, in a form from which the compiler can tell the game's fewest and most."""
+    return int(state.players)
+
+
 def choose(state: Any, design: Any, bot: Any) -> int:
     """Ask whichever of the game's bots this one is."""
     raise NotImplementedError

@@ -2,6 +2,9 @@
 
 Checked, an index of -1 (NO_CARD, NOBODY) is an error, where Numba's own check would let it read the last
 entry. Unchecked, each access saves the instructions that test for a negative index.
+
+Each access also tells LLVM what it cannot touch. Otherwise, after any store to an array, every field would
+have to be read from memory again.
 """
 
 import operator
@@ -11,7 +14,7 @@ import numba
 import numpy as np
 from numba import types
 from numba.core import cgutils
-from numba.extending import lower_builtin, models, register_model
+from numba.extending import lower_builtin, lower_getattr_generic, lower_setattr_generic, models, register_model
 from numba.np import arrayobj
 
 
@@ -26,13 +29,53 @@ class _CellsModel(models.NestedArrayModel):  # type: ignore[misc]
     pass
 
 
+class Fields(types.Record):  # type: ignore[misc]
+    pass
+
+
+register_model(Fields)(models.RecordModel)
+
+
+def _only_touching(builder: Any, access: Any, kind: str) -> Any:
+    """Mark a load or a store. Two that are of different kinds never reach the same word."""
+    module, zero = builder.module, cgutils.intp_t(0)
+    node = module.add_metadata([kind, module.add_metadata(["tabletune"]), zero])
+    access.set_metadata("tbaa", module.add_metadata([node, node, zero]))
+    return access
+
+
+def _field(context: Any, builder: Any, fields: Any, record: Any, name: str) -> Any:
+    """Where a field is, or None if it is an array or a record."""
+    if not isinstance(fields.typeof(name), types.Number):
+        return None
+    return cgutils.get_record_member(builder, record, fields.offset(name), context.get_data_type(fields.typeof(name)))
+
+
+@lower_getattr_generic(Fields)  # type: ignore[untyped-decorator]
+def _get_field(context: Any, builder: Any, fields: Any, record: Any, name: str) -> Any:
+    address = _field(context, builder, fields, record, name)
+    if address is None:
+        return arrayobj.record_getattr(context, builder, fields, record, name)
+    return _only_touching(builder, builder.load(address), name)
+
+
+@lower_setattr_generic(Fields)  # type: ignore[untyped-decorator]
+def _set_field(context: Any, builder: Any, signature: Any, args: Any, name: str) -> None:
+    fields, kind = signature.args
+    address = _field(context, builder, fields, args[0], name)
+    if address is None:
+        arrayobj.record_setattr(context, builder, signature, args, name)
+    else:
+        _only_touching(builder, builder.store(context.cast(builder, args[1], kind, fields.typeof(name)), address), name)
+
+
 def numba_type(dtype: np.dtype[Any]) -> Any:
     if dtype.fields is not None:
         fields = [
             (name, {"type": numba_type(field[0]), "offset": field[1], "alignment": None, "title": None})
             for name, field in dtype.fields.items()
         ]
-        return types.Record(fields, dtype.itemsize, True)
+        return Fields(fields, dtype.itemsize, True)
     return Cells(numba.from_dtype(dtype.base), dtype.shape) if dtype.shape else numba.from_dtype(dtype)
 
 
@@ -57,7 +100,7 @@ def _address(context: Any, builder: Any, signature: Any, args: Any) -> Any:
 def _get(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     address = _address(context, builder, signature, args)
     if address is not None:
-        return builder.load(address)
+        return _only_touching(builder, builder.load(address), signature.args[0].name)
     several = isinstance(signature.args[1], types.BaseTuple)
     usual = arrayobj.getitem_array_tuple if several else arrayobj.getitem_arraynd_intp
     return usual(context, builder, signature, args)
@@ -67,7 +110,8 @@ def _set(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     address = _address(context, builder, signature, args)
     if address is None:
         return arrayobj.setitem_array(context, builder, signature, args)
-    builder.store(context.cast(builder, args[2], signature.args[2], signature.args[0].dtype), address)
+    cells, _, kind = signature.args
+    _only_touching(builder, builder.store(context.cast(builder, args[2], kind, cells.dtype), address), cells.name)
     return context.get_dummy_value()
 
 

@@ -9,17 +9,17 @@ from types import FunctionType
 from typing import Any
 
 import numba
-from numba.core.compiler import Compiler
 from numba.core.registry import CPUDispatcher
 
 from . import hooks
-from .audit import ask_and_audit
+from .audit import ask_and_audit, verify_action, verify_state
 from .cache import KernelFile, build_name
 from .errors import GameError
 from .game import STEPS, Function, Game
 from .hints import explain_compile_error
 from .indexing import numba_type
 from .job import JOB
+from .linking import PartCompiler
 from .lowering import GuardedCompiler
 from .playout import ask_the_bot, play_games
 from .search import ask_or_search
@@ -58,8 +58,9 @@ def _dispatcher(function: FunctionType, checked: bool) -> Any:
         # Our code allocates nothing, so it needs no reference counts. A user's may make lists.
         "_nrt": not ours,
     }
-    kind, pipeline = CPUDispatcher if entry else _Callee, Compiler if ours else GuardedCompiler
-    return kind(function, locals={}, targetoptions=options, pipeline_class=pipeline)
+    if entry:
+        return CPUDispatcher(function, locals={}, targetoptions=options)
+    return _Callee(function, locals={}, targetoptions=options, pipeline_class=PartCompiler if ours else GuardedCompiler)
 
 
 def _chain(policies: Sequence[Function], index: int = 0) -> Function:
@@ -78,11 +79,24 @@ def _chain(policies: Sequence[Function], index: int = 0) -> Function:
     return choose
 
 
+def _seats_between(fewest: int, most: int) -> Function:
+    @inline
+    def seats(state: Any) -> Any:
+        return max(fewest, min(state.players, most))
+
+    return seats
+
+
+def _trust(*arguments: Any) -> None:
+    """Takes the place of a check that this kernel never makes."""
+
+
 def bindings(game: Game, mode: Mode) -> dict[Any, Any]:
     """Which function takes the place of each hook."""
     bound = {getattr(hooks, step): getattr(game, step) for step in STEPS if getattr(game, step)}
     ask = ask_and_audit if mode.check else ask_the_bot
     decide = ask_or_search if mode.search else ask
+    bound[hooks.seats] = _seats_between(*game.players)
     return bound | {hooks.choose: _chain(game.policies), hooks.ask: ask, hooks.decide: decide}
 
 
@@ -104,7 +118,8 @@ class Kernel:
     def __init__(self, game: Game, mode: Mode) -> None:
         checked = mode.check or not is_shipped(game)
         wrap = partial(_dispatcher, checked=checked) if mode.jit else None
-        specialise = Specialiser(bindings(game, mode), wrap)
+        trusted = {} if checked else {verify_state: _trust, verify_action: _trust}
+        specialise = Specialiser(bindings(game, mode) | trusted, wrap)
         self._entry = specialise(play_games)
         self.fingerprint = specialise.fingerprint
         self._play: Callable[..., int] = self._entry

@@ -22,6 +22,8 @@ _ROW_BITS, _COPY_BITS = 9, 13
 _ROW = (1 << _ROW_BITS) - 1
 _IDENTITY = (1 << _ROW_BITS + _COPY_BITS) - 1
 _NONE = (1 << 63) - 1
+_HALF = 1 << 61  # a key over 4 is within this of 0
+_NEAR_CARDS = 24
 
 
 class Pile:
@@ -30,6 +32,9 @@ class Pile:
     reshuffles: int
     _number: int
     _keyed_for: int
+    # The first `_near` cards are all those with a key up to `_limit`, so the top card is one of them.
+    _near: int
+    _limit: int
     _names: Ints = array(MAX_KINDS)
     _cards: Ints = array(MAX_CARDS)  # the draw pile in no order, then the discards
 
@@ -62,10 +67,15 @@ def draw(state: GameState, pile: Pile) -> int:
             return NO_CARD
         _reshuffle(state, pile)
     _shuffle_if_due(state, pile)
+    while pile._near == 0:
+        _bring_near(pile)
     top = _NONE
-    for index in range(pile.left):
-        top = min(top, pile._cards[index])
-    return _take(pile, top)
+    for index in range(pile._near):
+        top = min(top, pile._cards[index] & ~_IDENTITY | index)
+    pile._near -= 1
+    card, pile._cards[top & _IDENTITY] = pile._cards[top & _IDENTITY], pile._cards[pile._near]
+    _close_gap(pile, pile._near)
+    return card & _ROW
 
 
 def draw_among(state: GameState, pile: Pile, wanted: Ints) -> int:
@@ -74,8 +84,12 @@ def draw_among(state: GameState, pile: Pile, wanted: Ints) -> int:
     top = _NONE
     for index in range(pile.left):
         if wanted[pile._cards[index] & _ROW]:
-            top = min(top, pile._cards[index])
-    return NO_CARD if top == _NONE else _take(pile, top)
+            top = min(top, pile._cards[index] & ~_IDENTITY | index)
+    if top == _NONE:
+        return NO_CARD
+    card, pile._near = pile._cards[top & _IDENTITY], 0
+    _close_gap(pile, top & _IDENTITY)
+    return card & _ROW
 
 
 @inline
@@ -127,7 +141,7 @@ def _shuffle_if_due(state: GameState, pile: Pile) -> None:
     # Keys follow the state's seed, so a reseeded copy of the state has a new order at no cost.
     seed = scramble(scramble(scramble(state._seed, PILES), pile._number), pile.reshuffles)
     if pile._keyed_for != seed:
-        pile._keyed_for = seed
+        pile._keyed_for, pile._near, pile._limit = seed, 0, -_HALF
         for index in range(pile.left):
             identity = pile._cards[index] & _IDENTITY
             key = scramble(seed ^ pile._names[identity & _ROW], identity >> _ROW_BITS)
@@ -135,11 +149,20 @@ def _shuffle_if_due(state: GameState, pile: Pile) -> None:
 
 
 @inline
-def _take(pile: Pile, card: int) -> int:
-    found = 0
+def _bring_near(pile: Pile) -> None:
+    """Move about the next `_NEAR_CARDS` to the front, so that a draw costs no more in a large pile than in a small."""
+    share = (_HALF - pile._limit) // pile.left + 1
+    pile._limit = min(pile._limit + share * min(_NEAR_CARDS, pile.left), _HALF)
+    near = 0
     for index in range(pile.left):
-        found += index if pile._cards[index] == card else 0
+        card = pile._cards[index]
+        pile._cards[index], pile._cards[near] = pile._cards[near], card
+        near += int(card >> 2 <= pile._limit)
+    pile._near = near
+
+
+@inline
+def _close_gap(pile: Pile, index: int) -> None:
     pile.left -= 1
-    pile._cards[found] = pile._cards[pile.left]
+    pile._cards[index] = pile._cards[pile.left]
     pile._cards[pile.left] = pile._cards[pile.left + pile.discarded]
-    return card & _ROW

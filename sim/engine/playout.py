@@ -8,7 +8,7 @@ from .job import FRESH, GAME, LINEUP, LIVE, STEPS, STOP, Job
 from .native import copy_words, observe, publish, scramble
 from .records import Ints, Words
 from .rows import add_row, write_row
-from .state import GameDesign, GameState, Mind, inline, keep_going
+from .state import GameDesign, GameState, Mind, apart, inline, keep_going
 
 
 def play_games(
@@ -30,22 +30,7 @@ def play_games(
         publish(pulse, GAME, first + index)
         publish(pulse, STEPS, 0)
         seat_players(job, state, states[FRESH], bots, first + index)
-        hooks.setup(state, design)
-        verified, steps = first + index < job.verified, 0
-        while keep_going(state):
-            if verified:
-                verify_state(state, design)
-            action = hooks.decide(job, states, design, bots, aids)
-            if verified:
-                verify_action(state, design, action)
-                if steps < len(actions):
-                    actions[steps] = action
-                job.recorded = steps + 1
-            hooks.apply(state, design, action)
-            steps += 1
-            publish(pulse, STEPS, steps)
-        if verified:
-            verify_state(state, design)
+        play_out(job, states, design, bots, aids, actions, first + index < job.verified)
         if observe(pulse, STOP):  # a search may have cut its thinking short
             return index
         write_row(job, state, design, row)
@@ -55,25 +40,56 @@ def play_games(
     return len(rows)
 
 
+@apart
+def play_out(
+    job: Job,
+    states: Sequence[GameState],
+    design: GameDesign,
+    bots: Sequence[Mind],
+    aids: tuple[Words, Words],
+    actions: Words,
+    verified: bool,
+) -> None:
+    """Play one game. If it is `verified`, its first actions are also written down."""
+    state, steps = states[LIVE], 0
+    hooks.setup(state, design)
+    while keep_going(state):
+        if verified:
+            verify_state(state, design)
+        action = hooks.decide(job, states, design, bots, aids)
+        if verified:
+            verify_action(state, design, action)
+            if steps < len(actions):
+                actions[steps] = action
+            job.recorded = steps + 1
+        hooks.apply(state, design, action)
+        steps += 1
+        publish(aids[1], STEPS, steps)
+    if verified:
+        verify_state(state, design)
+
+
 @inline
 def ask_the_bot(job: Job, states: Sequence[GameState], design: GameDesign, bots: Sequence[Mind], aids: object) -> int:
     state = states[LIVE]
     return hooks.choose(state, design, bots[state.seat])
 
 
+@inline
 def seat_players(job: Job, state: GameState, fresh: GameState, bots: Sequence[Mind], game: int) -> None:
     """Reset the state for game number `game`, and draw its variant, roles and seating."""
     for span in range(job.resets):
         copy_words(state, fresh, job.reset_spans[span, 0], job.reset_spans[span, 1])
-    state._seed = seed = scramble(job.seed, game)
+    seed = scramble(job.seed, game)
+    chance.reseed(state, seed)
     state.variant = chance.below(scramble(seed, chance.VARIANT), job.variants)
     if job.pooled:
         _order(job.order, job.pooled, job.rotate, scramble(seed, chance.ROLES))
-        for seat in range(state.players):
+        for seat in range(hooks.seats(state)):
             state.role[seat] = job.role_pool[job.order[seat]]
-    _order(job.order, state.players, job.rotate, scramble(seed, chance.SEATING))
+    _order(job.order, hooks.seats(state), job.rotate, scramble(seed, chance.SEATING))
     whims = scramble(seed, chance.BOTS)
-    for seat in range(state.players):
+    for seat in range(hooks.seats(state)):
         bot = bots[seat]
         copy_words(bot, bots[LINEUP + job.order[seat]], 0, job.mind_words)
         bot._seed = scramble(whims, seat)

@@ -10,12 +10,14 @@ from .state import FINISHED, NOBODY, STORY_ROUNDS, GameDesign, GameState, inline
 SUM, SQUARES, MAGNITUDE = range(3)
 
 
+@inline
 def write_row(job: Job, state: GameState, design: GameDesign, row: Words) -> None:
     finished = state.over == FINISHED
     time = int(state.seconds * col.PER_SECOND + 0.5)
     winners = winner_bits = 0
-    for seat in range(state.players):
-        state.won[seat] = finished and state.won[seat] != 0
+    for seat in range(hooks.seats(state)):
+        state._progress[seat] = hooks.progress(state, design, seat)
+        state.won[seat] = int(finished) & int(state.won[seat] != 0)
         winners += state.won[seat]
         winner_bits |= state.won[seat] << seat
     # The game's end closes its last turn and its last round.
@@ -31,11 +33,11 @@ def write_row(job: Job, state: GameState, design: GameDesign, row: Words) -> Non
     row[col.DRAW] = finished and winners == 0
     row[col.DECIDED] = winners > 0
     row[col.TURNS] = state.turns * finished
-    row[col.ROUNDS] = (state.turns + state.players - 1) // state.players * finished
+    row[col.ROUNDS] = (state.turns + hooks.seats(state) - 1) // hooks.seats(state) * finished
     row[col.TIME] = time * finished
     row[col.LEAD_CHANGES] = state._lead_changes * finished
-    row[col.COMEBACK] = winners > 0 and state._ahead_at_half != 0 and not state._ahead_at_half & winner_bits
-    row[col.MARGIN] = _margin(state, design) if 0 < winners < state.players else 0
+    row[col.COMEBACK] = (winners > 0) & (state._ahead_at_half != 0) & (state._ahead_at_half & winner_bits == 0)
+    row[col.MARGIN] = _margin(state) if 0 < winners < state.players else 0
 
     row[col.DEFICIT] = row[col.STORY] = row[col.ALL_SCORES] = 0
     if state._story and winners:
@@ -44,12 +46,12 @@ def write_row(job: Job, state: GameState, design: GameDesign, row: Words) -> Non
     for column in range(job.bot_wins, job.counted):
         row[column] = 0
     share = col.WHOLE_WIN // max(winners, 1)
-    for seat in range(state.players):
+    for seat in range(hooks.seats(state)):
         row[col.SCORES + seat] = state.score[seat] * finished
         row[col.ALL_SCORES] += state.score[seat] * finished
         row[job.shares + seat] = state.won[seat] * share
         row[job.wins + seat] = state.won[seat]
-        row[job.places + seat] = _place(state, design, seat) * finished
+        row[job.places + seat] = _place(state, seat) * finished
         row[job.seated_bots + seat] = bot = job.bot_of[job.order[seat]]
         row[job.bot_wins + bot] += state.won[seat] * share
     if job.roles:
@@ -64,30 +66,28 @@ def write_row(job: Job, state: GameState, design: GameDesign, row: Words) -> Non
 
 
 @inline
-def _margin(state: GameState, design: GameDesign) -> int:
+def _margin(state: GameState) -> int:
     winner = runner_up = 0.0
-    for seat in range(state.players):
-        progress = hooks.progress(state, design, seat)
-        winner = max(winner, progress if state.won[seat] else 0.0)
-        runner_up = max(runner_up, 0.0 if state.won[seat] else progress)
+    for seat in range(hooks.seats(state)):
+        winner = max(state._progress[seat] * state.won[seat], winner)
+        runner_up = max(state._progress[seat] * (1 - state.won[seat]), runner_up)
     return round((winner - runner_up) * col.WHOLE_MARGIN)
 
 
 @inline
-def _place(state: GameState, design: GameDesign, seat: int) -> int:
+def _place(state: GameState, seat: int) -> int:
     if state.place[seat]:
         return state.place[seat]
-    won, score, progress = state.won[seat], state.score[seat], hooks.progress(state, design, seat)
-    place = 1
-    for other in range(state.players):
-        further = hooks.progress(state, design, other) > progress
+    won, score, place = state.won[seat], state.score[seat], 1
+    for other in range(hooks.seats(state)):
+        further = state._progress[other] > state._progress[seat]
         better = (state.score[other] > score) | (state.score[other] == score) & further
         place += int((state.won[other] > won) | (state.won[other] + won == 0) & better)
     return place
 
 
 def _write_story(state: GameState, row: Words) -> None:
-    for seat in range(state.players):
+    for seat in range(hooks.seats(state)):
         row[col.DEFICIT] = max(row[col.DEFICIT], round(state.won[seat] * state._deficit[seat] * col.WHOLE_MARGIN))
     for tenth in range(1, 10):
         rounds = state.turns * tenth // (10 * state.players)
@@ -96,19 +96,20 @@ def _write_story(state: GameState, row: Words) -> None:
 
 
 def _write_roles(job: Job, state: GameState, row: Words) -> None:
-    for seat in range(state.players):
+    for seat in range(hooks.seats(state)):
         role, share = state.role[seat], row[job.shares + seat]
         row[job.seated_roles + seat] = role
         row[job.role_wins + role] += share
         row[job.role_seats + role] += 1
         met = 1 << role
-        for other in range(state.players):
+        for other in range(hooks.seats(state)):
             if not met >> state.role[other] & 1:
                 met |= 1 << state.role[other]
                 row[job.matchup_wins + role * job.roles + state.role[other]] += share
                 row[job.matchup_seats + role * job.roles + state.role[other]] += 1
 
 
+@inline
 def add_row(row: Words, pairs: Words, totals: Words, products: Words) -> None:
     """Add a row to its variant's totals, with the products of the `pairs` of columns that make ratios."""
     variant, magnitude = row[col.VARIANT], 0

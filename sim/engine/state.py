@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 from . import hooks
 from .limits import MAX_ACTIONS, MAX_SEATS
-from .native import note
+from .native import count_bits, lowest_bit, note
 from .records import Field, Floats, Ints, array
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -19,6 +19,12 @@ STORY_ROUNDS = 4096
 def inline(function: F) -> F:
     """Compile a function into each of its callers. Only speed changes."""
     function.__dict__["inline"] = True
+    return function
+
+
+def apart(function: F) -> F:
+    """Never compile a function into its callers, so that rare work does not crowd a busy loop."""
+    function.__dict__["apart"] = True
     return function
 
 
@@ -46,14 +52,16 @@ class GameState:
 
     _seed: int
     _draws: Ints = array(MAX_SEATS + GAME_STREAMS)
+    _dice: Ints = array(MAX_SEATS)  # the random word for each seat's next roll
     _barred: Ints = array(MAX_SEATS, start=NOBODY)
     _steps: int
     _max_steps: int
     _max_turns: int
     _round_ends: int
-    _leader: int = NOBODY
+    _leader: int  # the last sole leader's bit
     _lead_changes: int
     _ahead_at_half: int  # a bit for each seat
+    _progress: Floats = scratch(MAX_SEATS)  # at the end
     # Kept only when whole rows are asked for.
     _story: bool
     _deficit: Floats = array(MAX_SEATS)
@@ -94,7 +102,7 @@ def list_actions(state: GameState, design: GameDesign) -> int:
 @inline
 def end_turn(state: GameState, design: GameDesign) -> None:
     """Pass play to the next seat."""
-    pass_turn(state, design, state.turn + 1 if state.turn + 1 < state.players else 0)
+    pass_turn(state, design, state.turn + 1 if state.turn + 1 < hooks.seats(state) else 0)
 
 
 @inline
@@ -157,17 +165,32 @@ def may_use(state: GameState, seat: int, row: int) -> bool:
 
 
 @inline
+def _best_progress(state: GameState, design: GameDesign) -> float:
+    best = 0.0
+    for seat in range(hooks.seats(state)):
+        best = max(hooks.progress(state, design, seat), best)
+    return best
+
+
+@inline
+def _seats_at(state: GameState, design: GameDesign, progress: float) -> int:
+    """A bit for each seat that has come so far."""
+    seats = 0
+    for seat in range(hooks.seats(state)):
+        seats |= int(hooks.progress(state, design, seat) >= progress) << seat
+    return seats
+
+
+@inline
 def watch_lead(state: GameState, design: GameDesign) -> None:
-    best, leader = -1.0, NOBODY
-    for seat in range(state.players):
-        progress = hooks.progress(state, design, seat)
-        leader = seat if progress > best else NOBODY if progress == best else leader
-        best = max(best, progress)
-    sole = leader != NOBODY
-    state._lead_changes += sole & (state._leader != NOBODY) & (leader != state._leader)
-    state._leader = leader if sole else state._leader
+    best = _best_progress(state, design)
+    leaders = _seats_at(state, design, best)
+    # Who leads is a toss-up that a processor cannot predict, so this is arithmetic rather than branches.
+    sole = -int(count_bits(leaders) == 1)
+    state._lead_changes += int(leaders & sole != 0) & int(state._leader & ~leaders != 0)
+    state._leader = leaders & sole | state._leader & ~sole
     if state._story:
-        _note_the_standings(state, design, leader, best)
+        _note_the_standings(state, design, lowest_bit(leaders) if sole else NOBODY, best)
 
 
 def _note_the_standings(state: GameState, design: GameDesign, leader: int, best: float) -> None:
@@ -178,20 +201,7 @@ def _note_the_standings(state: GameState, design: GameDesign, leader: int, best:
 
 @inline
 def watch_half_way(state: GameState, design: GameDesign) -> None:
-    if state._ahead_at_half:
-        return
-    reached = False
-    for seat in range(state.players):
-        reached |= hooks.progress(state, design, seat) >= 0.5
-    if reached:
-        _note_who_is_ahead(state, design)
-
-
-def _note_who_is_ahead(state: GameState, design: GameDesign) -> None:
-    best = 0.0
-    for seat in range(state.players):
-        progress = hooks.progress(state, design, seat)
-        if progress > best:
-            best, state._ahead_at_half = progress, 0
-        if progress == best:
-            state._ahead_at_half |= 1 << seat
+    if not state._ahead_at_half:
+        best = _best_progress(state, design)
+        if best >= 0.5:
+            state._ahead_at_half = _seats_at(state, design, best)

@@ -1,10 +1,10 @@
 """What moves and cards are worth to a bot, in tiles. A card is judged by its effects, never its name."""
 
-from ... import NOBODY, Mind, inline, param
+from ... import NOBODY, Mind, apart, count_bits, inline, param
 from . import deck
 from .cards import target_of
-from .parameters import ANY, MAX_PLAYERS, NEAREST, Design
-from .state import CARD, CHOSEN, GO, PART, PLAYER, State
+from .parameters import ANY, MAX_PLAYERS, MAX_TILES, NEAREST, Design
+from .state import CARD, CHOSEN, PART, PLAYER, State, seat_after
 from .track import (
     NO_TILE,
     bumped_to,
@@ -19,6 +19,9 @@ from .track import (
 WIN = 1e6
 # About what an unknown card is worth, in rolls.
 CARD_IN_ROLLS = 0.4
+# One word holds every opponent's tile, each in a lane with a bit to spare, so that all are compared at once.
+_LANE = (MAX_TILES + 1).bit_length() + 1
+_ONES = sum(1 << _LANE * lane for lane in range(MAX_PLAYERS - 1))
 
 
 class Weights(Mind):
@@ -32,20 +35,44 @@ class Weights(Mind):
 
 
 class Appraiser(Weights):
-    # Worked out at each decision.
     front: int  # the tile of the leading opponent
+    rivals: int  # the opponents' tiles, packed into lanes
+
+    # Worked out whenever its hand changes.
+    hand_seen: int = -1
     spite: float  # what a tile lost by any opponent is worth
     focus: float  # and how much more, if they lead
+    match_worth: float
+    lanes: int
+    die_setter: int
+    reroller: int
+    # For the cards that it could play before a roll: see `glance.py`.
+    plain_worth: float
+    swap_worth: float
+    own_moves: int
+    aimed_moves: int
+    longest_move: int
 
 
 @inline
 def size_up(state: State, bot: Appraiser) -> None:
-    front = 0
-    for seat in range(MAX_PLAYERS):
-        front = max(front, state.position[seat] if seat != state.seat else 0)
-    bot.front = front
-    bot.spite = bot.bump * (1 - bot.leader) / (state.players - 1)
-    bot.focus = bot.bump * bot.leader
+    front = rivals = 0
+    for steps in range(1, min(state.players, MAX_PLAYERS)):
+        tile = state.position[seat_after(state, state.seat, steps)]
+        front, rivals = max(front, tile), rivals << _LANE | tile
+    bot.front, bot.rivals = front, rivals
+
+
+@inline
+def lanes_for(rivals: int) -> int:
+    """The top bit of so many lanes."""
+    return (_ONES & (1 << _LANE * rivals) - 1) << _LANE - 1
+
+
+@inline
+def rivals_from(bot: Appraiser, tile: int) -> int:
+    """How many opponents are on `tile` or beyond: those whose lane keeps its top bit when `tile` is taken from it."""
+    return count_bits((bot.rivals | bot.lanes) - tile * _ONES & bot.lanes)
 
 
 @inline
@@ -69,38 +96,24 @@ def landing_worth(state: State, design: Design, bot: Appraiser, seat: int, tile:
 
 
 @inline
-def faces_to(start: int, tile: int, by_color: int, by_shape: int) -> int:
-    """How many faces of the dice lead from `start` to `tile`."""
-    return (start < tile) * ((start >= by_color) + (start >= by_shape))
-
-
-@inline
-def danger(state: State, design: Design, tile: int) -> float:
+def danger(state: State, design: Design, bot: Appraiser, tile: int) -> float:
     """The tiles that the deciding seat can expect to lose on `tile`, if all who can land there do."""
     if not design.bump:
         return 0.0
     by_color, by_shape = design.reach[state.go + tile, 0], design.reach[state.go + tile, 1]
     if design.movement == ANY:
         by_color = by_shape = 0
-    # A fixed count, which the compiler unrolls. Empty seats are behind GO, and so out of reach.
-    faces = -faces_to(state.position[state.seat], tile, by_color, by_shape)
-    for seat in range(MAX_PLAYERS):
-        faces += faces_to(state.position[seat], tile, by_color, by_shape)
+    faces = rivals_from(bot, by_color) + rivals_from(bot, by_shape) - 2 * rivals_from(bot, tile)
     return faces * (tile - bumped_to(design, tile, max(0, tile - deck.FACES))) * (1 / deck.FACES)
-
-
-@inline
-def match_worth(state: State, design: Design, bot: Appraiser) -> float:
-    return bot.match * design.roll_tiles[state.variant] * (design.go_again + CARD_IN_ROLLS * design.use_cards)
 
 
 @inline
 def destination_worth(state: State, design: Design, bot: Appraiser, tile: int, color: int, shape: int) -> float:
     # Arithmetic rather than branches: whether a tile is a match is a toss-up that a processor cannot predict.
     matched = is_match(state, design, tile, color, shape)
-    worth = landing_worth(state, design, bot, state.seat, tile) + matched * match_worth(state, design, bot)
+    worth = landing_worth(state, design, bot, state.seat, tile) + matched * bot.match_worth
     # Whoever goes again has moved on before an opponent rolls.
-    return worth - (1 - (matched & design.go_again)) * (bot.risk * danger(state, design, tile))
+    return worth - (1 - (matched & design.go_again)) * (bot.risk * danger(state, design, bot, tile))
 
 
 @inline
@@ -115,6 +128,7 @@ def best_destination(state: State, design: Design, bot: Appraiser, color: int, s
     return far if far_worth >= near_worth else near, max(near_worth, far_worth)
 
 
+@apart
 def best_of_many(state: State, design: Design, bot: Appraiser, color: int, shape: int) -> tuple[int, float]:
     best, best_worth = NO_TILE, -2 * WIN
     tile = state.position[state.seat]
@@ -155,27 +169,6 @@ def card_worth(state: State, design: Design, bot: Appraiser, card: int, first: i
             target = target_of(state, kind, state.seat, chosen, done)
             worth += effect_worth(state, design, bot, card, part, state.seat, target)
     return worth
-
-
-@inline
-def might_gain(state: State, design: Design, bot: Appraiser, card: int, wanted: float) -> bool:
-    """False only if a card is surely worth no more than `wanted`. Most looks at a hand end here."""
-    effect, amount = design.cards.effect[card, 0], design.cards.amount[card, 0]
-    if design.effects[card] > 1 or design.cards.target[card, 0] > deck.OPPONENT or bot.bump < 0:
-        return True
-    against, own = bot.spite + bot.focus, design.cards.target[card, 0] == deck.SELF
-    if effect == deck.MOVE:
-        striking = abs(amount) * (bot.progress if own else against) > wanted
-        for seat in range(state.players):
-            tile = max(GO, min(state.position[seat] + amount, state.end - 1))
-            lands = (tile == state.end - 1) | (tile != GO) & (state.position[state.last_on[tile]] == tile)
-            striking |= lands & (own == (seat == state.seat))
-        return striking
-    if effect == deck.SWAP:
-        return (bot.progress + against) * max(0, bot.front - state.position[state.seat]) > wanted
-    if effect == deck.SKIP:
-        return against * amount * design.roll_tiles[state.variant] > wanted
-    return True
 
 
 @inline

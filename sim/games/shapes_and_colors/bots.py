@@ -1,6 +1,6 @@
 """`farthest`, which looks no further than the next move, and a weighted heuristic with its presets."""
 
-from ... import NO_CARD, NOBODY, Bot, Mind, bot_luck, choose_at_random, inline
+from ... import NO_CARD, NOBODY, Bot, Mind, apart, bot_luck, choose_at_random, inline
 from . import deck
 from .appraisal import (
     WIN,
@@ -8,12 +8,11 @@ from .appraisal import (
     best_destination,
     card_worth,
     is_aimed,
-    match_worth,
-    might_gain,
     size_up,
     threat,
 )
 from .deck import AFTER_ROLL, BEFORE_ROLL, FACES, IN_REACTION
+from .glance import held_with, might_gain, review_hand
 from .parameters import NEAREST, Design
 from .state import (
     AIM_AT,
@@ -56,6 +55,7 @@ def farthest_tile(state: State, design: Design, color: int, shape: int) -> int:
     return tile if design.movement == NEAREST else last_destination(state, design, tile, color, shape)
 
 
+@apart
 def last_destination(state: State, design: Design, tile: int, color: int, shape: int) -> int:
     while True:
         further = destination_after(state, design, tile, color, shape)
@@ -74,6 +74,7 @@ def farthest_face(state: State, design: Design) -> tuple[int, int]:
     return best, best_tile
 
 
+@apart
 def farthest_with_cards(state: State, design: Design, bot: Appraiser) -> int:
     """Play a card at the first chance to gain by it."""
     rival = farthest_seat(state, state.seat, 1, state.players - 1)
@@ -105,15 +106,6 @@ def dice_with(state: State, face: int) -> tuple[int, int]:
     return (face, state.shape) if face < FACES else (state.color, face - FACES)
 
 
-def held_with(state: State, design: Design, effect: int) -> int:
-    for slot in range(state.hand_size[state.seat]):
-        card = state.hand[state.seat, slot]
-        for part in range(design.effects[card]):
-            if design.cards.effect[card, part] == effect:
-                return card
-    return NO_CARD
-
-
 def shield_if_harmed(state: State, design: Design, bot: Appraiser, bearable: float) -> int:
     if state.question == SHIELD_THE_BUMP:
         tile = state.mover_to
@@ -129,6 +121,8 @@ def shield_if_harmed(state: State, design: Design, bot: Appraiser, bearable: flo
 def heuristic(state: State, design: Design, bot: Appraiser) -> int:
     if bot.slip > 0 and bot_luck(bot) < bot.slip:
         return slip_up(state, design, bot)
+    if bot.hand_seen != state.hand_changes[state.seat]:
+        review_hand(state, design, bot)
     size_up(state, bot)
     if state.question == WHERE_TO:
         tile, worth = best_destination(state, design, bot, state.color, state.shape)
@@ -138,7 +132,13 @@ def heuristic(state: State, design: Design, bot: Appraiser) -> int:
                 return PLAY + card
         return MOVE_TO + tile
     if state.question == PLAY_A_SECRET:
-        return best_secret(state, design, bot)
+        wanted = worth_waiting(state, design, bot)
+        return best_secret(state, design, bot, wanted) if might_gain(state, bot, wanted) else PASS
+    return answer_a_card(state, design, bot)
+
+
+@apart
+def answer_a_card(state: State, design: Design, bot: Appraiser) -> int:
     if state.question == WHICH_OPPONENT:
         card, part = state.resolving[state.depth - 1, CARD], state.resolving[state.depth - 1, PART]
         return AIM_AT + best_aim(state, design, bot, card, part)[0]
@@ -147,6 +147,7 @@ def heuristic(state: State, design: Design, bot: Appraiser) -> int:
     return shield_if_harmed(state, design, bot, max(0.0, worth_waiting(state, design, bot)))
 
 
+@apart
 def slip_up(state: State, design: Design, bot: Mind) -> int:
     return choose_at_random(state, design, bot)
 
@@ -161,12 +162,12 @@ def worth_waiting(state: State, design: Design, bot: Appraiser) -> float:
     return bot.patience * roll * max(0.0, min(1.0, 4 * to_go * state.per_tile))
 
 
-@inline
-def best_secret(state: State, design: Design, bot: Appraiser) -> int:
-    best, best_worth = PASS, worth_waiting(state, design, bot)
+@apart
+def best_secret(state: State, design: Design, bot: Appraiser, wanted: float) -> int:
+    best, best_worth = PASS, wanted
     for slot in range(state.hand_size[state.seat]):
         card = state.hand[state.seat, slot]
-        if design.timing[card] & BEFORE_ROLL and might_gain(state, design, bot, card, best_worth):
+        if design.timing[card] & BEFORE_ROLL:
             if is_aimed(design, card):
                 worth = best_aim(state, design, bot, card, 0)[1]
             else:
@@ -186,6 +187,7 @@ def best_aim(state: State, design: Design, bot: Appraiser, card: int, part: int)
     return best, best_worth
 
 
+@apart
 def best_face(state: State, design: Design, bot: Appraiser) -> tuple[int, float]:
     best, best_worth = 0, -2 * WIN
     for face in range(2 * FACES):
@@ -196,16 +198,16 @@ def best_face(state: State, design: Design, bot: Appraiser) -> tuple[int, float]
     return best, best_worth
 
 
+@inline
 def card_for_the_dice(state: State, design: Design, bot: Appraiser, worth: float) -> int:
     """A card that would improve on a roll that is worth `worth`, or NO_CARD."""
     waiting = max(0.0, worth_waiting(state, design, bot))
-    card = held_with(state, design, deck.SET_DIE)
-    if card != NO_CARD and best_face(state, design, bot)[1] - worth > waiting:
-        return card
+    if bot.die_setter != NO_CARD and best_face(state, design, bot)[1] - worth > waiting:
+        return bot.die_setter
     usual = bot.progress * design.roll_tiles[state.variant]
-    usual += design.match_chance[state.variant] * match_worth(state, design, bot)
+    usual += design.match_chance[state.variant] * bot.match_worth
     # A reroll never gains as much as other cards can, so it is not worth keeping as long.
-    return held_with(state, design, deck.REROLL) if usual - worth > waiting / 3 else NO_CARD
+    return bot.reroller if usual - worth > waiting / 3 else NO_CARD
 
 
 BOTS = {

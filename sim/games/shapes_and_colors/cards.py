@@ -1,6 +1,6 @@
 """Drawing, playing and resolving cards. Resolution pauses wherever a player has to decide."""
 
-from ... import NO_CARD, NOBODY, discard, draw, inline, keep_going, may_use, note, pick
+from ... import NO_CARD, NOBODY, apart, discard, draw, inline, keep_going, may_use, note, pick
 from . import deck
 from .deck import FACES, IN_REACTION
 from .hands import give_up, keep
@@ -50,6 +50,7 @@ def move_token(state: State, design: Design, seat: int, tile: int) -> bool:
     return True
 
 
+@apart
 def draw_card(state: State, design: Design, seat: int) -> None:
     card = draw(state, state.deck)
     if card == NO_CARD:
@@ -100,6 +101,7 @@ def put_on_discards(state: State, card: int) -> None:
     note(state, "discard", card)
 
 
+@apart
 def resolve(state: State, design: Design) -> None:
     """Resolve cards until none is left, somebody must decide, or the game is over."""
     while state.depth and state.question == NOTHING and keep_going(state):

@@ -1,6 +1,7 @@
 """Secret cards in hand."""
 
-from ... import draw_among, may_use, offer, put_back
+from ... import draw_among, inline, may_use, offer, put_back
+from .deck import BEFORE_ROLL
 from .parameters import Design
 from .state import PLAY, State
 
@@ -8,23 +9,30 @@ from .state import PLAY, State
 def keep(state: State, design: Design, seat: int, card: int) -> None:
     state.hand[seat, state.hand_size[seat]] = card
     state.hand_size[seat] += 1
-    state.playable[seat] |= design.timing[card]
     state.held[card] += 1
+    sort_out(state, seat, state.playable[seat] | design.timing[card])
 
 
 def give_up(state: State, design: Design, seat: int, card: int) -> None:
-    kept, found = 0, False
-    state.playable[seat] = 0
+    kept, timing, found = 0, 0, False
     for slot in range(state.hand_size[seat]):
         held = state.hand[seat, slot]
         if held == card and not found:
             found = True
         else:
             state.hand[seat, kept] = held
-            state.playable[seat] |= design.timing[held]
+            timing |= design.timing[held]
             kept += 1
     state.hand_size[seat] = kept
     state.held[card] -= 1
+    sort_out(state, seat, timing)
+
+
+@inline
+def sort_out(state: State, seat: int, timing: int) -> None:
+    state.playable[seat] = timing
+    state.holders = state.holders & ~(1 << seat) | int(timing & BEFORE_ROLL != 0) << seat
+    state.hand_changes[seat] += 1
 
 
 def offer_secrets(state: State, design: Design, timing: int) -> None:

@@ -1,6 +1,6 @@
 """A turn: secret cards, the roll, the move, and a card for a match."""
 
-from ... import end_turn, inline, note, offer, roll
+from ... import apart, end_turn, inline, lowest_bit, note, offer, roll
 from .cards import draw_card, move_token, play_secret, resolve, show_dice
 from .deck import AFTER_ROLL, BEFORE_ROLL, FACES, IN_REACTION
 from .hands import offer_secrets
@@ -37,8 +37,6 @@ def setup(state: State, design: Design) -> None:
     state.go, state.end = design.go_of[state.variant], design.end_of[state.variant]
     # A shade over 1/END, so that rounding never leaves the half-way tile just short of a half.
     state.per_tile = (1 + 1e-12) / state.end
-    for seat in range(state.players):
-        state.position[seat] = GO
     roll_dice(state, design)
 
 
@@ -68,6 +66,8 @@ def apply(state: State, design: Design, action: int) -> None:
         state.stage = MOVED
         if move_token(state, design, state.turn, action - MOVE_TO):
             reward_a_match(state, design)
+    elif action == PASS and question == PLAY_A_SECRET:
+        state.polled += 1
     else:
         answer(state, design, question, action)
     if state.depth:
@@ -106,8 +106,9 @@ def reward_a_match(state: State, design: Design) -> None:
             draw_card(state, design, state.turn)
 
 
+@apart
 def answer(state: State, design: Design, question: int, action: int) -> None:
-    """Any action but a move."""
+    """Any action but the two commonest: a move, and playing no card before a roll."""
     seat, detail = state.seat, action & DETAIL
     verb = action - detail
     if verb == STAY:
@@ -131,8 +132,6 @@ def answer(state: State, design: Design, question: int, action: int) -> None:
         elif question == SHIELD_THE_BUMP:
             note(state, "shield_bump", seat, state.mover, state.mover_to)
         play_secret(state, design, seat, detail)
-    elif question == PLAY_A_SECRET:
-        state.polled += 1
     elif question == SHIELD_THE_BUMP:
         count_setback(state, state.position[state.mover] - state.mover_to)
         land(state, design, state.mover, state.mover_to, seat)
@@ -172,13 +171,13 @@ def next_turn(state: State, design: Design) -> None:
 @inline
 def ask_for_secrets(state: State, design: Design) -> bool:
     """One pass in turn order from the roller. Seats with nothing to play are not asked."""
-    while state.polled < (state.players if design.secret_timing == ANY_TIME else 1):
-        seat = seat_after(state, state.turn, state.polled)
-        if state.playable[seat] & BEFORE_ROLL:
-            ask(state, seat, PLAY_A_SECRET)
-            return True
-        state.polled += 1
-    return False
+    seats = state.players if design.secret_timing == ANY_TIME else 1
+    from_roller = (state.holders << state.players | state.holders) >> state.turn
+    waiting = (from_roller & (1 << seats) - 1) >> state.polled
+    if waiting:
+        state.polled += lowest_bit(waiting)
+        ask(state, seat_after(state, state.turn, state.polled), PLAY_A_SECRET)
+    return waiting != 0
 
 
 @inline

@@ -4,7 +4,6 @@ from ... import GameState, Ints, Pile, array, counter, inline, pile, scratch
 from .parameters import MAX_HAND, MAX_PLAYERS, MAX_TILES
 
 GO = 0
-AWAY = -1  # the position of an empty seat
 
 # How far the roller's current roll has got.
 TO_ROLL, ROLLED, MOVED = range(3)
@@ -24,7 +23,7 @@ class State(GameState):
     go: int  # where this game's board starts in the design's tables
     end: int
     per_tile: float
-    position: Ints = array(MAX_PLAYERS, start=AWAY)
+    position: Ints = array(MAX_PLAYERS)
     # Who came to each tile last. They may have left since, or in an earlier game, so it is never reset.
     last_on: Ints = scratch(MAX_TILES + 2)
     skips: Ints = array(MAX_PLAYERS)
@@ -43,6 +42,8 @@ class State(GameState):
     hand: Ints = scratch(MAX_PLAYERS, MAX_HAND)
     hand_size: Ints = array(MAX_PLAYERS)
     playable: Ints = array(MAX_PLAYERS)  # when the cards in each hand can be played, as timing bits
+    holders: int  # a bit for each seat that has a card to play before a roll
+    hand_changes: Ints = array(MAX_PLAYERS)  # by which a bot knows to look at its hand again
     # Cards can set off other cards, and the latest is resolved first.
     depth: int
     resolving: Ints = scratch("cards.count", 8)
