@@ -6,7 +6,7 @@ SOURCES := configs sim analysis reports cli
 .PHONY: report test test-slow lint bench docs
 
 report: .venv/.report
-	@$(BIN)/tabletune report shapes-and-colors stacking-maze --effort quick --games 1000000 --out out/report
+	@$(BIN)/tabletune report shapes-and-colors stacking-maze --effort quick --out out/report
 
 test: .venv/.test
 	$(BIN)/pytest -q -n auto --dist loadfile -m "not slow"
@@ -22,6 +22,20 @@ lint: .venv/.lint
 	"$(CURDIR)/$(BIN)/mypy" --config-file "$(CURDIR)/pyproject.toml" --cache-dir "$(CURDIR)/.mypy_cache" \
 		$(SOURCES:%=-p tabletune.%) && \
 	PYTHONPATH="$$link" "$(CURDIR)/$(BIN)/lint-imports" --no-cache "$(CURDIR)/pyproject.toml"
+
+# The peers get an environment of their own. Leave the machine idle while this runs.
+bench: .venv/.test .venv-peers/.installed
+	$(BIN)/python benchmarks/speed.py .venv-peers/bin/python
+	$(BIN)/python benchmarks/growth.py
+	$(BIN)/python benchmarks/pairing.py
+
+docs: .venv/.report
+	$(BIN)/python docs/write_reference.py
+
+.venv-peers/.installed:
+	$(PYTHON) -m venv .venv-peers
+	.venv-peers/bin/python -m pip install -q open_spiel pgx
+	@touch $@
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

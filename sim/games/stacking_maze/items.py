@@ -51,6 +51,8 @@ def item_problems(item: Row) -> Iterator[str]:
         yield f"amount is {amount}, but a piece's level must be from 1 to {LEVELS}."
     elif amount < 1:
         yield f"amount is {amount}, but for {effect} it must be 1 or more."
+    if effect != "piece" and item["price_per_exit"]:
+        yield f"price_per_exit is {item['price_per_exit']}, but only a piece has exits."
     if effect != "piece" and item["shape"]:
         yield f'shape is "{item["shape"]}", but only a piece has a shape.'
     elif not shapes_named(item["shape"]):
@@ -79,6 +81,6 @@ def describe_item(item: Row) -> str:
         "steal_coins": f"take up to {some('coin')} from the opponent",
     }[item["effect"]]
     price = str(item["price"]) + (f" to {item['price'] + item['price_spread']}" if item["price_spread"] else "")
-    if item["effect"] == "piece" and item["price_per_exit"]:
+    if item["price_per_exit"]:
         price += f", plus {item['price_per_exit']} for each exit beyond two"
     return f"{does}; costs {price}; weight {item['weight']:g} on the shelf {item['shelf']}"

@@ -1,0 +1,36 @@
+"""A seeded signature of each game's play. An optimisation must leave it alone.
+
+A commit that means to change play puts the new signature here, and says what changed and why.
+"""
+
+import hashlib
+import json
+
+import pytest
+
+from tabletune.analysis import load_study, run
+from tabletune.sim.games import shipped_games
+
+SIGNATURES = {
+    "chutes-and-ladders": "",
+    "connect-four": "",
+    "goose": "",
+    "pig": "",
+    "shapes-and-colors": "",
+    "stacking-maze": "",
+}
+
+
+def signature(game):
+    """Of whole-number totals, with each bot in every seat. Table time is left out: libraries round it differently."""
+    study, totals = load_study(game), []
+    for bot in sorted(name for name, player in study.bots.items() if not player.search):
+        result = run(study.set({"bots": [bot]}), games=40 if bot == "random" else 300)
+        counted = [name for name in result.metrics if name.startswith(("win_share.", "counters.", "lead_changes"))]
+        totals += [bot, result.turns_played, {name: f"{result.value(name):.9g}" for name in counted}]
+    return hashlib.sha256(json.dumps(totals, sort_keys=True).encode()).hexdigest()[:12]
+
+
+@pytest.mark.parametrize("game", shipped_games())
+def test_play_is_unchanged(game):
+    assert signature(game) == SIGNATURES[game]
