@@ -10,7 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.special import chdtrc
 
-from tabletune.sim import NO_CARD, GameState, discard, draw, draw_among, luck, name_hash, pick, put_back, roll
+from tabletune.sim import MAX_SEATS, NO_CARD, GameState, discard, draw, draw_among, luck, name_hash, pick, put_back, roll
+from tabletune.sim.engine.chance import reseed
 from tabletune.sim.engine.native import count_bits, lowest_bit, scramble
 from tabletune.sim.engine.piles import PileSpec
 from tabletune.sim.engine.records import blank, fields, layout
@@ -20,7 +21,8 @@ STATE = layout(fields(GameState), {})
 
 def new_state(game):
     state = blank(STATE, {})
-    state._seed = scramble(1, game)
+    state.players = MAX_SEATS
+    reseed(state, scramble(1, game))
     return state
 
 
