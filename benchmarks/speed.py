@@ -33,7 +33,9 @@ def beside_peers(python: str) -> None:
         ours = games_a_second(load_study("connect-four"), 2_000_000)
         report("Connect Four at random, beside OpenSpiel", ours, partial(peer, "openspiel_random"), "30")
         report("Connect Four at random, beside Pgx", ours, partial(peer, "pgx_random"), "20")
-        report("`search` playouts, beside OpenSpiel's MCTSBot", playouts_a_second, partial(peer, "openspiel_search"), "10")
+        report(
+            "`search` playouts, beside OpenSpiel's MCTSBot", playouts_a_second, partial(peer, "openspiel_search"), "10"
+        )
 
 
 def beside_c() -> None:
@@ -48,7 +50,9 @@ def beside_c() -> None:
 def on_two_cores() -> None:
     one, two = games_a_second(RACE, 300_000), games_a_second(RACE, 600_000, jobs=2)
     report("The race on two cores, beside one", two, one, "1.8")
-    report("That gain, beside two `race.c` processes'", lambda: two() / one(), lambda: race_in_c(2) / race_in_c(), "0.95")
+    report(
+        "That gain, beside two `race.c` processes'", lambda: two() / one(), lambda: race_in_c(2) / race_in_c(), "0.95"
+    )
     vary = {"cards.hop.count": "1..10", "cards.slip.count": "1..10", "cards.sprint.count": "1..10"}
 
     def swept() -> float:

@@ -14,7 +14,7 @@ from ...sim.engine.audit import ask_and_audit, verify_action
 from ...sim.engine.errors import source_line
 from ...sim.engine.job import STEPS, STOP
 from ...sim.engine.kernel import Mode
-from ...sim.engine.playout import play_games
+from ...sim.engine.playout import play_out
 from ...sim.engine.simulator import Simulator, Stopped, new_pulse
 
 _ENGINE = Path(sim.__file__).parent / "engine"
@@ -66,7 +66,7 @@ def _repeat(simulator: Simulator, number: int, mode: Mode, stuck_at: int | None)
 def _decision(error: Exception, simulator: Simulator) -> str:
     """Which bot was deciding, if it was a check on its decision that failed."""
     frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
-    loop = next((frame.f_locals for frame in frames if frame.f_code is play_games.__code__), None)
+    loop = next((frame.f_locals for frame in frames if frame.f_code is play_out.__code__), None)
     if loop is None or frames[-1].f_code not in (verify_action.__code__, ask_and_audit.__code__):
         return ""
     state = loop["state"]

@@ -10,7 +10,19 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.special import chdtrc
 
-from tabletune.sim import MAX_SEATS, NO_CARD, GameState, discard, draw, draw_among, luck, name_hash, pick, put_back, roll
+from tabletune.sim import (
+    MAX_SEATS,
+    NO_CARD,
+    GameState,
+    discard,
+    draw,
+    draw_among,
+    luck,
+    name_hash,
+    pick,
+    put_back,
+    roll,
+)
 from tabletune.sim.engine.chance import reseed
 from tabletune.sim.engine.native import count_bits, lowest_bit, scramble
 from tabletune.sim.engine.piles import PileSpec

@@ -12,12 +12,12 @@ from tabletune.analysis import load_study, run
 from tabletune.sim.games import shipped_games
 
 SIGNATURES = {
-    "chutes-and-ladders": "",
-    "connect-four": "",
-    "goose": "",
-    "pig": "",
-    "shapes-and-colors": "",
-    "stacking-maze": "",
+    "chutes-and-ladders": "a676ed55d949",
+    "connect-four": "69ed751d19fa",
+    "goose": "b0b775971bf6",
+    "pig": "0a3d37cea9f2",
+    "shapes-and-colors": "b0b2fb25acdc",
+    "stacking-maze": "b16e1f24dc3c",
 }
 
 
