@@ -25,7 +25,7 @@ class Ledger:
     def __init__(self, path: Path | None = None) -> None:
         self._path, self._lock, self._committed = path, threading.Lock(), time.monotonic()
         with self._guarded():
-            self._db = sqlite3.connect(path or ":memory:", _WAIT_FOR_A_READER, check_same_thread=False)
+            self._db = sqlite3.connect(path or ":memory:", timeout=_WAIT_FOR_A_READER, check_same_thread=False)
             self._db.execute(
                 "CREATE TABLE IF NOT EXISTS totals "
                 "(key TEXT, games INTEGER, partial INTEGER, packed BLOB, PRIMARY KEY (key, games))"
@@ -38,15 +38,23 @@ class Ledger:
                 yield
             except sqlite3.OperationalError as error:
                 raise OSError(f"{self._path}: {error}. What was stored until now is kept.") from None
-            except (sqlite3.DatabaseError, *DAMAGED) as error:
-                raise InputError(f"{self._path} is damaged ({error}). Delete it to play its games again.") from None
+            except sqlite3.ProgrammingError:  # our mistake, and no fault of the file's
+                raise
+            except sqlite3.DatabaseError as error:
+                raise self._damaged(error) from None
+
+    def _damaged(self, error: Exception) -> InputError:
+        return InputError(f"{self._path} is damaged ({error}). Delete it to play its games again.")
 
     def best(self, key: str, games: int) -> Totals | None:
         """The totals of the most games stored, up to `games`."""
         query = "SELECT packed FROM totals WHERE key = ? AND games <= ? ORDER BY games DESC LIMIT 1"
         with self._guarded():
             found = self._db.execute(query, (key, games)).fetchall()
+        try:
             return unpack(found[0][0]) if found else None
+        except DAMAGED as error:
+            raise self._damaged(error) from None
 
     def games_stored(self, key: str, games: int) -> int:
         """How many games `best` would give."""
