@@ -12,7 +12,6 @@ from ..analysis.survey.conduct import Survey
 from ..analysis.survey.items import (
     MATTERS,
     MATTERS_TO_LENGTH,
-    STRONG,
     Item,
     negated,
     strengths,
@@ -22,6 +21,7 @@ from ..analysis.survey.items import (
 from ..analysis.survey.prices import DearItem
 from ..analysis.survey.stock import Stock, stock_of
 from ..analysis.survey.variations import LOOKS
+from .basic_findings import FAIR_GAP
 from .findings import Finding, claim, size_of
 from .words import counted, full, length_unit, listing, points, quote, roughly
 
@@ -70,12 +70,13 @@ def _too_strong(survey: Survey, stock: Stock) -> Iterator[Finding]:
         assert worth is not None
         evidence = (
             f"A player who may not use it loses {points(worth)} of win chance. {fairly}, that is about "
-            f"{roughly(times, 1 if times < 10 else 2)} times what a typical helpful one gives."
+            f"{roughly(times, 1 if 3 < times < 10 else 2)} times what a typical helpful one gives."
         )
-        # Both count: how far out of line it is, and how much of the game it decides.
-        size = math.sqrt(times / STRONG * worth.value / MATTERS)
+        # Its worth ranks as a gap between seats does, and higher the further it is out of line.
+        size = worth.value / FAIR_GAP * math.sqrt(times / items[name].limit)
         evidence += _with_other_bots(items[name])
-        finding = Finding.of("problem", stock.key(name), f"{name} is too strong.", evidence, "items", size)
+        lead = f"{name} is too strong{' for its price' * bool(stock.spec.price)}."
+        finding = Finding.of("problem", stock.key(name), lead, evidence, "items", size)
         yield _as_a_cause(finding, survey.headline, items[name].removed, "without it")
 
 
@@ -183,8 +184,8 @@ def _none_too_strong(survey: Survey, stock: Stock) -> Iterator[Finding]:
     best = max(survey.items, key=lambda item: worths[item.name].value)
     most = f"{best.name} is worth the most to a player: {points(best.worth)} of win chance."
     blur, times = max(worth.half_width for worth in worths.values()), strengths(survey.items)
-    doubtful = [name for name in times if times[name].value > STRONG]
-    if blur > _BLURRED:
+    doubtful = [name for name in times if times[name].value > survey.items[0].limit]
+    if blur > _BLURRED and not doubtful:
         games = min(item.games for item in survey.items)
         lead = f"Too few games were played to judge the {stock.sheet}."
         evidence = f"Each had {counted(games, 'paired game')}"

@@ -17,8 +17,9 @@ from .variations import LOOKS, PROBE, PROBE_WINS, other_tables, try_set, with_pr
 
 # The least that matters: a point of win share, and this share of a game's length.
 MATTERS, MATTERS_TO_LENGTH = 0.01, 0.02
-# One is too strong when it gains this many times more than a typical helpful one, use for use and coin for coin.
-STRONG = 4
+# One is too strong when it gains so many times more than a typical helpful one. Cards are drawn by luck and meant to
+# differ, use for use. Prices are there to even items out, so less is allowed coin for coin.
+_STRONG_FOR_A_USE, _STRONG_FOR_A_COIN = 4, 2
 
 _FIRST_LOOK, _SECOND_LOOK, _OTHER_BOTS = 0.55, 0.35, 0.1
 _ITEMS_AN_ORDER = 8
@@ -30,6 +31,7 @@ class Item:
     name: str
     games: int
     outlay: float  # what the table puts into it in a game: its uses, times the price paid if it has one
+    limit: float  # the multiple of a typical one's gain at which it is too strong
     removed: Difference | None  # the game without it, minus the game with it
     barred: Difference | None  # the game in which one player may not use it, minus the usual game
     worth_to: dict[str, Estimate] = field(default_factory=dict)  # at tables of other bots, if it is too strong
@@ -72,7 +74,7 @@ def strengths(items: Sequence[Item]) -> dict[str, Estimate]:
 
 def too_strong(items: Sequence[Item]) -> dict[str, float]:
     """Those that are surely too strong, strongest first, each with its multiple of a typical one."""
-    found = {name: times.value for name, times in strengths(items).items() if times.low > STRONG}
+    found = {name: times.value for name, times in strengths(items).items() if times.low > items[0].limit}
     return dict(sorted(found.items(), key=lambda pair: -pair[1]))
 
 
@@ -102,7 +104,7 @@ def _designs_for(names: Sequence[str]) -> int:
 def _unsettled(items: Sequence[Item]) -> list[str]:
     """Those that may or may not be too strong; or if there are none, those that may or may not matter."""
     worths = sure_worths(items)
-    doubtful = [name for name, times in strengths(items).items() if times.low <= STRONG < times.high]
+    doubtful = [name for name, times in strengths(items).items() if times.low <= items[0].limit < times.high]
     return doubtful or [name for name, worth in worths.items() if worth.low <= MATTERS < worth.high]
 
 
@@ -117,7 +119,7 @@ def _barring(base: Study, name: str) -> Study:
 
 
 def _measure(lab: Lab, base: Study, headline: Result, stock: Stock, names: Sequence[str], games: int) -> Iterator[Item]:
-    can_bar = uses(base.game, may_use)
+    can_bar, limit = uses(base.game, may_use), _STRONG_FOR_A_COIN if stock.spec.price else _STRONG_FOR_A_USE
 
     def designs(name: str) -> tuple[Study | None, Study | None]:
         return try_set(base, stock.removal(name)), _barring(base, name) if can_bar else None
@@ -131,7 +133,7 @@ def _measure(lab: Lab, base: Study, headline: Result, stock: Stock, names: Seque
         differences = iter(order.differences())
         for name, pair in order.tag.items():
             removed, barred = (next(differences) if design else None for design in pair)
-            yield Item(name, games, _outlay(headline, stock, name), removed, barred)
+            yield Item(name, games, _outlay(headline, stock, name), limit, removed, barred)
 
 
 def _worth_to_other_bots(

@@ -6,7 +6,7 @@ from functools import partial
 import pandas as pd
 
 from ...analysis.survey.conduct import Survey
-from ...analysis.survey.items import STRONG, Item, too_strong
+from ...analysis.survey.items import Item, too_strong
 from ...analysis.survey.stock import Stock
 from ...analysis.survey.variations import LOOKS
 from .. import charts
@@ -59,7 +59,7 @@ def items(survey: Survey, stock: Stock) -> Iterator[Block]:
     yield Table(f"All {len(rows)} {stock.sheet}, by experiment", ["", *columns], rows, folded=len(rows) > 12)
     per = "each coin spent on it" if stock.spec.price else "each use"
     yield Note(
-        f"Too strong means surely worth over a point, and, for {per}, surely over {STRONG} times what the median "
+        f"Too strong means surely worth over a point, and, for {per}, surely over {ranked[0].limit:g} times what the median "
         f"helpful one is worth. Verdicts allow for testing {len(ranked)} at once."
     )
     games = f"{min(item.games for item in ranked):,} or more paired games each"

@@ -42,8 +42,8 @@ def test_an_item_priced_20(item):
 
 @pytest.mark.slow
 def test_a_nearly_free_move_9(tmp_path):
-    shop = with_row(tmp_path, "shop.csv", "Move 9,movement,1,1,0,0,move,9,")
-    assert_first(findings(MAZE, "standard", games=1000, **{"shop.file": shop}), "items.move_9", "Move 9 is too strong")
+    shop = with_row(tmp_path, "shop.csv", "Move 9,movement,1,0,1,0,move,9,")
+    assert_first(findings(MAZE, "standard", games=2000, **{"shop.file": shop}), "items.move_9", "Move 9 is too strong")
 
 
 def test_a_bonus_of_30_coins_for_seat_2():
