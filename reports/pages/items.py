@@ -59,8 +59,8 @@ def items(survey: Survey, stock: Stock) -> Iterator[Block]:
     yield Table(f"All {len(rows)} {stock.sheet}, by experiment", ["", *columns], rows, folded=len(rows) > 12)
     per = "each coin spent on it" if stock.spec.price else "each use"
     yield Note(
-        f"Too strong means surely worth over a point, and, for {per}, surely over {ranked[0].limit:g} times what the median "
-        f"helpful one is worth. Verdicts allow for testing {len(ranked)} at once."
+        f"Too strong means surely worth over a point, and, for {per}, surely over {ranked[0].limit:g} times what "
+        f"the median helpful one is worth. Verdicts allow for testing {len(ranked)} at once."
     )
     games = f"{min(item.games for item in ranked):,} or more paired games each"
     found = {"win_share.1": list(worths.values()), length: list(lengths.values())}

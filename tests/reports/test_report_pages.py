@@ -207,6 +207,7 @@ def test_names_come_through_tables_verdicts_charts_data_and_replays_as_typed(bro
         assert all(f"draws {name}" in told for name in AWKWARD_NAMES)
 
 
+@pytest.mark.slow
 def test_names_come_through_markdown_as_typed_and_its_files_stay_in_the_folder(browser, awkward, tmp_path):
     path = write_report(awkward, tmp_path / "md", effort="quick", games=600, format="md").path
     shown = path.with_name("shown.html")
