@@ -75,7 +75,8 @@ def mean(value: float, variance: float, count: int, step: float, tests: int = 1)
     if count < 2:
         return Estimate(value, -math.inf, math.inf)
     unseen = z_for(tests) ** 2 * step / count
-    half = math.sqrt(t_for(count - 1, tests) ** 2 * variance * count / (count - 1) + unseen**2)
+    # By exact sums over Poisson counts, adding half of its square keeps a rare event's coverage nearest 95%.
+    half = max(unseen, math.sqrt(t_for(count - 1, tests) ** 2 * variance * count / (count - 1) + unseen**2 / 2))
     return Estimate(value, value - half, value + half)
 
 

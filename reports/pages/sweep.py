@@ -8,11 +8,12 @@ import pandas as pd
 
 from ...analysis.influence import influence
 from ...analysis.points import Point, Sweep
+from ...analysis.targets import Range
 from .. import charts
 from ..differences import named
 from ..document import Block, Cell, Chart, Document, Note, Table, section
 from ..sweep_findings import as_typed, estimate_at, setting, sweep_findings, swept_metrics
-from ..words import counted, is_fraction, label_of, listing, range_of, roughly, sentence
+from ..words import counted, digits_for, is_fraction, label_of, listing, range_of, roughly, sentence
 from .common import axis_label, subtitle, target_of, what_it_rests_on
 
 _MOST_ROWS = 500
@@ -32,8 +33,7 @@ def _points(sweep: Sweep, metric: str) -> pd.DataFrame:
 def _one_key(sweep: Sweep, metric: str, title: str, alt: str) -> Chart:
     points, label = _points(sweep, metric), axis_label(metric)
     key = points.columns[0]
-    # A target that differs with the number of players is not one band.
-    target = None if _target_varies(sweep, metric) else target_of(sweep.study, metric)
+    target = _target(sweep, metric)
     if points[key].dtype.kind in "if":
         frame = points.sort_values(key)
         draw = partial(charts.curves, frames={"": frame}, x=sweep.keys[0], y=label, target=target)
@@ -55,7 +55,10 @@ def _two_keys(sweep: Sweep, metric: str, title: str, alt: str) -> Chart | None:
     distinct = points.drop_duplicates([up, across])
     grid, met = (distinct.pivot(index=up, columns=across, values=column) for column in ("value", "met"))
     y, x = sweep.keys
-    draw = partial(charts.heat_map, grid=grid, x=x, y=y, unit=axis_label(metric), marked=met.eq(True), upward=True)
+    draw = partial(
+        charts.heat_map, grid=grid, x=x, y=y, unit=axis_label(metric), marked=met.eq(True), upward=True,
+        digits=digits_for(_known_to(sweep, metric), points["value"].abs().max()), target=_target(sweep, metric),
+    )  # fmt: skip
     return Chart(title, alt, points, draw, min(4.6, 1.7 + 0.32 * len(grid)))
 
 
@@ -80,6 +83,11 @@ def sweep_chart(sweep: Sweep, metric: str) -> Chart:
 
 def _target_varies(sweep: Sweep, metric: str) -> bool:
     return "players" in sweep.keys and any(metric in ranges for ranges in sweep.study.targets.by_players.values())
+
+
+def _target(sweep: Sweep, metric: str) -> Range | None:
+    """A target that differs with the number of players is not one band, and is not drawn."""
+    return None if _target_varies(sweep, metric) else target_of(sweep.study, metric)
 
 
 def _known_to(sweep: Sweep, metric: str) -> float:
