@@ -147,5 +147,6 @@ def edits_from_keys(a: Study, b: Study, keys: Sequence[str]) -> list[Edit]:
         if key.endswith(".file"):
             edits += found
         elif found:
-            edits.append(Edit("; ".join(edit.text for edit in found), apply))
+            text = "; ".join(edit.text for edit in found)
+            edits.append(Edit(text if key in text else f"{key} = {_plain(b.given.get(key))}, so {text}", apply))
     return edits if len(keys) == 1 or not any(key.startswith("bot.") for key in keys) else find_edits(a, b)

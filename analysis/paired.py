@@ -81,7 +81,10 @@ class Difference:
         value = (b.value - a.value) + (b.ratio.offset - a.ratio.offset)
         # Once a game goes another way, it differs by about as much as any two games do.
         step = max(a.step, math.sqrt(a.variance * a.count))
-        return estimates.mean(value, self._variance(a, b), min(a.count, b.count), step, tests)
+        found = estimates.mean(value, self._variance(a, b), min(a.count, b.count), step, tests)
+        if not a.ratio.is_share:
+            return found
+        return Estimate(value, min(value, max(found.low, -1.0)), max(value, min(found.high, 1.0)))
 
     def _seat_gap(self, value: float, tests: int) -> Estimate:
         """The gap grows by at least what A's widest pair of seats does, and at most by what B's does."""

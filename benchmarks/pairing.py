@@ -8,10 +8,10 @@ import sys
 
 from tabletune.analysis import compare, load_study
 
-# The card and the item are fixed, so that the figures do not pick the best case. `--all` tries each in turn.
+# The commonest card, and an item that is often bought: one that seldom is would flatter pairing. `--all` tries each.
 CASES = {
     "one added card": ("shapes-and-colors", "cards", "hop", "count", 200_000),
-    "one item's price": ("stacking-maze", "items", "rotate", "price", 30_000),
+    "one item's price": ("stacking-maze", "items", "move_2", "price", 30_000),
 }
 GOALS = {"one added card": 4, "one item's price": 2}
 

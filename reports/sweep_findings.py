@@ -72,6 +72,8 @@ def _range(sweep: Sweep, metric: str) -> Finding:
     # The two ends were picked out of all the points, so their intervals must allow for that.
     if low.widened(points).high >= high.widened(points).low:
         lead, evidence = f"Nothing here clearly changes {name}.", f"It runs from {span}, which could be noise."
+        if low.value == high.value:
+            evidence = f"It is {brief(low, metric, short=True)} at every point."
         if small:
             return finding("fine", lead, evidence, -3)
         return finding("unsettled", lead, f"{evidence} More --games would tell.", -3)
@@ -112,8 +114,8 @@ def _targets(sweep: Sweep) -> Finding:
     ]
     why = "Each misses at least one."
     if never and not sweep.study.targets.by_players:
-        why = f"Out of range at all of them: {listing(never)}."
-    return Finding.of("problem", "targets", f"None {of_all} meets every target.", why, "points", 0)
+        why = f"Out of range at every one: {listing(never)}."
+    return Finding.of("problem", "targets", "No point meets every target.", why, "points", 0)
 
 
 def _faults(sweep: Sweep) -> Iterator[Finding]:

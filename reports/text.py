@@ -84,7 +84,8 @@ def sweep_lines(sweep: "Sweep") -> Iterator[str]:
 
     metrics, played = swept_metrics(sweep), [index for index, point in enumerate(sweep.points) if point.games]
     games = sum(point.games for point in sweep.points)
-    yield f"{sweep.study.title}: {counted(len(played), 'point')}, {counted(games, 'game')}, seed {sweep.study.seed}"
+    seed = "" if "seed" in sweep.keys else f", seed {sweep.study.seed}"
+    yield f"{sweep.study.title}: {counted(len(played), 'point')}, {counted(games, 'game')}{seed}"
     yield "Brackets are 95% intervals.\n"
 
     def row(index: int) -> list[str]:

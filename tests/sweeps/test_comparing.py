@@ -93,6 +93,11 @@ def test_other_kinds_of_edit_are_named_and_measured(vs, change):
     json.dumps(done.to_json(), allow_nan=False)
 
 
+def test_a_key_that_changes_many_cells_is_one_edit_under_its_own_name():
+    (change,) = compare(RACE, vs={"deck.size": 30}, games=10).changes
+    assert change.startswith("deck.size = 30, so cards.hop.count: 7 → 4; ")
+
+
 def test_an_edit_to_a_games_source_is_an_edit(tmp_path):
     for name in ("old", "new"):
         (tmp_path / name).mkdir()

@@ -61,6 +61,19 @@ def test_more_points_extend_a_sweep_and_its_tables_hold_them_all(tmp_path, monke
     pd.testing.assert_frame_equal(pd.read_csv(tmp_path / "results.csv"), whole, check_dtype=False)
 
 
+def test_new_targets_judge_the_stored_games_again(tmp_path, monkeypatch):
+    sweep("pig", {"goal": "10,100"}, games=100, out=tmp_path)
+    played = count_games(monkeypatch)
+    sweep(
+        load_study("pig", {"targets.turns.mean": [1, 9], "targets.unfinished": [0, 1]}),
+        {"goal": "10,100"},
+        games=100,
+        out=tmp_path,
+    )
+    assert [point.status for point in load_results(tmp_path).points] == ["met", "missed"]
+    assert played == []
+
+
 def test_a_large_table_is_written_in_slices_that_make_one_table(tmp_path, monkeypatch):
     monkeypatch.setattr(folders, "_CELLS_AT_ONCE", 1)
     done = sweep("shapes-and-colors", {"rules.bump_to": "go,3,=1+1"}, games=20, out=tmp_path / "a #1 ü%20")

@@ -180,10 +180,10 @@ def test_the_findings_name_points_that_meet_the_targets_or_say_that_none_does():
     )
     hopeless = sweep(study, {"goal": "5,10"}, games=2000)
     assert hopeless.missed
-    assert texts(hopeless)["targets"].startswith("problem: None of 2 points")
+    assert texts(hopeless)["targets"].startswith("problem: No point meets")
 
 
-@pytest.mark.parametrize(("name", "size"), [("card-mix", 243), ("shop-prices", 48), ("decay-and-income", 30)])
+@pytest.mark.parametrize(("name", "size"), [("card-mix", 81), ("shop-prices", 48), ("decay-and-income", 30)])
 def test_each_shipped_sweep_is_valid_and_says_what_it_found(name, size):
     done = sweep(name, games=300 if name == "card-mix" else 50)
     assert [point.error for point in done.points] == [None] * size
