@@ -2,6 +2,10 @@
 
 Each playout starts from a copy of the state with fresh dice, and with all that is hidden redealt. A node
 is a sequence of actions, found in a hash table, so the same tree serves every deal.
+
+A rollout bot other than `random` is also a guide. Playouts are noisy, and a search that took whichever
+action looked best would play worse than a good bot does alone. So the guide's choice stands unless another
+clearly beats it on the same luck, and the tree below leaves the guide's play only where visits are many.
 """
 
 import math
@@ -25,11 +29,17 @@ WEIGHTS = {
 KEY, VISITS, CHANCES, REWARD = range(4)
 _WHOLE = 1 << 20  # a reward of 1
 _NO_NODE = -1
+_GUIDED_VISITS = 64  # that a node needs before anything but the guide's choice is tried there
+_GUIDE_BONUS = 0.2  # to the reward of the guide's choice, below the root
+# Two kinds of entry in the table are not nodes: the reward of each playout of the guide's choice, and for each
+# rival action the sum of its gains over those, with the sum of their squares.
+_BASELINE, _GAINS = -1, -2
+SQUARES = CHANCES
 
 
 def tree_size(playouts: int) -> int:
-    """A power of two that leaves the table at most half full."""
-    return 1 << (2 * playouts + 1).bit_length()
+    """A power of two that leaves the table at most half full: a playout adds up to two entries."""
+    return 1 << (4 * playouts + 1).bit_length()
 
 
 def ask_or_search(
@@ -61,15 +71,21 @@ def _search(
         if observe(pulse, STOP):
             break
         action, key = _select(tree, state, bot, 0, playout, usual, True)
+        usual_key = _key(0, state.seat, usual)
+        if bot._guided and tree[_find(tree, key), VISITS] >= tree[_find(tree, usual_key), VISITS]:
+            action, key = usual, usual_key
         # Each action's nth playout has the same luck, so that luck cancels when they are compared.
-        seed = scramble(deals, tree[_find(tree, key), VISITS])
+        nth = tree[_find(tree, key), VISITS]
+        seed = scramble(deals, nth)
         imagine(job, world, state, design, seed)
         _seat_rollout_bots(job, state, bots, seed)
-        steps = _descend(job, world, design, bot, tree, action, key)
+        steps = _descend(job, world, design, bots, bot, tree, action, key)
         last_turn = state.turns + bot._depth if bot._depth else world._max_turns + 1
         _roll_out(world, design, bots, last_turn)
         _learn(job, world, design, tree, steps)
-    return _most_visited(tree, state, usual)
+        if bot._guided:
+            _pair(tree, key, action == usual, nth, job.rewards[state.seat])
+    return _clearly_best(tree, state, usual) if bot._guided else _most_visited(tree, state, usual)
 
 
 @inline
@@ -81,7 +97,9 @@ def _seat_rollout_bots(job: Job, state: GameState, bots: Sequence[Mind], seed: i
         bots[SPARE + seat]._seed, bots[SPARE + seat]._draws = scramble(~seed, seat), 0
 
 
-def _descend(job: Job, world: GameState, design: GameDesign, bot: Mind, tree: Words, action: int, key: int) -> int:
+def _descend(
+    job: Job, world: GameState, design: GameDesign, bots: Sequence[Mind], bot: Mind, tree: Words, action: int, key: int
+) -> int:
     """Follow the tree until it gains a node. Returns the length of the path, which is left in the job."""
     steps = 0
     while True:
@@ -95,15 +113,19 @@ def _descend(job: Job, world: GameState, design: GameDesign, bot: Mind, tree: Wo
         steps += 1
         if not _step(world, design, action) or visits == 0 or steps == MAX_PATH:
             return steps
+        if bot._guided and visits < _GUIDED_VISITS:
+            return steps
+        usual = hooks.choose(world, design, bots[SPARE + world.seat]) if bot._guided else 0
         _list(world, design)
-        action, key = _select(tree, world, bot, key, visits - 1, 0, False)
+        action, key = _select(tree, world, bot, key, visits - 1, usual, False)
 
 
 def _select(
     tree: Words, world: GameState, bot: Mind, parent: int, visits: int, usual: int, at_root: bool
 ) -> tuple[int, int]:
     """An untried action if one is due, and otherwise the best by UCB1. Returns it with its node's key."""
-    if at_root and visits == 0:
+    led = bot._guided and not at_root
+    if (at_root or led) and tree[_find(tree, _key(parent, world.seat, usual)), VISITS] == 0:
         return usual, _key(parent, world.seat, usual)
     best, best_bound, tried = 0, -1.0, 0
     untried, logged, logarithm = _NO_NODE, 0, 0.0
@@ -121,10 +143,12 @@ def _select(
             logged, logarithm = tree[slot, CHANCES], math.log(tree[slot, CHANCES])
         share = 1 / tree[slot, VISITS]
         bound = tree[slot, REWARD] * share / _WHOLE + bot._exploration * math.sqrt(logarithm * share)
+        bound += _GUIDE_BONUS if led and world.actions[index] == usual else 0.0
         best = index if bound > best_bound else best
         best_bound = max(bound, best_bound)
     # With hundreds of actions, trying each once would use up every playout.
-    if untried != _NO_NODE and (tried < 12 or tried * tried < 2 * visits):
+    due = tried * _GUIDED_VISITS < visits if led else tried < 12 or tried * tried < 2 * visits
+    if untried != _NO_NODE and due:
         best = untried
     return world.actions[best], _key(parent, world.seat, world.actions[best])
 
@@ -189,4 +213,38 @@ def _most_visited(tree: Words, state: GameState, usual: int) -> int:
         visits, most = tree[slot, VISITS], tree[node, VISITS]
         if visits > most or (visits == most > 0 and tree[slot, REWARD] > tree[node, REWARD]):
             best, node = state.actions[index], slot
+    return best
+
+
+def _pair(tree: Words, key: int, is_usual: bool, nth: int, reward: int) -> None:
+    """Keep the reward of the guide's nth playout, or set another action's nth against it."""
+    baseline = _entry(tree, _key(0, _BASELINE, nth))
+    if is_usual:
+        tree[baseline, REWARD] = reward
+    else:
+        gains, gain = _entry(tree, _key(key, _GAINS, 0)), reward - tree[baseline, REWARD]
+        tree[gains, REWARD] += gain
+        tree[gains, SQUARES] += gain * gain
+
+
+def _entry(tree: Words, key: int) -> int:
+    """The key's slot, made if it is new."""
+    slot = _find(tree, key)
+    if tree[slot, VISITS] == 0:
+        tree[slot, KEY], tree[slot, VISITS], tree[slot, REWARD], tree[slot, SQUARES] = key, 1, 0, 0
+    return slot
+
+
+def _clearly_best(tree: Words, state: GameState, usual: int) -> int:
+    """The action that gains most on the guide's, among those whose gain is beyond noise; else the guide's."""
+    # Two standard errors, and more where many actions each have a chance to be lucky.
+    least = math.sqrt(4 + 2 * math.log(state.offered - 1))
+    best, best_gain = usual, 0.0
+    for index in range(state.offered):
+        key = _key(0, state.seat, state.actions[index])
+        gains = _find(tree, _key(key, _GAINS, 0))
+        if tree[gains, VISITS] and tree[gains, REWARD] > least * math.sqrt(tree[gains, SQUARES]):
+            gain = tree[gains, REWARD] / tree[_find(tree, key), VISITS]
+            if gain > best_gain:
+                best, best_gain = state.actions[index], gain
     return best

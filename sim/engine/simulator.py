@@ -9,7 +9,7 @@ import numpy as np
 from . import job as col
 from .columns import Columns
 from .errors import GameError
-from .game import Game, Inputs
+from .game import Game, Inputs, choose_at_random
 from .kernel import Mode, is_shipped, kernel_for
 from .limits import MAX_GAMES
 from .native import scramble
@@ -91,6 +91,7 @@ class Simulator:
         bot = self.game.all_bots[player.base]
         mind = blank(self.game.mind_type, fields(bot.mind))
         mind._policy, mind._barred = self.game.policies.index(bot.choose), player.barred
+        mind._guided = bot.choose is not choose_at_random
         for name, weight in bot.weights.items():
             setattr(mind, name, weight.encode(player.weights.get(name, weight.default)))
         for name, value in (player.search or {}).items():

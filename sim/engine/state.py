@@ -82,6 +82,7 @@ class Mind:
     _playouts: int  # 0 for a bot that does not search
     _depth: int
     _exploration: float
+    _guided: bool  # whether its own choices are better than random, and so a guide to a search
 
 
 @inline

@@ -4,6 +4,7 @@ import pytest
 from engine_toys import assert_agrees, toy
 
 from tabletune.analysis import load_study, replay, run, tournament
+from tabletune.analysis.estimates import Z
 
 BUDGETS = {f"bot.by_{playouts}": {"base": "search", "playouts": playouts} for playouts in (10, 100)}
 
@@ -58,3 +59,9 @@ def test_it_plays_the_odds_but_cannot_see_the_next_roll(tmp_path):
 def test_in_a_game_of_dice_it_improves_on_its_rollout_bot():
     weak = {"goal": 30, "bot.hold.hold_at": 4, "bot.search.playouts": 300, "bots": ["search", "hold"]}
     assert run(load_study("pig", weak), games=600)["bots.search"].low > 0.55
+
+
+@pytest.mark.slow
+def test_noise_does_not_make_it_worse_than_a_good_rollout_bot():
+    share = run(load_study("pig", {"bot.search.playouts": 50, "bots": ["search", "hold"]}), games=2000)["bots.search"]
+    assert share.value > 0.5 - 4 * share.half_width / Z
