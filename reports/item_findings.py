@@ -214,24 +214,24 @@ def _removals(survey: Survey, metric: str, least: float) -> dict[str, Estimate]:
     return {name: real[name] for name in ranked[:3] if abs(real[name].value) >= abs(real[ranked[0]].value) / 4}
 
 
+def _up_or_down(changes: Mapping[str, Estimate], metric: str, up: str, down: str) -> str:
+    return listing(
+        f"{full(change if change.value > 0 else negated(change), metric, short=True)} "
+        f"{up if change.value > 0 else down} without {name}"
+        for name, change in changes.items()
+    )
+
+
 def _levers(survey: Survey, stock: Stock) -> Iterator[Finding]:
     length = f"{length_unit(survey.headline)}.mean"
     if found := _removals(survey, length, MATTERS_TO_LENGTH * survey.headline.value(length)):
-        changes = listing(
-            f"{full(change if change.value > 0 else negated(change), length, short=True)} "
-            f"{'longer' if change.value > 0 else 'shorter'} without {name}"
-            for name, change in found.items()
-        )
         lead = f"{listing(found)} {'does' if len(found) == 1 else 'do'} the most to set the pace."
-        yield Finding.of("fine", stock.sheet, lead, f"An average game is {changes}.", "items", -0.5)
+        evidence = f"An average game is {_up_or_down(found, length, 'longer', 'shorter')}."
+        yield Finding.of("fine", stock.sheet, lead, evidence, "items", -0.5)
     if found := _removals(survey, "first_player_advantage", MATTERS):
-        changes = listing(
-            f"{points(change if change.value > 0 else negated(change))} "
-            f"{'more' if change.value > 0 else 'less'} often without {name}"
-            for name, change in found.items()
-        )
         lead = f"{listing(found)} {'tilts' if len(found) == 1 else 'tilt'} the balance of the seats."
-        yield Finding.of("fine", stock.sheet, lead, f"Seat 1 wins {changes}.", "items", -0.6)
+        evidence = f"Seat 1's share of the wins is {_up_or_down(found, 'seat_gap', 'higher', 'lower')}."
+        yield Finding.of("fine", stock.sheet, lead, evidence, "items", -0.6)
 
 
 def _few(findings: list[Finding], stock: Stock) -> Iterator[Finding]:
