@@ -106,7 +106,7 @@ def heat_maps(result: Result) -> Iterator[Block]:
     for name, per in mapped:
         yield from _heat_map(result, name, per)
     if mapped:
-        yield Note("A blank space had too few cases for an average. Each map's CSV has every figure's interval.")
+        yield Note("A space is left blank if it had too few cases. Each map's CSV has every figure's interval.")
         name, per = mapped[0]
         yield could_find(
             counted(result.games, "game"),
