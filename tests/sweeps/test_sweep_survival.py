@@ -26,6 +26,10 @@ def start(out, vary="goal=81..100", games=GAMES, before=""):
     )
 
 
+def committing_every(seconds):
+    return f"from tabletune.analysis.work import ledger; ledger._COMMIT_EVERY = {seconds}"
+
+
 def games_stored(out):
     if not (out / "totals.sqlite").exists():
         return 0
@@ -57,7 +61,7 @@ def test_a_sweep_killed_at_random_moments_resumes_to_the_very_same_result(tmp_pa
     chance, kept = random.Random(4), []
     for attempt in range(5):
         # Commits come ten times as often as usual, so that a kill is likelier to fall in one.
-        with start(tmp_path, before="import tabletune.analysis.work.ledger as l; l._COMMIT_EVERY = 0.1") as process:
+        with start(tmp_path, before=committing_every(0.1)) as process:
             if attempt:
                 wait_until(lambda: games_stored(tmp_path) > kept[-1], process)
                 time.sleep(chance.uniform(0, 0.15))
@@ -80,11 +84,13 @@ def test_a_long_point_is_stored_while_it_is_still_being_played(tmp_path):
 
 def test_a_sweep_stopped_by_a_full_disk_resumes_to_the_very_same_result(tmp_path, unbroken, monkeypatch):
     # A limit on the size of files stands in for the disk: first the manifest does not fit, and then the totals.
-    for limit in (300, 40_000):
+    # Each chunk is committed, so that the machine's speed does not decide whether any was stored.
+    for limit in (300, 25_000):
         limiting = f"import resource; resource.setrlimit(resource.RLIMIT_FSIZE, ({limit}, {limit}))"
-        with start(tmp_path, before=limiting) as process:
+        with start(tmp_path, before=f"{limiting}\n{committing_every(0)}") as process:
             errors = process.stderr.read()
         assert (process.returncode, "Error: " in errors, "Traceback" in errors) == (1, True, False), errors
+    assert "totals.sqlite" in errors
     assert 0 < games_stored(tmp_path) < POINTS * GAMES
     assert_resumes(tmp_path, unbroken, monkeypatch)
 
