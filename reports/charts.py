@@ -27,6 +27,7 @@ _MARKERS = "osD^vPX*"
 _SURROUND, _LINE, _ROW_GAP = 1.0, 0.145, 0.09
 _NAME_WIDTH, _MOST_LINES = 25, 4
 _LEGEND_WIDTH = 68
+_MOST_OUTLINES = 200
 
 
 def _wrapped(text: object, width: int) -> list[str]:
@@ -252,9 +253,19 @@ def curves(
 
 
 def _outline(ax: Axes, scale: Axes, values: NDArray[np.float64], target: Range) -> None:
-    """Outline the cells that are on target, and mark the target's edges on the color scale."""
-    for row, column in np.argwhere((target[0] <= values) & (values <= target[1])):
-        ax.add_patch(Rectangle((column - 0.44, row - 0.44), 0.88, 0.88, fill=False, edgecolor=ORANGE, linewidth=1.5))
+    """Outline the cells that are on target, and mark the target's edges on the color scale.
+
+    In a fine grid, an outline for each would hide the colors, so only their region's boundary is drawn.
+    """
+    inside = (target[0] <= values) & (values <= target[1])
+    if values.size <= _MOST_OUTLINES:
+        for row, column in np.argwhere(inside):
+            ax.add_patch(Rectangle((column - 0.44, row - 0.44), 0.88, 0.88, fill=False, color=ORANGE, linewidth=1.5))
+    else:
+        rows, columns = np.nonzero(np.diff(inside, axis=0, prepend=False, append=False))
+        ax.hlines(rows - 0.5, columns - 0.5, columns + 0.5, color=ORANGE, linewidth=1.2)
+        rows, columns = np.nonzero(np.diff(inside, axis=1, prepend=False, append=False))
+        ax.vlines(columns - 0.5, rows - 0.5, rows + 0.5, color=ORANGE, linewidth=1.2)
     for edge in target:
         if np.nanmin(values) < edge < np.nanmax(values):
             scale.axhline(edge, color=ORANGE, linewidth=2)
