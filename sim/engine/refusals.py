@@ -1,5 +1,6 @@
 """Mistakes that show in a function's bytecode, and that Numba would either compile or explain badly."""
 
+import builtins
 import dis
 from collections.abc import Iterator
 from types import CodeType, FunctionType, ModuleType
@@ -30,7 +31,7 @@ def _refuse(function: FunctionType, instruction: dis.Instruction, why: str) -> N
 
 
 def refuse_if_uncompilable(function: FunctionType) -> None:
-    known = function.__globals__.keys() | function.__builtins__.keys()
+    known = function.__globals__.keys() | vars(builtins).keys()
     for instruction in instructions(function.__code__):
         if instruction.opname in _UNCOMPILABLE:
             _refuse(function, instruction, _UNCOMPILABLE[instruction.opname])

@@ -5,6 +5,7 @@ That is why authors need no decorator, why bounds checks reach every callee, and
 helpers in other files and the values of constants, which Numba's own cache overlooks.
 """
 
+import builtins
 import contextlib
 import enum
 import hashlib
@@ -133,7 +134,7 @@ class Specialiser:
         defaults = (function.__defaults__, sorted((function.__kwdefaults__ or {}).items()))
         self._record((function.__code__, defaults, "inline" in function.__dict__, "apart" in function.__dict__))
         # Loading cached code imports each function's module by name, and a user's has no lasting name.
-        scope: dict[str, Any] = {"__name__": __name__, "__builtins__": function.__builtins__}
+        scope: dict[str, Any] = {"__name__": __name__, "__builtins__": vars(builtins)}
         cells = tuple(CellType() for _ in function.__closure__ or ())
         copy = FunctionType(function.__code__, scope, function.__name__, function.__defaults__, cells)
         copy.__kwdefaults__ = function.__kwdefaults__
