@@ -2,15 +2,17 @@
 
     python benchmarks/tuner.py [STUDY]
 
-Both get budgets that double, until 9 of 10 seeds succeed. A success is a pick whose figures, on many other games, lie
-in every range. Random search is tried with each number of games a design, and its best one counts. The tuner's count
-includes the games of its final checks; random search makes none. Only games are counted, so any machine will do.
+Without a study, it takes tune-deck with two targets tightened, so that few designs meet them.
+
+The tuner's budget doubles until 9 of 10 seeds succeed. A success is a pick whose figures, on many other games, lie in
+every range. Random search then gets multiples of that budget, with each number of games a design in turn. The tuner's
+budget pays for its final checks too; random search makes none. Only games are counted, so any machine will do.
 """
 
 import sys
-from collections.abc import Iterator
-from functools import cache
-from itertools import count, islice
+from collections.abc import Callable, Iterator
+from functools import cache, partial
+from itertools import islice
 
 import numpy as np
 
@@ -21,10 +23,12 @@ from tabletune.analysis.tuning.space import Point, Space
 from tabletune.analysis.tuning.trials import Trial, Trials
 from tabletune.analysis.work.lab import Lab
 
+TIGHTER = {"targets.minutes.p50": [30, 38], "targets.counters.bumps": [4, 5]}
 SEEDS, NEEDED = range(1, 11), 9
-FIRST_BUDGET = 2_000
-GAMES_A_DESIGN = (62, 125, 250, 500, 1000, 2000, 4000)
-FURTHEST = 16  # random search is given up at this many times the tuner's budget
+FIRST_BUDGET, LAST_BUDGET = 8_000, 2_000_000
+GAMES_A_DESIGN = (125, 250, 500, 1000, 2000, 4000, 8000)
+MOST_DESIGNS = 1500
+MULTIPLES = (5, 2, 1)  # of the tuner's budget, for random search
 TRUTH = (4_000, 16_000, 64_000)  # games, until a pick's verdict is plain
 
 
@@ -60,10 +64,10 @@ class RandomSearch:
     def pick(self, budget: int, games: int) -> tuple:
         points = list(islice(self.designs(), budget // (games * len(self.counts))))
         for point in dict.fromkeys(point for point in points if (point, games) not in self.ranks):
-            # Games already played are built on, which saves the benchmark time and changes no count.
-            for fewer in (n for n in GAMES_A_DESIGN if n <= games and (point, n) not in self.ranks):
-                played = self.trials.play([point], fewer)
-                self.ranks[point, fewer] = self.rank(played[0]) if played else (np.inf, np.inf)
+            if self.trials[point].games(self.counts[0]) > games:
+                del self.trials.all[point]  # fewer games are built on, to save time, but more would be a gift
+            played = self.trials.play([point], games)
+            self.ranks[point, games] = self.rank(played[0]) if played else (np.inf, np.inf)
         return tuple(self.space.settings(min(points, key=lambda point: self.ranks[point, games])).items())
 
     def rank(self, trial: Trial) -> tuple[float, float]:
@@ -74,45 +78,58 @@ class RandomSearch:
         return float(self.goals.miss(read.values)[0]), -float(np.min(room))
 
 
+def trial_of_seeds(succeeds: Callable[[int], bool]) -> tuple[bool, str]:
+    """Whether enough seeds succeed, and the tally. It stops once they cannot."""
+    wins = 0
+    for tried, seed in enumerate(SEEDS, 1):
+        wins += succeeds(seed)
+        if tried - wins > len(SEEDS) - NEEDED:
+            break
+    return wins >= NEEDED, f"{wins} of {tried}"
+
+
 def tuner_needs(study: Study, judge: Judge) -> int:
-    for doublings in count():
-        budget, wins, played = FIRST_BUDGET * 2**doublings * len(study.targets.counts(study.players)), 0, []
-        for seed in SEEDS:
-            tuning = tune(study, seed=seed, budget=budget, jobs=1)
-            wins += judge.succeeds(tuple(tuning.best.set.items()))
-            played.append((tuning.effort.games, len(tuning.best.changes)))
-            if len(played) - wins > len(SEEDS) - NEEDED:
-                break
-        games, changes = np.mean(played, axis=0)
-        said = f"{wins} of {len(played)} seeds, {games:,.0f} games and {changes:.1f} changes on average"
-        print(f"tuner   {budget:>9,} games: {said}", flush=True)
-        if wins >= NEEDED:
+    budget = FIRST_BUDGET
+
+    def succeeds(seed: int) -> bool:
+        return judge.succeeds(tuple(tune(study, seed=seed, budget=budget, jobs=1).best.set.items()))
+
+    while budget <= LAST_BUDGET:
+        enough, tally = trial_of_seeds(succeeds)
+        print(f"tuner   {budget:>9,} games: {tally} seeds", flush=True)
+        if enough:
             return budget
-    raise AssertionError
+        budget *= 2
+    sys.exit("The tuner did not succeed often enough with any budget.")
 
 
-def random_needs(study: Study, judge: Judge, first: int) -> int | None:
-    with Lab(jobs=1) as lab:
-        searches = [RandomSearch(lab, study.set({"seed": seed})) for seed in SEEDS]
-        budget = first // 4
-        while budget <= FURTHEST * first:
-            sizes = [games for games in GAMES_A_DESIGN if 4 <= budget // (games * len(searches[0].counts)) <= 1000]
-            wins = {n: sum(judge.succeeds(search.pick(budget, n)) for search in searches) for n in sizes}
-            said = ", ".join(f"{won} at {games}" for games, won in wins.items())
-            print(f"random  {budget:>9,} games: of {len(SEEDS)} seeds, {said} games a design", flush=True)
-            if max(wins.values(), default=0) >= NEEDED:
-                return budget
-            budget *= 2
-    return None
+def random_is_enough(searches: dict[int, RandomSearch], judge: Judge, budget: int) -> bool:
+    def succeeds(games: int, seed: int) -> bool:
+        return judge.succeeds(searches[seed].pick(budget, games))
+
+    for games in GAMES_A_DESIGN:
+        if 2 <= budget // (games * len(searches[SEEDS[0]].counts)) <= MOST_DESIGNS:
+            enough, tally = trial_of_seeds(partial(succeeds, games))
+            print(f"random  {budget:>9,} games: {tally} seeds, at {games:,} games a design", flush=True)
+            if enough:
+                return True
+    return False
 
 
 def main() -> None:
-    study = load_study(sys.argv[1] if sys.argv[1:] else "tune-deck")
+    study = load_study(sys.argv[1]) if sys.argv[1:] else load_study("tune-deck", TIGHTER)
     print(f"{study.name}: {len(study.section('tune'))} keys")
     judge = Judge(study)
     ours = tuner_needs(study, judge)
-    theirs = random_needs(study, judge, ours)
-    print(f"Random search needs {theirs / ours:g} times" if theirs else f"Random search needs over {FURTHEST} times", "the games.")
+    with Lab(jobs=1) as lab:
+        searches = {seed: RandomSearch(lab, study.set({"seed": seed})) for seed in SEEDS}
+        for times in MULTIPLES:
+            enough = random_is_enough(searches, judge, times * ours)
+            print(
+                f"With {times} times the tuner's {ours:,} games, random search does {'as well' if enough else 'worse'}."
+            )
+            if not enough:
+                break
 
 
 if __name__ == "__main__":
