@@ -8,6 +8,7 @@ from ..maze import alterable, jumpable, links, placeable
 from ..parameters import ONCE_PER_GAME, Design
 from ..shop import purse_limit
 from ..state import EMPTY, NO_TARGET, State, laid
+from .habits import any_of, liking
 from .minds import Planner
 from .rivalry import spoiling_worth
 from .route import steps_saved
@@ -34,10 +35,10 @@ def appraise(state: State, design: Design, bot: Planner, item: int, exits: int, 
 def best_walk(bot: Planner, steps: int) -> tuple[float, int]:
     gain = bot.walk_gain[steps]
     if gain:
-        return float(gain), lowest_bit(bot.standing[bot.cost - gain] & bot.ring[steps] & ~bot.shunned)
+        return float(gain), any_of(bot, bot.standing[bot.cost - gain] & bot.ring[steps] & ~bot.shunned)
     # From a blind spot, a step back brings the site within reach.
     way_out = bot.ring[min(steps, 1)] & ~bot.shunned if bot.ring[0] & bot.shunned else 0
-    return (1.0, lowest_bit(way_out)) if way_out else (0.0, NO_TARGET)
+    return (1.0, any_of(bot, way_out)) if way_out else (0.0, NO_TARGET)
 
 
 @inline
@@ -57,7 +58,7 @@ def change_worth(state: State, design: Design, bot: Planner, spaces: int, exits:
         if spaces >> space & 1 and saved > 0:
             worth = saved + bot.openness * (count_bits(exits) - 2) - bot.caution * broken_links(state, space, exits)
             # A small worth stays: a piece that shortens the route is better than waiting for ever.
-            worth = max(worth, 0.25)
+            worth = max(worth, 0.25) + liking(bot, laid(space, exits))
             if worth > best:
                 best, target = worth, laid(space, exits)
     spaces &= bot.rival_route if bot.spoiling > 0 else 0
@@ -65,6 +66,7 @@ def change_worth(state: State, design: Design, bot: Planner, spaces: int, exits:
         space = lowest_bit(spaces)
         spaces &= spaces - 1
         worth = spoiling_worth(state, design, bot, space, exits, max(level, state.level[space]))
+        worth += liking(bot, laid(space, exits)) if worth > 0 else 0.0
         if worth > best:
             best, target = worth, laid(space, exits)
     return best, target
@@ -101,21 +103,21 @@ def best_rotation(state: State, design: Design, bot: Planner) -> tuple[float, in
 @inline
 def best_devolving(state: State, bot: Planner) -> tuple[float, int]:
     """A high piece in the way becomes one that a cheap piece can cover."""
-    best, target = 0, NO_TARGET
+    best, target = 0.0, NO_TARGET
     for site in range(bot.sites):
         space = bot.site[site]
         if (alterable(state) & ~state.at_level[1]) >> space & 1:
             saved = min(steps_saved(bot, site, ALL_EXITS), bot.fix[state.level[space]]) - bot.fix[1]
-            if saved > best:
-                best, target = saved, space
-    return float(best), target
+            if saved > 0 and saved + liking(bot, space) > best:
+                best, target = saved + liking(bot, space), space
+    return best, target
 
 
 def best_jump(state: State, design: Design, bot: Planner, steps: int) -> tuple[float, int]:
     spaces, cost = jumpable(state, design, steps) & ~bot.shunned, bot.cost
     while cost and bot.standing[cost - 1] & spaces:
         cost -= 1
-    return float(bot.cost - cost), lowest_bit(bot.standing[cost] & spaces) if cost < bot.cost else NO_TARGET
+    return float(bot.cost - cost), any_of(bot, bot.standing[cost] & spaces) if cost < bot.cost else NO_TARGET
 
 
 @inline

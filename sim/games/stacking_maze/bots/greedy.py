@@ -7,7 +7,7 @@ from ..maze import one_step
 from ..parameters import Design
 from ..shop import must_buy
 from ..state import BUY_TO_USE, END, USE, State, source_of, target_of, unlaid, verb_of
-from .habits import cheapest_way_out, choose_hiding, coin_worth, errand, slip_up, take_stock
+from .habits import cheapest_way_out, choose_hiding, coin_worth, errand, liking, slip_up, take_stock
 from .minds import Player
 
 # It looks this many steps along the maze from where it stands.
@@ -35,8 +35,8 @@ def greedy(state: State, design: Design, bot: Player) -> int:
             item = state.stored[state.seat, source] if verb == USE else state.ware[source]
             worth = gain(state, design.items.effect[item], target_of(action), goals, before)
             worth -= 0.0 if verb == USE else coin * state.price[source]
-            if worth > best_worth:
-                best, best_worth = action, worth
+            if worth > 0 and worth + liking(bot, action) > best_worth:
+                best, best_worth = action, worth + liking(bot, action)
     return cheapest_way_out(state, design, bot) if best == END and must_buy(state, design) else best
 
 

@@ -1,6 +1,6 @@
 """What `greedy` and `planner` do alike: hiding keys, valuing coins, and meeting the duty to buy."""
 
-from .... import bot_pick, choose_at_random, count_bits, inline, list_actions, lowest_bit
+from .... import bot_pick, choose_at_random, count_bits, inline, list_actions, lowest_bit, scramble
 from ..grid import CENTRE, COLUMN_A, COLUMN_G, ROW_1, ROW_7, distance
 from ..keys import waiting_keys
 from ..parameters import Design
@@ -13,7 +13,23 @@ HIDINGS_TRIED = 8
 _BORDER = ROW_1 | ROW_7 | COLUMN_A | COLUMN_G
 
 
+@inline
+def liking(bot: Player, target: int) -> float:
+    """A trifle to settle ties. Settled by reading order, they would favour one side of the board, and one seat."""
+    return (scramble(bot.leaning, target) & 0xFFFF) * 1e-12
+
+
+@inline
+def any_of(bot: Player, spaces: int) -> int:
+    best = lowest_bit(spaces)
+    while spaces & spaces - 1:
+        spaces &= spaces - 1
+        best = lowest_bit(spaces) if liking(bot, lowest_bit(spaces)) > liking(bot, best) else best
+    return best
+
+
 def choose_hiding(design: Design, bot: Player) -> int:
+    bot.leaning = bot_pick(bot, 1 << 30)
     best, best_worth = 0, -1
     for _ in range(1 if bot.hiding == AT_RANDOM else HIDINGS_TRIED):
         number = bot_pick(bot, design.hidings)

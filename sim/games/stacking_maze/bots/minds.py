@@ -19,6 +19,7 @@ class Player(Mind):
     ease: float = param(0.35, "How much each turn's income in the purse cheapens coins", low=0, high=10)
     slip: float = param(0.0, "Chance of a random action", low=0, high=1)
 
+    leaning: int  # drawn once a game, to settle ties
     turn_seen: int
     stuck: int  # turns in a row that brought it no nearer
     news: int  # changes whenever it learns of its keys or moves one
@@ -40,6 +41,7 @@ class Planner(Player):
     cycling: float = param(1.0, "Worth of a fresh item on a shelf that has nothing that fits", low=0, high=10)
     denying: float = param(0.15, "Worth of buying or reserving the move that the opponent needs", low=0, high=10)
     spoiling: float = param(0.15, "Worth of each step added to the opponent's route", low=0, high=10)
+    foresight: float = param(0.5, "Share of that for a way that the opponent needs only later", low=0, high=2)
 
     # The hidings that fit what it has seen.
     ruled_out_by: int
@@ -81,7 +83,9 @@ class Planner(Player):
 
     # The opponent, as of `watched`.
     watched: int = EMPTY
+    rival_goal: int  # as near to what they want as they can walk
     rival_steps: int
+    rival_steps_home: int
     rival_route: int
     trail: Ints = array(SPACES)
     rival_place: int = EMPTY

@@ -1,6 +1,6 @@
 """`planner`: the action with the best gain toward its goal, less what the coins are worth."""
 
-from .... import bot_luck, inline, lowest_bit
+from .... import bot_luck, inline
 from ..effects import open_to_reserve
 from ..grid import LEVELS
 from ..items import ABILITIES, PIECE, RESERVE
@@ -9,7 +9,7 @@ from ..parameters import Design
 from ..shop import free_slot, must_buy, on_sale, purse_limit, storable
 from ..state import BUY_TO_STORE, BUY_TO_USE, DISCARD, EMPTY, END, NO_TARGET, USE, State, action_of, laid
 from .appraisal import appraise, is_nearly_home, worth_later
-from .habits import cheapest_way_out, choose_hiding, coin_worth, slip_up, take_stock
+from .habits import any_of, cheapest_way_out, choose_hiding, coin_worth, slip_up, take_stock
 from .minds import Planner
 from .rivalry import watch_rival
 from .route import follow_plan, look_around, price_fixes
@@ -146,7 +146,7 @@ def consider_side_purchases(state: State, design: Design, bot: Planner) -> None:
         if design.items.effect[item] == PIECE and worth > bot.best_worth:
             spaces = placeable(state, design, design.items.amount[item], exits) & state.at_level[0] & ~bot.site_spaces
             if spaces:
-                consider(bot, action_of(BUY_TO_USE, place, laid(lowest_bit(spaces), exits)), worth)
+                consider(bot, action_of(BUY_TO_USE, place, laid(any_of(bot, spaces), exits)), worth)
         elif design.items.effect[item] == RESERVE:
             gain, target = best_reservation(state, design, bot, action_of(BUY_TO_USE, place, 0))
             if target != NO_TARGET:

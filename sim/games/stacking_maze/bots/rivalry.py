@@ -1,7 +1,7 @@
 """What the opponent needs, and what a change to the maze would cost them."""
 
 from .... import inline
-from ..grid import CENTRE, EAST, NORTH, SIDE, SOUTH, WEST
+from ..grid import CENTRE, EAST, NORTH, SIDE, SOUTH, WEST, beside
 from ..items import MOVE
 from ..maze import links, one_step
 from ..parameters import Design
@@ -36,26 +36,41 @@ def watch_rival(state: State, design: Design, bot: Planner) -> None:
     moment = state.turns + state.changes  # both only rise
     if bot.watched != moment:
         bot.watched, bot.rival_route, bot.rival_place = moment, 0, EMPTY
-        if errand(state, 1 - state.seat) and bot.spoiling + bot.denying > 0:
+        if bot.spoiling + bot.denying > 0:
             trace_rival(state, design, bot)
 
 
 def trace_rival(state: State, design: Design, bot: Planner) -> None:
-    """Find the spaces of the opponent's shortest walks, if they have a way to walk."""
+    """Find the opponent's shortest walks: toward what they want, as far as the maze goes, and back to D4."""
     (right, down), rival = links(state), 1 - state.seat
-    start, goals = 1 << state.position[rival], errand(state, rival)
-    bot.rival_steps = steps = steps_between(start, goals, right, down)
-    if steps == NO_WAY:
-        return
-    bot.trail[0] = start
-    for step in range(steps):
-        bot.trail[step + 1] = one_step(bot.trail[step], right, down)
-    for step in range(steps, 0, -1):
-        goals &= bot.trail[step]
-        bot.rival_route |= goals
-        goals = one_step(goals, right, down)
-    if bot.denying > 0:
+    further, before, steps = 1 << state.position[rival], 0, 0
+    while further != before:
+        bot.trail[steps] = before = further
+        further = one_step(further, right, down)
+        steps += 1
+    # It hid their keys, so it knows where their search must lead.
+    wanted = errand(state, rival)
+    goal = wanted if wanted else state.keys[rival] & ~state.taken[rival]
+    while not goal & further:
+        goal |= beside(goal)
+    bot.rival_goal = goal & further
+    bot.rival_steps = trace_back(bot, bot.rival_goal, right, down)
+    bot.rival_steps_home = trace_back(bot, 1 << CENTRE, right, down) if further >> CENTRE & 1 else NO_WAY
+    if bot.denying > 0 and wanted & further:
         find_needed_move(state, design, bot)
+
+
+@inline
+def trace_back(bot: Planner, goal: int, right: int, down: int) -> int:
+    """Add the shortest walks to a goal to the opponent's route, and return their length."""
+    steps = 0
+    while not bot.trail[steps] & goal:
+        steps += 1
+    for step in range(steps, 0, -1):
+        goal &= bot.trail[step]
+        bot.rival_route |= goal
+        goal = one_step(goal, right, down)
+    return steps
 
 
 def find_needed_move(state: State, design: Design, bot: Planner) -> None:
@@ -78,7 +93,12 @@ def spoiling_worth(state: State, design: Design, bot: Planner, space: int, exits
     south = ways[SOUTH] & others | (exits >> SOUTH & 1) << space
     north = ways[NORTH] & others | (exits >> NORTH & 1) << space
     right, down, rival = east & west >> 1, south & north >> SIDE, 1 - state.seat
-    theirs = steps_between(1 << state.position[rival], errand(state, rival), right, down) - bot.rival_steps
+    start, mending = 1 << state.position[rival], bot.fix[level]
+    onward = min(steps_between(start, bot.rival_goal, right, down) - bot.rival_steps, mending)
+    theirs = onward * (1.0 if bot.rival_goal & errand(state, rival) else bot.foresight)
+    if bot.rival_steps_home != NO_WAY:
+        homeward = min(steps_between(start, 1 << CENTRE, right, down) - bot.rival_steps_home, mending)
+        theirs = max(theirs, homeward * bot.foresight)
     if theirs <= 0:
         return 0.0
     here, goals = 1 << state.position[state.seat], errand(state, state.seat)
@@ -87,4 +107,4 @@ def spoiling_worth(state: State, design: Design, bot: Planner, space: int, exits
     # It needs a way to its key, and one home.
     for wanted in (goals if goals else here, 1 << CENTRE):
         ours = max(ours, steps_between(here, wanted, right, down) - steps_between(here, wanted, old_right, old_down))
-    return bot.spoiling * urgency(state, design) * min(theirs, bot.fix[level]) - min(ours, bot.fix[level])
+    return bot.spoiling * urgency(state, design) * theirs - min(ours, mending)
