@@ -36,7 +36,13 @@ class Histogram:
 
     @classmethod
     def of_games(cls, values: Words, variants: Words) -> "Histogram":
-        return cls(*np.unique(_coarsened(values) << _VARIANT_BITS | variants, return_counts=True))
+        kinds = int(variants.max(initial=0)) + 1
+        if values.min(initial=0) < 0 or (values.max(initial=0) + 1) * kinds > min(4 * len(values), _LARGEST_EXACT):
+            return cls(*np.unique(_coarsened(values) << _VARIANT_BITS | variants, return_counts=True))
+        # For many games with small values, counting is several times quicker than sorting.
+        counts = np.bincount(values * kinds + variants)
+        (seen,) = counts.nonzero()
+        return cls(seen // kinds << _VARIANT_BITS | seen % kinds, counts[seen])
 
     @classmethod
     def _merged(cls, keys: Words, counts: Words) -> "Histogram":

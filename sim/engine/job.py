@@ -47,6 +47,7 @@ class Job:
     seed: int
     variants: int
     rotate: bool
+    mixed: bool  # whether the seats have different bots
     verified: int  # games below this number have every action checked
     recorded: int
 

@@ -19,6 +19,8 @@ class _Part(JITCodeLibrary):  # type: ignore[misc]
         for function in module.functions if self.apart else ():
             if not function.is_declaration:
                 function.attributes.add("noinline")
+                # This stops the vectoriser, which makes a loop over a few seats several times slower.
+                function.attributes.add("noimplicitfloat")
         super().add_ir_module(module)
 
     def _optimize_final_module(self) -> None:

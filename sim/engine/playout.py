@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from . import chance, hooks
 from .audit import verify_action, verify_state
 from .job import FRESH, GAME, LINEUP, LIVE, STEPS, STOP, Job
+from .limits import MAX_SEATS
 from .native import copy_words, observe, publish, scramble
 from .records import Ints, Words
 from .rows import add_row, write_row
@@ -72,7 +73,8 @@ def play_out(
 @inline
 def ask_the_bot(job: Job, states: Sequence[GameState], design: GameDesign, bots: Sequence[Mind], aids: object) -> int:
     state = states[LIVE]
-    return hooks.choose(state, design, bots[state.seat])
+    # The mask changes no seat. It spares the test for an index that counts from the end.
+    return hooks.choose(state, design, bots[state.seat & MAX_SEATS - 1])
 
 
 @inline
@@ -87,7 +89,7 @@ def seat_players(job: Job, state: GameState, fresh: GameState, bots: Sequence[Mi
         _order(job.order, job.pooled, job.rotate, scramble(seed, chance.ROLES))
         for seat in range(hooks.seats(state)):
             state.role[seat] = job.role_pool[job.order[seat]]
-    _order(job.order, hooks.seats(state), job.rotate, scramble(seed, chance.SEATING))
+    _order(job.order, hooks.seats(state), job.rotate and job.mixed, scramble(seed, chance.SEATING))
     whims = scramble(seed, chance.BOTS)
     for seat in range(hooks.seats(state)):
         bot = bots[seat]

@@ -102,7 +102,7 @@ class Simulator:
         job = blank(col.JOB, {})
         job.seed = scramble(values["seed"], 1)
         job.variants = max(len(self.variants), 1)
-        job.rotate = values["rotate_seats"]
+        job.rotate, job.mixed = values["rotate_seats"], len(self.bots) > 1
         job.mind_words = self.game.mind_type.itemsize // WORD
         job.bot_of[: self.players] = [self.bots.index(player.name) for player in self.lineup]
         pool = [self.game.roles.index(role) for role in values.get("roles", ())]

@@ -47,11 +47,11 @@ class Appraiser(Weights):
     die_setter: int
     reroller: int
     # For the cards that it could play before a roll: see `glance.py`.
-    plain_worth: float
-    swap_worth: float
+    calm_until: int
+    swap_gap: int
+    may_steal: bool
     own_moves: int
     aimed_moves: int
-    longest_move: int
 
 
 @inline

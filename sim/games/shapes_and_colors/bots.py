@@ -12,7 +12,7 @@ from .appraisal import (
     threat,
 )
 from .deck import AFTER_ROLL, BEFORE_ROLL, FACES, IN_REACTION
-from .glance import held_with, might_gain, review_hand
+from .glance import held_with, might_gain, review_hand, worth_waiting
 from .parameters import NEAREST, Design
 from .state import (
     AIM_AT,
@@ -132,8 +132,7 @@ def heuristic(state: State, design: Design, bot: Appraiser) -> int:
                 return PLAY + card
         return MOVE_TO + tile
     if state.question == PLAY_A_SECRET:
-        wanted = worth_waiting(state, design, bot)
-        return best_secret(state, design, bot, wanted) if might_gain(state, bot, wanted) else PASS
+        return best_secret(state, design, bot) if might_gain(state, bot) else PASS
     return answer_a_card(state, design, bot)
 
 
@@ -152,19 +151,9 @@ def slip_up(state: State, design: Design, bot: Mind) -> int:
     return choose_at_random(state, design, bot)
 
 
-@inline
-def worth_waiting(state: State, design: Design, bot: Appraiser) -> float:
-    """What a card must gain to be played now. It falls to nothing as the race ends, or if the hand is full."""
-    if state.hand_size[state.seat] >= design.hand_limit:
-        return -1e-9
-    roll = design.roll_tiles[state.variant]
-    to_go = state.end - max(bot.front, state.position[state.seat]) - roll
-    return bot.patience * roll * max(0.0, min(1.0, 4 * to_go * state.per_tile))
-
-
 @apart
-def best_secret(state: State, design: Design, bot: Appraiser, wanted: float) -> int:
-    best, best_worth = PASS, wanted
+def best_secret(state: State, design: Design, bot: Appraiser) -> int:
+    best, best_worth = PASS, worth_waiting(state, design, bot)
     for slot in range(state.hand_size[state.seat]):
         card = state.hand[state.seat, slot]
         if design.timing[card] & BEFORE_ROLL:

@@ -154,7 +154,7 @@ def play_on(state: State, design: Design) -> None:
         state.stage, state.polled = TO_ROLL, 0
     if state.stage == ROLLED:
         ask(state, state.turn, WHERE_TO)
-    elif not (design.use_cards and ask_for_secrets(state, design)):
+    elif not (state.holders and ask_for_secrets(state, design)):
         roll_dice(state, design)
 
 

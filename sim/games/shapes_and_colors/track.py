@@ -1,6 +1,6 @@
 """Tokens on the board: where a roll or a card leads, and what landing does."""
 
-from ... import NOBODY, inline, note, win
+from ... import NOBODY, apart, inline, note, win
 from .deck import FACES, GO_TO, MOVE
 from .parameters import ANY, BUMP_SWAPS, BUMP_TO_GO, NEXT, Design
 from .state import GO, State, seat_after
@@ -77,10 +77,9 @@ def seek(state: State, design: Design, start: int, step: int, color: int, shape:
 
 
 @inline
-def occupant(state: State, tile: int) -> int:
+def is_taken(state: State, tile: int) -> bool:
     """Only for a tile that cannot be shared."""
-    seat = state.last_on[tile]
-    return seat if state.position[seat] == tile else NOBODY
+    return state.position[state.last_on[tile]] == tile
 
 
 @inline
@@ -91,7 +90,7 @@ def put(state: State, seat: int, tile: int) -> None:
 @inline
 def victim_on(state: State, design: Design, tile: int) -> int:
     """Who would be bumped by a landing on `tile`. Any number may stand on GO."""
-    return occupant(state, tile) if design.bump and tile != GO else NOBODY
+    return state.last_on[tile] if is_taken(state, tile) and design.bump and tile != GO else NOBODY
 
 
 @inline
@@ -105,10 +104,11 @@ def land(state: State, design: Design, seat: int, tile: int, victim: int) -> Non
         win(state, seat)
 
 
+@apart
 def bump(state: State, design: Design, victim: int, mover_start: int) -> None:
     tile = state.position[victim]
     back = bumped_to(design, tile, mover_start)
-    while back != GO and occupant(state, back) != NOBODY:
+    while back != GO and is_taken(state, back):
         back -= 1
     put(state, victim, back)
     state.bumps += 1

@@ -65,6 +65,8 @@ def change_worth(state: State, design: Design, bot: Planner, spaces: int, exits:
     while spaces:
         space = lowest_bit(spaces)
         spaces &= spaces - 1
+        if not broken_links(state, space, exits):
+            continue
         worth = spoiling_worth(state, design, bot, space, exits, max(level, state.level[space]))
         worth += liking(bot, laid(space, exits)) if worth > 0 else 0.0
         if worth > best:

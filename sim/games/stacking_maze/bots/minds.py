@@ -41,7 +41,7 @@ class Planner(Player):
     cycling: float = param(1.0, "Worth of a fresh item on a shelf that has nothing that fits", low=0, high=10)
     denying: float = param(0.15, "Worth of buying or reserving the move that the opponent needs", low=0, high=10)
     spoiling: float = param(0.15, "Worth of each step added to the opponent's route", low=0, high=10)
-    foresight: float = param(0.5, "Share of that for a way that the opponent needs only later", low=0, high=2)
+    foresight: float = param(1.0, "Share of that for a way that the opponent needs only later", low=0, high=2)
 
     # The hidings that fit what it has seen.
     ruled_out_by: int
