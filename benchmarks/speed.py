@@ -10,9 +10,25 @@ from pathlib import Path
 
 from side_by_side import BARE_RACE, Measure, games_a_second, heading, one_core, race_in_c, report, seconds
 
-from tabletune.analysis import load_study, run, sweep
+from tabletune.analysis import Study, load_study, replay, run, sweep
 
 RACE, MAZE = load_study("shapes-and-colors"), load_study("stacking-maze")
+
+
+def searched_moves(study: Study, game: int) -> int:
+    """Those with more than one column open. No search is made for the others."""
+    heights, moves = [0] * 7, 0
+    for event in replay(study, game).events:
+        if event["event"] == "drop":
+            moves += sum(height < 6 for height in heights) > 1
+            heights[event["column"] - 1] += 1
+    return moves
+
+
+def playouts_a_second(games: int = 40, playouts: int = 1000) -> Measure:
+    study = load_study("connect-four", {"bots": ["search"], "bot.search.playouts": playouts})
+    total = playouts * sum(searched_moves(study, game) for game in range(games))
+    return lambda: total / seconds(lambda: run(study, games=games, jobs=1))
 
 
 def beside_peers(python: str) -> None:
@@ -24,17 +40,14 @@ def beside_peers(python: str) -> None:
             print(name, file=peers.stdin, flush=True)
             return float(peers.stdout.readline())
 
-        def playouts_a_second() -> float:
-            study, turns = load_study("connect-four", {"bots": ["search"], "bot.search.playouts": 1000}), []
-            taken = seconds(lambda: turns.append(run(study, games=40, jobs=1).turns_played))
-            # A move is not searched when one column is left, which is so for at most a game's last six.
-            return 1000 * (turns[0] - 6 * 40) / taken
-
         ours = games_a_second(load_study("connect-four"), 2_000_000)
         report("Connect Four at random, beside OpenSpiel", ours, partial(peer, "openspiel_random"), "30")
         report("Connect Four at random, beside Pgx", ours, partial(peer, "pgx_random"), "20")
         report(
-            "`search` playouts, beside OpenSpiel's MCTSBot", playouts_a_second, partial(peer, "openspiel_search"), "10"
+            "`search` playouts, beside OpenSpiel's MCTSBot",
+            playouts_a_second(),
+            partial(peer, "openspiel_search"),
+            "10",
         )
 
 

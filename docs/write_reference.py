@@ -11,8 +11,8 @@ from tabletune.sim.games import shipped_games
 PAGE = Path(__file__).with_name("reference.md")
 OPENING = """# Reference
 
-Every key, bot and metric of the shipped games, as `tabletune params GAME` lists them. [Studies](studies.md) has the keys
-that all games share. An *assumed* value is ours: the rulebook does not give it. `make docs` writes this page.
+Every key, bot and metric of the shipped games, as `tabletune params GAME` lists them. [Studies](studies.md) has the
+keys that all games share. An *assumed* value is ours: the rulebook does not give it. `make docs` writes this page.
 """
 
 

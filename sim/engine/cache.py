@@ -52,8 +52,9 @@ def build_name(*ingredients: object) -> str:
 class KernelFile(caching.NullCache):  # type: ignore[misc]
     """One kernel's place in the cache. A file that is damaged or cannot be written only costs time."""
 
-    def __init__(self, name: str) -> None:
-        self.path = cache_folder() / f"{name}.kernel"
+    def __init__(self, name: str, plain: bool = False) -> None:
+        """A `plain` kernel calls on nothing of Numba's but arithmetic."""
+        self.path, self._plain = cache_folder() / f"{name}.kernel", plain
 
     def read(self) -> bytes | None:
         try:
@@ -75,7 +76,8 @@ class KernelFile(caching.NullCache):  # type: ignore[misc]
             return None
         with contextlib.suppress(OSError):
             os.utime(self.path)  # pruning spares those used last
-        context.refresh()
+        if not self._plain:
+            context.refresh()  # a third of a short run's time: it imports all that Numba can compile, SciPy too
         return compiler.CompileResult._rebuild(context, *pickle.loads(payload))
 
     def save_overload(self, signature: Any, compiled: Any) -> None:

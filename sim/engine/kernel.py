@@ -24,7 +24,7 @@ from .lowering import GuardedCompiler
 from .playout import ask_the_bot, play_games
 from .search import ask_or_search
 from .specialise import Specialiser
-from .state import Mind, inline
+from .state import Mind, inline, watch_half_way, watch_lead
 
 _OURS = __name__.partition(".engine")[0] + "."
 _COMPILING = threading.Lock()
@@ -87,13 +87,15 @@ def _seats_between(fewest: int, most: int) -> Function:
     return seats
 
 
-def _trust(*arguments: Any) -> None:
-    """Takes the place of a check that this kernel never makes."""
+def _skip(*arguments: Any) -> None:
+    """Takes the place of work that this kernel has no need of."""
 
 
 def bindings(game: Game, mode: Mode) -> dict[Any, Any]:
     """Which function takes the place of each hook."""
     bound = {getattr(hooks, step): getattr(game, step) for step in STEPS if getattr(game, step)}
+    if not game.progress:
+        bound |= {watch_lead: _skip, watch_half_way: _skip}
     ask = ask_and_audit if mode.check else ask_the_bot
     decide = ask_or_search if mode.search else ask
     bound[hooks.seats] = _seats_between(*game.players)
@@ -118,13 +120,13 @@ class Kernel:
     def __init__(self, game: Game, mode: Mode) -> None:
         checked = mode.check or not is_shipped(game)
         wrap = partial(_dispatcher, checked=checked) if mode.jit else None
-        trusted = {} if checked else {verify_state: _trust, verify_action: _trust}
+        trusted = {} if checked else {verify_state: _skip, verify_action: _skip}
         specialise = Specialiser(bindings(game, mode) | trusted, wrap)
         self._entry = specialise(play_games)
         self.fingerprint = specialise.fingerprint
         self._play: Callable[..., int] = self._entry
         self._types = (JOB, game.design_type, game.state_type, game.mind_type)
-        self.ready = not mode.jit
+        self.ready, self._plain = not mode.jit, not checked
         self.name = build_name(specialise.fingerprint, checked, [dtype.descr for dtype in self._types])
         # Symbols are otherwise named by counters that restart in each process, so that one game's
         # cached code could call another's.
@@ -150,7 +152,7 @@ class Kernel:
                 records = [numba.types.Array(numba_type(dtype), 1, "C") for dtype in self._types]
                 signature = (*records, tally, words[:, ::1], words[::1], aids, words)
                 try:
-                    KernelFile(self.name).compile(self._entry, signature)
+                    KernelFile(self.name, self._plain).compile(self._entry, signature)
                 except Exception as error:  # Numba lets through errors of any class
                     raise GameError(explain_compile_error(error)) from error
                 # Called directly: the dispatcher would infer NumPy's record types, and not find ours.

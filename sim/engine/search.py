@@ -26,7 +26,10 @@ WEIGHTS = {
     "exploration": Param(0.5, "How much it tries actions that look worse", 0, 10, kind=float),
 }
 
-KEY, VISITS, CHANCES, REWARD = range(4)
+# SPREAD is 1/sqrt(VISITS), kept because it is read far more often than it changes.
+COLUMNS = 5
+KEY, VISITS, CHANCES, REWARD, SPREAD = range(COLUMNS)
+_FINE = 1 << 40  # a spread of 1
 _WHOLE = 1 << 20  # a reward of 1
 _NO_NODE = -1
 _GUIDED_VISITS = 64  # that a node needs before anything but the guide's choice is tried there
@@ -92,7 +95,7 @@ def _search(
 def _seat_rollout_bots(job: Job, state: GameState, bots: Sequence[Mind], seed: int) -> None:
     """The searcher's own seat keeps its memory. It knows nothing of the others', so they start blank."""
     blank = LINEUP + job.order[state.seat]
-    for seat in range(state.players):
+    for seat in range(hooks.seats(state)):
         copy_words(bots[SPARE + seat], bots[seat if seat == state.seat else blank], 0, job.mind_words)
         bots[SPARE + seat]._seed, bots[SPARE + seat]._draws = scramble(~seed, seat), 0
 
@@ -105,7 +108,7 @@ def _descend(
     while True:
         slot = _find(tree, key)
         visits = tree[slot, VISITS]
-        tree[slot, VISITS] += 1
+        tree[slot, VISITS], tree[slot, SPREAD] = visits + 1, int(_FINE / math.sqrt(visits + 1))
         if visits == 0:
             tree[slot, KEY], tree[slot, REWARD] = key, 0
             tree[slot, CHANCES] = tree[job.path[steps - 1, 0], VISITS] if steps else 1
@@ -120,6 +123,7 @@ def _descend(
         action, key = _select(tree, world, bot, key, visits - 1, usual, False)
 
 
+@inline
 def _select(
     tree: Words, world: GameState, bot: Mind, parent: int, visits: int, usual: int, at_root: bool
 ) -> tuple[int, int]:
@@ -128,7 +132,7 @@ def _select(
     if (at_root or led) and tree[_find(tree, _key(parent, world.seat, usual)), VISITS] == 0:
         return usual, _key(parent, world.seat, usual)
     best, best_bound, tried = 0, -1.0, 0
-    untried, logged, logarithm = _NO_NODE, 0, 0.0
+    untried, logged, boldness = _NO_NODE, 0, 0.0
     start = bot_pick(bot, world.offered)
     for step in range(world.offered):
         index = start + step - (world.offered if start + step >= world.offered else 0)
@@ -140,9 +144,10 @@ def _select(
         # An action is judged against the times that it was on offer, which differ from deal to deal.
         tree[slot, CHANCES] = visits + 1 if at_root else tree[slot, CHANCES] + 1
         if tree[slot, CHANCES] != logged:
-            logged, logarithm = tree[slot, CHANCES], math.log(tree[slot, CHANCES])
-        share = 1 / tree[slot, VISITS]
-        bound = tree[slot, REWARD] * share / _WHOLE + bot._exploration * math.sqrt(logarithm * share)
+            logged = tree[slot, CHANCES]
+            boldness = bot._exploration * math.sqrt(math.log(logged))
+        spread = tree[slot, SPREAD] / _FINE
+        bound = (tree[slot, REWARD] / _WHOLE * spread + boldness) * spread
         bound += _GUIDE_BONUS if led and world.actions[index] == usual else 0.0
         best = index if bound > best_bound else best
         best_bound = max(bound, best_bound)
@@ -167,6 +172,7 @@ def _find(tree: Words, key: int) -> int:
     return slot
 
 
+@inline
 def _list(world: GameState, design: GameDesign) -> int:
     count = list_actions(world, design)
     assert count > 0, "legal() offered no action, but the game is not over"
@@ -184,7 +190,7 @@ def _roll_out(world: GameState, design: GameDesign, bots: Sequence[Mind], last_t
 
 
 def _learn(job: Job, world: GameState, design: GameDesign, tree: Words, steps: int) -> None:
-    for seat in range(world.players):
+    for seat in range(hooks.seats(world)):
         job.rewards[seat] = int(_reward(world, design, seat) * _WHOLE)
     for step in range(steps):
         tree[job.path[step, 0], REWARD] += job.rewards[job.path[step, 1]]
@@ -194,11 +200,11 @@ def _learn(job: Job, world: GameState, design: GameDesign, tree: Words, steps: i
 def _reward(world: GameState, design: GameDesign, seat: int) -> float:
     if world.over != FINISHED:
         rival = 0.0
-        for other in range(world.players):
+        for other in range(hooks.seats(world)):
             rival = max(rival, hooks.progress(world, design, other) if other != seat else 0.0)
         return 0.5 + 0.45 * (hooks.progress(world, design, seat) - rival)
     winners = 0
-    for other in range(world.players):
+    for other in range(hooks.seats(world)):
         winners += world.won[other] != 0
     if winners == 0:
         return 1 / max(world.players, 2)

@@ -16,11 +16,13 @@ from .native import scramble
 from .params import Value
 from .records import WORD, Field, PlainArray, StrictArray, Words, blank, fields, offset_of, params_of, view
 from .rows import MAGNITUDE, SQUARES, SUM
-from .search import tree_size
+from .search import COLUMNS, tree_size
 from .state import NOBODY
 
 # Even outside check mode, the first games of a user's game have every action verified.
 SPOT_CHECKS = 200
+# Resetting so many idle words costs less than starting another copy.
+_HARMLESS_GAP = 32
 PLAIN = Mode()
 
 
@@ -107,7 +109,7 @@ class Simulator:
         job.bot_of[: self.players] = [self.bots.index(player.name) for player in self.lineup]
         pool = [self.game.roles.index(role) for role in values.get("roles", ())]
         job.role_pool[: len(pool)], job.pooled, job.roles = pool, len(pool), len(self.game.roles)
-        job.resets = _store(job.reset_spans, self._spans(for_reset=True))
+        job.resets = _store(job.reset_spans, self._spans(for_reset=True), _HARMLESS_GAP)
         job.clones = _store(job.clone_spans, self._spans(for_reset=False))
         job.counters = _store(job.counter_spans, self.columns.spans)
         for block, start in self.columns.blocks.items():
@@ -221,7 +223,7 @@ class Simulator:
         job.verified = verified
         tally = (np.zeros(width, np.int64), pairs, totals, products)
         playouts = max(int(player.search["playouts"]) if player.search else 0 for player in self.lineup)
-        aids = (np.zeros((tree_size(playouts), 4), np.int64), new_pulse() if pulse is None else pulse)
+        aids = (np.zeros((tree_size(playouts), COLUMNS), np.int64), new_pulse() if pulse is None else pulse)
         if kernel_for(self.game, self.mode(mode)).play(*records, tally, rows, actions, aids, first) < count:
             raise Stopped
         if self._spot_checks:
@@ -238,12 +240,12 @@ class Simulator:
             )
 
 
-def _store(table: Words, spans: Iterable[tuple[int, int]]) -> int:
-    """Write spans into a job's table, with neighbours joined. Returns how many that makes."""
+def _store(table: Words, spans: Iterable[tuple[int, int]], gap: int = 0) -> int:
+    """Write spans into a job's table, joining those at most `gap` apart. Returns how many that makes."""
     joined: list[list[int]] = []
     for start, length in sorted(spans):
-        if joined and sum(joined[-1]) == start:
-            joined[-1][1] += length
+        if joined and start - sum(joined[-1]) <= gap:
+            joined[-1][1] = start + length - joined[-1][0]
         elif length:
             joined.append([start, length])
     if len(joined) > len(table):

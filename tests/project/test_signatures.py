@@ -17,7 +17,7 @@ SIGNATURES = {
     "goose": "b0b775971bf6",
     "pig": "0a3d37cea9f2",
     "shapes-and-colors": "b0b2fb25acdc",
-    "stacking-maze": "b16e1f24dc3c",
+    "stacking-maze": "86af4ae9fbe6",
 }
 
 

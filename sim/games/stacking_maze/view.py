@@ -122,10 +122,10 @@ def picture(state: State, design: Design, labels: Labels) -> Iterator[Mark]:
             yield from _key(column + 0.6 * seat - 0.3, y - 0.3, seat, state.revealed[seat] >> space & 1)
     for seat in range(2):
         y, column = divmod(state.position[seat], SIDE)
-        x = column + (0.4 * seat - 0.2) * (state.position[0] == state.position[1])
-        yield from token(x, y, 0.25, seat)
+        across = column + (0.4 * seat - 0.2) * (state.position[0] == state.position[1])
+        yield from token(across, y, 0.25, seat)
         if state.carrying[seat] != EMPTY:
-            yield from _key(x - 0.26, y + 0.26, seat, True)
+            yield from _key(across - 0.26, y + 0.26, seat, True)
 
 
 def _key(x: float, y: float, seat: int, revealed: int) -> Iterator[Mark]:

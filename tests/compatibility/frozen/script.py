@@ -5,8 +5,25 @@ import json
 from matplotlib.figure import Figure
 
 from tabletune.analysis import (
-    Comparison, Estimate, GameError, InputError, Replay, Result, Study, Sweep, Tournament, Tuning,
-    check, compare, load_results, load_study, replay, run, sweep, tournament, tune,
+    Comparison,
+    Estimate,
+    GameError,
+    InputError,
+    Replay,
+    Result,
+    Study,
+    Sweep,
+    Tournament,
+    Tuning,
+    check,
+    compare,
+    load_results,
+    load_study,
+    replay,
+    run,
+    sweep,
+    tournament,
+    tune,
 )
 from tabletune.reports import Finding, Report, plot_length, plot_sweep, plot_win_share, write_replay, write_report
 
