@@ -132,6 +132,19 @@ def test_the_planner_reserves_what_it_is_saving_for():
     assert table.turn() == ["buy Reserve: Move 3"]
 
 
+def test_the_planner_saves_for_an_overpriced_move_when_there_is_no_other():
+    shop = ["Move 1 @20", "Level 1 NESW @1"]
+    assert homeward(shop, ROAD, purse=18).turn() == []
+    assert homeward(shop, ROAD, purse=20).turn() == ["buy Move 1: D2"]
+
+
+def test_the_bots_favour_neither_side_of_the_board():
+    result = played(6000)
+    for left, right in (("c1", "e1"), ("c7", "e7"), ("b4", "f4")):
+        a, b = (result[f"counters.built.{space}"] for space in (left, right))
+        assert abs(a.value - b.value) < 4 * (a.half_width + b.half_width) / 1.96
+
+
 def test_the_planner_clears_a_shelf_on_which_nothing_fits():
     assert homeward(["Level 1 EW @1"], "C1:SW:5 E1:ES:5").turn() == ["store Level 1"]
 

@@ -16,8 +16,8 @@ SIGNATURES = {
     "connect-four": "69ed751d19fa",
     "goose": "b0b775971bf6",
     "pig": "0a3d37cea9f2",
-    "shapes-and-colors": "b0b2fb25acdc",
-    "stacking-maze": "86af4ae9fbe6",
+    "shapes-and-colors": "77dac4f6c79b",
+    "stacking-maze": "ad502504aa7d",
 }
 
 

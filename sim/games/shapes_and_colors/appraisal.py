@@ -28,7 +28,7 @@ class Weights(Mind):
     progress: float = param(1.0, "Worth of a tile gained", low=0, high=10)
     match: float = param(1.0, "Worth of a match's extra roll and card", low=0, high=10)
     bump: float = param(1.0, "Worth of the tiles that opponents lose, to bumps or cards", low=-10, high=10)
-    risk: float = param(0.7, "Fear of standing where an opponent could land", low=0, high=10)
+    risk: float = param(0.36, "Fear of standing where an opponent could land", low=0, high=10)
     patience: float = param(1.5, "Rolls' worth that a secret card must gain early in the race", low=0, high=20)
     leader: float = param(0.5, "Focus on the leading opponent rather than on all alike", low=0, high=1)
     slip: float = param(0.0, "Chance of a random action", low=0, high=1)

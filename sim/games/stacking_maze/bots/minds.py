@@ -31,14 +31,14 @@ class Planner(Player):
     building: float = param(2.5, "Steps that it would walk rather than build on an empty space", low=1, high=10)
     rebuilding: float = param(1.3, "And so many more for each level that it must build over", low=0, high=5)
     curiosity: float = param(15.0, "Steps that it would go from the worst place to search to the best", low=1, high=30)
-    suspicion: float = param(3.0, "How much likelier it thinks a key for each step from D4", low=0, high=10)
+    suspicion: float = param(6.5, "How much likelier it thinks a key for each step from D4", low=0, high=10)
     openness: float = param(0.0, "Worth of each exit of a new piece beyond two", low=-2, high=2)
     caution: float = param(0.5, "Cost of each connection that a new piece breaks", low=0, high=10)
     saving: float = param(0.25, "Readiness to wait for a better item that it cannot yet afford", low=0, high=1)
     storing: float = param(0.25, "Share of an item's usual worth that it has when kept for later", low=0, high=2)
-    room: float = param(0.4, "Worth of a second slot, for each key still to deliver", low=0, high=10)
-    investing: float = param(1.3, "Worth of a coin to come, against one in hand", low=0, high=5)
-    cycling: float = param(1.0, "Worth of a fresh item on a shelf that has nothing that fits", low=0, high=10)
+    room: float = param(0.33, "Worth of a second slot, for each key still to deliver", low=0, high=10)
+    investing: float = param(1.1, "Worth of a coin to come, against one in hand", low=0, high=5)
+    cycling: float = param(0.67, "Worth of a fresh item on a shelf that has nothing that fits", low=0, high=10)
     denying: float = param(0.15, "Worth of buying or reserving the move that the opponent needs", low=0, high=10)
     spoiling: float = param(0.15, "Worth of each step added to the opponent's route", low=0, high=10)
     foresight: float = param(1.0, "Share of that for a way that the opponent needs only later", low=0, high=2)
@@ -70,6 +70,7 @@ class Planner(Player):
     wanted_place: int
     wanted_worth: float
     piece_in_sight: bool
+    fare_action: int  # buys the cheapest move that gains a step
     rings: int
     ring: Ints = array(RINGS + 1)  # where it can walk in so many steps
     walk_gain: Ints = array(RINGS + 1)

@@ -3,11 +3,11 @@
 from .... import bot_luck, inline
 from ..effects import open_to_reserve
 from ..grid import LEVELS
-from ..items import ABILITIES, PIECE, RESERVE
+from ..items import ABILITIES, MAX_PRICE, MOVEMENT, PIECE, RESERVE
 from ..maze import placeable, stackable, within_reach
 from ..parameters import Design
 from ..shop import free_slot, must_buy, on_sale, purse_limit, storable
-from ..state import BUY_TO_STORE, BUY_TO_USE, DISCARD, EMPTY, END, NO_TARGET, USE, State, action_of, laid
+from ..state import BUY_TO_STORE, BUY_TO_USE, DISCARD, EMPTY, END, NO_TARGET, USE, State, action_of, laid, source_of
 from .appraisal import appraise, is_nearly_home, worth_later
 from .habits import any_of, cheapest_way_out, choose_hiding, coin_worth, slip_up, take_stock
 from .minds import Planner
@@ -34,8 +34,10 @@ def planner(state: State, design: Design, bot: Planner) -> int:
     consider_stored(state, design, bot)
     if may_buy:
         consider_uses(state, design, bot)
-        if bot.best_worth <= bot.bar and (must_buy(state, design) or not is_far_short(state, bot)):
-            consider_side_purchases(state, design, bot)
+        if bot.best_worth <= bot.bar:
+            short = save_for_a_dear_move(state, design, bot) or is_far_short(state, bot)
+            if must_buy(state, design) or not short:
+                consider_side_purchases(state, design, bot)
     if bot.best_worth > bot.bar:
         return bot.best
     if must_buy(state, design):
@@ -103,6 +105,7 @@ def consider_uses(state: State, design: Design, bot: Planner) -> None:
     """Weigh buying each item to use it at once, and note the best that is still too dear."""
     purse, limit = state.purse[state.seat], purse_limit(state, design)
     bot.wanted_place, bot.wanted_worth, bot.piece_in_sight = EMPTY, 0.0, False
+    bot.fare_action, fare = END, MAX_PRICE + 1
     for place in range(design.places):
         if on_sale(state, place):
             item, price = state.ware[place], state.price[place]
@@ -110,6 +113,8 @@ def consider_uses(state: State, design: Design, bot: Planner) -> None:
             if target != NO_TARGET:
                 worth = gain - bot.coin * price + (bot.rival_need if place == bot.rival_place else 0.0)
                 bot.piece_in_sight |= (worth > 0) & (price <= limit) & (design.items.effect[item] == PIECE)
+                if design.category[item] == MOVEMENT and price < fare:
+                    bot.fare_action, fare = action_of(BUY_TO_USE, place, target), price
                 if price <= purse:
                     consider(bot, action_of(BUY_TO_USE, place, target), worth)
                 elif price <= limit and worth > bot.wanted_worth:
@@ -117,6 +122,20 @@ def consider_uses(state: State, design: Design, bot: Planner) -> None:
     bot.saving_up = bot.wanted_place != EMPTY
     if bot.saving_up:
         bot.bar = bot.saving * bot.wanted_worth
+
+
+@inline
+def save_for_a_dear_move(state: State, design: Design, bot: Planner) -> bool:
+    """Overpriced moves can fill their shelf, and then somebody must pay: it buys the cheapest as soon as it can."""
+    if bot.fare_action == END:
+        return False
+    fare = state.price[source_of(bot.fare_action)]
+    if fare <= (design.longest_move + 1) * design.step_price or fare > purse_limit(state, design):
+        return False
+    if fare <= state.purse[state.seat]:
+        consider(bot, bot.fare_action, bot.bar + 1e-6)
+    bot.saving_up, bot.wanted_place = True, source_of(bot.fare_action)
+    return True
 
 
 @inline
