@@ -13,8 +13,7 @@ from ..sim.engine.params import key_of
 from ..sim.engine.records import Words
 from . import estimates
 from .estimates import Estimate
-from .legend import DECIDED_SHARE, TURNS_PLAYED
-from .legend import PERCENTILES as PERCENTILES
+from .legend import DECIDED_SHARE, PERCENTILES, TURNS_PLAYED
 from .metric_names import SPREAD, is_metric, metric_names
 from .ratios import Moments
 from .study import Study

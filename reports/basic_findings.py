@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import combinations
 
 from ..analysis.estimates import Estimate
-from ..analysis.result import Result
+from ..analysis.result import MANY_UNFINISHED, Result
 from ..analysis.survey.conduct import Survey
 from ..analysis.survey.items import MATTERS
 from ..analysis.survey.variations import verdicts_among
@@ -75,12 +75,18 @@ def _seats(result: Result, verdict: Verdict) -> Finding:
     if gap is None:
         return Finding.of("unsettled", "seat_gap", "The seats cannot be compared.", "Nobody won a game.", "seats", 0)
     ranked = sorted(range(1, study.players + 1), key=lambda seat: -result.value(f"win_share.{seat}"))
-    if severity == "problem":
+    if gap.high < verdict.wanted[0]:
+        lead = "The seats are more even than the target asks."
+    elif severity == "problem":
         lead = _who_is_favoured(result, ranked)
     elif severity == "unsettled":
         lead = "It is not yet clear whether the seats are fair."
+    elif gap.low > 0:
+        lead = (
+            "The seats are close to even." if gap.value <= FAIR_GAP else "The seats differ, but the target allows it."
+        )
     else:
-        lead = "The seats are close to even." if gap.low > 0 else "No seat has a measurable advantage."
+        lead = "No seat has a measurable advantage."
     evidence = judged(verdict, result.games)
     if gap.low > 0:
         best, worst = (f"{seat} wins {quote(result, f'win_share.{seat}')}" for seat in (ranked[0], ranked[-1]))
@@ -103,6 +109,10 @@ def _unfinished(result: Result, verdict: Verdict) -> Finding:
         return Finding.of(severity, "unfinished", "Every game finished.", evidence, "length", -5)
     leads = {"problem": "Too many games never finish.", "unsettled": "Some games never finish."}
     lead = "No game finished." if share == 1 else leads.get(severity, "Nearly every game finishes.")
+    if share < verdict.wanted[0] and severity == "problem":
+        lead = "More games finish than the target asks."
+    elif severity == "fine" and MANY_UNFINISHED < share < 1:
+        lead = "Some games never finish, but the target allows it."
     evidence = (
         f"{quote(result, 'unfinished')} of games were stopped, {against_target(verdict, result.games)}. They reached "
         f"{counted(result.study.values['max_rounds'], 'round')} (max_rounds), or a turn that would not end."

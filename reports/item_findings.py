@@ -65,15 +65,17 @@ def _with_other_bots(item: Item) -> str:
 
 def _too_strong(survey: Survey, stock: Stock) -> Iterator[Finding]:
     items = {item.name: item for item in survey.items}
-    for name, times in too_strong(survey.items).items():
+    strong, worths = too_strong(survey.items), sure_worths(survey.items)
+    # Among other problems, a worth ranks as a gap between seats does, and higher the further it is out of line.
+    sizes = [worths[name].value / FAIR_GAP * math.sqrt(times / items[name].limit) for name, times in strong.items()]
+    # Those places go to the strongest first, as they were judged: more copies of a card do not make it stronger.
+    for (name, times), size in zip(strong.items(), sorted(sizes, reverse=True), strict=True):
         worth, fairly = items[name].worth, "Coin for coin" if stock.spec.price else "Use for use"
         assert worth is not None
         evidence = (
             f"A player who may not use it loses {points(worth)} of win chance. {fairly}, that is about "
             f"{roughly(times, 1 if 3 < times < 10 else 2)} times what a typical helpful one gives."
         )
-        # Its worth ranks as a gap between seats does, and higher the further it is out of line.
-        size = worth.value / FAIR_GAP * math.sqrt(times / items[name].limit)
         evidence += _with_other_bots(items[name])
         lead = f"{name} is too strong{' for its price' * bool(stock.spec.price)}."
         finding = Finding.of("problem", stock.key(name), lead, evidence, "items", size)
@@ -177,26 +179,33 @@ def _idle_or_harmful(survey: Survey, stock: Stock) -> Iterator[Finding]:
             yield Finding.of("watch", stock.key(name), lead, evidence, "items", -worth.value / MATTERS)
 
 
+def _maybe_too_strong(survey: Survey, stock: Stock) -> Iterator[Finding]:
+    """The strongest of those that look too strong but are not surely so, whether or not others surely are."""
+    times, sure = strengths(survey.items), too_strong(survey.items)
+    doubtful = [
+        item for item in survey.items if item.name in times.keys() - sure and times[item.name].value > item.limit
+    ]
+    if doubtful:
+        item = max(doubtful, key=lambda item: times[item.name].value)
+        lead = f"{item.name} may be too strong."
+        evidence = f"A player who may not use it loses {points(item.worth)} of win chance. More games may settle it."
+        yield Finding.of("unsettled", stock.key(item.name), lead, evidence, "items", 1)
+
+
 def _none_too_strong(survey: Survey, stock: Stock) -> Iterator[Finding]:
     worths = sure_worths(survey.items)
-    if not worths or too_strong(survey.items):
+    if not worths or any(times.value > survey.items[0].limit for times in strengths(survey.items).values()):
         return
-    best = max(survey.items, key=lambda item: worths[item.name].value)
-    most = f"{best.name} is worth the most to a player: {points(best.worth)} of win chance."
-    blur, times = max(worth.half_width for worth in worths.values()), strengths(survey.items)
-    doubtful = [name for name in times if times[name].value > survey.items[0].limit]
-    if blur > _BLURRED and not doubtful:
+    blur = max(worth.half_width for worth in worths.values())
+    if blur > _BLURRED:
         games = min(item.games for item in survey.items)
         lead = f"Too few games were played to judge the {stock.sheet}."
         evidence = f"Each had {counted(games, 'paired game')}"
         evidence += f", and would need about {roughly(games * (blur / MATTERS) ** 2)}." if blur < math.inf else "."
         yield Finding.of("unsettled", stock.sheet, lead, evidence, "items", 0)
-    elif doubtful:
-        name = max(doubtful, key=lambda name: times[name].value)
-        worth = next(item.worth for item in survey.items if item.name == name)
-        evidence = f"A player who may not use it loses {points(worth)} of win chance. A higher --effort may settle it."
-        yield Finding.of("unsettled", stock.key(name), f"{name} may be too strong.", evidence, "items", 1)
     else:
+        best = max(survey.items, key=lambda item: worths[item.name].value)
+        most = f"{best.name} is worth the most to a player: {points(best.worth)} of win chance."
         lead = f"None of the {stock.sheet} stands out as too strong."
         evidence = most if worths[best.name].low > 0 else f"None of the {len(worths)} clearly helps its player."
         yield Finding.of("fine", stock.sheet, lead, evidence, "items", 0)
@@ -254,5 +263,6 @@ def item_findings(survey: Survey) -> Iterator[Finding]:
         lesser = {f.subject: f for f in (*_idle_or_harmful(survey, stock), *_rarely_used(survey, stock))}
         yield from problems
         yield from _few([f for f in lesser.values() if all(f.subject != one.subject for one in problems)], stock)
+        yield from _maybe_too_strong(survey, stock)
         yield from _none_too_strong(survey, stock)
         yield from _levers(survey, stock)

@@ -6,7 +6,8 @@ from functools import partial
 
 import pandas as pd
 
-from ...analysis.result import PERCENTILES, Result
+from ...analysis.legend import PERCENTILES
+from ...analysis.result import Result
 from ...sim.engine.params import key_of
 from .. import charts
 from ..basic_findings import wins_together

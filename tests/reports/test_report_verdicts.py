@@ -3,8 +3,9 @@
 import pytest
 from report_helpers import MAZE, RACE, RAFFLE, about, findings, quoted, survey_of, write_deck
 
-from tabletune.analysis import load_study
+from tabletune.analysis import load_study, run
 from tabletune.analysis.survey import budget
+from tabletune.analysis.survey.conduct import Survey
 from tabletune.analysis.survey.stock import stock_of
 from tabletune.configs import SHEETS
 from tabletune.reports.item_findings import stops_at
@@ -32,10 +33,26 @@ def assert_first(found, subject, words):
 @pytest.mark.slow
 @pytest.mark.parametrize(("copies", "switches"), [(2, 2), (1, 0)])
 def test_a_card_that_moves_60_tiles(tmp_path, without_side_experiments, copies, switches):
-    """The default deck has a fault of its own: its two Switches outweigh a single such card."""
     deck = with_row(tmp_path, "deck.csv", f"Rocket,{copies},no,move,60,self,,")
     found = findings(RACE, games=4000, **{"deck.file": deck, "cards.switch.count": switches})
     assert_first(found, "cards.rocket", "Rocket is too strong")
+
+
+@pytest.mark.slow
+def test_one_such_card_outranks_the_decks_two_switches(tmp_path, without_side_experiments):
+    """Use for use it gives a ninth more than Switch, which takes about this many games to show."""
+    deck = with_row(tmp_path, "deck.csv", "Rocket,1,no,move,60,self,,")
+    found = findings(RACE, "standard", games=30_000, **{"deck.file": deck})
+    assert_first(found, "cards.rocket", "Rocket is too strong")
+    assert about(found, "cards.switch", "is too strong").severity == "problem"
+
+
+@pytest.mark.slow
+def test_a_card_that_may_be_too_strong_is_named_beside_one_that_surely_is(tmp_path, without_side_experiments):
+    deck = with_row(tmp_path, "deck.csv", "Rocket,1,no,move,60,self,,")
+    found = findings(RACE, games=4000, seed=3, **{"deck.file": deck})
+    assert about(found, "cards.switch", "is too strong").severity == "problem"
+    assert about(found, "cards.rocket", "may be too strong").severity == "unsettled"
 
 
 @pytest.mark.slow
@@ -133,3 +150,16 @@ def test_bots_stop_buying_at_the_price_that_the_report_names():
         assert all(times < 0.02 for price, times in bought.items() if stop and price >= stop)
         assert all(bought[price] >= 0.02 for price in [p for p in bought if not stop or p < stop][-1:])
     assert "search" in survey.ladder
+
+
+@pytest.mark.parametrize(
+    ("settings", "subject", "lead"),
+    [
+        ({"goal": 10, "targets.seat_gap": [0, 0.9]}, "seat_gap", "The seats differ, but the target allows it."),
+        ({"targets.seat_gap": [0.5, 0.9]}, "seat_gap", "The seats are more even than the target asks."),
+        ({"max_rounds": 8, "targets.unfinished": [0, 0.9]}, "unfinished", "Some games never finish, but the target"),
+        ({"max_rounds": 15, "targets.unfinished": [0.5, 0.9]}, "unfinished", "More games finish than the target"),
+    ],
+)
+def test_an_unusual_target_does_not_make_a_verdict_untrue(settings, subject, lead):
+    assert about(findings_of(Survey(run(load_study("pig", settings), games=2000))), subject).lead.startswith(lead)
