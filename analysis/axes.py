@@ -12,14 +12,15 @@ from typing import Any
 
 from ..sim.engine.errors import InputError
 from ..sim.engine.params import Param, key_of, show
+from .inputs.files import path_from, read_bytes
+from .inputs.lineup import names_from
 from .inputs.problems import Problems
-from .inputs.toml import parse_value
-from .study import Study, with_full_paths
+from .inputs.toml import parse_values
+from .study import Study
 
 MAX_POINTS = 100_000
 _NUMBER = r"\s*([+-]?(?:[0-9]{1,19}(?:\.[0-9]{1,15})?|\.[0-9]{1,15}))\s*"
 _RANGE = re.compile(rf"{_NUMBER}\.\.{_NUMBER}(?::{_NUMBER})?")
-_LISTED = re.compile(r"""(?:"[^"]*"|'[^']*'|\[[^\]]*\]|[^,])+""")
 
 
 @dataclass(frozen=True)
@@ -71,8 +72,7 @@ def _axis(key: str, param: Param, asked: Any, fine: bool) -> Axis:
     if isinstance(asked, str):
         if re.search(r"\d\s*\.\.|\.\.\s*\d", asked) and not key.endswith(".file"):
             raise InputError(f"{key} is {show(asked)}, but a range is written as 1..8 or 0..0.5:0.1.")
-        values = [parse_value(text) for text in _LISTED.findall(asked) if text.strip()]
-        values = values[0] if len(values) == 1 and isinstance(values[0], list) else values
+        values = parse_values(asked)
     elif hasattr(asked, "__len__") and len(asked) > MAX_POINTS:
         raise InputError(f"{key} has {len(asked):,} values, but the most is {MAX_POINTS:,}.")
     else:
@@ -90,11 +90,19 @@ def _storable(value: Any) -> Any:
     return value if isinstance(value, int) or (isinstance(value, float) and math.isfinite(value)) else str(value)
 
 
-def with_paths(axis: Axis, folder: Path) -> Axis:
-    """An axis of sheets, with each one's path from `folder`."""
-    if not axis.key.endswith(".file") or folder == Path():
-        return axis
-    return Axis(axis.key, tuple(with_full_paths({axis.key: value}, folder)[axis.key] for value in axis.values))
+def check_values(study: Study, axis: Axis) -> None:
+    """Refuse each value that the key can never take. A range is judged by the ends that the designer wrote."""
+    key, param, problems = axis.key, study.param(axis.key), Problems({})
+    for value in axis.values or (axis[0], axis[len(axis) - 1]):
+        with problems.about():
+            if key in ("bots", "roles"):
+                names_from(key, value, param.choices)
+            elif key.endswith(".file"):
+                for path in value if isinstance(value, list) else [value]:
+                    read_bytes(path_from(str(path), Path()), key)
+            else:
+                param.validate(str(value) if key.endswith(".sheet") else value, key)
+    problems.raise_any()
 
 
 def _refuse_too_many(points: int, advice: str) -> None:

@@ -10,7 +10,8 @@ import numpy as np
 from ..sim.engine.errors import GameError
 from ..sim.engine.kernel import Mode
 from ..sim.engine.records import Words
-from .axes import read_axes
+from .axes import check_values, read_axes
+from .inputs.problems import Problems
 from .loading import StudyLike
 from .replaying import retell
 from .result import Result
@@ -46,11 +47,14 @@ def _tables(study: Study) -> Iterator[Study]:
 
 def _read_what_may_vary(study: Study) -> None:
     """Mistakes in [sweep] and [tune] would otherwise show only when those commands are run."""
-    for axis in read_axes(study, study.section("sweep"), "[sweep]", fine=True):
-        if not axis.values:
-            for end in (axis[0], axis[len(axis) - 1]):
-                study.param(axis.key).validate(end, f"[sweep]: {axis.key}")
-    read_knobs(study, study.section("tune"))
+    problems = Problems(dict.fromkeys(study.section("sweep"), "[sweep]"))
+    with problems.about():
+        for axis in read_axes(study, study.section("sweep"), "[sweep]", fine=True):
+            with problems.about(axis.key):
+                check_values(study, axis)
+    with problems.about():
+        read_knobs(study, study.section("tune"))
+    problems.raise_any()
 
 
 def _rows(lab: Lab, study: Study, games: int, check: bool) -> tuple[Words, Result]:

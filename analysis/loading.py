@@ -15,6 +15,12 @@ from .storage.manifest import is_result_folder, read_manifest, verify_copies
 from .study import SheetCache, Study, with_full_paths
 
 StudyLike = Study | str | Path
+# For the result folders that hold several designs.
+_WHICH_STUDY = {
+    "tune": "{folder} stands for the design before tuning. For the tuned design, name {tuned}.",
+    "compare": "{folder} stands for design A of its comparison. For B, name {b}.",
+    "sweep": "{folder} stands for the study that was swept, and not for any point of the sweep.",
+}
 
 
 def shipped_studies() -> list[str]:
@@ -38,7 +44,10 @@ def open_study(study: str | Path, changes: Mapping[str, Any]) -> Study:
     if name in shipped:
         return _read(name, STUDIES / f"{name}.toml", changes)
     if is_result_folder(path):
-        return stored_study(path, "study").set(changes, "--set")
+        stored = stored_study(path, "study").set(changes, "--set")
+        if note := _WHICH_STUDY.get(read_manifest(path)["kind"]):
+            stored.notes.append(note.format(folder=name, tuned=Path(name) / "tuned", b=Path(name) / "b"))
+        return stored
     if os.path.isdir(path):  # noqa: PTH112 - unlike Path.is_dir, it is False for a name that is too long
         return _read(path.resolve().name, path / "study.toml", changes)
     if not path.suffix and not os.path.lexists(path):

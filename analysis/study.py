@@ -19,7 +19,7 @@ from .inputs.games import GameSource
 from .inputs.overrides import describe_overrides, override
 from .inputs.problems import Problems
 from .inputs.sheets import doubtful_columns, read_sheet
-from .inputs.toml import flatten
+from .inputs.toml import flatten, parse_values
 from .targets import read_targets
 
 _SECTIONS = ("bot.", "targets.", "sweep.", "tune.")
@@ -286,4 +286,8 @@ def with_full_paths(given: Mapping[str, Any], folder: Path) -> dict[str, Any]:
             return [full(item) for item in value]
         return str(path_from(str(value), folder)) if isinstance(value, str | Path) else value
 
-    return {key: full(value) if key.endswith(".file") else value for key, value in given.items()}
+    def listed(key: str, value: Any) -> Any:
+        """Sheets to choose from may be written as a.csv,b.csv, and each needs its own path."""
+        return parse_values(value) if key.startswith(("sweep.", "tune.")) and isinstance(value, str) else value
+
+    return {key: full(listed(key, value)) if key.endswith(".file") else value for key, value in given.items()}

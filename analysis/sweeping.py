@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
 
 from ..sim.engine.errors import GameError, InputError
-from .axes import Axis, grid, read_axes, sobol, with_paths
+from .axes import Axis, grid, read_axes, sobol
 from .inputs.files import read_bytes
 from .inputs.toml import flatten
 from .loading import StudyLike
@@ -83,8 +83,7 @@ def _axes(study: Study, vary: Mapping[str, Any] | None, fine: bool) -> list[Axis
     asked = flatten(vary, "--vary") if vary else study.section("sweep")
     if not asked:
         raise InputError("There is nothing to sweep. Add --vary KEY=VALUES, or a [sweep] table to the study.")
-    axes = read_axes(study, asked, "--vary" if vary else "[sweep]", fine=fine)
-    return [with_paths(axis, Path() if vary else study.folder) for axis in axes]
+    return read_axes(study, asked, "--vary" if vary else "[sweep]", fine=fine)
 
 
 def _swept_sheets(study: Study, axes: Sequence[Axis]) -> dict[str, bytes]:

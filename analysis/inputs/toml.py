@@ -13,6 +13,7 @@ _PATH_LINE = re.compile(
     r"""(^[ \t]*|[{,] *)["']?(game|([\w.]+\.)?file)["']?\s*=.*$|^[ \t]*"[^"=]*\.\w{2,4}",?\s*$""", re.M | re.I
 )
 _STRING_OR_CURLY = re.compile(r""""(?:\\.|[^"\\\n])*"|'[^'\n]*'|[“”„]([^“”"\n]*)[“”"]|[‘’]([^‘’'\n]*)[‘’']|\xa0""")
+_LISTED = re.compile(r"""(?:"[^"]*"|'[^']*'|\[[^\]]*\]|[^,])+""")
 _DEEPEST = 20  # far more than any key has parts, and far less than Python can recurse
 
 
@@ -79,6 +80,12 @@ def parse_value(text: str) -> Any:
         listed = re.fullmatch(r"\[([^\[\]]*)\]", text)
         return [parse_value(item) for item in listed[1].split(",")] if listed else text
     return parsed["value"] if len(parsed) == 1 else text
+
+
+def parse_values(text: str) -> list[Any]:
+    """Values with commas between them, or one list of them."""
+    values = [parse_value(item) for item in _LISTED.findall(text) if item.strip()]
+    return values[0] if len(values) == 1 and isinstance(values[0], list) else values
 
 
 def split_option(option: str, flag: str) -> tuple[str, str]:

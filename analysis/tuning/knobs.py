@@ -10,9 +10,10 @@ from numpy.typing import NDArray
 
 from ...sim.engine.errors import InputError
 from ...sim.engine.params import Param
-from ..axes import Axis, read_axes
+from ..axes import Axis, check_values, read_axes
+from ..inputs.lineup import role_pool
 from ..inputs.problems import Problems
-from ..study import Study, with_full_paths
+from ..study import Study
 
 Floats = NDArray[np.float64]
 
@@ -111,14 +112,16 @@ def _knob(study: Study, axis: Axis) -> Knob:
     key, param = axis.key, study.param(axis.key)
     if key in _FIXED:
         raise InputError(f"{key} cannot be tuned: {_FIXED[key]}.")
+    check_values(study, axis)
     count = min(len(axis), MOST_VALUES)
     values = [axis[n * (len(axis) - 1) // max(count - 1, 1)] for n in range(count)]
     if key.endswith(".file"):
-        return Knob.of(key, [with_full_paths({key: path}, study.folder)[key] for path in values], study.given.get(key))
+        return Knob.of(key, values, study.given.get(key))
     if key == "roles":
-        return Knob.of(key, values, study.values[key])
-    for end in (values[0], values[-1]):  # so that a range is refused by the end that the designer wrote
-        param.validate(end, key)
+        # As the study holds them, so that the designer's own are known however they are written.
+        return Knob.of(key, [role_pool(study.game, value, study.players) for value in values], study.values[key])
+    if key.endswith(".sheet"):
+        values = list(map(str, values))  # a tab's name may look like a number
     return Knob.of(key, list(dict.fromkeys(param.validate(value, key) for value in values)), param.default)
 
 
