@@ -89,7 +89,7 @@ def check(
         results = [result, *(_rows(lab, table, count, check=True)[1] for table in tables[1:])]
         passed = [
             f"{count * len(tables):,} games at {len(tables)} tables: every action was legal, every index in range, "
-            "every invariant held, and no rule looped for ever.",
+            f"{'every invariant held, ' * bool(study.game.invariant)}and no rule looped for ever.",
             "No bot changed the state, or chose differently when "
             + ("what it cannot see was redealt." if study.game.redeal else "the dice and piles to come were redealt."),
         ]
@@ -99,7 +99,7 @@ def check(
         passed.append("A game's result depends on its number alone, not on what was played before it.")
         if lab.jit and not study.searches:
             passed.append(f"The first {_same_in_python(lab, study, rows)} games are the same in plain Python.")
-        retell(lab, study, 0, check=True)
+        told = retell(lab, study, 0, check=True)
     if all(table.value("unfinished") == 1 for table in results):
         raise GameError(
             f"No game ends, whichever bot plays: game 0 was stopped at max_rounds = {study.values['max_rounds']}, "
@@ -108,6 +108,8 @@ def check(
     warnings = list(result.warnings)
     if not study.game.redeal and study.game.piles:
         warnings.append("The game has no redeal(), so all but its piles counts as open: a bot may read any hand.")
+    if unworded := sorted({event["event"] for event in told.events if "values" in event} - set(study.game.events)):
+        warnings.append(f"`events` has no words for {', '.join(unworded)}, so replays show bare numbers, seats from 0.")
     return Checked(study, result, passed, warnings)
 
 

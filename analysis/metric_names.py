@@ -7,6 +7,16 @@ from ..sim.engine.game import Game, Inputs
 from ..sim.engine.params import key_of
 
 SPREAD = re.compile(r"(turns|rounds|minutes|score(?:\.\d)?)\.(?:p(\d+(?:\.\d+)?)|over_(-?\d+(?:\.\d+)?))")
+_FRACTIONS = (
+    "win_share", "win_rate", "draws", "unfinished", "comeback", "margin", "bots", "roles", "matchups",
+    "first_player_advantage", "seat_gap",
+)  # fmt: skip
+
+
+def is_fraction(metric: str) -> bool:
+    """Whether it is a share of 1, which reads best multiplied by 100."""
+    match = SPREAD.fullmatch(metric)
+    return match[3] is not None if match else metric.split(".")[0] in _FRACTIONS
 
 
 def metric_meanings(game: Game) -> dict[str, str]:

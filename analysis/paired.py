@@ -99,7 +99,9 @@ class Difference:
 
         low = min(changes[i].low - changes[j].high for i, j in could_be_widest(self.a))
         high = max(changes[i].high - changes[j].low for i, j in could_be_widest(self.b))
-        return Estimate(value, max(-1.0, min(low, value)), min(1.0, max(high, value)))
+        # A gap cannot shrink by more than there is of it, nor grow by more than it comes to.
+        before, after = (gap.high if (gap := side["seat_gap"]) else 1.0 for side in (self.a, self.b))
+        return Estimate(value, max(-before, min(low, value)), min(after, max(high, value)))
 
     def is_real(self, metric: str, tests: int) -> bool:
         """Whether a difference is beyond noise, when it is one of `tests` that are looked at."""

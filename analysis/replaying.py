@@ -21,6 +21,7 @@ from .work.lab import Lab, Options
 
 # In a longer game, several actions make one step, so that its pictures stay small.
 _MOST_STEPS = 1000
+_EVENTS_BEFORE_A_CRASH = 40
 
 
 @dataclass(frozen=True)
@@ -64,8 +65,31 @@ class Replay:
 def replay(study: StudyLike, game: int, *, seed: int | None = None, **options: Unpack[Options]) -> Replay:
     """Play game number `game` again. Games count from 0, as in the per-game table."""
     Param(0, "", 0, MAX_GAMES).validate(game, "--game")
+    study = prepared(study, None, seed)
     with Lab(**options) as lab:
-        return retell(lab, prepared(study, None, seed), int(game))
+        try:
+            return retell(lab, study, int(game))
+        except GameError as error:
+            story = _up_to_the_crash(study, int(game)) if str(error).startswith(f"Game {game} failed") else []
+            if not story:
+                raise
+            raise GameError("\n  ".join([f"{error}\nWhat led to it:", *story[-_EVENTS_BEFORE_A_CRASH:]])) from error
+
+
+def _up_to_the_crash(study: Study, game: int) -> list[str]:
+    """The events of a game that crashes. There are none if it takes a search, or one of the checks, to get there."""
+    if study.searches:
+        return []
+    stepper, events = Stepper(study.simulator(), game, strict=True), []
+    try:
+        events += stepper.start()
+        while not stepper.state.over and (action := stepper.choice()) in stepper.legal():
+            events += stepper.step(action)
+    except InputError:
+        return []
+    except Exception:
+        return [event.text for event in events + stepper.untold()]
+    return []
 
 
 def retell(lab: Lab, study: Study, game: int, check: bool = False) -> Replay:

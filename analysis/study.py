@@ -14,7 +14,7 @@ from ..sim.engine.params import Param
 from ..sim.engine.sheets import Table
 from ..sim.engine.simulator import Player, Simulator
 from .inputs import keys, lineup
-from .inputs.files import path_from, read_bytes
+from .inputs.files import newer_copies, path_from, read_bytes
 from .inputs.games import GameSource
 from .inputs.overrides import describe_overrides, override
 from .inputs.problems import Problems
@@ -31,6 +31,7 @@ class SheetCache:
     def __init__(self, opened_as: str, folder: Path) -> None:
         self.opened_as, self.folder = opened_as, folder  # how the study was named, and where it is
         self.bytes: dict[Path, bytes] = {}
+        self.notes: list[str] = []
         self.tables: dict[tuple[str, Path, str | None], list[Table]] = {}
 
 
@@ -241,6 +242,7 @@ class Study:
                 with problems.about(key):
                     if path not in self.sheet_cache.bytes:
                         self.sheet_cache.bytes[path] = read_bytes(path, key)
+                        self.sheet_cache.notes += newer_copies(path, key)
                 with problems.about():
                     if path in self.sheet_cache.bytes and (name, path, tab) not in self.sheet_cache.tables:
                         self.sheet_cache.tables[name, path, tab] = read_sheet(
@@ -250,6 +252,7 @@ class Study:
             if all(tables):
                 sheets[name] = [table for found in tables for table in found]
                 self.notes += [note for table in sheets[name] for note in doubtful_columns(spec, table)]
+        self.notes += self.sheet_cache.notes
         return sheets
 
     def _override(self, name: str, problems: Problems) -> Sequence[Table]:

@@ -11,7 +11,7 @@ from ..sim.engine.game import Game, Inputs
 from ..sim.engine.params import Param, show
 from .estimates import Estimate
 from .inputs.problems import Problems
-from .metric_names import is_metric, metric_names
+from .metric_names import is_fraction, is_metric, metric_names
 
 Range = tuple[float, float]
 Status = Literal["met", "missed", "too close to call"]
@@ -98,9 +98,14 @@ def read_targets(
                 count.validate(int(match[1]), f"The player count in {key}")
                 into, name = by_players.setdefault(int(match[1]), {}), match[2]
             if not is_metric(name, names):
-                hint = did_you_mean(name, [*names, "for_players"])
+                hint = did_you_mean(
+                    f"counters.{name}" if f"counters.{name}" in names else name, [*names, "for_players"]
+                )
                 raise InputError(f"{key}: {name} is not a metric.{hint} `tabletune params` lists them.")
             into[name] = _range(key, value)
+            if is_fraction(name) and max(map(abs, into[name])) > 1:
+                meant = show([end / 100 for end in into[name]])
+                raise InputError(f"{key} is {show(value)}, but a share is a fraction of 1. Did you mean {meant}?")
     if not ranges and not by_players:
         ranges = {**game.targets, "seat_gap": (0, 0.02)}
     return Targets({**ranges, "unfinished": ranges.get("unfinished", (0, 0.01))}, for_players, by_players)

@@ -42,7 +42,7 @@ def _length(result: Result, metric: str, verdict: Verdict | None) -> Finding:
             "problem" if verdict else "watch", metric, "There is no typical length.", evidence, "length", 1
         )
     tail = (
-        f"At the long end, 1 game in 20 runs past {quote(result, longest)}."
+        f"At the long end, 1 game in 20 takes {quote(result, longest)} or more."
         if result[longest]
         else "Over 1 game in 20 is unfinished."
     )

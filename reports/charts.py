@@ -15,9 +15,9 @@ from numpy.typing import NDArray
 from rich.cells import cell_len
 
 from ..analysis.estimates import Estimate
+from ..analysis.metric_names import is_fraction
 from ..analysis.targets import Range
 from ..sim.drawing import SEAT_COLORS
-from .words import is_fraction
 
 INK, MUTED, GRID, TARGET = "#222222", "#666666", "#e8e8e8", "#d9f0e6"
 BLUE, ORANGE = SEAT_COLORS[:2]
@@ -224,6 +224,7 @@ def curves(
     level: tuple[float, str] | None = None,
     band: str = "",
     limits: tuple[float | None, float | None] = (None, None),
+    now: float | None = None,
 ) -> Axes:
     """A line with its interval band for each frame, whose first column is x. Rows with `met` get a ring."""
     frames = {name: frame for name, frame in frames.items() if frame["value"].notna().any()}
@@ -245,6 +246,8 @@ def curves(
     entries += [(shade, band)] * bool(band) + [(rings, "meets all targets")] * (rings is not None)
     if level:
         entries.append((ax.axhline(level[0], color=MUTED, linestyle="--", linewidth=1), level[1]))
+    if now is not None:
+        entries.append((ax.axvline(now, color=MUTED, linestyle=":", linewidth=1.2), "as it is now"))
     ax.grid(axis="y", color=GRID)
     ax.set_ylim(*limits)
     ax.ticklabel_format(axis="y", useOffset=False)

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 
 from ..analysis.comparing import Comparison
 from ..analysis.estimates import Estimate
+from ..analysis.metric_names import is_fraction
 from ..analysis.paired import Difference
 from ..analysis.survey.items import MATTERS, MATTERS_TO_LENGTH
 from .findings import Finding, Severity, worst_first
-from .words import brief, full, headline_metrics, is_fraction, label_of, listing
+from .words import brief, full, headline_metrics, label_of, listing
 
 _MOST_COUNTERS = 6
 _DRAMA = ("draws", "lead_changes", "comeback", "margin", "score.mean")
@@ -20,7 +21,7 @@ def named(metric: str) -> str:
     label = label_of(metric)
     if metric.startswith("counters.") and metric.count(".") > 1:
         _, counter, one = metric.split(".", 2)
-        return f"the figure “{counter.replace('_', ' ')}” for {one}"
+        return f"the “{counter.replace('_', ' ')}” figure of {one.replace('_', ' ')}"
     return label if label.startswith("seat ") else f"the {label}"
 
 

@@ -151,6 +151,8 @@ def _rarely_used(survey: Survey, stock: Stock) -> Iterator[Finding]:
         if keen:
             evidence += f" That may be down to these bots: other bots ({listing(keen)}) do use it."
         lead = f"{name} is not worth its price of {stock.price(name):g}." if stock.priced else f"{name} is dead."
+        if not stock.priced:
+            evidence += " If it counts while it is held, it may matter all the same."
         yield Finding.of("watch", stock.key(name), lead, evidence, "counters", 1)
 
 

@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
+from ..analysis.metric_names import is_fraction
 from ..analysis.result import Result
 from .findings import Finding, against_target
-from .words import NONE, brief, columns, counted, figure, full, is_fraction, label_of, listing, parts, sentence, unit_of
+from .words import NONE, brief, columns, counted, figure, full, label_of, listing, parts, sentence, unit_of
 
 if TYPE_CHECKING:
     from ..analysis import Comparison, Sweep, Tournament
@@ -110,7 +111,7 @@ def comparison_lines(comparison: "Comparison") -> Iterator[str]:
     yield heading(comparison.a, "paired game")
     yield from comparison.notes
     if comparison.changes:
-        yield "\nWhat differs, from A to B"
+        yield "\nWhat differs, from A (before) to B (after)"
         yield from (f"  {change}" for change in comparison.changes)
     yield "\nWhat it did"
     yield from (f"  {finding.text}" for finding in comparison_findings(comparison))

@@ -6,11 +6,10 @@ from collections.abc import Iterable, Sequence
 from statistics import median_low
 
 from ..analysis.estimates import Estimate
-from ..analysis.metric_names import SPREAD
+from ..analysis.metric_names import SPREAD, is_fraction
 from ..analysis.result import Result
 from ..analysis.targets import Range
 
-_SHARES = ("win_share", "win_rate", "draws", "unfinished", "comeback", "margin", "bots", "roles", "matchups")
 _POINTS = ("first_player_advantage", "seat_gap")
 _LABELS = {
     "draws": "games that nobody wins",
@@ -29,12 +28,6 @@ _OF_ONE = {
     "roles": "win share as {}",
 }
 NONE = "n/a"
-
-
-def is_fraction(metric: str) -> bool:
-    """Whether it reads best multiplied by 100."""
-    match = SPREAD.fullmatch(metric)
-    return match[3] is not None if match else metric.split(".")[0] in _SHARES + _POINTS
 
 
 def unit_of(metric: str, change: bool = False) -> str:

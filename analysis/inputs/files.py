@@ -42,6 +42,13 @@ def read_bytes(path: Path, what: str) -> bytes:
         raise InputError(f"{what}: {path} cannot be read: {getattr(error, 'strerror', error)}.") from None
 
 
+def newer_copies(path: Path, key: str) -> list[str]:
+    """A note for each later save of a sheet in another format, which is not the one that is read."""
+    copies = [path.with_suffix(suffix) for suffix in (".csv", ".tsv", ".xlsx", ".ods")]
+    newer = [copy.name for copy in copies if copy.is_file() and copy.stat().st_mtime > path.stat().st_mtime]
+    return [f"{path.name} is read, but {name} beside it is newer. To use that, set {key}." for name in newer]
+
+
 def decode(data: bytes, name: str) -> str:
     """Text as editors and spreadsheets save it: UTF-8, UTF-16, UTF-32 or Windows-1252."""
     if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):

@@ -13,6 +13,8 @@ _PATH_LINE = re.compile(
     r"""(^[ \t]*|[{,] *)["']?(game|([\w.]+\.)?file)["']?\s*=.*$|^[ \t]*"[^"=]*\.\w{2,4}",?\s*$""", re.M | re.I
 )
 _STRING_OR_CURLY = re.compile(r""""(?:\\.|[^"\\\n])*"|'[^'\n]*'|[“”„]([^“”"\n]*)[“”"]|[‘’]([^‘’'\n]*)[‘’']|\xa0""")
+# TOML wants quotes around a key with an accent, which nobody expects of a card's name.
+_ACCENTED_KEY = re.compile(r"^([ \t]*\[?)((?=[\w.-]*[^\x00-\x7f])[\w.-]+)(?=[ \t]*[=\]])", re.M)
 _LISTED = re.compile(r"""(?:"[^"]*"|'[^']*'|\[[^\]]*\]|[^,])+""")
 _DEEPEST = 20  # far more than any key has parts, and far less than Python can recurse
 
@@ -34,7 +36,7 @@ def _loads(text: str) -> dict[str, Any]:
 
 def parse_study(text: str, name: str) -> dict[str, Any]:
     text = re.sub(r"\r+\n?", "\n", text)
-    for attempt in (text, _STRING_OR_CURLY.sub(_straighten, text)):
+    for attempt in (text, _ACCENTED_KEY.sub(r'\1"\2"', _STRING_OR_CURLY.sub(_straighten, text))):
         try:
             tree = _loads(_PATH_LINE.sub(lambda line: _escape_backslashes(line[0]), attempt))
         except (ValueError, RecursionError) as error:

@@ -108,6 +108,12 @@ class DesignTuner:
                 f"A smaller change ({words}) was too near the edge of a target to rely on, with {self.games:,} games "
                 f"a design. A larger {more} might show that it will do."
             )
+        if best.result.missed:
+            changed = {change.key: change.after for change in best.changes}
+            numeric = [knob for knob in self.space.knobs if len(knob.numbers)]
+            ends = [k.key for k in numeric if changed.get(k.key) in k.numbers[[0, -1]].tolist()]
+            widen = f"Already at an end of its range: {', '.join(ends)}. Widen a range" if ends else "Widen a range"
+            notes.append(f"{widen}, add a key to [tune], or ease a target.")
         if not best.met and not best.result.missed:
             notes.append(f"No target is clearly missed. A larger {more} might show that all are met.")
         if refused := [trial for trial in search.trials.all.values() if trial.error]:

@@ -230,7 +230,8 @@ class Lab:
     def _load(self, simulator: Simulator, mode: Mode) -> None:
         kernel = kernel_for(simulator.game, simulator.mode(mode))
         if kernel.needs_compiling:
-            self.progress.say(f"Compiling {simulator.game.title}. This happens once, and takes up to a minute.")
+            how = " with checks" * mode.check + " for tree search" * simulator.mode(mode).search
+            self.progress.say(f"Compiling {simulator.game.title}{how}. This happens once, and takes up to a minute.")
         if not kernel.ready:
             self.timing.compile_seconds += kernel.load()
 

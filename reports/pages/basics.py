@@ -22,7 +22,7 @@ _SHARE_SPAN = 3
 def distribution_chart(result: Result, measure: str) -> Chart:
     scores = measure == "score"
     bars = charts.binned(result.distribution(measure), result.games * (result.study.players if scores else 1))
-    ends = {"typical": f"{measure}.p50", "1 in 20 is over": f"{measure}.p95"}
+    ends = {"typical": f"{measure}.p50", "19 in 20 are at most": f"{measure}.p95"}
     lines = {f"{name} {parts(e, m, short=True)[0]}": e.value for name, m in ends.items() if (e := result[m])}
     title = "Final scores" if scores else f"Game length in {measure}"
     draw = partial(
@@ -46,6 +46,7 @@ def length(result: Result) -> Iterator[Block]:
     headings = ["", "Mean", "5% end by", "25% by", "Half by", "75% by", "95% by"]
     yield Table("From the shortest games to the longest", headings, rows)
     notes = ["A typical game is the median: half are shorter. The charts end before the last game in a thousand."]
+    notes.append("A round here is as many turns as there are players.")
     if game.timed:
         notes.append("Minutes come from the clock.* keys, and are an assumption.")
     if result.value("unfinished"):

@@ -6,6 +6,7 @@ from functools import partial
 
 from ...analysis.estimates import Estimate
 from ...analysis.inputs.keys import design_keys
+from ...analysis.metric_names import is_fraction
 from ...analysis.result import Result
 from ...analysis.study import Study
 from ...analysis.survey.variations import assumptions_of
@@ -13,7 +14,7 @@ from ...analysis.targets import Range
 from ...sim.engine.params import show
 from .. import charts
 from ..document import Block, Cell, Chart, Note, Rows, Table
-from ..words import alike, amount, counted, full, is_fraction, label_of, listing, range_of, roughly, sentence, unit_of
+from ..words import alike, amount, counted, full, label_of, listing, range_of, roughly, sentence, unit_of
 
 _MOST_ROWS = 24
 # An effect this many times an interval's half-width is found four times in five.

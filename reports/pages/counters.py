@@ -73,7 +73,8 @@ def counters(result: Result) -> Iterator[Block]:
         yield Note("Counts are for all players together.")
         per, (name, *_) = next(iter(groups.items()))
         means = list(_each(result, name, per).values()) if per else [result[f"counters.{name}"]]
-        yield could_find(counted(result.games, "game"), {f"counters.{name}": means}, what="the first count")
+        label = result.study.game.counters[name].meaning
+        yield could_find(counted(result.games, "game"), {f"counters.{name}": means}, what=f"“{label}”")
 
 
 def _heat_map(result: Result, name: str, per: str) -> Iterator[Block]:

@@ -58,10 +58,11 @@ def items(survey: Survey, stock: Stock) -> Iterator[Block]:
     rows: Rows = [[name, *cells] for name, *cells in zip(worths, *columns.values(), strict=True)]
     yield Table(f"All {len(rows)} {stock.sheet}, by experiment", ["", *columns], rows, folded=len(rows) > 12)
     per = "each coin spent on it" if stock.spec.price else "each use"
-    yield Note(
-        f"Too strong means surely worth over a point, and, for {per}, surely over {ranked[0].limit:g} times what "
-        f"the median helpful one is worth. Verdicts allow for testing {len(ranked)} at once."
-    )
+    if any(worths.values()):
+        yield Note(
+            f"Too strong means surely worth over a point, and, for {per}, surely over {ranked[0].limit:g} times what "
+            f"the median helpful one is worth. Verdicts allow for testing {len(ranked)} at once."
+        )
     games = f"{min(item.games for item in ranked):,} or more paired games each"
     found = {"win_share.1": list(worths.values()), length: list(lengths.values())}
     yield could_find(games, found, LOOKS * len(ranked))

@@ -42,7 +42,7 @@ def _setback_chart(story: Story, meaning: str) -> Chart:
     values, games = np.unique(story.setbacks, return_counts=True)
     bars = charts.binned(pd.DataFrame({"setback": values, "games": games}), story.games)
     typical, rare, _ = _quantiles(story.setbacks)
-    lines = {f"typical {typical:,.0f}": typical, f"1 in 20 is over {rare:,.0f}": rare}
+    lines = {f"typical {typical:,.0f}": typical, f"19 in 20 are at most {rare:,.0f}": rare}
     draw = partial(charts.histogram, bars=bars, x=meaning, lines=lines)
     return Chart("The worst setback in a game", f"{meaning}, a histogram: {listing(lines)}.", bars, draw)
 

@@ -7,13 +7,14 @@ from functools import partial
 import pandas as pd
 
 from ...analysis.influence import influence
+from ...analysis.metric_names import is_fraction
 from ...analysis.points import Point, Sweep
 from ...analysis.targets import Range
 from .. import charts
 from ..differences import named
 from ..document import Block, Cell, Chart, Document, Note, Table, section
 from ..sweep_findings import as_typed, estimate_at, setting, sweep_findings, swept_metrics
-from ..words import counted, digits_for, is_fraction, label_of, listing, range_of, roughly, sentence
+from ..words import counted, digits_for, label_of, listing, range_of, roughly, sentence
 from .common import axis_label, subtitle, target_of, what_it_rests_on
 
 _MOST_ROWS = 500
@@ -36,7 +37,9 @@ def _one_key(sweep: Sweep, metric: str, title: str, alt: str) -> Chart:
     target = _target(sweep, metric)
     if points[key].dtype.kind in "if":
         frame = points.sort_values(key)
-        draw = partial(charts.curves, frames={"": frame}, x=sweep.keys[0], y=label, target=target)
+        own = sweep.study.param(sweep.keys[0]).default
+        now = own if isinstance(own, int | float) and frame[key].min() <= own <= frame[key].max() else None
+        draw = partial(charts.curves, frames={"": frame}, x=sweep.keys[0], y=label, target=target, now=now)
         return Chart(title, alt, frame, draw, 3)
     names = [as_typed(sweep.points[index].set[sweep.keys[0]]) for index in points.index]
     ticked = points.assign(

@@ -3,10 +3,11 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from ...analysis import BotFit, Result, Tuning
+from ...analysis.metric_names import is_fraction
 from ...analysis.tuning.space import Change, plain
 from ..document import Block, Cell, Document, Note, Table, section
 from ..tuning_findings import effort_text, fit_finding, subject_of, trade_off, tuning_findings
-from ..words import counted, headline_metrics, is_fraction, label_of, range_of, sentence
+from ..words import counted, headline_metrics, label_of, range_of, sentence
 from .common import axis_label, interval_chart, subtitle, what_it_rests_on
 
 

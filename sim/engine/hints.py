@@ -30,6 +30,7 @@ _HINTS = {
     r"Unknown attribute '(append|pop|remove|insert|extend|clear|index|count)' of type (?:readonly )?array": (
         "This is an array of fixed size, which has no {}. For a list that grows, keep an array and a count."
     ),
+    r">>> len\(Record": "len() is for arrays and lists. A pile has `left` and `discarded`, and a sheet has `rows`.",
     r"Cannot cast [^\n]* to array": "This field is an array. Set one entry, or all of them with [:].",
     r"Cannot (?:resolve setattr|cast) [^\n]*?(?:unicode_type|Literal\[str\]|none|None)": (
         "Fields and actions hold numbers, not text or None. Number the things that you need."

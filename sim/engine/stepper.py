@@ -41,7 +41,9 @@ def _interpreter(game: Game) -> Specialiser:
 class Stepper:
     """`replacements` swaps functions that the rules call, which is how tests force dice and draws."""
 
-    def __init__(self, simulator: Simulator, number: int, replacements: Mapping[Any, Any] | None = None):
+    def __init__(
+        self, simulator: Simulator, number: int, replacements: Mapping[Any, Any] | None = None, strict: bool = False
+    ) -> None:
         self._simulator, game = simulator, simulator.game
         bind = _interpreter(game)
         if replacements:
@@ -52,7 +54,7 @@ class Stepper:
             bind(hooks.progress),
             bind(write_row),
         )
-        (self._job,), (self.design,), states, self.bots = simulator.workspace(jit=False)
+        (self._job,), (self.design,), states, self.bots = simulator.workspace(jit=False, strict=strict)
         self.state = states[LIVE]
         seat_players(self._job, self.state, states[FRESH], self.bots, number)
 
@@ -84,6 +86,10 @@ class Stepper:
 
     def _events(self) -> list[Event]:
         keep_going(self.state)
+        return self.untold()
+
+    def untold(self) -> list[Event]:
+        """The events since the last were given: after a crash, those of the step that failed."""
         noted, self.state._log = self.state._log, []
         return [self._event(name, values) for name, values in noted]
 

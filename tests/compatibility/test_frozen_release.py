@@ -13,7 +13,7 @@ from tabletune.analysis import InputError, compare, load_results, load_study, ru
 from tabletune.reports import write_report
 
 FROZEN = Path(__file__).with_name("frozen")
-FOLDERS = ["run", "sweep", "compare", "custom", "tune"]
+FOLDERS = ["run", "sweep", "compare", "custom"]
 PRINTED = json.loads((FROZEN / "printed.json").read_text(encoding="utf-8"))
 
 
@@ -52,6 +52,12 @@ def test_a_result_folder_opens_with_the_figures_that_it_was_written_with(frozen,
 @pytest.mark.parametrize("folder", FOLDERS)
 def test_a_result_folder_is_drawn_again(frozen, folder):
     assert write_report(f"results/{folder}", "drawn").findings
+
+
+def test_a_tuned_study_opens_with_its_changes(frozen):
+    (printed,) = (fields for command, fields in PRINTED.items() if command.startswith("tune"))
+    tuned, changes = load_study("results/tune/tuned"), printed["best"]["set"]
+    assert changes and compare(tuned, load_study("race.toml", changes), games=20).changes == []
 
 
 def test_a_result_folder_still_matches_its_study(frozen):
