@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from .session import Session
 
 app = typer.Typer(
-    help="Balance a tabletop game by playing it millions of times. Start with: tabletune report shapes-and-colors",
+    help="Balance a tabletop game by playing it millions of times. Start with: tabletune init custom my-game",
     no_args_is_help=True,
     add_completion=False,
     rich_markup_mode=None,

@@ -28,7 +28,7 @@ from .words import counted, full, length_unit, listing, points, quote, roughly
 # One is dead when it is used in fewer than one game in this many.
 RARE = 50
 # A dear item is priced out if it sells this many times better at the middling price, and seldom sells as it is.
-_PRICED_OUT, _SELDOM = 10, 0.2
+_PRICED_OUT, _SELDOM = 10, 0.5
 # And it clogs the shop if games are this much shorter without it.
 _CLOGS = 0.1
 # With intervals wider than this, a card could be far too strong and not show it.

@@ -28,7 +28,7 @@ def execute(kind, code, folder):
 
 @pytest.mark.slow
 @pytest.mark.skipif(not shutil.which("bash"), reason="the manual's commands need bash")
-@pytest.mark.parametrize("page", filter(blocks, PAGES), ids=lambda page: page.name)
+@pytest.mark.parametrize("page", list(filter(blocks, PAGES)), ids=lambda page: page.name)
 def test_the_commands_of_each_page_run_in_order_in_an_empty_folder(page, tmp_path):
     for kind, code in blocks(page):
         execute(kind, code, tmp_path)

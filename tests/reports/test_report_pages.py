@@ -197,13 +197,15 @@ def test_names_come_through_tables_verdicts_charts_data_and_replays_as_typed(bro
         files = page.eval_on_selector_all("a[download]", "links => links.map(link => link.download)")
         assert all(re.fullmatch(r"\w[\w.-]*\.csv", name) for name in files)
 
-        page.locator(".viewer select").select_option(index=2)
-        told = page.locator(".viewer").evaluate(
-            """viewer => [...Array(Number(viewer.querySelector("input").max))].map(() => {
-                viewer.querySelector("[data-go=next]").click();
-                return viewer.querySelector("ul").textContent;
-            }).join()"""
-        )
+        told = ""
+        for index in range(page.locator(".viewer option").count()):
+            page.locator(".viewer select").select_option(index=index)
+            told += page.locator(".viewer").evaluate(
+                """viewer => [...Array(Number(viewer.querySelector("input").max))].map(() => {
+                    viewer.querySelector("[data-go=next]").click();
+                    return viewer.querySelector("ul").textContent;
+                }).join()"""
+            )
         assert all(f"draws {name}" in told for name in AWKWARD_NAMES)
 
 

@@ -38,7 +38,7 @@ class Design(GameDesign):
 
 class State(GameState):
     secret: Ints = array(2)
-    kept: Ints = scratch(1)
+    kept: Ints = scratch(100)
     fault: int  # struck only in games in which both secrets are 6
 
 
