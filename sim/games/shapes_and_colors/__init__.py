@@ -30,7 +30,7 @@ GAME = Game(
     setback="worst_setback",
     show=view.show,
     picture=view.picture,
-    turn_pace=10_000_000,
+    turn_pace=6_000_000,
     notes={
         "seats": "The rulebook lets the last winner choose who starts. A winner who chooses to start "
         "has seat 1's chance of winning again.",

@@ -30,7 +30,7 @@ GAME = Game(
     grids={"spaces": (SIDE, SIDE)},
     show=view.show,
     picture=view.picture,
-    turn_pace=300_000,
+    turn_pace=400_000,
     notes={
         "assumptions": "The rulebook lacks its pictures and most of its shop. The starting board, the shelves, "
         "the prices and the thinking times are our stand-ins, not the original game's.",
