@@ -27,8 +27,8 @@ def heading(title: str) -> None:
 
 
 def report(name: str, ours: Measure, beside: Measure, goal: str, repeats: int = REPEATS) -> None:
-    """Print a row of medians. The first pair only warms up."""
-    pairs = [(ours(), beside()) for _ in range(repeats + 1)][1:]
+    """Print a row of medians. A pair is first run to warm up, unless it is so long as to have few repeats."""
+    pairs = [(ours(), beside()) for _ in range(repeats + (repeats > 2))][-repeats:]
     ratios = [a / b for a, b in pairs]
     a, b = (figure(median(side)) for side in zip(*pairs, strict=True))
     spread = f"{figure(median(ratios))} ({figure(min(ratios))} to {figure(max(ratios))})"

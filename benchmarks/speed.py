@@ -69,10 +69,10 @@ def on_two_cores() -> None:
     vary = {"cards.hop.count": "1..10", "cards.slip.count": "1..10", "cards.sprint.count": "1..10"}
 
     def swept() -> float:
-        return 1000 * 10_000 / seconds(lambda: sweep(RACE, vary, games=10_000, jobs=2).table)
+        return 1000 * 5_000 / seconds(lambda: sweep(RACE, vary, games=5_000, jobs=2).table)
 
-    single = games_a_second(RACE, 2_000_000, jobs=2)
-    report("A sweep of 1,000 points, 10,000 games each, beside one run", swept, single, "0.8", repeats=2)
+    single = games_a_second(RACE, 1_500_000, jobs=2)
+    report("A sweep of 1,000 points, 5,000 games each, beside one run", swept, single, "0.8", repeats=2)
 
 
 def process(*arguments: str) -> Measure:
