@@ -43,10 +43,10 @@ class _Backend(DaskDistributedBackend):  # type: ignore[misc]
 
 
 class Cluster:
-    chunk_seconds = 0.5
-
     def __init__(self, client: Any) -> None:
         self._client = client
+        # Each chunk costs the one client about 20 ms, so more workers need longer chunks to stay busy.
+        self.chunk_seconds = min(15.0, max(0.5, 0.05 * self.workers))
 
     @property
     def workers(self) -> int:
