@@ -6,6 +6,7 @@ from report_helpers import MAZE, RACE, RAFFLE, about, findings, quoted, survey_o
 from tabletune.analysis import load_study, run
 from tabletune.analysis.survey import budget
 from tabletune.analysis.survey.conduct import Survey
+from tabletune.analysis.survey.items import too_strong
 from tabletune.analysis.survey.stock import stock_of
 from tabletune.configs import SHEETS
 from tabletune.reports.item_findings import stops_at
@@ -50,14 +51,11 @@ def test_one_such_card_outranks_the_decks_two_switches(tmp_path, without_side_ex
 @pytest.mark.slow
 def test_a_card_that_may_be_too_strong_is_named_beside_one_that_surely_is(tmp_path, without_side_experiments):
     deck = with_row(tmp_path, "deck.csv", "Rocket,1,no,move,60,self,,")
-    # At so few games the Rocket is on the edge of being sure, so some seed soon leaves it in doubt.
-    for seed in range(1, 9):
-        found = findings(RACE, games=3000, seed=seed, **{"deck.file": deck})
-        doubted = [one for one in found if one.subject == "cards.rocket" and "may be too strong" in one.text]
-        if doubted:
-            break
+    # At so few games both cards are on the edge of being sure, so some seed soon leaves only the Rocket in doubt.
+    surveys = (survey_of(RACE, games=3000, seed=seed, **{"deck.file": deck}) for seed in range(1, 13))
+    found = findings_of(next(survey for survey in surveys if list(too_strong(survey.items)) == ["Switch"]))
     assert about(found, "cards.switch", "is too strong").severity == "problem"
-    assert [one.severity for one in doubted] == ["unsettled"]
+    assert about(found, "cards.rocket", "may be too strong").severity == "unsettled"
 
 
 @pytest.mark.slow
