@@ -68,11 +68,13 @@ def on_two_cores() -> None:
     )
     vary = {"cards.hop.count": "1..10", "cards.slip.count": "1..10", "cards.sprint.count": "1..10"}
 
-    def swept() -> float:
-        return 1000 * 5_000 / seconds(lambda: sweep(RACE, vary, games=5_000, jobs=2).table)
+    def swept(games: int) -> float:
+        return 1000 * games / seconds(lambda: sweep(RACE, vary, games=games, jobs=2).table)
 
     single = games_a_second(RACE, 1_500_000, jobs=2)
-    report("A sweep of 1,000 points, 5,000 games each, beside one run", swept, single, "0.8", repeats=2)
+    for games, repeats in ((5_000, 2), (10_000, 1)):
+        name = f"A sweep of 1,000 points of {games:,} games, beside one run"
+        report(name, partial(swept, games), single, "0.8", repeats)
 
 
 def process(*arguments: str) -> Measure:
