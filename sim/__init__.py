@@ -4,7 +4,7 @@ from .engine.chance import bot_luck, bot_pick, luck, pick, roll
 from .engine.errors import GameError, InputError
 from .engine.game import Bot, Game, Inputs, Labels, choose_at_random
 from .engine.limits import MAX_SEATS
-from .engine.native import count_bits, lowest_bit, note, scramble
+from .engine.native import count_bits, lowest_bit, note, rotate_bits, scramble
 from .engine.params import Param, column, key_of, param
 from .engine.piles import NO_CARD, Pile, discard, draw, draw_among, pile, put_back
 from .engine.records import Flags, Floats, Ints, Text, array, counter
@@ -34,5 +34,5 @@ __all__ = [
     "apart", "array", "bot_luck", "bot_pick", "choose_at_random", "column", "count_bits", "counter", "discard", "draw",
     "draw_among", "end_turn", "finish", "highest_score_wins", "inline", "keep_going", "key_of", "list_actions",
     "lowest_bit", "luck", "may_use", "name_hash", "note", "offer", "param", "pass_turn", "pick", "pile", "put_back",
-    "roll", "scramble", "scratch", "sheet", "win",
+    "roll", "rotate_bits", "scramble", "scratch", "sheet", "win",
 ]  # fmt: skip

@@ -8,8 +8,7 @@ from .limits import MAX_SEATS
 from .native import scramble
 from .state import GAME_STREAMS, GameState, Mind, inline
 
-# Streams are far-apart stretches of one SplitMix64 sequence. Keyed chance uses the negative half.
-_STREAM_BITS = 40
+# Streams run along one SplitMix64 sequence. Keyed chance uses its negative half.
 VARIANT, SEATING, ROLES, BOTS, PILES, REDEALS, KEYED = range(-1, -8, -1)
 
 
@@ -27,7 +26,7 @@ def fraction(word: int) -> float:
 
 @inline
 def _coming(state: GameState, stream: int) -> int:
-    return scramble(state._seed, (stream << _STREAM_BITS) + state._draws[stream] + 1)
+    return scramble(state._seed, state._draws[stream])
 
 
 @inline

@@ -52,3 +52,8 @@ def ask(job: Any, states: Any, design: Any, bots: Any, aids: Any) -> int:
 def decide(job: Any, states: Any, design: Any, bots: Any, aids: Any) -> int:
     """Get the next action of the live game: that choice, or the result of a search."""
     raise NotImplementedError
+
+
+def play(job: Any, states: Any, design: Any, bots: Any, aids: Any, actions: Any, verified: bool) -> None:
+    """Play the live game to its end, in the loop that suits its table."""
+    raise NotImplementedError

@@ -48,6 +48,7 @@ class Job:
     variants: int
     rotate: bool
     mixed: bool  # whether the seats have different bots
+    policy: int  # that all seats' bots share, or NOBODY
     verified: int  # games below this number have every action checked
     recorded: int
 

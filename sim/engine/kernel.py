@@ -19,9 +19,10 @@ from .game import STEPS, Function, Game
 from .hints import explain_compile_error
 from .indexing import numba_type
 from .job import JOB
-from .linking import PartCompiler
+from .linking import KernelCompiler, PartCompiler
 from .lowering import GuardedCompiler
-from .playout import ask_the_bot, play_games
+from .native import promise
+from .playout import ask_the_bot, play_games, play_out, with_own_loop
 from .search import ask_or_search
 from .specialise import Specialiser
 from .state import Mind, inline, watch_half_way, watch_lead
@@ -59,7 +60,7 @@ def _dispatcher(function: FunctionType, checked: bool) -> Any:
         "_nrt": not ours,
     }
     if entry:
-        return CPUDispatcher(function, locals={}, targetoptions=options)
+        return CPUDispatcher(function, locals={}, targetoptions=options, pipeline_class=KernelCompiler)
     return _Callee(function, locals={}, targetoptions=options, pipeline_class=PartCompiler if ours else GuardedCompiler)
 
 
@@ -87,6 +88,16 @@ def _seats_between(fewest: int, most: int) -> Function:
     return seats
 
 
+def _seats_trusted(fewest: int, most: int) -> Function:
+    @inline
+    def seats(state: Any) -> Any:
+        promise(state.players >= fewest)
+        promise(state.players <= most)
+        return most if fewest == most else state.players
+
+    return seats
+
+
 def _skip(*arguments: Any) -> None:
     """Takes the place of work that this kernel has no need of."""
 
@@ -99,6 +110,12 @@ def bindings(game: Game, mode: Mode) -> dict[Any, Any]:
     ask = ask_and_audit if mode.check else ask_the_bot
     decide = ask_or_search if mode.search else ask
     bound[hooks.seats] = _seats_between(*game.players)
+    bound[hooks.play] = play_out
+    if mode == Mode():
+        # The last is `random`, which seldom has a table to itself.
+        for policy, choose in enumerate(game.policies[:-1]):
+            if "inline" in choose.__dict__:
+                bound[hooks.play] = with_own_loop(policy, choose, bound[hooks.play])
     return bound | {hooks.choose: _chain(game.policies), hooks.ask: ask, hooks.decide: decide}
 
 
@@ -120,8 +137,8 @@ class Kernel:
     def __init__(self, game: Game, mode: Mode) -> None:
         checked = mode.check or not is_shipped(game)
         wrap = partial(_dispatcher, checked=checked) if mode.jit else None
-        trusted = {} if checked else {verify_state: _skip, verify_action: _skip}
-        specialise = Specialiser(bindings(game, mode) | trusted, wrap)
+        trusted = {verify_state: _skip, verify_action: _skip, hooks.seats: _seats_trusted(*game.players)}
+        specialise = Specialiser(bindings(game, mode) | ({} if checked else trusted), wrap)
         self._entry = specialise(play_games)
         self.fingerprint = specialise.fingerprint
         self._play: Callable[..., int] = self._entry

@@ -8,19 +8,20 @@ the compile, and small loops are not unrolled before their callers can bound the
 from types import SimpleNamespace
 from typing import Any
 
+from llvmlite.binding import Linkage
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
 
+_NUMBAS_OWN = ("NRT_", "nrt_")
+
 
 class _Part(JITCodeLibrary):  # type: ignore[misc]
-    apart = False
+    attributes: tuple[str, ...] = ()
 
     def add_ir_module(self, module: Any) -> None:
-        for function in module.functions if self.apart else ():
-            if not function.is_declaration:
-                function.attributes.add("noinline")
-                # This stops the vectoriser, which makes a loop over a few seats several times slower.
-                function.attributes.add("noimplicitfloat")
+        for function in module.functions:
+            for attribute in () if function.is_declaration else self.attributes:
+                function.attributes.add(attribute)
         super().add_ir_module(module)
 
     def _optimize_final_module(self) -> None:
@@ -36,10 +37,26 @@ class _Part(JITCodeLibrary):  # type: ignore[misc]
         return SimpleNamespace(set_env=lambda name, environment: None) if self._finalized else self._codegen
 
 
+class _Whole(JITCodeLibrary):  # type: ignore[misc]
+    def _optimize_final_module(self) -> None:
+        # Told that it sees every call, LLVM passes results in registers, and drops checks for errors that cannot arise.
+        for function in self._final_module.functions:
+            if function.linkage == Linkage.linkonce_odr and not function.name.startswith(_NUMBAS_OWN):
+                function.linkage = Linkage.internal
+        super()._optimize_final_module()
+
+
+class KernelCompiler(Compiler):  # type: ignore[misc]
+    def compile_extra(self, function: Any) -> Any:
+        self.state.library = _Whole(self.state.targetctx.codegen(), function.__qualname__)
+        self.state.library.enable_object_caching()
+        return super().compile_extra(function)
+
+
 class PartCompiler(Compiler):  # type: ignore[misc]
     def compile_extra(self, function: Any) -> Any:
         # A recursive call goes through the address of machine code.
         if "recursive" not in function.__dict__:
             self.state.library = _Part(self.state.targetctx.codegen(), function.__qualname__)
-            self.state.library.apart = "apart" in function.__dict__
+            self.state.library.attributes = function.__dict__.get("apart", ())
         return super().compile_extra(function)

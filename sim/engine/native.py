@@ -30,6 +30,10 @@ def _twin(typer: Callable[..., Any]) -> Callable[[F], F]:
     return mark
 
 
+def _signed(word: int) -> int:
+    return word - (word >> 63 << 64)
+
+
 def _scramble(_: Any, seed: Any, index: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         word = builder.add(args[0], builder.mul(args[1], _I64(_GOLDEN)))
@@ -46,8 +50,7 @@ def scramble(seed: int, index: int) -> int:
     word = (int(seed) + int(index) * _GOLDEN) & _MASK
     for shift, factor in _ROUNDS:
         word = ((word ^ word >> shift) * factor) & _MASK
-    word ^= word >> 31
-    return word - (word >> 63 << 64)
+    return _signed(word ^ word >> 31)
 
 
 def _count_bits(_: Any, bits: Any) -> Any:
@@ -70,6 +73,35 @@ def _lowest_bit(_: Any, bits: Any) -> Any:
 def lowest_bit(bits: int) -> int:
     """The position of the lowest bit that is set, or 64 if none is."""
     return (int(bits) & -int(bits)).bit_length() - 1 if bits else 64
+
+
+def _rotate_bits(_: Any, bits: Any, places: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        shift = builder.module.declare_intrinsic("llvm.fshl", [_I64], ir.FunctionType(_I64, [_I64] * 3))
+        return builder.call(shift, [args[0], *args])
+
+    return types.int64(types.int64, types.int64), emit
+
+
+@_twin(_rotate_bits)
+def rotate_bits(bits: int, places: int) -> int:
+    """Shift left round a ring of 64 bits, or right if `places` is negative."""
+    word = (int(bits) & _MASK) << int(places) % 64
+    return _signed(word & _MASK | word >> 64)
+
+
+def _promise(_: Any, truth: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        builder.assume(args[0])
+        return context.get_dummy_value()
+
+    return types.none(types.boolean), emit
+
+
+@_twin(_promise)
+def promise(truth: bool) -> None:
+    """Let the compiler rely on something that it cannot see for itself."""
+    assert truth
 
 
 def _word_at(builder: Any, record: Any, index: Any) -> Any:

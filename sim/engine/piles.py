@@ -13,7 +13,7 @@ from .chance import PILES
 from .limits import MAX_CARDS, MAX_KINDS
 from .native import note, scramble
 from .records import Ints, array, fields, layout
-from .state import GameState, inline
+from .state import GameState, in_bulk, inline
 
 NO_CARD = -1
 
@@ -31,7 +31,7 @@ class Pile:
     discarded: int
     reshuffles: int
     _number: int
-    _keyed_for: int
+    _keyed_for: int  # the seed that the keys were made from, or 0 once cards have been added
     # The first `_near` cards are all those with a key up to `_limit`, so the top card is one of them.
     _near: int
     _limit: int
@@ -117,6 +117,7 @@ def _add(pile: Pile, card: int) -> None:
         copy = _renumber(pile, card)
     pile._cards[pile.left] = copy << _ROW_BITS | card
     pile.left += 1
+    pile._keyed_for = 0
 
 
 def _renumber(pile: Pile, card: int) -> int:
@@ -139,13 +140,17 @@ def _reshuffle(state: GameState, pile: Pile) -> None:
 @inline
 def _shuffle_if_due(state: GameState, pile: Pile) -> None:
     # Keys follow the state's seed, so a reseeded copy of the state has a new order at no cost.
-    seed = scramble(scramble(scramble(state._seed, PILES), pile._number), pile.reshuffles)
-    if pile._keyed_for != seed:
-        pile._keyed_for, pile._near, pile._limit = seed, 0, -_HALF
-        for index in range(pile.left):
-            identity = pile._cards[index] & _IDENTITY
-            key = scramble(seed ^ pile._names[identity & _ROW], identity >> _ROW_BITS)
-            pile._cards[index] = key & ~_IDENTITY | identity
+    if pile._keyed_for != state._seed:
+        pile._keyed_for, pile._near, pile._limit = state._seed, 0, -_HALF
+        _give_keys(pile, scramble(scramble(scramble(state._seed, PILES), pile._number), pile.reshuffles))
+
+
+@in_bulk
+def _give_keys(pile: Pile, seed: int) -> None:
+    for index in range(pile.left):
+        identity = pile._cards[index] & _IDENTITY
+        key = scramble(seed ^ pile._names[identity & _ROW], identity >> _ROW_BITS)
+        pile._cards[index] = key & ~_IDENTITY | identity
 
 
 @inline

@@ -1,9 +1,11 @@
 """The one loop that plays every game."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from . import chance, hooks
 from .audit import verify_action, verify_state
+from .game import Function
 from .job import FRESH, GAME, LINEUP, LIVE, STEPS, STOP, Job
 from .limits import MAX_SEATS
 from .native import copy_words, observe, publish, scramble
@@ -31,7 +33,7 @@ def play_games(
         publish(pulse, GAME, first + index)
         publish(pulse, STEPS, 0)
         seat_players(job, state, states[FRESH], bots, first + index)
-        play_out(job, states, design, bots, aids, actions, first + index < job.verified)
+        hooks.play(job, states, design, bots, aids, actions, first + index < job.verified)
         if observe(pulse, STOP):  # a search may have cut its thinking short
             return index
         write_row(job, state, design, row)
@@ -41,40 +43,68 @@ def play_games(
     return len(rows)
 
 
-@apart
-def play_out(
-    job: Job,
-    states: Sequence[GameState],
-    design: GameDesign,
-    bots: Sequence[Mind],
-    aids: tuple[Words, Words],
-    actions: Words,
-    verified: bool,
-) -> None:
-    """Play one game. If it is `verified`, its first actions are also written down."""
-    state, steps = states[LIVE], 0
-    hooks.setup(state, design)
-    while keep_going(state):
+def loop_with(decide: Function) -> Function:
+    """The loop, around one way of getting the next action."""
+
+    @apart
+    def play_out(
+        job: Job,
+        states: Sequence[GameState],
+        design: GameDesign,
+        bots: Sequence[Mind],
+        aids: tuple[Words, Words],
+        actions: Words,
+        verified: bool,
+    ) -> None:
+        """Play one game. If it is `verified`, its first actions are also written down."""
+        state, steps = states[LIVE], 0
+        hooks.setup(state, design)
+        while keep_going(state):
+            if verified:
+                verify_state(state, design)
+            action = decide(job, states, design, bots, aids)
+            if verified:
+                verify_action(state, design, action)
+                if steps < len(actions):
+                    actions[steps] = action
+                job.recorded = steps + 1
+            hooks.apply(state, design, action)
+            steps += 1
+            publish(aids[1], STEPS, steps)
         if verified:
             verify_state(state, design)
-        action = hooks.decide(job, states, design, bots, aids)
-        if verified:
-            verify_action(state, design, action)
-            if steps < len(actions):
-                actions[steps] = action
-            job.recorded = steps + 1
-        hooks.apply(state, design, action)
-        steps += 1
-        publish(aids[1], STEPS, steps)
-    if verified:
-        verify_state(state, design)
+
+    return play_out
 
 
-@inline
-def ask_the_bot(job: Job, states: Sequence[GameState], design: GameDesign, bots: Sequence[Mind], aids: object) -> int:
-    state = states[LIVE]
-    # The mask changes no seat. It spares the test for an index that counts from the end.
-    return hooks.choose(state, design, bots[state.seat & MAX_SEATS - 1])
+play_out = loop_with(hooks.decide)
+
+
+def asking(choose: Function) -> Function:
+    @inline
+    def ask(job: Job, states: Sequence[GameState], design: GameDesign, bots: Sequence[Mind], aids: object) -> Any:
+        state = states[LIVE]
+        # The mask changes no seat. It spares the test for an index that counts from the end.
+        return choose(state, design, bots[state.seat & MAX_SEATS - 1])
+
+    return ask
+
+
+ask_the_bot = asking(hooks.choose)
+
+
+def with_own_loop(policy: int, choose: Function, otherwise: Function) -> Function:
+    """A table that all play one way gets a loop with no other bot in it, where rules and bot compile as one."""
+    own_loop = loop_with(asking(choose))
+
+    @inline
+    def play(job: Job, states: Any, design: Any, bots: Any, aids: Any, actions: Words, verified: bool) -> None:
+        if job.policy == policy and not verified:
+            own_loop(job, states, design, bots, aids, actions, False)
+        else:
+            otherwise(job, states, design, bots, aids, actions, verified)
+
+    return play
 
 
 @inline

@@ -64,7 +64,7 @@ class Field:
     """A field that is not a parameter. A name in `shape` stands for the length of that sheet or label list."""
 
     shape: tuple[int | str, ...] = ()
-    start: float = 0
+    start: float | tuple[int, ...] = 0
     kind: type = int
     # False spares the reset of an array that the rules always write before they read it.
     reset: bool = True
@@ -76,7 +76,7 @@ class Counter(Field):
     over: str = ""
 
 
-def array(*shape: int | str, start: float = 0) -> Any:
+def array(*shape: int | str, start: float | tuple[int, ...] = 0) -> Any:
     """Declare an array. Its first length may be the name of a sheet, for one entry a row."""
     return Field(shape, start)
 

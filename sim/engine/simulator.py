@@ -105,6 +105,8 @@ class Simulator:
         job.seed = scramble(values["seed"], 1)
         job.variants = max(len(self.variants), 1)
         job.rotate, job.mixed = values["rotate_seats"], len(self.bots) > 1
+        policies = {self.game.policies.index(self.game.all_bots[player.base].choose) for player in self.lineup}
+        job.policy = policies.pop() if len(policies) == 1 else NOBODY
         job.mind_words = self.game.mind_type.itemsize // WORD
         job.bot_of[: self.players] = [self.bots.index(player.name) for player in self.lineup]
         pool = [self.game.roles.index(role) for role in values.get("roles", ())]

@@ -132,7 +132,7 @@ class Specialiser:
         if self._wrap:
             refuse_if_uncompilable(function)
         defaults = (function.__defaults__, sorted((function.__kwdefaults__ or {}).items()))
-        self._record((function.__code__, defaults, "inline" in function.__dict__, "apart" in function.__dict__))
+        self._record((function.__code__, defaults, "inline" in function.__dict__, function.__dict__.get("apart")))
         # Loading cached code imports each function's module by name, and a user's has no lasting name.
         scope: dict[str, Any] = {"__name__": __name__, "__builtins__": vars(builtins)}
         cells = tuple(CellType() for _ in function.__closure__ or ())

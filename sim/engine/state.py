@@ -14,6 +14,8 @@ NOBODY = -1
 FINISHED, CUT_OFF = 1, 2
 GAME_STREAMS = 16
 STORY_ROUNDS = 4096
+# Streams of chance are far-apart stretches of one sequence.
+_STREAM_STARTS = tuple((stream << 40) + 1 for stream in range(MAX_SEATS + GAME_STREAMS))
 
 
 def inline(function: F) -> F:
@@ -24,7 +26,13 @@ def inline(function: F) -> F:
 
 def apart(function: F) -> F:
     """Never compile a function into its callers, so that rare work does not crowd a busy loop."""
-    function.__dict__["apart"] = True
+    function.__dict__["apart"] = ("noinline", "noimplicitfloat")
+    return function
+
+
+def in_bulk(function: F) -> F:
+    """As `apart`, but for a long loop, which gains by being vectorised. One over a few seats loses by it."""
+    function.__dict__["apart"] = ("noinline",)
     return function
 
 
@@ -51,7 +59,7 @@ class GameState:
     actions: Ints = scratch(MAX_ACTIONS)
 
     _seed: int
-    _draws: Ints = array(MAX_SEATS + GAME_STREAMS)
+    _draws: Ints = array(len(_STREAM_STARTS), start=_STREAM_STARTS)  # where each stream has got to
     _dice: Ints = array(MAX_SEATS)  # the random word for each seat's next roll
     _barred: Ints = array(MAX_SEATS, start=NOBODY)
     _steps: int
