@@ -63,7 +63,7 @@ class Design:
     bots: list[str]
     seed: int = 1
 
-    def replays(self, folder, games):
+    def study(self, folder):
         for name, tiles in self.boards.items():
             write_sheet(folder / name, [("color", "shape"), *tiles])
         write_sheet(folder / "deck.csv", deck_rows(self.deck))
@@ -78,7 +78,10 @@ class Design:
             "clock.seconds_per_roll": self.rules.seconds_per_roll,
             "clock.seconds_per_card": self.rules.seconds_per_card,
         } | {f"rules.{key}": getattr(self.rules, key) for key in RULE_KEYS}
-        study = load_study("shapes-and-colors", settings)
+        return load_study("shapes-and-colors", settings)
+
+    def replays(self, folder, games):
+        study = self.study(folder)
         return [replay(study, game).events for game in range(games)]
 
     def referee(self, events):

@@ -14,7 +14,7 @@ from tabletune.sim import Bot, list_actions
 from tabletune.sim.engine import chance, piles
 from tabletune.sim.engine.simulator import Player, Simulator
 from tabletune.sim.engine.stepper import Stepper
-from tabletune.sim.games.shapes_and_colors import cards, hands, track
+from tabletune.sim.games.shapes_and_colors import cards, glance, hands, track
 from tabletune.sim.games.shapes_and_colors import state as codes
 
 #            red  orange  yellow  green  blue  purple
@@ -139,6 +139,20 @@ class Table:
     @property
     def progress(self):
         return self._stepper.progress()
+
+
+def _always(state, bot):
+    return True
+
+
+def choices_without_a_glance(simulator, game):
+    """A game's actions, if its bots weigh their cards in full before every roll."""
+    stepper, actions = Stepper(simulator, game, {glance.might_gain: _always}), []
+    stepper.start()
+    while not stepper.state.over:
+        actions.append(stepper.choice())
+        stepper.step(actions[-1])
+    return actions
 
 
 def _going_by(secret):

@@ -1,8 +1,12 @@
 """The race's bots play fair, and the default one plays well."""
 
+from dataclasses import replace
+
 import pytest
-from race_designs import BOTS
-from race_table import table_with_a_bot_that_reads
+from hypothesis import HealthCheck, Phase, given, settings
+from hypothesis import strategies as st
+from race_designs import BOTS, default_deck, designs
+from race_table import choices_without_a_glance, table_with_a_bot_that_reads
 
 from tabletune.analysis import load_study, run
 from tabletune.sim.engine.kernel import Mode
@@ -25,6 +29,31 @@ def test_a_bot_that_peeks_is_caught(secret):
 
 def test_a_bot_that_reads_its_own_hand_is_not_accused():
     assert len(table_with_a_bot_that_reads("its own hand").play(0, 4, Mode(jit=False, check=True)).rows) == 4
+
+
+@pytest.mark.parametrize("bot", ["balanced", "racer", "bully", "hoarder"])
+def test_a_glance_at_the_hand_never_hides_a_card_worth_playing(bot):
+    simulator = load_study("shapes-and-colors", {"bots": [bot]}).simulator()
+    for game in range(40):
+        assert simulator.record(game)[1].tolist() == choices_without_a_glance(simulator, game)
+
+
+def test_nor_does_it_under_other_rules(tmp_path):
+    @settings(
+        max_examples=60,
+        derandomize=True,
+        deadline=None,
+        database=None,
+        phases=[Phase.generate],
+        suppress_health_check=[HealthCheck.too_slow],
+    )
+    @given(designs(), st.booleans())
+    def same_choices(design, usual_deck):
+        simulator = replace(design, deck=default_deck() if usual_deck else design.deck).study(tmp_path).simulator()
+        for game in range(3):
+            assert simulator.record(game)[1].tolist() == choices_without_a_glance(simulator, game)
+
+    same_choices()
 
 
 def one_against_the_rest(players, rival):

@@ -1,9 +1,9 @@
 """What moves and cards are worth to a bot, in tiles. A card is judged by its effects, never its name."""
 
-from ... import NOBODY, Mind, apart, count_bits, inline, param
+from ... import NOBODY, Ints, Mind, apart, array, count_bits, inline, param
 from . import deck
 from .cards import target_of
-from .parameters import ANY, MAX_PLAYERS, MAX_TILES, NEAREST, Design
+from .parameters import MAX_PLAYERS, MAX_TILES, NEAREST, Design
 from .state import CARD, CHOSEN, PART, PLAYER, State, seat_after
 from .track import (
     NO_TILE,
@@ -21,7 +21,8 @@ WIN = 1e6
 CARD_IN_ROLLS = 0.4
 # One word holds every opponent's tile, each in a lane with a bit to spare, so that all are compared at once.
 _LANE = (MAX_TILES + 1).bit_length() + 1
-_ONES = sum(1 << _LANE * lane for lane in range(MAX_PLAYERS - 1))
+MAX_RIVALS = MAX_PLAYERS - 1
+_ONES = sum(1 << _LANE * lane for lane in range(MAX_RIVALS))
 
 
 class Weights(Mind):
@@ -35,18 +36,19 @@ class Weights(Mind):
 
 
 class Appraiser(Weights):
-    front: int  # the tile of the leading opponent
     rivals: int  # the opponents' tiles, packed into lanes
 
-    # Worked out whenever its hand changes.
-    hand_seen: int = -1
+    # Worked out once a game.
+    opponent: Ints = array(MAX_RIVALS)  # in turn order, and round again where there are fewer
+    lanes: int  # the top bit of each lane that is in use
     spite: float  # what a tile lost by any opponent is worth
     focus: float  # and how much more, if they lead
     match_worth: float
-    lanes: int
+
+    # Worked out whenever its hand changes: see `glance.py`.
+    hand_seen: int = -1
     die_setter: int
     reroller: int
-    # For the cards that it could play before a roll: see `glance.py`.
     calm_until: int
     swap_gap: int
     may_steal: bool
@@ -54,25 +56,29 @@ class Appraiser(Weights):
     aimed_moves: int
 
 
+def sit_down(state: State, design: Design, bot: Appraiser) -> None:
+    seat = state.seat
+    for lane in range(MAX_RIVALS):
+        seat = seat_after(state, seat, 1 + int(seat_after(state, seat, 1) == state.seat))
+        bot.opponent[lane] = seat
+    bot.lanes = (_ONES & (1 << _LANE * (state.players - 1)) - 1) << _LANE - 1
+    bot.spite, bot.focus = bot.bump * (1 - bot.leader) / (state.players - 1), bot.bump * bot.leader
+    rolls = design.go_again + CARD_IN_ROLLS * design.use_cards
+    bot.match_worth = bot.match * design.roll_tiles[state.variant] * rolls
+
+
 @inline
 def size_up(state: State, bot: Appraiser) -> None:
-    front = rivals = 0
-    for steps in range(1, min(state.players, MAX_PLAYERS)):
-        tile = state.position[seat_after(state, state.seat, steps)]
-        front, rivals = max(front, tile), rivals << _LANE | tile
-    bot.front, bot.rivals = front, rivals
-
-
-@inline
-def lanes_for(rivals: int) -> int:
-    """The top bit of so many lanes."""
-    return (_ONES & (1 << _LANE * rivals) - 1) << _LANE - 1
+    rivals = bot.lanes
+    for lane in range(MAX_RIVALS):
+        rivals |= state.position[bot.opponent[lane]] << _LANE * lane
+    bot.rivals = rivals
 
 
 @inline
 def rivals_from(bot: Appraiser, tile: int) -> int:
     """How many opponents are on `tile` or beyond: those whose lane keeps its top bit when `tile` is taken from it."""
-    return count_bits((bot.rivals | bot.lanes) - tile * _ONES & bot.lanes)
+    return count_bits(bot.rivals - tile * _ONES & bot.lanes)
 
 
 @inline
@@ -80,7 +86,7 @@ def stake(state: State, bot: Appraiser, seat: int) -> float:
     """What a tile gained by `seat` is worth to the deciding seat."""
     if seat == state.seat:
         return bot.progress
-    return -bot.spite - (bot.focus if state.position[seat] == bot.front else 0.0)
+    return -bot.spite - bot.focus * (1 - min(rivals_from(bot, state.position[seat] + 1), 1))
 
 
 @inline
@@ -98,22 +104,17 @@ def landing_worth(state: State, design: Design, bot: Appraiser, seat: int, tile:
 @inline
 def danger(state: State, design: Design, bot: Appraiser, tile: int) -> float:
     """The tiles that the deciding seat can expect to lose on `tile`, if all who can land there do."""
-    if not design.bump:
-        return 0.0
     by_color, by_shape = design.reach[state.go + tile, 0], design.reach[state.go + tile, 1]
-    if design.movement == ANY:
-        by_color = by_shape = 0
     faces = rivals_from(bot, by_color) + rivals_from(bot, by_shape) - 2 * rivals_from(bot, tile)
-    return faces * (tile - bumped_to(design, tile, max(0, tile - deck.FACES))) * (1 / deck.FACES)
+    return faces * min(tile, design.worst_bump) * (1 / deck.FACES)
 
 
 @inline
-def destination_worth(state: State, design: Design, bot: Appraiser, tile: int, color: int, shape: int) -> float:
-    # Arithmetic rather than branches: whether a tile is a match is a toss-up that a processor cannot predict.
-    matched = is_match(state, design, tile, color, shape)
-    worth = landing_worth(state, design, bot, state.seat, tile) + matched * bot.match_worth
+def destination_worth(state: State, design: Design, bot: Appraiser, tile: int, matched: bool) -> float:
+    worth = landing_worth(state, design, bot, state.seat, tile)
     # Whoever goes again has moved on before an opponent rolls.
-    return worth - (1 - (matched & design.go_again)) * (bot.risk * danger(state, design, bot, tile))
+    fear = bot.risk * danger(state, design, bot, tile)
+    return worth + bot.match_worth - (not design.go_again) * fear if matched else worth - fear
 
 
 @inline
@@ -123,8 +124,9 @@ def best_destination(state: State, design: Design, bot: Appraiser, color: int, s
     start = state.position[state.seat]
     by_color, by_shape = next_of_color(state, design, start, color), next_of_shape(state, design, start, shape)
     near, far = min(by_color, by_shape), max(by_color, by_shape)
-    near_worth = destination_worth(state, design, bot, near, color, shape)
-    far_worth = destination_worth(state, design, bot, far, color, shape)
+    # A match is the next tile of both kinds, or the farther one.
+    near_worth = destination_worth(state, design, bot, near, False)
+    far_worth = destination_worth(state, design, bot, far, is_match(state, design, far, color, shape))
     return far if far_worth >= near_worth else near, max(near_worth, far_worth)
 
 
@@ -136,7 +138,7 @@ def best_of_many(state: State, design: Design, bot: Appraiser, color: int, shape
         tile = destination_after(state, design, tile, color, shape)
         if tile == NO_TILE:
             return best, best_worth
-        worth = destination_worth(state, design, bot, tile, color, shape)
+        worth = destination_worth(state, design, bot, tile, is_match(state, design, tile, color, shape))
         best = tile if worth >= best_worth else best
         best_worth = max(worth, best_worth)
 
@@ -160,8 +162,17 @@ def effect_worth(state: State, design: Design, bot: Appraiser, card: int, part: 
     return stake(state, bot, player) * amount * roll * CARD_IN_ROLLS if effect == deck.DRAW else 0.0
 
 
+@inline
 def card_worth(state: State, design: Design, bot: Appraiser, card: int, first: int, chosen: int) -> float:
     """The worth of the deciding seat's own card, from its effect number `first` on, aimed at `chosen`."""
+    kind = design.cards.target[card, first]
+    if design.effects[card] > first + 1 or kind > deck.OPPONENT:
+        return worth_of_many(state, design, bot, card, first, chosen)
+    return effect_worth(state, design, bot, card, first, state.seat, state.seat if kind == deck.SELF else chosen)
+
+
+@apart
+def worth_of_many(state: State, design: Design, bot: Appraiser, card: int, first: int, chosen: int) -> float:
     worth = 0.0
     for part in range(first, design.effects[card]):
         kind = design.cards.target[card, part]

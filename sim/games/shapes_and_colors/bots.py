@@ -123,8 +123,8 @@ def heuristic(state: State, design: Design, bot: Appraiser) -> int:
         return slip_up(state, design, bot)
     if bot.hand_seen != state.hand_changes[state.seat]:
         review_hand(state, design, bot)
-    size_up(state, bot)
     if state.question == WHERE_TO:
+        size_up(state, bot)
         tile, worth = best_destination(state, design, bot, state.color, state.shape)
         if state.playable[state.seat] & AFTER_ROLL and worth < WIN / 2:
             card = card_for_the_dice(state, design, bot, worth)
@@ -138,6 +138,7 @@ def heuristic(state: State, design: Design, bot: Appraiser) -> int:
 
 @apart
 def answer_a_card(state: State, design: Design, bot: Appraiser) -> int:
+    size_up(state, bot)
     if state.question == WHICH_OPPONENT:
         card, part = state.resolving[state.depth - 1, CARD], state.resolving[state.depth - 1, PART]
         return AIM_AT + best_aim(state, design, bot, card, part)[0]
@@ -153,6 +154,7 @@ def slip_up(state: State, design: Design, bot: Mind) -> int:
 
 @apart
 def best_secret(state: State, design: Design, bot: Appraiser) -> int:
+    size_up(state, bot)
     best, best_worth = PASS, worth_waiting(state, design, bot)
     for slot in range(state.hand_size[state.seat]):
         card = state.hand[state.seat, slot]

@@ -3,15 +3,12 @@
 So it sums up its hand whenever that changes, and can then tell at a glance that no card is worth a closer look.
 """
 
-from ... import NO_CARD, apart, inline
+from ... import NO_CARD, apart, inline, rotate_bits
 from . import deck
-from .appraisal import CARD_IN_ROLLS, WIN, Appraiser, lanes_for
+from .appraisal import MAX_RIVALS, WIN, Appraiser, sit_down
 from .parameters import MAX_PLAYERS, Design
 from .state import State
 
-# Sets of tiles and of distances wrap round at this. That can only raise a false alarm.
-_WRAP = 32
-_TWICE = 1 | 1 << _WRAP
 # Patience runs out over this last part of the board.
 _CLOSING = 0.25
 
@@ -27,11 +24,12 @@ def held_with(state: State, design: Design, effect: int) -> int:
 
 @apart
 def review_hand(state: State, design: Design, bot: Appraiser) -> None:
-    roll = design.roll_tiles[state.variant]
-    bot.hand_seen, bot.lanes = state.hand_changes[state.seat], lanes_for(state.players - 1)
-    bot.spite, bot.focus = bot.bump * (1 - bot.leader) / (state.players - 1), bot.bump * bot.leader
-    bot.match_worth = bot.match * roll * (design.go_again + CARD_IN_ROLLS * design.use_cards)
-    bot.die_setter, bot.reroller = held_with(state, design, deck.SET_DIE), held_with(state, design, deck.REROLL)
+    if not bot.lanes:
+        sit_down(state, design, bot)
+    bot.hand_seen = state.hand_changes[state.seat]
+    bot.die_setter = bot.reroller = NO_CARD
+    if state.playable[state.seat] & deck.AFTER_ROLL:
+        bot.die_setter, bot.reroller = held_with(state, design, deck.SET_DIE), held_with(state, design, deck.REROLL)
     bot.own_moves = bot.aimed_moves = 0
     bot.calm_until = bot.swap_gap = state.end
     bot.may_steal = False
@@ -47,7 +45,10 @@ def worth_waiting(state: State, design: Design, bot: Appraiser) -> float:
     if state.hand_size[state.seat] >= design.hand_limit:
         return -1e-9
     roll = design.roll_tiles[state.variant]
-    to_go = state.end - max(bot.front, state.position[state.seat]) - roll
+    lead = 0
+    for seat in range(MAX_PLAYERS):
+        lead = max(lead, state.position[seat])
+    to_go = state.end - lead - roll
     return bot.patience * roll * max(0.0, min(1.0, to_go * state.per_tile / _CLOSING))
 
 
@@ -68,8 +69,8 @@ def sum_up(state: State, design: Design, bot: Appraiser, card: int) -> None:
     worth = WIN
     if design.effects[card] == 1 and target <= deck.OPPONENT and bot.bump >= 0:
         if effect == deck.MOVE:
-            bot.own_moves |= int(target == deck.SELF) << amount % _WRAP
-            bot.aimed_moves |= int(target != deck.SELF) << amount % _WRAP
+            bot.own_moves |= rotate_bits(int(target == deck.SELF), amount)
+            bot.aimed_moves |= rotate_bits(int(target != deck.SELF), amount)
             bot.calm_until = min(bot.calm_until, state.end - 1 - amount)
             worth = abs(amount) * (bot.progress if target == deck.SELF else against)
         elif effect == deck.SWAP:
@@ -85,12 +86,18 @@ def sum_up(state: State, design: Design, bot: Appraiser, card: int) -> None:
 @inline
 def might_gain(state: State, bot: Appraiser) -> bool:
     """False only if no card in the hand is worth more than waiting."""
-    here, tokens, gaps, to_rob = state.position[state.seat], 0, 0, 0
-    for seat in range(min(state.players, MAX_PLAYERS)):
-        tokens |= _TWICE << state.position[seat] % _WRAP
-    if bot.aimed_moves | bot.may_steal:
-        for seat in range(min(state.players, MAX_PLAYERS)):
-            gaps |= tokens >> state.position[seat] % _WRAP & -int(seat != state.seat)
-            to_rob |= state.hand_size[seat] * int(state.position[seat] == bot.front)
-    alarms = tokens >> here % _WRAP & bot.own_moves | gaps & bot.aimed_moves | to_rob * bot.may_steal
-    return (alarms != 0) | (max(here, bot.front) >= bot.calm_until) | (bot.front - here > bot.swap_gap)
+    # These sets of tiles wrap round at 64. That can only raise a false alarm.
+    here, front = state.position[state.seat], 0
+    tokens, landings = 1 << (here & 63), rotate_bits(bot.own_moves, here)
+    for lane in range(MAX_RIVALS):
+        if lane + 1 < state.players:
+            tile = state.position[bot.opponent[lane]]
+            tokens |= 1 << (tile & 63)
+            landings |= rotate_bits(bot.aimed_moves, tile)
+            front = max(front, tile)
+    alarms = tokens & landings
+    if bot.may_steal:
+        for lane in range(MAX_RIVALS):
+            seat = bot.opponent[lane]
+            alarms |= state.hand_size[seat] & -int(state.position[seat] == front)
+    return (alarms != 0) | (max(here, front) >= bot.calm_until) | (front - here > bot.swap_gap)

@@ -31,7 +31,8 @@ def give_up(state: State, design: Design, seat: int, card: int) -> None:
 @inline
 def sort_out(state: State, seat: int, timing: int) -> None:
     state.playable[seat] = timing
-    state.holders = state.holders & ~(1 << seat) | int(timing & BEFORE_ROLL != 0) << seat
+    holder = (1 << state.players | 1) << seat
+    state.holders = state.holders & ~holder | holder * int(timing & BEFORE_ROLL != 0)
     state.hand_changes[seat] += 1
 
 

@@ -75,7 +75,8 @@ class Design(GameDesign):
     end_of: Ints = array(MAX_BOARDS)
     looks: Ints = array(_ALL_TILES)  # color * FACES + shape, or -1 for GO and END
     ahead: Ints = array(_ALL_TILES, 2 * FACES)  # the next tile of each color, then of each shape; else END
-    reach: Ints = array(_ALL_TILES, 2)  # the first tile from which this is the next of its color, of its shape
+    reach: Ints = array(_ALL_TILES, 2)  # the first tile from which this one's color, or its shape, can lead here
+    worst_bump: int  # the most tiles that a bump costs, taking a swap to undo an average move
     effects: Ints = array("cards")
     timing: Ints = array("cards")
     roll_tiles: Floats = array(MAX_BOARDS)  # how far the best destination of an average roll is

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from ... import InputError, Inputs, scramble
 from .deck import COLORS, FACES, SHAPES, Cards, parts, timing
-from .parameters import ANY, MAX_BOARDS, NEXT
+from .parameters import ANY, BUMP_SWAPS, BUMP_TO_GO, MAX_BOARDS, NEXT
 
 _SET = FACES * FACES
 Board = tuple[int, ...]
@@ -24,8 +24,11 @@ def prepare(design: Any, inputs: Inputs) -> list[str]:
         tiles = slice(go, go + end + 1)
         design.go_of[number], design.end_of[number] = go, end
         design.looks[tiles], design.ahead[tiles], design.reach[tiles] = _tables(board)
+        if design.movement == ANY:
+            design.reach[tiles] = 0
         design.roll_tiles[number], design.match_chance[number] = _average_roll(board, design.movement)
         go += end + 1
+    design.worst_bump = design.bump * {BUMP_TO_GO: go, BUMP_SWAPS: FACES}.get(design.bump_to, design.bump_to)
     _pack_effects(design, inputs.tables["cards"][0].rows)
     return list(boards)
 

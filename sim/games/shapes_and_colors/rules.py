@@ -37,6 +37,7 @@ def setup(state: State, design: Design) -> None:
     state.go, state.end = design.go_of[state.variant], design.end_of[state.variant]
     # A shade over 1/END, so that rounding never leaves the half-way tile just short of a half.
     state.per_tile = (1 + 1e-12) / state.end
+    state.one_pass = (1 << state.players) - 1 if design.secret_timing == ANY_TIME else 1
     roll_dice(state, design)
 
 
@@ -67,7 +68,9 @@ def apply(state: State, design: Design, action: int) -> None:
         if move_token(state, design, state.turn, action - MOVE_TO):
             reward_a_match(state, design)
     elif action == PASS and question == PLAY_A_SECRET:
-        state.polled += 1
+        state.to_poll &= state.to_poll - 1
+        poll_or_roll(state, design)
+        return
     else:
         answer(state, design, question, action)
     if state.depth:
@@ -151,11 +154,11 @@ def play_on(state: State, design: Design) -> None:
             next_turn(state, design)
             if state.over:
                 return
-        state.stage, state.polled = TO_ROLL, 0
+        state.stage, state.to_poll = TO_ROLL, state.one_pass << state.turn
     if state.stage == ROLLED:
         ask(state, state.turn, WHERE_TO)
-    elif not (state.holders and ask_for_secrets(state, design)):
-        roll_dice(state, design)
+    else:
+        poll_or_roll(state, design)
 
 
 @inline
@@ -169,15 +172,14 @@ def next_turn(state: State, design: Design) -> None:
 
 
 @inline
-def ask_for_secrets(state: State, design: Design) -> bool:
-    """One pass in turn order from the roller. Seats with nothing to play are not asked."""
-    seats = state.players if design.secret_timing == ANY_TIME else 1
-    from_roller = (state.holders << state.players | state.holders) >> state.turn
-    waiting = (from_roller & (1 << seats) - 1) >> state.polled
-    if waiting:
-        state.polled += lowest_bit(waiting)
-        ask(state, seat_after(state, state.turn, state.polled), PLAY_A_SECRET)
-    return waiting != 0
+def poll_or_roll(state: State, design: Design) -> None:
+    """Secret cards get one pass, in turn order from the roller. Seats with nothing to play are not asked."""
+    if state.to_poll & state.holders:
+        seat = lowest_bit(state.to_poll & state.holders)
+        state.to_poll &= -1 << seat
+        ask(state, seat_after(state, 0, seat), PLAY_A_SECRET)
+    else:
+        roll_dice(state, design)
 
 
 @inline

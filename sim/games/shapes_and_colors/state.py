@@ -34,7 +34,10 @@ class State(GameState):
     color: int
     shape: int
     goes_again: bool
-    polled: int  # seats that have had their chance to play a secret card before this roll
+    # These sets of seats go twice round the table, a bit a seat, so that any roller starts an unbroken run.
+    holders: int  # who has a card to play before a roll
+    one_pass: int  # who may play one, if the first seat is to roll
+    to_poll: int  # who has yet to have their chance before this roll
     mover: int  # a move that waits for its victim's answer
     mover_to: int
 
@@ -42,7 +45,6 @@ class State(GameState):
     hand: Ints = scratch(MAX_PLAYERS, MAX_HAND)
     hand_size: Ints = array(MAX_PLAYERS)
     playable: Ints = array(MAX_PLAYERS)  # when the cards in each hand can be played, as timing bits
-    holders: int  # a bit for each seat that has a card to play before a roll
     hand_changes: Ints = array(MAX_PLAYERS)  # by which a bot knows to look at its hand again
     # Cards can set off other cards, and the latest is resolved first.
     depth: int
