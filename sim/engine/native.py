@@ -53,6 +53,19 @@ def scramble(seed: int, index: int) -> int:
     return _signed(word ^ word >> 31)
 
 
+def _branch_off(_: Any, key: Any, index: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.xor(args[0], builder.mul(args[1], _I64(_GOLDEN)))
+
+    return types.int64(types.int64, types.int64), emit
+
+
+@_twin(_branch_off)
+def branch_off(key: int, index: int) -> int:
+    """A different key for each index, at a fifth of the cost of `scramble`. Only its high bits are well spread."""
+    return _signed((int(key) ^ int(index) * _GOLDEN) & _MASK)
+
+
 def _count_bits(_: Any, bits: Any) -> Any:
     return types.int64(types.int64), lambda context, builder, signature, args: builder.ctpop(args[0])
 

@@ -15,7 +15,7 @@ from . import hooks
 from .audit import imagine
 from .chance import bot_pick
 from .job import BEATS, LINEUP, LIVE, MAX_PATH, SHADOW, SPARE, STOP, Job
-from .native import copy_words, observe, publish, scramble
+from .native import branch_off, copy_words, observe, publish, scramble
 from .params import Param
 from .records import Words
 from .state import FINISHED, GameDesign, GameState, Mind, inline, keep_going, list_actions
@@ -32,6 +32,7 @@ KEY, VISITS, CHANCES, REWARD, SPREAD = range(COLUMNS)
 _FINE = 1 << 40  # a spread of 1
 _WHOLE = 1 << 20  # a reward of 1
 _NO_NODE = -1
+_SLOTS = 1 << 24  # more than any table has
 _GUIDED_VISITS = 64  # that a node needs before anything but the guide's choice is tried there
 _GUIDE_BONUS = 0.2  # to the reward of the guide's choice, below the root
 # Two kinds of entry in the table are not nodes: the reward of each playout of the guide's choice, and for each
@@ -128,15 +129,15 @@ def _select(
     tree: Words, world: GameState, bot: Mind, parent: int, visits: int, usual: int, at_root: bool
 ) -> tuple[int, int]:
     """An untried action if one is due, and otherwise the best by UCB1. Returns it with its node's key."""
-    led = bot._guided and not at_root
-    if (at_root or led) and tree[_find(tree, _key(parent, world.seat, usual)), VISITS] == 0:
-        return usual, _key(parent, world.seat, usual)
+    led, fork = bot._guided and not at_root, _fork(parent, world.seat)
+    if (at_root or led) and tree[_find(tree, branch_off(fork, usual)), VISITS] == 0:
+        return usual, branch_off(fork, usual)
     best, best_bound, tried = 0, -1.0, 0
     untried, logged, boldness = _NO_NODE, 0, 0.0
     start = bot_pick(bot, world.offered)
     for step in range(world.offered):
         index = start + step - (world.offered if start + step >= world.offered else 0)
-        slot = _find(tree, _key(parent, world.seat, world.actions[index]))
+        slot = _find(tree, branch_off(fork, world.actions[index]))
         if tree[slot, VISITS] == 0:
             untried = index
             continue
@@ -155,20 +156,26 @@ def _select(
     due = tried * _GUIDED_VISITS < visits if led else tried < 12 or tried * tried < 2 * visits
     if untried != _NO_NODE and due:
         best = untried
-    return world.actions[best], _key(parent, world.seat, world.actions[best])
+    return world.actions[best], branch_off(fork, world.actions[best])
+
+
+@inline
+def _fork(parent: int, seat: int) -> int:
+    return scramble(parent, seat + 1)
 
 
 @inline
 def _key(parent: int, seat: int, action: int) -> int:
-    return scramble(scramble(parent, seat + 1), action)
+    return branch_off(_fork(parent, seat), action)
 
 
 @inline
 def _find(tree: Words, key: int) -> int:
     """The key's slot, or the empty one where it belongs."""
-    slot = key & len(tree) - 1
+    last = len(tree) - 1 & _SLOTS - 1  # which shows the compiler that no slot counts from the end
+    slot = key >> 40 & last
     while tree[slot, VISITS] != 0 and tree[slot, KEY] != key:
-        slot = slot + 1 & len(tree) - 1
+        slot = slot + 1 & last
     return slot
 
 
@@ -179,6 +186,7 @@ def _list(world: GameState, design: GameDesign) -> int:
     return count
 
 
+@inline
 def _step(world: GameState, design: GameDesign, action: int) -> bool:
     hooks.apply(world, design, action)
     return keep_going(world)

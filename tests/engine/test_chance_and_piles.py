@@ -24,7 +24,7 @@ from tabletune.sim import (
     roll,
 )
 from tabletune.sim.engine.chance import reseed
-from tabletune.sim.engine.native import count_bits, lowest_bit, rotate_bits, scramble
+from tabletune.sim.engine.native import branch_off, count_bits, lowest_bit, rotate_bits, scramble
 from tabletune.sim.engine.piles import PileSpec
 from tabletune.sim.engine.records import blank, fields, layout
 
@@ -64,11 +64,12 @@ def test_scramble_is_splitmix64():
 
 
 def test_each_native_operation_agrees_with_its_twin():
-    mix, count, lowest, rotate = (function.native for function in (scramble, count_bits, lowest_bit, rotate_bits))
-    machine = numba.njit(lambda a, b: (mix(a, b), count(a), lowest(a), rotate(a, b)))
+    twins = (scramble, count_bits, lowest_bit, rotate_bits, branch_off)
+    mix, count, lowest, rotate, branch = (function.native for function in twins)
+    machine = numba.njit(lambda a, b: (mix(a, b), count(a), lowest(a), rotate(a, b), branch(a, b)))
     words = [0, 1, -1, 2**63 - 1, -(2**63), 1 << 40, *(scramble(5, index) for index in range(20))]
     for a, b in permutations(words, 2):
-        assert machine(a, b) == (scramble(a, b), count_bits(a), lowest_bit(a), rotate_bits(a, b))
+        assert machine(a, b) == (scramble(a, b), count_bits(a), lowest_bit(a), rotate_bits(a, b), branch_off(a, b))
 
 
 def test_successive_rolls_other_seats_and_other_streams_are_independent():
