@@ -65,7 +65,11 @@ def apply(state: State, design: Design, action: int) -> None:
     question, state.question = state.question, NOTHING
     if action < STAY:
         state.stage = MOVED
-        if move_token(state, design, state.turn, action - MOVE_TO):
+        tile = action - MOVE_TO
+        if move_token(state, design, state.turn, tile):
+            if not is_match(state, design, tile, state.color, state.shape):
+                next_roll(state, design)
+                return
             reward_a_match(state, design)
     elif action == PASS and question == PLAY_A_SECRET:
         state.to_poll &= state.to_poll - 1
@@ -81,7 +85,7 @@ def apply(state: State, design: Design, action: int) -> None:
 
 @inline
 def progress(state: State, design: Design, seat: int) -> float:
-    return min(state.position[seat] * state.per_tile, 1.0)
+    return state.way[seat]
 
 
 def invariant(state: State, design: Design) -> None:
@@ -101,12 +105,11 @@ def invariant(state: State, design: Design) -> None:
 
 @inline
 def reward_a_match(state: State, design: Design) -> None:
-    if is_match(state, design, state.position[state.turn], state.color, state.shape):
-        state.matches += 1
-        state.goes_again = design.go_again
-        note(state, "match", state.turn)
-        if design.use_cards:
-            draw_card(state, design, state.turn)
+    state.matches += 1
+    state.goes_again = design.go_again
+    note(state, "match", state.turn)
+    if design.use_cards:
+        draw_card(state, design, state.turn)
 
 
 @apart
@@ -138,27 +141,42 @@ def answer(state: State, design: Design, question: int, action: int) -> None:
     elif question == SHIELD_THE_BUMP:
         count_setback(state, state.position[state.mover] - state.mover_to)
         land(state, design, state.mover, state.mover_to, seat)
-        if state.depth == 0:  # the move was the roller's own, not a card's
+        # With no card being resolved, the move was the roller's own.
+        if state.depth == 0 and is_match(state, design, state.mover_to, state.color, state.shape):
             reward_a_match(state, design)
 
 
 @inline
 def play_on(state: State, design: Design) -> None:
     """Go on to the next decision."""
-    if state.stage == MOVED:
-        if state.goes_again:
-            state.goes_again = False
-        elif state.extra_rolls[state.turn]:
-            state.extra_rolls[state.turn] -= 1
-        else:
-            next_turn(state, design)
-            if state.over:
-                return
-        state.stage, state.to_poll = TO_ROLL, state.one_pass << state.turn
     if state.stage == ROLLED:
         ask(state, state.turn, WHERE_TO)
-    else:
+    elif state.stage == TO_ROLL:
         poll_or_roll(state, design)
+    elif state.goes_again:
+        state.goes_again = False
+        prepare_to_roll(state, design)
+    else:
+        next_roll(state, design)
+
+
+@inline
+def next_roll(state: State, design: Design) -> None:
+    """After a move that does not go again: an extra roll from a card, or the next turn."""
+    if state.over:
+        return
+    if state.extra_rolls[state.turn]:
+        state.extra_rolls[state.turn] -= 1
+    else:
+        next_turn(state, design)
+    if not state.over:
+        prepare_to_roll(state, design)
+
+
+@inline
+def prepare_to_roll(state: State, design: Design) -> None:
+    state.stage, state.to_poll = TO_ROLL, state.one_pass << state.turn
+    poll_or_roll(state, design)
 
 
 @inline

@@ -1,6 +1,6 @@
 """A game in progress, the questions that it puts to players, and their answers."""
 
-from ... import GameState, Ints, Pile, array, counter, inline, pile, scratch
+from ... import Floats, GameState, Ints, Pile, array, counter, inline, pile, scratch
 from .parameters import MAX_HAND, MAX_PLAYERS, MAX_TILES
 
 GO = 0
@@ -24,6 +24,7 @@ class State(GameState):
     end: int
     per_tile: float
     position: Ints = array(MAX_PLAYERS)
+    way: Floats = array(MAX_PLAYERS)  # the share of the track that each has covered
     # Who came to each tile last. They may have left since, or in an earlier game, so it is never reset.
     last_on: Ints = scratch(MAX_TILES + 2)
     skips: Ints = array(MAX_PLAYERS)

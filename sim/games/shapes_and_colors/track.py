@@ -85,6 +85,7 @@ def is_taken(state: State, tile: int) -> bool:
 @inline
 def put(state: State, seat: int, tile: int) -> None:
     state.position[seat], state.last_on[tile] = tile, seat
+    state.way[seat] = min(tile * state.per_tile, 1.0)
 
 
 @inline
