@@ -13,7 +13,7 @@ from .chance import PILES
 from .limits import MAX_CARDS, MAX_KINDS
 from .native import note, scramble
 from .records import Ints, array, fields, layout
-from .state import GameState, in_bulk, inline
+from .state import GameState, apart, in_bulk, inline
 
 NO_CARD = -1
 
@@ -23,7 +23,7 @@ _ROW = (1 << _ROW_BITS) - 1
 _IDENTITY = (1 << _ROW_BITS + _COPY_BITS) - 1
 _NONE = (1 << 63) - 1
 _HALF = 1 << 61  # a key over 4 is within this of 0
-_NEAR_CARDS = 24
+_NEAR_CARDS = 20
 
 
 class Pile:
@@ -32,7 +32,7 @@ class Pile:
     reshuffles: int
     _number: int
     _keyed_for: int  # the seed that the keys were made from, or 0 once cards have been added
-    # The first `_near` cards are all those with a key up to `_limit`, so the top card is one of them.
+    # The first `_near` cards are all those with a key up to `_limit`, in falling order, so the last is the top card.
     _near: int
     _limit: int
     _names: Ints = array(MAX_KINDS)
@@ -69,11 +69,8 @@ def draw(state: GameState, pile: Pile) -> int:
     _shuffle_if_due(state, pile)
     while pile._near == 0:
         _bring_near(pile)
-    top = _NONE
-    for index in range(pile._near):
-        top = min(top, pile._cards[index] & ~_IDENTITY | index)
     pile._near -= 1
-    card, pile._cards[top & _IDENTITY] = pile._cards[top & _IDENTITY], pile._cards[pile._near]
+    card = pile._cards[pile._near]
     _close_gap(pile, pile._near)
     return card & _ROW
 
@@ -87,8 +84,14 @@ def draw_among(state: GameState, pile: Pile, wanted: Ints) -> int:
             top = min(top, pile._cards[index] & ~_IDENTITY | index)
     if top == _NONE:
         return NO_CARD
-    card, pile._near = pile._cards[top & _IDENTITY], 0
-    _close_gap(pile, top & _IDENTITY)
+    gap = top & _IDENTITY
+    card = pile._cards[gap]
+    if gap < pile._near:
+        pile._near -= 1
+        for index in range(gap, pile._near):
+            pile._cards[index] = pile._cards[index + 1]
+        gap = pile._near
+    _close_gap(pile, gap)
     return card & _ROW
 
 
@@ -153,17 +156,31 @@ def _give_keys(pile: Pile, seed: int) -> None:
         pile._cards[index] = key & ~_IDENTITY | identity
 
 
-@inline
+@apart
 def _bring_near(pile: Pile) -> None:
     """Move about the next `_NEAR_CARDS` to the front, so that a draw costs no more in a large pile than in a small."""
     share = (_HALF - pile._limit) // pile.left + 1
     pile._limit = min(pile._limit + share * min(_NEAR_CARDS, pile.left), _HALF)
-    near = 0
+    # Where many cards are near, to swap every card costs less than to guess wrongly which.
+    near, bound = 0, _HALF if pile.left < 8 * _NEAR_CARDS else pile._limit
     for index in range(pile.left):
         card = pile._cards[index]
-        pile._cards[index], pile._cards[near] = pile._cards[near], card
-        near += int(card >> 2 <= pile._limit)
+        if card >> 2 <= bound:
+            pile._cards[index], pile._cards[near] = pile._cards[near], card
+            near += int(card >> 2 <= pile._limit)
     pile._near = near
+    _sort_near(pile)
+
+
+@inline
+def _sort_near(pile: Pile) -> None:
+    """An insertion sort that shifts with `min` and `max`: a processor cannot predict where a card belongs."""
+    for placed in range(1, pile._near):
+        card = lower = pile._cards[placed]
+        for index in range(placed):
+            held = pile._cards[index]
+            pile._cards[index], lower = max(held, lower), min(held, card)
+        pile._cards[placed] = lower
 
 
 @inline

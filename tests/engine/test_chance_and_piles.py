@@ -135,6 +135,18 @@ def test_adding_cards_leaves_the_others_in_their_order():
         assert [name for name in order(game, new=2, a=3, b=4) if name != "new"] == order(game, a=3, b=4)
 
 
+@pytest.mark.parametrize("kinds", [3, 30, 200])
+def test_a_pile_keeps_one_order_however_its_cards_are_taken(kinds):
+    counts, anything = {f"card {row}": 2 for row in range(kinds)}, [True] * kinds
+    some = [row % 3 == 0 for row in range(kinds)]
+    for game in range(3):
+        state, searched, drawn = new_state(game), new_pile(**counts), new_pile(**counts)
+        for turn in range(2 * kinds):
+            if turn % 5 == 1:
+                assert draw_among(state, drawn, some) == draw_among(state, searched, some)
+            assert draw(state, drawn) == draw_among(state, searched, anything)
+
+
 @settings(derandomize=True, deadline=None, database=None)
 @given(st.lists(st.sampled_from(["draw", "draw", "among", "discard", "put back"]), max_size=60))
 def test_a_pile_neither_loses_nor_invents_a_card(moves):
