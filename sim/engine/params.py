@@ -6,6 +6,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 from .errors import InputError, did_you_mean
@@ -17,6 +18,7 @@ LARGEST = 10**9
 _FLAG, _NUMBER = re.compile("true|false"), re.compile(r"-?(0|[1-9]\d*)(\.\d+)?")
 
 
+@lru_cache(maxsize=4096)
 def key_of(name: str) -> str:
     """How a name is spelt inside a key: lower case, with `_` for spaces."""
     return re.sub(r"\s+", "_", unicodedata.normalize("NFC", name).strip().lower())

@@ -5,7 +5,7 @@ A record is the one container that Numba passes around with no reference countin
 
 import inspect
 import mmap
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
@@ -195,18 +195,19 @@ class View:
     """
 
     _array_class: type[NDArray[Any]] = np.ndarray
+    _nested: Sequence[tuple[str, np.dtype[Any], int]] = ()  # its arrays and records, with their offsets
     __slots__ = ("_floats", "_ints", "_log", "_words")
 
-    def __init__(self, words: Words, dtype: np.dtype[np.void]) -> None:
+    def __init__(self, words: Words) -> None:
         self._words = words
         self._ints = words.data.cast("B").cast("q")
         self._floats = words.data.cast("B").cast("d")
         self._log: list[tuple[str, tuple[Any, ...]]] | None = None
-        for name, part, start in _parts(dtype):
+        for name, part, start in self._nested:
             own = words[start : start + part.itemsize // WORD]
             if part.names is not None:
                 setattr(self, name, view(own, part, self._array_class))
-            elif part.shape:
+            else:
                 setattr(self, name, own.view(part.base).reshape(part.shape).view(self._array_class))
 
 
@@ -231,17 +232,18 @@ def _scalar(name: str, index: int, floating: bool) -> property:
 
 @cache
 def _view_class(dtype: np.dtype[np.void], arrays: type) -> type:
-    members: dict[str, Any] = {"__slots__": [], "_array_class": arrays}
+    members: dict[str, Any] = {"__slots__": [], "_array_class": arrays, "_nested": []}
     for name, part, start in _parts(dtype):
         if part.names is not None or part.shape:
             members["__slots__"].append(name)
+            members["_nested"].append((name, part, start))
         else:
             members[name] = _scalar(name, start, part.kind == "f")
     return type("Record", (View,), members)
 
 
 def view(words: Words, dtype: np.dtype[np.void], arrays: type = np.ndarray) -> Any:
-    return _view_class(dtype, arrays)(words, dtype)
+    return _view_class(dtype, arrays)(words)
 
 
 def _zeros(size: int) -> Words:

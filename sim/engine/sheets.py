@@ -107,10 +107,10 @@ class SheetSpec:
         record.key[:rows] = [name_hash(row["name"]) for row in table.rows]
         for name, spec in self._stored.items():
             cells = getattr(record, name).reshape(MAX_KINDS, -1)
-            for repeat in range(spec.repeats):
-                header = f"{name}{repeat + 1}" if repeat else name
-                values: list[Value] = [row[header] for row in table.rows]
-                cells[:rows, repeat] = [spec.encode(value) for value in values]
+            headers = [f"{name}{repeat + 1}" if repeat else name for repeat in range(spec.repeats)]
+            values: list[Value] = [row[header] for row in table.rows for header in headers]
+            codes = {value: spec.encode(value) for value in set(values)}
+            cells[:rows].flat = [codes[value] for value in values]
 
 
 @lru_cache(maxsize=4 * MAX_KINDS)

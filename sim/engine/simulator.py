@@ -76,7 +76,8 @@ class Simulator:
         self.variants = list((game.prepare(self.design, inputs) if game.prepare else None) or [])
 
         self._fresh = self._fresh_state(inputs.values)
-        self._minds = np.stack([self._mind(player)._words for player in lineup])
+        minds = {seat: self._mind(player)._words for seat, player in enumerate(lineup) if player not in lineup[:seat]}
+        self._minds = np.stack([minds[lineup.index(player)] for player in lineup])
         self._job = self._new_job(inputs.values)
         self._spot_checks = 0 if is_shipped(game) else SPOT_CHECKS
 
