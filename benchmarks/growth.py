@@ -54,6 +54,8 @@ def tenfold(folder: Path) -> dict[str, list[str]]:
     heading("Nanoseconds a turn at ten times the")
     row("Games", of_run(race, 500_000), of_run(race, 50_000))
     row("Tiles", of_run(race.set({"board.tiles": 1440}), 10_000), of_run(race, 100_000))
+    no_cards = race.set({"rules.cards": False})
+    row("Tiles, without cards", of_run(no_cards.set({"board.tiles": 1440}), 20_000), of_run(no_cards, 200_000))
     row("Kinds of card, and cards", of_run(race.set({"deck.file": deck}), 100_000), of_run(race, 100_000))
     row("Shop items", of_run(maze.set({"shop.file": shop}), 8_000), of_run(maze, 8_000))
     row("Sweep points", of_sweep(race, 50), of_sweep(race, 5))
