@@ -8,13 +8,27 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 from typer import Argument, Option
+from typer.core import TyperGroup
 
 from . import options as o
 
 if TYPE_CHECKING:
     from .session import Session
 
+
+class _Commands(TyperGroup):
+    def invoke(self, ctx: Any) -> Any:
+        try:
+            return super().invoke(ctx)
+        except Exception as error:  # Click's NoSuchOption, whose home differs between versions of Typer
+            key = getattr(error, "option_name", "").lstrip("-")
+            if "possibilities" in vars(error) and (key in ("players", "bots", "roles") or "." in key):
+                vars(error)["possibilities"] = [f"--set {key}=VALUE"]
+            raise
+
+
 app = typer.Typer(
+    cls=_Commands,
     help="Balance a tabletop game by playing it millions of times. Start with: tabletune init custom my-game",
     no_args_is_help=True,
     add_completion=False,

@@ -43,6 +43,8 @@ def among_the_files(tmp_path, monkeypatch):
         (f"{RUN} --games 1,5", ["--games", '"1,5"']),
         (f"{RUN} --jobs 0", ["--jobs is 0"]),
         (f"{RUN} --gmes 5", ["--gmes", "--games"]),
+        (f"{RUN} --players 3", ["--set players=VALUE"]),
+        (f"{RUN} --rules.bump=false", ["--set rules.bump=VALUE"]),
         ("sweep shapes-and-colors", ["--vary"]),
         ("compare shapes-and-colors", ["--vs"]),
         ("replay shapes-and-colors --game -1", ["--game is -1"]),
