@@ -182,15 +182,17 @@ def _idle_or_harmful(survey: Survey, stock: Stock) -> Iterator[Finding]:
 
 
 def _maybe_too_strong(survey: Survey, stock: Stock) -> Iterator[Finding]:
-    """The strongest of those that look too strong but are not surely so, whether or not others surely are."""
+    """Those that look too strong but are not surely so, whether or not others surely are."""
     times, sure = strengths(survey.items), too_strong(survey.items)
     doubtful = [
         item for item in survey.items if item.name in times.keys() - sure and times[item.name].value > item.limit
     ]
     if doubtful:
-        item = max(doubtful, key=lambda item: times[item.name].value)
+        item, *others = sorted(doubtful, key=lambda item: -times[item.name].value)
         lead = f"{item.name} may be too strong."
         evidence = f"A player who may not use it loses {points(item.worth)} of win chance. More games may settle it."
+        if others:
+            evidence += f" The same doubt hangs over {listing(other.name for other in others)}."
         yield Finding.of("unsettled", stock.key(item.name), lead, evidence, "items", 1)
 
 

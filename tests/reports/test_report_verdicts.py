@@ -6,7 +6,7 @@ from report_helpers import MAZE, RACE, RAFFLE, about, findings, quoted, survey_o
 from tabletune.analysis import load_study, run
 from tabletune.analysis.survey import budget
 from tabletune.analysis.survey.conduct import Survey
-from tabletune.analysis.survey.items import too_strong
+from tabletune.analysis.survey.items import strengths, too_strong
 from tabletune.analysis.survey.stock import stock_of
 from tabletune.configs import SHEETS
 from tabletune.reports.item_findings import stops_at
@@ -56,6 +56,20 @@ def test_a_card_that_may_be_too_strong_is_named_beside_one_that_surely_is(tmp_pa
     found = findings_of(next(survey for survey in surveys if list(too_strong(survey.items)) == ["Switch"]))
     assert about(found, "cards.switch", "is too strong").severity == "problem"
     assert about(found, "cards.rocket", "may be too strong").severity == "unsettled"
+
+
+@pytest.mark.slow
+def test_every_card_that_may_be_too_strong_is_named(tmp_path, without_side_experiments):
+    deck = with_row(tmp_path, "deck.csv", "Rocket,1,no,move,60,self,,")
+    surveys = (survey_of(RACE, games=1000, seed=seed, **{"deck.file": deck}) for seed in range(1, 13))
+    survey = next(s for s in surveys if not too_strong(s.items) and {"Rocket", "Switch"} <= looks_too_strong(s))
+    (doubt,) = [finding.text for finding in findings_of(survey) if "may be too strong" in finding.text]
+    assert "Rocket" in doubt
+    assert "Switch" in doubt
+
+
+def looks_too_strong(survey):
+    return {name for name, times in strengths(survey.items).items() if times.value > survey.items[0].limit}
 
 
 @pytest.mark.slow
