@@ -46,6 +46,7 @@ class Point:
     games: int = 0
     status: Status | None = None  # of its targets, taken together
     room: float = field(default=0, repr=False)  # the least of its verdicts'
+    unmet: tuple[str, ...] = field(default=(), repr=False)  # the targets that keep its status from being "met"
     # Totals and figures are set aside, so that 100,000 points fit in memory.
     _totals: Ticket | None = field(default=None, repr=False)
     _figures: Ticket | None = field(default=None, repr=False)
@@ -82,6 +83,7 @@ class Point:
         verdicts = result.verdicts
         statuses = {verdict.status for verdict in verdicts}
         self.status = "missed" if "missed" in statuses else "met" if statuses == {"met"} else "too close to call"
+        self.unmet = _shared(tuple(v.metric for v in verdicts if v.status == self.status != "met"))
         self.games, self.room = result.games, min(verdict.room for verdict in verdicts)
         return result
 

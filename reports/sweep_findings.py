@@ -1,6 +1,6 @@
 """What a sweep found, in words."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from ..analysis import estimates
@@ -21,6 +21,11 @@ def as_typed(value: Any) -> str:
 
 def setting(point: Point) -> str:
     return ", ".join(f"{key} = {as_typed(value)}" for key, value in point.set.items())
+
+
+def standing(point: Point, name: Callable[[str], str] = str) -> str:
+    """How a point fares against its targets, and which of them are to blame."""
+    return f"{point.status}: {', '.join(map(name, point.unmet))}" if point.unmet else point.status or ""
 
 
 def estimate_at(sweep: Sweep, index: int, metric: str) -> Estimate | None:

@@ -81,7 +81,7 @@ def target_lines(result: Result) -> list[str]:
 
 
 def sweep_lines(sweep: "Sweep") -> Iterator[str]:
-    from .sweep_findings import as_typed, estimate_at, setting, sweep_findings, swept_metrics
+    from .sweep_findings import as_typed, estimate_at, setting, standing, sweep_findings, swept_metrics
 
     metrics, played = swept_metrics(sweep), [index for index, point in enumerate(sweep.points) if point.games]
     games = sum(point.games for point in sweep.points)
@@ -93,7 +93,7 @@ def sweep_lines(sweep: "Sweep") -> Iterator[str]:
         point = sweep.points[index]
         found = {metric: estimate_at(sweep, index, metric) for metric in metrics}
         figures = ["{} ({} to {})".format(*parts(one, metric)) if one else NONE for metric, one in found.items()]
-        return [*(as_typed(point.set[key]) for key in sweep.keys), *figures, point.status or ""]
+        return [*(as_typed(point.set[key]) for key in sweep.keys), *figures, standing(point)]
 
     headings = [f"{metric} ({unit_of(metric).strip()})" if is_fraction(metric) else metric for metric in metrics]
     yield from columns([[*sweep.keys, *headings, "targets"], *map(row, played[:_MOST_POINTS])])

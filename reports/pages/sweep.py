@@ -13,7 +13,7 @@ from ...analysis.targets import Range
 from .. import charts
 from ..differences import named
 from ..document import Block, Cell, Chart, Document, Note, Table, section
-from ..sweep_findings import as_typed, estimate_at, setting, sweep_findings, swept_metrics
+from ..sweep_findings import as_typed, estimate_at, setting, standing, sweep_findings, swept_metrics
 from ..words import counted, digits_for, label_of, listing, range_of, roughly, sentence
 from .common import axis_label, subtitle, target_of, what_it_rests_on
 
@@ -130,7 +130,7 @@ def _row(sweep: Sweep, index: int, metrics: list[str]) -> list[Cell | str | floa
     return [
         *(value if type(value) in (int, float) else as_typed(value) for value in values),
         *(Cell.of(estimate_at(sweep, index, metric), metric) for metric in metrics),
-        point.status or "",
+        standing(point, label_of),
     ]
 
 

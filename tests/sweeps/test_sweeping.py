@@ -43,6 +43,13 @@ def test_a_sweep_compiles_once(monkeypatch):
     assert kernel_for.cache_info().currsize == kernels
 
 
+def test_each_row_names_the_targets_that_its_point_misses():
+    study = load_study("pig", {"targets.turns.mean": [0, 10], "targets.seat_gap": [0, 0.3]})
+    done = sweep(study, {"goal": "40,200", "komi": "0,39"}, games=2000)
+    rows = [line.split("  ")[-1] for line in sweep_lines(done) if line.split()[:1] in (["40"], ["200"])]
+    assert rows == ["met", "missed: seat_gap", "missed: turns.mean", "missed: turns.mean, seat_gap"]
+
+
 def test_an_invalid_point_is_listed_with_its_reason_and_the_rest_go_on():
     done = sweep("pig", {"goal": "0,20,many", "komi": [1]}, games=100)
     assert [point.games for point in done.points] == [0, 100, 0]
