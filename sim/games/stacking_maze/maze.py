@@ -74,6 +74,18 @@ def links(state: State) -> tuple[int, int]:
 
 
 @inline
+def ways_if(state: State, changed: int, exits: int) -> tuple[int, int, int, int]:
+    """The spaces with an exit north, east, south and west, if the `changed` space had these exits."""
+    ways = state.with_exit
+    return (
+        ways[NORTH] & ~changed | changed * (exits >> NORTH & 1),
+        ways[EAST] & ~changed | changed * (exits >> EAST & 1),
+        ways[SOUTH] & ~changed | changed * (exits >> SOUTH & 1),
+        ways[WEST] & ~changed | changed * (exits >> WEST & 1),
+    )
+
+
+@inline
 def one_step(spaces: int, right: int, down: int) -> int:
     """These spaces, and those one step from them along the links."""
     return spaces | (spaces & right) << 1 | spaces >> 1 & right | (spaces & down) << SIDE | spaces >> SIDE & down

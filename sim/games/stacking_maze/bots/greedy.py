@@ -1,9 +1,9 @@
 """`greedy`: whatever brings it nearer to its goal right now, as the crow flies. It plans no route."""
 
 from .... import bot_luck, inline, list_actions
-from ..grid import EAST, EVERYWHERE, NORTH, SIDE, SOUTH, WEST, beside
+from ..grid import EVERYWHERE, SIDE, beside
 from ..items import JUMP, MOVE, PIECE, ROTATE
-from ..maze import one_step
+from ..maze import one_step, ways_if
 from ..parameters import Design
 from ..shop import must_buy
 from ..state import BUY_TO_USE, END, USE, State, source_of, target_of, unlaid, verb_of
@@ -62,11 +62,7 @@ def gap(spaces: int, goals: int) -> int:
 
 def outlook(state: State, goals: int, here: int, changed: int, exits: int) -> float:
     """How far from the goal the nearest space is that it can walk to, if the `changed` space had these exits."""
-    ways = state.with_exit
-    north = ways[NORTH] & ~changed | changed * (exits >> NORTH & 1)
-    east = ways[EAST] & ~changed | changed * (exits >> EAST & 1)
-    south = ways[SOUTH] & ~changed | changed * (exits >> SOUTH & 1)
-    west = ways[WEST] & ~changed | changed * (exits >> WEST & 1)
+    north, east, south, west = ways_if(state, changed, exits)
     for _ in range(_SIGHT):
         here = one_step(here, east & west >> 1, south & north >> SIDE)
     open_ends = (here & north) >> SIDE | (here & south) << SIDE | (here & east) << 1 | (here & west) >> 1

@@ -1,9 +1,9 @@
 """What the opponent needs, and what a change to the maze would cost them."""
 
 from .... import inline
-from ..grid import CENTRE, EAST, NORTH, SIDE, SOUTH, WEST, beside
+from ..grid import CENTRE, SIDE, beside
 from ..items import MOVE
-from ..maze import links, one_step
+from ..maze import links, one_step, ways_if
 from ..parameters import Design
 from ..state import EMPTY, State
 from .habits import errand
@@ -88,10 +88,7 @@ def find_needed_move(state: State, design: Design, bot: Planner) -> None:
 
 def spoiling_worth(state: State, design: Design, bot: Planner, space: int, exits: int, level: int) -> float:
     """Of giving a space on the opponent's route other exits, less what that does to the bot's own way."""
-    ways, others = state.with_exit, ~(1 << space)
-    east, west = ways[EAST] & others | (exits >> EAST & 1) << space, ways[WEST] & others | (exits >> WEST & 1) << space
-    south = ways[SOUTH] & others | (exits >> SOUTH & 1) << space
-    north = ways[NORTH] & others | (exits >> NORTH & 1) << space
+    north, east, south, west = ways_if(state, 1 << space, exits)
     right, down, rival = east & west >> 1, south & north >> SIDE, 1 - state.seat
     start, mending = 1 << state.position[rival], bot.fix[level]
     onward = min(steps_between(start, bot.rival_goal, right, down) - bot.rival_steps, mending)
