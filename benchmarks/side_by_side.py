@@ -27,8 +27,8 @@ def heading(title: str) -> None:
 
 
 def report(name: str, ours: Measure, beside: Measure, goal: str, repeats: int = REPEATS) -> None:
-    """Print a row of medians. A pair is first run to warm up, unless it is so long as to have few repeats."""
-    pairs = [(ours(), beside()) for _ in range(repeats + (repeats > 2))][-repeats:]
+    """Print a row of medians. The pair is first run once to warm up."""
+    pairs = [(ours(), beside()) for _ in range(1 + repeats)][1:]
     ratios = [a / b for a, b in pairs]
     a, b = (figure(median(side)) for side in zip(*pairs, strict=True))
     spread = f"{figure(median(ratios))} ({figure(min(ratios))} to {figure(max(ratios))})"

@@ -62,19 +62,17 @@ def beside_c() -> None:
 
 def on_two_cores() -> None:
     one, two = games_a_second(RACE, 300_000), games_a_second(RACE, 600_000, jobs=2)
-    report("The race on two cores, beside one", two, one, "1.8")
-    report(
-        "That gain, beside two `race.c` processes'", lambda: two() / one(), lambda: race_in_c(2) / race_in_c(), "0.95"
-    )
+    # On a shared machine each core's pace changes by itself, so these need more repeats than the rest.
+    row = partial(report, repeats=21)
+    row("The race on two cores, beside one", two, one, "1.8")
+    row("That gain, beside two `race.c` processes'", lambda: two() / one(), lambda: race_in_c(2) / race_in_c(), "0.95")
     vary = {"cards.hop.count": "1..10", "cards.slip.count": "1..10", "cards.sprint.count": "1..10"}
 
-    def swept(games: int) -> float:
-        return 1000 * games / seconds(lambda: sweep(RACE, vary, games=games, jobs=2).table)
+    def swept() -> float:
+        return 5_000_000 / seconds(lambda: sweep(RACE, vary, games=5_000, jobs=2).table)
 
-    single = games_a_second(RACE, 1_500_000, jobs=2)
-    for games, repeats in ((5_000, 2), (10_000, 1)):
-        name = f"A sweep of 1,000 points of {games:,} games, beside one run"
-        report(name, partial(swept, games), single, "0.8", repeats)
+    single = games_a_second(RACE, 3_000_000, jobs=2)
+    report("A sweep of 1,000 points of 5,000 games, beside one run", swept, single, "0.8", repeats=5)
 
 
 def process(*arguments: str) -> Measure:
