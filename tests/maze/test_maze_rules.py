@@ -211,6 +211,7 @@ def test_thinking_time_is_log_normal_and_a_turn_beyond_the_nets_is_lost():
         ({"board.start": "D1:NS D4:NS D7:EW"}, "exit off the board"),
         ({"board.start": "D1:ESW D4:N D7:EW"}, "two or more exits"),
         ({"items.move_2.shelf": "movment"}, 'row 8: the shelf is "movment". Did you mean "movement"'),
+        ({"items.move_2.shelf": "".join(chr(0xFEE0 + ord(c)) for c in "movement")}, 'Did you mean "movement"'),
         ({"slots.start": 4}, "cannot be above slots.max"),
         ({"items.level_1.amount": 6}, "level must be from 1 to 5"),
         ({"items.level_1.shape": "blob"}, "straight, corner, tee, cross"),

@@ -2,6 +2,7 @@
 
 import difflib
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from decimal import ROUND_HALF_UP, Decimal
 from functools import cache, lru_cache
@@ -51,8 +52,9 @@ def _misspelt_shelves(shelves: dict[str, list[int]], inputs: Inputs) -> Iterator
     for shelf, rows in shelves.items():
         if shelf not in USUAL_PLACES and f"shop.shelves.{shelf}" not in inputs.given:
             others = [other for other in (*shelves, *USUAL_PLACES) if other != shelf]
-            alike = [other for other in others if re.findall(r"\d+", other) == re.findall(r"\d+", shelf)]
-            for meant in difflib.get_close_matches(shelf, alike, n=1, cutoff=0.85):
+            plain = unicodedata.normalize("NFKC", shelf)  # full-width letters are a slip too
+            alike = [other for other in others if re.findall(r"\d+", other) == re.findall(r"\d+", plain)]
+            for meant in difflib.get_close_matches(plain, alike, n=1, cutoff=0.85):
                 yield (
                     f'{table.source}, row {table.lines[rows[0]]}: the shelf is "{table.rows[rows[0]]["shelf"]}". '
                     f'Did you mean "{meant}"? If it is a shelf of its own, set shop.shelves.{shelf}.'
