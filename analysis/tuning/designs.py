@@ -35,6 +35,7 @@ class DesignTuner:
             least = self._least_budget * len(self.counts)
             raise InputError(f"--budget is {self.budget:,}, but these keys and targets need at least {least:,} games.")
         self.games = min(study.games, self.budget // (_LEAST_BUDGET * len(self.counts)))
+        self._goals = Goals(study, self.games)
 
     @property
     def _least_budget(self) -> int:
@@ -58,6 +59,9 @@ class DesignTuner:
         passed = [
             d for d, trial in zip(designs, found, strict=False) if d.met and search.goals.standing(trial) == "clear"
         ]
+        if designs[0].result.games > self.games:
+            # One full run could not settle the pick, and the designer's may not either.
+            passed.sort(key=lambda design: bool(self._goals.narrowly_met(design.result)))
         best = passed[0] if passed else designs[0]
         alternatives = [design for design in designs if design is not best and (design.met or not best.met)]
         before = trials.afresh(self.study, self._share(trials, 2)) if best.changes else best.result
@@ -107,6 +111,12 @@ class DesignTuner:
             notes.append(
                 f"A smaller change ({words}) was too near the edge of a target to rely on, with {self.games:,} games "
                 f"a design. A larger {more} might show that it will do."
+            )
+        if best.met and (narrow := self._goals.narrowly_met(best.result)):
+            metrics = ", ".join(dict.fromkeys(verdict.metric for verdict in narrow))
+            notes.append(
+                f"There is little room to spare on {metrics}. Another run of {self.games:,} games may find that too "
+                "close to call."
             )
         if best.result.missed:
             changed = {change.key: change.after for change in best.changes}

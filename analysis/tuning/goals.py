@@ -190,6 +190,10 @@ class Goals:
             Verdict(metric, players, wanted, result[metric]) for metric, wanted in self._targets.at(players).items()
         ]
 
+    def narrowly_met(self, result: Result) -> list[Verdict]:
+        """The targets that are met with so little room that another full run may well find them too close to call."""
+        return [v for v in result.verdicts if v.status == "met" and self._judge(v, result.games) != "clear"]
+
     def _judge(self, verdict: Verdict, games: int) -> Standing:
         if verdict.estimate is None:
             return "missed"

@@ -151,6 +151,17 @@ def test_targets_hold_at_every_player_count():
     assert run(longer, games=4000)["minutes.mean"].high > 17.8
 
 
+@pytest.mark.parametrize(("half_widths", "warned"), [(1.3, True), (4, False)])
+def test_a_target_that_is_met_with_little_room_is_noted(half_widths, warned):
+    def tuned(most):
+        return tune(load_study("pig", {"tune.goal": [100, 200], "targets.turns.mean": [1, most]}), games=2000)
+
+    turns = tuned(100).best.result["turns.mean"]
+    tuning = tuned(turns.value + half_widths * turns.half_width)
+    assert tuning.met
+    assert any("little room to spare on turns.mean" in note for note in tuning.notes) == warned
+
+
 def test_a_weak_bot_is_fitted_to_what_is_known_to_be_strong(tmp_path):
     study = load_study("pig", {"bot.timid.base": "hold", "bot.timid.hold_at": 6})
     fit = tune(study, bot="timid", budget=200_000, out=tmp_path)
@@ -179,4 +190,6 @@ def test_a_shipped_study_starts_off_target_and_its_output_meets_them_on_another_
     tuning = tune(name, out=tmp_path)
     assert tuning.before.missed
     assert tuning.met
-    assert run(tuning.path, seed=99).met
+    # Several seeds where runs are quick, since a pick at the very edge of a target passes on most.
+    for seed in [99] if name == "tune-shop" else range(90, 100):
+        assert run(tuning.path, seed=seed).met
