@@ -56,7 +56,9 @@ def under_bot(tuning: Tuning, bot: str) -> Finding:
     if missed := _with("missed", verdicts):
         return Finding("watch", f"bots.{bot}", f"With {bot} in every seat, missed: {_figures(missed, tuning)}.", "bots")
     if close := _with("too close to call", verdicts):
-        text = f"With {bot} in every seat, too close to call: {_figures(close, tuning)}."
+        # These runs get what is left of the budget, which can be very little.
+        games = counted(tuning.other_bots[bot].games, "game")
+        text = f"With {bot} in every seat, too close to call on {games}: {_figures(close, tuning)}."
         return Finding("unsettled", f"bots.{bot}", text, "bots")
     return Finding("fine", f"bots.{bot}", f"With {bot} in every seat, it meets {targets}.", "bots")
 
