@@ -4,6 +4,7 @@ import csv
 from dataclasses import dataclass, replace
 from importlib.resources import files
 
+import hypothesis
 from hypothesis import strategies as st
 from race_referee import referee
 from race_rules import COLORS, SHAPES, TIMED_EFFECTS, Card, Effect, Rules
@@ -181,6 +182,20 @@ def boards(draw):
     length = draw(st.sampled_from([60, 60, 100, 100, 144, 36, 36, 20, 8, 2, 1]))
     chance = draw(st.randoms(use_true_random=True))
     return {f"board{n}.csv": chance.choices(faces, k=length) for n in range(draw(st.integers(1, 3)))}
+
+
+def seeded(examples):
+    """Hypothesis's settings for a test over `designs`."""
+    return hypothesis.settings(
+        max_examples=examples,
+        derandomize=True,
+        deadline=None,
+        database=None,
+        # Shrinking a design takes minutes, and a foul already shows the events that led to it.
+        phases=[hypothesis.Phase.explicit, hypothesis.Phase.generate],
+        report_multiple_bugs=False,
+        suppress_health_check=[hypothesis.HealthCheck.too_slow],
+    )
 
 
 @st.composite

@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 import pytest
-from hypothesis import HealthCheck, Phase, given, settings
+from hypothesis import given
 from hypothesis import strategies as st
-from race_designs import BOTS, default_deck, designs
+from race_designs import BOTS, default_deck, designs, seeded
 from race_table import choices_without_a_glance, table_with_a_bot_that_reads
 
 from tabletune.analysis import load_study, run
@@ -39,14 +39,7 @@ def test_a_glance_at_the_hand_never_hides_a_card_worth_playing(bot):
 
 
 def test_nor_does_it_under_other_rules(tmp_path):
-    @settings(
-        max_examples=60,
-        derandomize=True,
-        deadline=None,
-        database=None,
-        phases=[Phase.generate],
-        suppress_health_check=[HealthCheck.too_slow],
-    )
+    @seeded(60)
     @given(designs(), st.booleans())
     def same_choices(design, usual_deck):
         simulator = replace(design, deck=default_deck() if usual_deck else design.deck).study(tmp_path).simulator()

@@ -3,11 +3,18 @@
 from collections import Counter
 
 import pytest
-from hypothesis import HealthCheck, Phase, given, settings
-from race_designs import BOTS, EVENT_KINDS, Design, default_board, default_deck, designs
+from hypothesis import example, given
+from race_designs import BOTS, ENDLESS_TURN, EVENT_KINDS, Design, default_board, default_deck, designs, seeded
 from race_rules import Card, Effect, Rules
 
 GAMES_PER_DESIGN = 4
+# Generated designs seldom have a turn that cannot end, so one that does is always among them.
+NEVER_ENDING = Design(
+    default_board(),
+    [Card("Back to GO", 54, False, (Effect("to_go"),))],
+    Rules(players=2, movement="next", endless_turn=ENDLESS_TURN),
+    ["farthest"] * 2,
+)
 
 
 def ending(design, end):
@@ -19,16 +26,8 @@ def ending(design, end):
 def referee_generated_designs(folder, examples):
     seen = Counter()
 
-    @settings(
-        max_examples=examples,
-        derandomize=True,
-        deadline=None,
-        database=None,
-        # Shrinking a design takes minutes, and a foul already shows the events that led to it.
-        phases=[Phase.generate],
-        report_multiple_bugs=False,
-        suppress_health_check=[HealthCheck.too_slow],
-    )
+    @seeded(examples)
+    @example(NEVER_ENDING)
     @given(designs())
     def every_replay_is_legal(design):
         for events in design.replays(folder, GAMES_PER_DESIGN):
