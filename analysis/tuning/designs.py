@@ -35,7 +35,7 @@ class DesignTuner:
             least = self._least_budget * len(self.counts)
             raise InputError(f"--budget is {self.budget:,}, but these keys and targets need at least {least:,} games.")
         self.games = min(study.games, self.budget // (_LEAST_BUDGET * len(self.counts)))
-        self._goals = Goals(study, self.games)
+        self._goals = Goals(study, self.games)  # not the search's own, which may stop asking for room
 
     @property
     def _least_budget(self) -> int:

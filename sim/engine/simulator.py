@@ -76,9 +76,9 @@ class Simulator:
         self.variants = list((game.prepare(self.design, inputs) if game.prepare else None) or [])
 
         self._fresh = self._fresh_state(inputs.values)
-        minds = {seat: self._mind(player)._words for seat, player in enumerate(lineup) if player not in lineup[:seat]}
-        self._minds = np.stack([minds[lineup.index(player)] for player in lineup])
-        self._job = self._new_job(inputs.values)
+        minds = [self._mind(player) for player in lineup]
+        self._minds = np.stack([mind._words for mind in minds])
+        self._job = self._new_job(inputs.values, {mind._policy for mind in minds})
         self._spot_checks = 0 if is_shipped(game) else SPOT_CHECKS
 
     def _fresh_state(self, values: Mapping[str, Any]) -> Any:
@@ -101,12 +101,11 @@ class Simulator:
             setattr(mind, f"_{name}", value)
         return mind
 
-    def _new_job(self, values: Mapping[str, Any]) -> Any:
+    def _new_job(self, values: Mapping[str, Any], policies: set[int]) -> Any:
         job = blank(col.JOB, {})
         job.seed = scramble(values["seed"], 1)
         job.variants = max(len(self.variants), 1)
         job.rotate, job.mixed = values["rotate_seats"], len(self.bots) > 1
-        policies = {self.game.policies.index(self.game.all_bots[player.base].choose) for player in self.lineup}
         job.policy = policies.pop() if len(policies) == 1 else NOBODY
         job.mind_words = self.game.mind_type.itemsize // WORD
         job.bot_of[: self.players] = [self.bots.index(player.name) for player in self.lineup]

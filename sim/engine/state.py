@@ -26,12 +26,13 @@ def inline(function: F) -> F:
 
 def apart(function: F) -> F:
     """Never compile a function into its callers, so that rare work does not crowd a busy loop."""
+    # The second stops the vectoriser, which makes a loop over a few seats several times slower.
     function.__dict__["apart"] = ("noinline", "noimplicitfloat")
     return function
 
 
 def in_bulk(function: F) -> F:
-    """As `apart`, but for a long loop, which gains by being vectorised. One over a few seats loses by it."""
+    """As `apart`, but for a long loop, which gains by being vectorised."""
     function.__dict__["apart"] = ("noinline",)
     return function
 

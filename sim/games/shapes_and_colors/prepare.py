@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from ... import InputError, Inputs, scramble
 from .deck import COLORS, FACES, SHAPES, Cards, parts, timing
-from .parameters import ANY, BUMP_SWAPS, BUMP_TO_GO, MAX_BOARDS, NEXT
+from .parameters import ANY, BUMP_SWAPS, BUMP_TO_GO, MAX_BOARDS, MAX_TILES, NEXT
 
 _SET = FACES * FACES
 Board = tuple[int, ...]
@@ -28,7 +28,8 @@ def prepare(design: Any, inputs: Inputs) -> list[str]:
             design.reach[tiles] = 0
         design.roll_tiles[number], design.match_chance[number] = _average_roll(board, design.movement)
         go += end + 1
-    design.worst_bump = design.bump * {BUMP_TO_GO: go, BUMP_SWAPS: FACES}.get(design.bump_to, design.bump_to)
+    tiles_back = {BUMP_TO_GO: MAX_TILES + 1, BUMP_SWAPS: FACES}.get(design.bump_to, design.bump_to)
+    design.worst_bump = tiles_back if design.bump else 0
     _pack_effects(design, inputs.tables["cards"][0].rows)
     return list(boards)
 
