@@ -1,7 +1,7 @@
 """`write_report`: from studies or results to pages on disk."""
 
 import shlex
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path
@@ -15,12 +15,12 @@ from ..analysis.storage.writing import file_name, make_folder, write_file
 from ..analysis.survey.budget import check_effort
 from ..analysis.survey.conduct import Survey, conduct
 from ..analysis.work.lab import Lab, Options
-from .document import Block, Document, Glance, Link, Note, Section, Viewer
+from .document import Document, Link, Section, Viewer
 from .findings import Finding, worst_first
+from .pages.index import index_page
 
 Finished = Result | Sweep | Comparison | Tuning | BotFit
 Subject = StudyLike | Finished
-_INDEX_FINDINGS = 4
 
 
 @dataclass(frozen=True)
@@ -131,7 +131,7 @@ def write_report(
             _publish(replace(page, opening=[*page.opening, *home]), path)
     if len(pages) == 1:
         return Report(index, list(page.findings), missed)
-    _publish(_index_of(pages, command), index)
+    _publish(index_page(pages, command), index)
     titled = (replace(f, text=f"{page.title}: {f.text}", lead="") for page in pages.values() for f in page.findings)
     return Report(index, worst_first(titled), missed)
 
@@ -142,15 +142,6 @@ def _unique(names: Sequence[str]) -> list[str]:
         numbered = (f"{name}-{number}" if number > 1 else name for number in count(1))
         taken.append(next(candidate for candidate in numbered if candidate not in taken))
     return taken[1:]
-
-
-def _index_of(pages: Mapping[str, Document], command: str) -> Document:
-    sections = []
-    for number, (name, page) in enumerate(pages.items(), 1):
-        blocks: list[Block] = [Note(page.subtitle), *(block for block in page.opening if isinstance(block, Glance))]
-        blocks += [replace(finding, section="") for finding in page.findings[:_INDEX_FINDINGS]]
-        sections.append(Section(f"report-{number}", page.title, [*blocks, Link("Read the whole report", name)]))
-    return Document("Balance reports", f"The first verdicts of {len(pages)} reports", [], sections, command)
 
 
 def write_replay(replay: Replay, path: str | Path, command: str = "") -> Path:

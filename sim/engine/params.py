@@ -46,6 +46,7 @@ class Param:
     kind: type = int
     required: bool = False
     repeats: int = 1
+    chosen_for: str = ""  # the metric, such as "minutes", whose target this stand-in was chosen to meet
 
     @property
     def takes_numbers(self) -> bool:
@@ -106,9 +107,10 @@ def param(
     choices: Sequence[str] = (),
     assumed: bool = False,
     key: str = "",
+    chosen_for: str = "",
 ) -> Any:
     """Declare a parameter of a design, or a weight of a bot. Its key is its name, unless `key` is given."""
-    return Param(default, meaning, low, high, tuple(choices), assumed, key)
+    return Param(default, meaning, low, high, tuple(choices), assumed, key, chosen_for=chosen_for)
 
 
 def column(
