@@ -91,6 +91,7 @@ def _json(difference: Difference) -> dict[str, Any]:
         "first_player_advantage",
         "seat_gap",
         "draws",
+        "ties",
         "unfinished",
         "lead_changes",
         "comeback",
@@ -98,7 +99,7 @@ def _json(difference: Difference) -> dict[str, Any]:
     )
     fields: dict[str, Any] = {name: of(name) for name in plain}
     fields |= {name: of(f"{name}.mean") for name in ("turns", "rounds", "minutes", "score")}
-    fields["win_share"] = list(map(as_json, _win_shares(difference)))
+    fields |= {family: list(map(as_json, _by_seat(difference, family))) for family in ("win_share", "win_rate")}
     for family in ("bots.", "roles.", "counters."):
         fields[family[:-1]] = {
             name.removeprefix(family): of(name) for name in difference.metrics if name.startswith(family)
@@ -106,8 +107,13 @@ def _json(difference: Difference) -> dict[str, Any]:
     return fields
 
 
-def _win_shares(difference: Difference) -> list[Estimate | None]:
-    return [difference[name] for name in difference.metrics if name.startswith("win_share.")]
+def _by_seat(difference: Difference, family: str) -> list[Estimate | None]:
+    return [difference[name] for name in difference.metrics if name.startswith(f"{family}.")]
+
+
+def _changes_in_wins(order: Order) -> list[Estimate | None]:
+    difference = order.differences()[0]
+    return _by_seat(difference, difference.a.wins_metric)
 
 
 class _Pairing:
@@ -176,7 +182,7 @@ def compare(
                 folder.record([{"key": order.key, "games": order.games, **pairing.described}])
 
         cap = None if games is None else first.games
-        fill(lab, pairing.order, precision, cap, lambda order: _win_shares(order.differences()[0]), record)
+        fill(lab, pairing.order, precision, cap, _changes_in_wins, record)
         if folder:
             stored = stored_comparison(pairing.a, pairing.b, folder.manifest, folder.ledger)
             folder.write_table("differences", stored.table.reset_index())

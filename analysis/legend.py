@@ -6,7 +6,7 @@ every tally, so stored results keep their meaning when the engine changes.
 
 import json
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
 from ..sim.engine import job as col
@@ -17,6 +17,9 @@ from .ratios import Ratio
 # Names that start with "_" are not metrics, but metrics are made from them.
 DECIDED_SHARE = "_decided"  # with a seat: its share of the games that someone won
 TURNS_PLAYED = "_turns_played"  # in all games, unfinished ones too
+SOLE_WINS = "_sole"  # with a seat, or "roles" and a role: how often it won alone
+# With a metric's name: what that metric is where a shared win is a team's, and not a tie.
+FOR_TEAMS = "_teams"
 
 PERCENTILES = ("p5", "p25", "p50", "p75", "p95")
 _MOST_REMEMBERED = 256
@@ -52,9 +55,21 @@ class Legend:
                 names += [name.removesuffix("mean") + percentile for percentile in PERCENTILES]
         return tuple(names)
 
+    @cached_property
+    def for_teams(self) -> "Legend":
+        """The same, with a shared win counted whole for each member."""
+        ratios = {name: self.ratios.get(f"{FOR_TEAMS}.{name}", ratio) for name, ratio in self.ratios.items()}
+        return replace(self, ratios=ratios)
+
     def cross_pairs(self, other: "Legend") -> Pairs:
         """The products of a column of ours with one of `other`'s that paired intervals need."""
-        shared = [(ours, other.ratios[name]) for name, ours in self.ratios.items() if name in other.ratios]
+        shared = {
+            (ours.ratios[name], theirs.ratios[name])
+            for ours in (self, self.for_teams)
+            for theirs in (other, other.for_teams)
+            for name in self.ratios.keys() & other.ratios.keys()
+            if not name.startswith((SOLE_WINS, FOR_TEAMS))
+        }
         pairs = {(x, y) for a, b in shared for x in (a.top, a.bottom) for y in (b.top, b.bottom)}
         return tuple(sorted((x, y) for x, y in pairs if x != self.games_column and y != other.games_column))
 
@@ -87,18 +102,27 @@ def legend_of(simulator: Simulator) -> Legend:
     return legend
 
 
-def _wins(top: int, bottom: int = col.ONE, seats: int = 1, offset: float = 0) -> Ratio:
+def _share(top: int, bottom: int = col.ONE, seats: int = 1, offset: float = 0) -> Ratio:
     return Ratio(top, bottom, col.WHOLE_WIN * seats, True, offset)
+
+
+def _wins(name: str, shares: int, wins: int, bottom: int = col.ONE, seats: int = 1) -> Iterator[tuple[str, Ratio]]:
+    """A metric that splits a tie, but counts a team's win whole."""
+    yield name, _share(shares, bottom, seats)
+    yield f"{FOR_TEAMS}.{name}", Ratio(wins, bottom, seats, is_share=True)
 
 
 def _ratios(simulator: Simulator) -> Iterator[tuple[str, Ratio]]:
     game, players, at = simulator.game, simulator.players, simulator.columns.blocks
     for seat in range(players):
-        yield f"win_share.{seat + 1}", _wins(at["shares"] + seat)
+        yield f"win_share.{seat + 1}", _share(at["shares"] + seat)
     yield "draws", Ratio(col.DRAW, col.ONE, is_share=True)
     yield "unfinished", Ratio(col.UNFINISHED, col.ONE, is_share=True)
     if players > 1:
-        yield "first_player_advantage", _wins(at["shares"], col.DECIDED, offset=-1 / players)
+        yield "first_player_advantage", _share(at["shares"], col.DECIDED, offset=-1 / players)
+        yield f"{FOR_TEAMS}.first_player_advantage", Ratio(col.FIRST_SEAT_EDGE, col.DECIDED, players)
+        yield "ties", Ratio(col.SHARED, col.ONE, is_share=True)
+        yield f"{FOR_TEAMS}.ties", Ratio(col.ALL_WON, col.ONE, is_share=True)
 
     yield TURNS_PLAYED, Ratio(col.TURNS_PLAYED, col.ONE)
     yield "turns.mean", Ratio(col.TURNS, col.FINISHED)
@@ -117,15 +141,18 @@ def _ratios(simulator: Simulator) -> Iterator[tuple[str, Ratio]]:
     for seat in range(players):
         yield f"win_rate.{seat + 1}", Ratio(at["wins"] + seat, col.ONE, is_share=True)
         yield f"place.{seat + 1}", Ratio(at["places"] + seat, col.FINISHED)
-        yield f"{DECIDED_SHARE}.{seat + 1}", _wins(at["shares"] + seat, col.DECIDED)
+        yield f"{SOLE_WINS}.{seat + 1}", Ratio(at["sole_wins"] + seat, col.ONE, is_share=True)
+        yield from _wins(f"{DECIDED_SHARE}.{seat + 1}", at["shares"] + seat, at["wins"] + seat, col.DECIDED)
     for index, bot in enumerate(simulator.bots):
         seats = sum(player.name == bot for player in simulator.lineup)
-        yield f"bots.{bot}", _wins(at["bot_wins"] + index, seats=seats)
+        yield from _wins(f"bots.{bot}", at["bot_shares"] + index, at["bot_wins"] + index, seats=seats)
     roles = list(map(key_of, game.roles))
     for index, role in enumerate(roles):
-        yield f"roles.{role}", _wins(at["role_wins"] + index, at["role_seats"] + index)
+        yield from _wins(f"roles.{role}", *(at[f"role_{block}"] + index for block in ("shares", "wins", "seats")))
+        yield f"{SOLE_WINS}.roles.{role}", Ratio(at["role_sole_wins"] + index, col.ONE, is_share=True)
         for pair, other in enumerate(roles, index * len(roles)):
             if other != role:
-                yield f"matchups.{role}.{other}", _wins(at["matchup_wins"] + pair, at["matchup_seats"] + pair)
+                columns = (at[f"matchup_{block}"] + pair for block in ("shares", "wins", "seats"))
+                yield from _wins(f"matchups.{role}.{other}", *columns)
     for name, counter in simulator.columns.counters.items():
         yield f"counters.{name}", Ratio(counter.column, counter.over)

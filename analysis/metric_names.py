@@ -8,7 +8,7 @@ from ..sim.engine.params import key_of
 
 SPREAD = re.compile(r"(turns|rounds|minutes|score(?:\.\d)?)\.(?:p(\d+(?:\.\d+)?)|over_(-?\d+(?:\.\d+)?))")
 _FRACTIONS = (
-    "win_share", "win_rate", "draws", "unfinished", "comeback", "margin", "bots", "roles", "matchups",
+    "win_share", "win_rate", "draws", "ties", "unfinished", "comeback", "margin", "bots", "roles", "matchups",
     "first_player_advantage", "seat_gap",
 )  # fmt: skip
 
@@ -27,12 +27,13 @@ def metric_meanings(game: Game) -> dict[str, str]:
         "win_rate.<seat>": "The same, with a shared win counted whole",
         "place.<seat>": "Mean finishing place",
         "draws": "Share of games that ended with no winner",
+        "ties": "Share of games in which rivals shared the win; with teams, in which all of them did",
         "unfinished": "Share of games stopped at max_rounds, or in a turn that never ends",
-        "first_player_advantage": "Seat 1's share of the games that someone won, minus 1/players",
+        "first_player_advantage": "Seat 1's share of the games that someone won, minus the average seat's",
         "seat_gap": "The best seat's share of those games minus the worst's",
         f"turns{spread}": "Times play passed to a seat",
         f"rounds{spread}": "Turns over players, rounded up",
-        "bots.<name>": "A bot's wins per seat played",
+        "bots.<name>": "A bot's wins per seat played; a tie is split, and a team's win counted whole",
     }
     if game.timed:
         meanings[f"minutes{spread}"] = "Table time from the clock.* keys, an assumption"
@@ -40,7 +41,7 @@ def metric_meanings(game: Game) -> dict[str, str]:
         meanings[f"score{spread}"] = "Final score over all seats; score.<seat>.mean and so on for one seat"
     if game.progress:
         meanings["lead_changes"] = "Times the sole leader at a round's end differs from the last sole leader"
-        meanings["comeback"] = "Share of won games whose winner was behind when a seat first reached half way"
+        meanings["comeback"] = "Share of won games whose winner was behind when a seat first got half way to winning"
         meanings["margin"] = "The winner's progress minus the runner-up's, at the end"
     if game.roles:
         meanings["roles.<role>"] = "A role's wins per seat played"

@@ -46,7 +46,8 @@ class Difference:
         if paired := self._paired(metric, tests):
             return paired
         # Percentiles, and gaps between different seats: the widest difference that the two intervals allow.
-        return Estimate(after.value - before.value, after.low - before.high, after.high - before.low).widened(tests)
+        before, after = self.a.estimate(metric, tests) or before, self.b.estimate(metric, tests) or after
+        return Estimate(after.value - before.value, after.low - before.high, after.high - before.low)
 
     def saving(self, metric: str) -> float:
         """How many times more games two independent runs would need, to measure a mean or a share as well."""
@@ -92,7 +93,7 @@ class Difference:
         changes = [change for name in names if (change := self._paired(name, tests * (len(names) - 1)))]
 
         def could_be_widest(result: Result) -> list[tuple[int, int]]:
-            shares = [share.widened(tests * len(names)) for name in names if (share := result[name])]
+            shares = [share for name in names if (share := result.estimate(name, tests * len(names)))]
             pairs = list(permutations(range(len(shares)), 2))
             floor = max(shares[i].low - shares[j].high for i, j in pairs)
             return [(i, j) for i, j in pairs if shares[i].high - shares[j].low >= floor]
@@ -100,7 +101,7 @@ class Difference:
         low = min(changes[i].low - changes[j].high for i, j in could_be_widest(self.a))
         high = max(changes[i].high - changes[j].low for i, j in could_be_widest(self.b))
         # A gap cannot shrink by more than there is of it, nor grow by more than it comes to.
-        before, after = (gap.high if (gap := side["seat_gap"]) else 1.0 for side in (self.a, self.b))
+        before, after = (gap.high if (gap := side.estimate("seat_gap", tests)) else 1.0 for side in (self.a, self.b))
         return Estimate(value, max(-before, min(low, value)), min(after, max(high, value)))
 
     def is_real(self, metric: str, tests: int) -> bool:

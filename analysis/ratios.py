@@ -55,8 +55,8 @@ class Moments(NamedTuple):
         """The least by which two games can differ. A share is taken as won or lost whole."""
         return 1 if self.ratio.is_share else 1 / self.ratio.unit
 
-    def estimate(self) -> Estimate:
+    def estimate(self, tests: int = 1) -> Estimate:
         if not self.ratio.is_share:
-            return estimates.mean(self.value, self.variance, self.count, self.step)
-        found = estimates.share(self.value, self.variance, self.count)
+            return estimates.mean(self.value, self.variance, self.count, self.step, tests)
+        found = estimates.share(self.value, self.variance, self.count, tests)
         return found.shifted(self.ratio.offset) if self.ratio.offset else found

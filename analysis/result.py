@@ -1,7 +1,7 @@
 """The figures of one design."""
 
 import math
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -16,6 +16,7 @@ from .estimates import Estimate
 from .legend import DECIDED_SHARE, PERCENTILES, TURNS_PLAYED
 from .metric_names import SPREAD, is_metric, metric_names
 from .ratios import Moments
+from .sides import Sides, sides_of
 from .study import Study
 from .tally import Histogram, Tally
 from .targets import Verdict
@@ -24,6 +25,9 @@ if TYPE_CHECKING:
     import pandas as pd
 
 MANY_UNFINISHED = 0.01
+# With so many of the wins shared, among three or more players, they may well be teams'.
+_MANY_TIES = 0.25
+FIXED_SEATS = "With rotate_seats = false, a seat's advantage cannot be told from its bot's or its role's."
 _NEVER_NEGATIVE = ("turns.", "rounds.", "minutes.", "place.", "lead_changes")
 
 
@@ -40,9 +44,11 @@ def as_json(estimate: Estimate | None) -> dict[str, float | None] | None:
 class Result:
     """`result["minutes.p50"]` gives any metric as an Estimate, or None where the figure does not exist."""
 
-    def __init__(self, study: Study, tally: Tally, timing: Timing | None = None) -> None:
+    def __init__(self, study: Study, tally: Tally, timing: Timing | None = None, sides: Sides | None = None) -> None:
         self.study, self.timing = study, timing or Timing()
-        self._tally, self._pooled, self._legend = tally, tally.only(None), tally.legend
+        self.sides = sides or sides_of(tally, study.game.shared_win)
+        self._legend = tally.legend if self.sides == "rivals" else tally.legend.for_teams
+        self._tally, self._pooled = tally, replace(tally.only(None), legend=self._legend)
         self.games = self._pooled.games
         self._spreads: dict[str, tuple[NDArray[Any], Words]] = {}
         # The same design at the other player counts that its targets name.
@@ -52,16 +58,22 @@ class Result:
         return f"<Result of {self.games:,} games of {self.study.title}>"
 
     def __getitem__(self, metric: str) -> Estimate | None:
+        return self.estimate(metric)
+
+    def estimate(self, metric: str, tests: int = 1) -> Estimate | None:
+        """A metric, with the interval to use when it is one of `tests` that are looked at together."""
         if metric in self._legend.ratios:
-            return self._mean(metric)
+            return self._mean(metric, tests)
         if metric == "seat_gap":
-            return self._seat_gap()
+            return self._seat_gap(tests)
         if metric not in self._legend.metrics and not is_metric(metric, self._possible):
             raise InputError(f"{metric} is not a metric.{did_you_mean(metric, self._possible)}")
         match = SPREAD.fullmatch(metric)
         if not match or f"{match[1]}.mean" not in self._legend.ratios:
             return None
-        return self._percentile(match[1], float(match[2])) if match[2] else self._over(match[1], float(match[3]))
+        if match[2]:
+            return self._percentile(match[1], float(match[2]), tests)
+        return self._over(match[1], float(match[3]), tests)
 
     def value(self, metric: str) -> float:
         """A metric without its interval. It is NaN where the figure does not exist."""
@@ -76,6 +88,15 @@ class Result:
     @property
     def win_share(self) -> list[Estimate]:
         return [estimate for estimate in self._by_seat("win_share") if estimate]
+
+    @property
+    def wins_metric(self) -> str:
+        """The metric that says how often a seat wins: a tie is split, but a team's win is each member's."""
+        return "win_share" if self.sides == "rivals" or self.study.players == 1 else "win_rate"
+
+    @property
+    def wins(self) -> list[Estimate]:
+        return [estimate for estimate in self._by_seat(self.wins_metric) if estimate]
 
     @property
     def metrics(self) -> list[str]:
@@ -106,16 +127,20 @@ class Result:
         """A result for each board or scenario that was played."""
         names = self._legend.variants if len(self._tally.sums) > 1 else []
         tallies = {name: self._tally.only(index) for index, name in enumerate(names)}
-        return {name: Result(self.study, tally) for name, tally in tallies.items() if tally.games}
+        return {name: Result(self.study, tally, sides=self.sides) for name, tally in tallies.items() if tally.games}
 
     @property
     def verdicts(self) -> list[Verdict]:
         """Each target against its figure, at this player count and at any others that were played."""
+        return self.verdicts_among(1)
+
+    def verdicts_among(self, tests: int) -> list[Verdict]:
+        """The same, allowing for this design's being one of `tests` that are tried."""
         targets, players = self.study.targets, self.study.players
         results = self.other_counts | {players: self}
         counts = [count for count in targets.counts(players) if count in results] or [players]
         return [
-            Verdict(metric, count, wanted, results[count][metric])
+            Verdict(metric, count, wanted, results[count].estimate(metric, tests))
             for count in counts
             for metric, wanted in targets.at(count).items()
         ]
@@ -131,20 +156,41 @@ class Result:
 
     @property
     def warnings(self) -> list[str]:
-        stopped, values = self._total("unfinished"), self.study.values
-        if stopped <= MANY_UNFINISHED * self.games:
-            return []
-        return [
-            f"{stopped / self.games:.1%} of the games are unfinished: stopped at max_rounds = "
-            f"{values['max_rounds']}, or in a turn that would not end (max_turn_steps = "
-            f"{values['max_turn_steps']}). They count as nobody's win, and are left out of mean lengths."
-        ]
+        stopped, values, warnings = self._total("unfinished"), self.study.values, []
+        if stopped > MANY_UNFINISHED * self.games:
+            warnings.append(
+                f"{stopped / self.games:.1%} of the games are unfinished: stopped at max_rounds = "
+                f"{values['max_rounds']}, or in a turn that would not end (max_turn_steps = "
+                f"{values['max_turn_steps']}). They count as nobody's win, and are left out of mean lengths."
+            )
+        if self.seats_are_confounded:
+            warnings.append(FIXED_SEATS)
+        if self.may_be_teams:
+            warnings.append(
+                f"{self.value('ties'):.0%} of the games have several winners. They are counted as ties, which split "
+                'the win. Give Game shared_win="team" if they are teams, or shared_win="tie" if this is right.'
+            )
+        return warnings
+
+    @property
+    def seats_are_confounded(self) -> bool:
+        """Whether seats differ in their bots or roles too, so that no gap can be put down to the order of play."""
+        values = self.study.values
+        differ = len(set(values["bots"])) > 1 or len(set(values.get("roles", ()))) > 1
+        return differ and not values["rotate_seats"] and self.sides != "together"
+
+    @property
+    def may_be_teams(self) -> bool:
+        """Teams that form by chance, with no roles to show them, look like rivals who often tie."""
+        ties = self._mean("ties")
+        undeclared = self.sides == "rivals" and not self.study.game.shared_win
+        return undeclared and self.study.players > 2 and ties is not None and ties.low > _MANY_TIES
 
     def to_json(self) -> dict[str, Any]:
         study, game = self.study, self.study.game
-        plain = ("draws", "unfinished", "first_player_advantage", "seat_gap")
+        plain = ("draws", "ties", "unfinished", "first_player_advantage", "seat_gap")
         fields: dict[str, Any] = {"game": study.source.name, "games": self.games, "seed": study.seed}
-        fields |= {"players": study.players, "win_share": list(map(as_json, self.win_share))}
+        fields |= {"players": study.players, "sides": self.sides, "win_share": list(map(as_json, self.win_share))}
         fields |= {name: as_json(self[name]) for name in plain}
         fields |= {name: self._spread_json(name) for name in ("turns", "rounds", "minutes")}
         fields |= {name: list(map(as_json, self._by_seat(name))) for name in ("win_rate", "place")}
@@ -167,6 +213,7 @@ class Result:
 
     def _brief_json(self, name: str) -> dict[str, Any]:
         brief = {"name": name, "games": self.games, "win_share": list(map(as_json, self.win_share))}
+        brief["win_rate"] = list(map(as_json, self._by_seat("win_rate")))
         return brief | {measure: self._spread_json(measure) for measure in ("turns", "rounds", "minutes")}
 
     def _spread_json(self, measure: str) -> dict[str, Any]:
@@ -188,27 +235,31 @@ class Result:
         return metric_names(self.study.game, self.study.inputs, self.study.bots)
 
     def _total(self, name: str) -> int:
-        return int(self._pooled.sums[0, self._legend.ratios[name].top])
+        return self._pooled.total(name)
 
     def _moments(self, name: str) -> Moments | None:
-        return self._pooled.moments(name)
+        # A table that wins as one has nobody to tie with.
+        return None if name == "ties" and self.sides == "together" else self._pooled.moments(name)
 
-    def _mean(self, name: str) -> Estimate | None:
-        moments = self._pooled.moments(name)
+    def _mean(self, name: str, tests: int = 1) -> Estimate | None:
+        moments = self._moments(name)
         if moments is None:
             return None
         # A total that equals that of the squares was 0 or 1 in every game. A rare such event is really a share.
         if name.startswith("counters.") and moments.top == moments.top_squares and moments.value < 0.5:
-            return estimates.share(moments.value, moments.variance, moments.count)
-        found = moments.estimate()
+            return estimates.share(moments.value, moments.variance, moments.count, tests)
+        found = moments.estimate(tests)
         return Estimate(found.value, 0.0, found.high) if found.low < 0 and name.startswith(_NEVER_NEGATIVE) else found
 
-    def _seat_gap(self) -> Estimate | None:
+    def _seat_gap(self, tests: int) -> Estimate | None:
         seats = [m for seat in range(self.study.players) if (m := self._moments(f"{DECIDED_SHARE}.{seat + 1}"))]
         if len(seats) < 2:
             return None
+        if self.sides == "together":
+            # Seats can only differ in a game that some win and some lose, and there was none.
+            return estimates.share(0, 0, seats[0].bottom, tests)
         squares = [seat.top_squares / (seat.bottom * seat.ratio.unit**2) for seat in seats]
-        return estimates.gap([seat.value for seat in seats], squares, seats[0].bottom)
+        return estimates.gap([seat.value for seat in seats], squares, seats[0].bottom, tests)
 
     def _spread(self, measure: str) -> tuple[NDArray[Any], Words]:
         """A measure's values in order, and how many finished games had each or a lower one."""
@@ -234,7 +285,7 @@ class Result:
             return self.games, 1
         return self.games - self._total("unfinished"), self.study.players if measure == "score" else 1
 
-    def _percentile(self, measure: str, percent: float) -> Estimate | None:
+    def _percentile(self, measure: str, percent: float, tests: int = 1) -> Estimate | None:
         """Its interval runs between two of the games, by rank. Unfinished games rank above all others."""
         (values, reached), (games, each) = self._spread(measure), self._population(measure)
 
@@ -246,15 +297,14 @@ class Result:
             return found
 
         middle = games * percent / 100
-        reach = estimates.Z * math.sqrt(middle * (1 - percent / 100))
         if not games or at(middle) == math.inf:
             return None
-        return Estimate(at(middle), at(math.floor(middle - reach)), at(math.ceil(middle + reach) + 1))
+        return Estimate(at(middle), *map(at, estimates.ranks(games, percent / 100, tests)))
 
-    def _over(self, measure: str, threshold: float) -> Estimate | None:
+    def _over(self, measure: str, threshold: float, tests: int) -> Estimate | None:
         (values, reached), (games, each) = self._spread(measure), self._population(measure)
         if not games:
             return None
         within = int(reached[values <= threshold].max(initial=0))
         share = (games * each - within) / (games * each)
-        return estimates.share(share, share * (1 - share) / games, games)
+        return estimates.share(share, share * (1 - share) / games, games, tests)

@@ -92,7 +92,7 @@ def run(
 
         cap = None if games is None else study.games
         for order in orders:
-            fill(lab, order, precision, cap, lambda order: order.results()[0].win_share, record)
+            fill(lab, order, precision, cap, lambda order: order.results()[0].wins, record)
         result, *others = (order.results(lab.timing)[0] for order in orders)
         result.other_counts = {other.study.players: other for other in others}
         if folder:

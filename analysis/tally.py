@@ -113,6 +113,10 @@ class Tally:
         sums, squares, products = (a[kept].sum(axis=0, keepdims=True) for a in (self.sums, self.squares, self.products))
         return Tally(self.legend, sums, squares, products, {n: h.only(variant) for n, h in self.histograms.items()})
 
+    def total(self, name: str) -> int:
+        """Of the column that a metric counts."""
+        return int(self.sums[:, self.legend.ratios[name].top].sum())
+
     def moments(self, name: str) -> Moments | None:
         """Of a tally made by `only`. None where the metric does not exist, or no game counts towards it."""
         ratio = self.legend.ratios.get(name)

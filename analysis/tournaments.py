@@ -132,7 +132,9 @@ def play_matches(lab: Lab, study: Study, bots: Sequence[str], games: int) -> Tou
 def _share(match: Sequence[Result], bot: str) -> Estimate:
     value = variance = 0.0
     for result in match:
-        moments, weight = result._moments(f"bots.{bot}"), result.study.values["bots"].count(bot) / len(match)
+        # Teams are mixed here, so a team's win is split among its members' bots as a tie is.
+        moments = result._tally.only(None).moments(f"bots.{bot}")
+        weight = result.study.values["bots"].count(bot) / len(match)
         assert moments is not None
         value, variance = value + moments.value * weight, variance + float(moments.variance) * weight**2
     return estimates.share(value, variance, sum(result.games for result in match))

@@ -151,9 +151,7 @@ def _targets(survey: Survey) -> Iterator[Finding]:
 
 def wins_together(result: Result) -> bool:
     """Whether all seats won or lost as one in every game: a co-operative game, or one for a single player."""
-    won = 1 - result.value("draws") - result.value("unfinished")
-    rates = [result.value(f"win_rate.{seat + 1}") for seat in range(result.study.players)]
-    return len(rates) == 1 or (won > 0 and min(rates) > won - 1e-12)
+    return result.sides == "together"
 
 
 def _always_reported(result: Result) -> Iterator[Finding]:

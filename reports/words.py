@@ -13,11 +13,12 @@ from ..analysis.targets import Range
 _POINTS = ("first_player_advantage", "seat_gap")
 _LABELS = {
     "draws": "games that nobody wins",
+    "ties": "ties",
     "unfinished": "unfinished games",
     "first_player_advantage": "first-player advantage",
     "seat_gap": "gap between the best and worst seat",
     "lead_changes": "lead changes a game",
-    "comeback": "wins from behind at half way",
+    "comeback": "wins from behind at half the way to a win",
     "margin": "winning margin",
 }
 _OF_ONE = {
@@ -182,9 +183,9 @@ def length_unit(result: Result) -> str:
 def headline_metrics(result: Result) -> list[str]:
     """The figures that a designer asks about first: length, fairness, and whatever has a target."""
     study = result.study
-    metrics = [f"{length_unit(result)}.mean", *(_POINTS if study.players > 1 else ["win_share.1"])]
+    metrics = [f"{length_unit(result)}.mean", *([f"{result.wins_metric}.1"] if result.sides == "together" else _POINTS)]
     metrics += [name for name in result.metrics if name.startswith("roles.")][:4]
-    if len(set(study.values["bots"])) > 1:
+    if len(set(study.values["bots"])) > 1 and result.sides != "together":
         metrics += [name for name in result.metrics if name.startswith("bots.")]
     return list(dict.fromkeys([*metrics, *study.targets.at(study.players)]))
 

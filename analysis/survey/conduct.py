@@ -55,7 +55,7 @@ def conduct(lab: Lab, study: Study, effort: str, precision: float | None = None)
     budget = plan_budget(lab, study, effort)
     order = Order([study], budget.headline)
     cap = study.games if "games" in study.given else None
-    fill(lab, order, precision, cap, lambda order: order.results()[0].win_share)
+    fill(lab, order, precision, cap, lambda order: order.results()[0].wins)
     headline, budget = order.results()[0], replace(budget, headline=order.games)
     survey, planned, stock = Survey(headline, effort, budget.left_out), budget.shares, stock_of(study)
 

@@ -25,12 +25,17 @@ class Columns:
             "scores": players,
             "shares": players,
             "wins": players,
+            "sole_wins": players,
             "places": players,
             "seated_bots": players,
+            "bot_shares": bots,
             "bot_wins": bots,
             "seated_roles": players if roles else 0,
+            "role_shares": roles,
             "role_wins": roles,
+            "role_sole_wins": roles,
             "role_seats": roles,
+            "matchup_shares": roles**2,
             "matchup_wins": roles**2,
             "matchup_seats": roles**2,
             "counted": 0,
@@ -56,5 +61,6 @@ class Columns:
         # Ratios whose denominator varies need the sum of products for their intervals.
         self.pairs = [(entry.column, entry.over) for entry in self.counters.values() if entry.over != ONE]
         for kind in ("role", "matchup"):
-            wins, seats = self.blocks[f"{kind}_wins"], self.blocks[f"{kind}_seats"]
-            self.pairs += [(wins + index, seats + index) for index in range(seats - wins)]
+            seats = self.blocks[f"{kind}_seats"]
+            for top in (self.blocks[f"{kind}_shares"], self.blocks[f"{kind}_wins"]):
+                self.pairs += [(top + index, seats + index) for index in range(lengths[f"{kind}_seats"])]

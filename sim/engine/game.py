@@ -92,6 +92,7 @@ class Game:
     turn_pace: int = 0  # turns a second on one core, roughly, by which reports size their experiments
     scored: bool = False
     roles: Sequence[str] = ()
+    shared_win: str = ""  # "tie" or "team"; left empty, it is read off the games played
     targets: Mapping[str, tuple[float, float]] = field(default_factory=dict)
 
     # Plain Python, run once per design: fills the design's tables, and may return the variants' names.
@@ -111,6 +112,8 @@ class Game:
         fewest, most = self.players
         if not 1 <= fewest <= (self.usual_players or fewest) <= most <= MAX_SEATS:
             raise GameError(f"players must be (fewest, most), from 1 to {MAX_SEATS}, around usual_players.")
+        if self.shared_win not in ("", "tie", "team"):
+            raise GameError('shared_win must be "tie" or "team".')
         if len(self.roles) > MAX_ROLES:
             raise GameError(f"A game has at most {MAX_ROLES} roles.")
         for cls, base in ((self.state, GameState), (self.design, GameDesign)):

@@ -21,6 +21,9 @@ WHOLE_MARGIN = 100_000
     FINISHED,
     DRAW,
     DECIDED,
+    SHARED,  # several seats won
+    ALL_WON,
+    FIRST_SEAT_EDGE,  # seat 1's win less the average seat's, times the number of seats
     TURNS,
     ROUNDS,
     TIME,
@@ -31,7 +34,7 @@ WHOLE_MARGIN = 100_000
     STORY,  # for each tenth of the game, two bits: was there a sole leader, and did they win?
     ALL_SCORES,
     SCORES,
-) = range(18)
+) = range(21)
 
 # What a running kernel and the thread that watches it tell each other.
 GAME, STEPS, BEATS, STOP = range(4)
@@ -70,14 +73,20 @@ class Job:
     counter_spans: Ints = array(MAX_SPANS, 2)
 
     # Where the blocks of columns start whose lengths depend on the study.
+    # Shares split a win among its winners, and wins count it whole for each.
     shares: int
     wins: int
+    sole_wins: int
     places: int
     seated_bots: int
+    bot_shares: int
     bot_wins: int
     seated_roles: int
+    role_shares: int
     role_wins: int
+    role_sole_wins: int
     role_seats: int
+    matchup_shares: int
     matchup_wins: int
     matchup_seats: int
     counted: int

@@ -32,6 +32,9 @@ def write_row(job: Job, state: GameState, design: GameDesign, row: Words) -> Non
     row[col.FINISHED] = finished
     row[col.DRAW] = finished and winners == 0
     row[col.DECIDED] = winners > 0
+    row[col.SHARED] = winners > 1
+    row[col.ALL_WON] = winners == state.players
+    row[col.FIRST_SEAT_EDGE] = state.players * state.won[0] - winners
     row[col.TURNS] = state.turns * finished
     row[col.ROUNDS] = (state.turns + hooks.seats(state) - 1) // hooks.seats(state) * finished
     row[col.TIME] = time * finished
@@ -43,7 +46,7 @@ def write_row(job: Job, state: GameState, design: GameDesign, row: Words) -> Non
     if state._story and winners:
         _write_story(state, row)
 
-    for column in range(job.bot_wins, job.counted):
+    for column in range(job.bot_shares, job.counted):
         row[column] = 0
     share = col.WHOLE_WIN // max(winners, 1)
     for seat in range(hooks.seats(state)):
@@ -51,9 +54,11 @@ def write_row(job: Job, state: GameState, design: GameDesign, row: Words) -> Non
         row[col.ALL_SCORES] += state.score[seat] * finished
         row[job.shares + seat] = state.won[seat] * share
         row[job.wins + seat] = state.won[seat]
+        row[job.sole_wins + seat] = state.won[seat] * (winners == 1)
         row[job.places + seat] = _place(state, seat) * finished
         row[job.seated_bots + seat] = bot = job.bot_of[job.order[seat]]
-        row[job.bot_wins + bot] += state.won[seat] * share
+        row[job.bot_shares + bot] += state.won[seat] * share
+        row[job.bot_wins + bot] += state.won[seat]
     if job.roles:
         _write_roles(job, state, row)
 
@@ -99,14 +104,18 @@ def _write_roles(job: Job, state: GameState, row: Words) -> None:
     for seat in range(hooks.seats(state)):
         role, share = state.role[seat], row[job.shares + seat]
         row[job.seated_roles + seat] = role
-        row[job.role_wins + role] += share
+        row[job.role_shares + role] += share
+        row[job.role_wins + role] += state.won[seat]
+        row[job.role_sole_wins + role] += row[job.sole_wins + seat]
         row[job.role_seats + role] += 1
         met = 1 << role
         for other in range(hooks.seats(state)):
             if not met >> state.role[other] & 1:
                 met |= 1 << state.role[other]
-                row[job.matchup_wins + role * job.roles + state.role[other]] += share
-                row[job.matchup_seats + role * job.roles + state.role[other]] += 1
+                matchup = role * job.roles + state.role[other]
+                row[job.matchup_shares + matchup] += share
+                row[job.matchup_wins + matchup] += state.won[seat]
+                row[job.matchup_seats + matchup] += 1
 
 
 @inline
