@@ -1,14 +1,20 @@
 """Replays packed for the viewer in a page. Steps mostly repeat each other, so each mark and line is stored once."""
 
-from collections.abc import Hashable, Iterator, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from itertools import takewhile
 from typing import Any
+
+from rich.cells import cell_len
 
 from ..analysis.replaying import Replay, Step
 from ..sim.drawing import SEAT_COLORS, Mark, box, label, token
 
 _MOST_EVENTS = 40
 _LANE = 10
+_MARGIN = 0.3
+# A letter's usual width, as a share of its height, and how much of a label lies left of its point.
+_LETTER = 0.62
+_LEFT_OF_POINT = {"left": 0, "center": 0.5, "right": 1}
 
 
 def _lanes(progress: Sequence[float]) -> Iterator[Mark]:
@@ -22,6 +28,30 @@ def _lanes(progress: Sequence[float]) -> Iterator[Mark]:
 
 def _marks(replay: Replay, step: Step) -> Sequence[Mark]:
     return step.picture or (list(_lanes(step.progress)) if replay.study.game.progress else [])
+
+
+def _corners(mark: Mark) -> Iterator[tuple[float, float]]:
+    """Of the room that a mark takes."""
+    for x, y in mark.points:
+        if mark.kind == "label":
+            width = _LETTER * mark.size * cell_len(str(mark.text))
+            left = x - width * _LEFT_OF_POINT[mark.align]
+            yield from ((left, y - mark.size / 2), (left + width, y + mark.size / 2))
+        else:
+            reach = mark.size if mark.kind == "disc" else mark.size / 2
+            yield from ((x - reach, y - reach), (x + reach, y + reach))
+
+
+def _frame(marks: Iterable[Mark]) -> list[float]:
+    """The left, top, width and height that hold every step's picture."""
+    xs, ys = zip(*([corner for mark in marks for corner in _corners(mark)] or [(0, 0)]), strict=True)
+    left, top = min(xs) - _MARGIN, min(ys) - _MARGIN
+    return [float(v) for v in (left, top, max(xs) + _MARGIN - left, max(ys) + _MARGIN - top)]
+
+
+def _packed(mark: Mark) -> list[Any]:
+    points = [round(float(v), 2) for point in mark.points for v in point]
+    return [mark.kind, points, mark.fill, mark.stroke, round(mark.size, 2), mark.text, mark.align]
 
 
 def pack(replays: Mapping[str, Replay]) -> dict[str, Any]:
@@ -44,10 +74,4 @@ def pack(replays: Mapping[str, Replay]) -> dict[str, Any]:
             before = now
         games.append({"name": f"{name} (game {replay.number})" if name else f"Game {replay.number}", "steps": steps})
 
-    xs, ys = ([point[axis] for mark in marks for point in mark.points] or [0] for axis in (0, 1))
-    drawn = [
-        [m.kind, [round(float(v), 2) for point in m.points for v in point], m.fill, m.stroke, round(m.size, 2), m.text]
-        for m in marks
-    ]
-    bounds = [float(v) for v in (min(xs) - 0.6, min(ys) - 0.6, max(xs) - min(xs) + 1.2, max(ys) - min(ys) + 1.2)]
-    return {"marks": drawn, "lines": list(lines), "games": games, "bounds": bounds}
+    return {"marks": list(map(_packed, marks)), "lines": list(lines), "games": games, "bounds": _frame(marks)}

@@ -1,10 +1,13 @@
 """Marks for a game's `picture`, which the replay viewer draws in order. x runs right, and y down."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Literal
 
 # Okabe and Ito's palette, which people with any common color blindness can tell apart.
 SEAT_COLORS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#6b6b6b", "#000000")
+
+Align = Literal["left", "center", "right"]
 
 
 @dataclass(frozen=True)
@@ -15,6 +18,8 @@ class Mark:
     stroke: str = "none"
     size: float = 0  # a line's width, a disc's radius or a text's height
     text: str = ""
+    align: Align = "center"
+    leads_in: bool = False
 
 
 def polygon(points: Iterable[tuple[float, float]], fill: str, stroke: str = "none") -> Mark:
@@ -33,9 +38,14 @@ def line(points: Iterable[tuple[float, float]], stroke: str, width: float) -> Ma
     return Mark("line", tuple(points), stroke=stroke, size=width)
 
 
-def label(x: float, y: float, text: str, size: float, fill: str = "#222222") -> Mark:
-    """Text centred on a point."""
-    return Mark("label", ((x, y),), fill, size=size, text=text)
+def label(x: float, y: float, text: str, size: float, fill: str = "#222222", align: Align = "center") -> Mark:
+    """Text centred on a point, or with its left or right end there."""
+    return Mark("label", ((x, y),), fill, size=size, text=text, align=align)
+
+
+def lead_in(marks: Iterable[Mark]) -> list[Mark]:
+    """Marks for what a seat decides on, such as the dice. A replay shows them with the action that follows."""
+    return [replace(mark, leads_in=True) for mark in marks]
 
 
 def token(x: float, y: float, radius: float, seat: int) -> list[Mark]:

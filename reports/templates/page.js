@@ -12,7 +12,7 @@ function sortBy(heading) {
   body.append(...rows);
 }
 
-function shape([kind, points, fill, stroke, size, text]) {
+function shape([kind, points, fill, stroke, size, text, align]) {
   const [x, y] = points;
   const [tag, attributes] = {
     polygon: ["polygon", { points, "stroke-width": 0.03 }],
@@ -20,7 +20,8 @@ function shape([kind, points, fill, stroke, size, text]) {
     disc: ["circle", { cx: x, cy: y, r: size, "stroke-width": 0.05 }],
     // Scaled down from an ordinary size: browsers refuse to lay out text a fraction of a pixel high.
     label: ["text", { transform: `translate(${x} ${y}) scale(${size / 20})`, "font-size": 20, "font-weight": 600,
-                      "text-anchor": "middle", "dominant-baseline": "central" }],
+                      "text-anchor": { left: "start", center: "middle", right: "end" }[align],
+                      "dominant-baseline": "central" }],
   }[kind];
   const element = document.createElementNS(document.querySelector(".viewer svg").namespaceURI, tag);
   for (const [name, value] of Object.entries({ fill, stroke, ...attributes })) element.setAttribute(name, value);
