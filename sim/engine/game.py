@@ -101,6 +101,7 @@ class Game:
     more_keys: Callable[[Mapping[str, Sequence[Table]]], Iterable[Param]] | None = None
 
     events: Mapping[str, str] = field(default_factory=dict)
+    lead_ins: Sequence[str] = ()  # events, such as a roll, that a replay shows with the action that follows them
     labels: Labels = field(default_factory=dict)
     grids: Mapping[str, tuple[int, int]] = field(default_factory=dict)  # labels laid out as rows, columns
     show: Callable[[Any, Any, Labels], str] | None = None
