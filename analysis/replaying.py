@@ -46,17 +46,15 @@ class Replay:
         return [{"event": e.name, **e.fields, "text": e.text} for step in self.steps for e in step.events]
 
     def lines(self) -> Iterator[str]:
-        turns, picture, players = 0, "", self.study.players
+        picture = ""
         for step in self.steps:
             for event in step.events:
-                if event.name == "turn":
-                    if turns % players == 0:
-                        yield f"\nRound {turns // players + 1}"
-                    turns += 1
+                if event.starts_round:
+                    yield f"\nRound {event.starts_round}"
                 if event.name == "end" and step.text:
                     yield f"\n{step.text}\n"
                 yield {"turn": "  ", "start": "", "end": ""}.get(event.name, "    ") + event.text
-            round_began = any(e.name == "turn" for e in step.events) and (turns - 1) % players == 0
+            round_began = any(event.starts_round for event in step.events)
             if round_began and step.text not in ("", picture) and step is not self.steps[-1]:
                 picture = step.text
                 yield f"\n{picture}\n"
@@ -138,7 +136,7 @@ def retell(lab: Lab, study: Study, game: int, check: bool = False) -> Replay:
     end |= {
         "unfinished": bool(row[col.UNFINISHED]),
         "turns": state.turns,
-        "rounds": -(-state.turns // study.players),
+        "rounds": int(row[col.ROUNDS_PLAYED]),
     }
     if study.game.timed:
         end["minutes"] = int(row[col.TIME_PLAYED]) / col.PER_SECOND / 60

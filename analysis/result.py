@@ -274,9 +274,9 @@ class Result:
             seats = [histogram for name, histogram in histograms.items() if name.startswith("score.")]
             merged: Histogram = sum(seats[1:], seats[0])
             return merged.values, merged.counts
-        histogram = histograms[{"rounds": "turns", "minutes": "seconds"}.get(measure, measure)]
-        if measure == "rounds":
-            return -(-histogram.values // self.study.players), histogram.counts
+        if measure == "rounds" and "rounds" not in histograms:  # nobody is ever knocked out
+            return -(-histograms["turns"].values // self.study.players), histograms["turns"].counts
+        histogram = histograms["seconds" if measure == "minutes" else measure]
         return histogram.values / 60 if measure == "minutes" else histogram.values, histogram.counts
 
     def _population(self, measure: str) -> tuple[int, int]:

@@ -83,6 +83,8 @@ class Tally:
         if batch.sums[:, col.UNFINISHED].any():
             rows = rows[rows[:, col.UNFINISHED] == 0]
         measures = {"turns": rows[:, col.TURNS_PLAYED]}
+        if batch.has_knockouts:  # in any other game, the rounds follow from the turns
+            measures["rounds"] = rows[:, col.ROUNDS_PLAYED]
         if "minutes.mean" in legend.ratios:
             # Rounded up, so that the share of games over any whole second is exact.
             measures["seconds"] = -(-rows[:, col.TIME_PLAYED] // col.PER_SECOND)

@@ -38,7 +38,7 @@ def per_game_table(simulator: Simulator, first: int, rows: Words) -> "pd.DataFra
         table[game.variant] = named(rows[:, col.VARIANT], simulator.variants)
     table["winner"] = where(shares.max(axis=1) == col.WHOLE_WIN, shares.argmax(axis=1) + 1)
     table |= {"draw": rows[:, col.DRAW] == 1, "unfinished": ~finished}
-    table |= {"turns": turns, "rounds": -(-turns // simulator.players)}
+    table |= {"turns": turns, "rounds": rows[:, col.ROUNDS_PLAYED]}
     if game.timed:
         table["minutes"] = rows[:, col.TIME_PLAYED] / col.PER_SECOND / 60
     if game.progress and simulator.players > 1:

@@ -5,13 +5,15 @@ from collections.abc import Sequence
 from . import chance, hooks
 from .job import BEFORE, LIVE, SHADOW, SPARE, Job
 from .native import copy_words, scramble, word_of
-from .state import GameDesign, GameState, Mind, list_actions
+from .state import GameDesign, GameState, Mind, inline, is_out, list_actions
 
 
 def verify_state(state: GameState, design: GameDesign) -> None:
     assert 0 <= state.turn < state.players and 0 <= state.seat < state.players, (
         "state.turn and state.seat must be seats at the table, counted from 0"
     )
+    if hooks.has_knockouts() and state._steps == 1 and not state.over:
+        assert not is_out(state, state.turn), "a turn began for a seat that is out. Call end_turn() after knock_out()"
     hooks.invariant(state, design)
     for seat in range(state.players):
         assert 0 <= hooks.progress(state, design, seat) <= 1, "progress() must be from 0 to 1"
@@ -27,6 +29,20 @@ def verify_action(state: GameState, design: GameDesign, action: int) -> None:
 def clone(job: Job, target: GameState, source: GameState) -> None:
     for span in range(job.clones):
         copy_words(target, source, job.clone_spans[span, 0], job.clone_spans[span, 1])
+    for span in range(job.growing):
+        copy_words(target, source, job.growing_spans[span, 0], _length_now(source, job.growing_spans[span, 1]))
+
+
+@inline
+def _length_now(state: GameState, counted_at: int) -> int:
+    return word_of(state, counted_at) + word_of(state, counted_at + 1)
+
+
+def _require_same(state: GameState, before: GameState, start: int, length: int) -> None:
+    for index in range(start, start + length):
+        assert word_of(state, index) == word_of(before, index), (
+            "a bot, or legal(), changed the state: it may only read it, and not roll or draw"
+        )
 
 
 def imagine(job: Job, target: GameState, source: GameState, design: GameDesign, seed: int) -> None:
@@ -48,10 +64,9 @@ def ask_and_audit(job: Job, states: Sequence[GameState], design: GameDesign, bot
     options = _hash_options(state, design)
     state.offered = 0
     for span in range(job.clones):
-        for index in range(job.clone_spans[span, 0], job.clone_spans[span, 0] + job.clone_spans[span, 1]):
-            assert word_of(state, index) == word_of(states[BEFORE], index), (
-                "a bot, or legal(), changed the state: it may only read it, and not roll or draw"
-            )
+        _require_same(state, states[BEFORE], job.clone_spans[span, 0], job.clone_spans[span, 1])
+    for span in range(job.growing):
+        _require_same(state, states[BEFORE], job.growing_spans[span, 0], _length_now(state, job.growing_spans[span, 1]))
     imagine(job, states[SHADOW], state, design, scramble(scramble(state._seed, chance.REDEALS), job.recorded))
     second = hooks.choose(states[SHADOW], design, twin)
     assert _hash_options(states[SHADOW], design) == options, (

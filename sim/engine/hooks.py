@@ -39,6 +39,11 @@ def seats(state: Any) -> int:
     return int(state.players)
 
 
+def has_knockouts() -> bool:
+    """Whether the rules call `knock_out`. It is a constant, so other games pay nothing for that call."""
+    return False
+
+
 def choose(state: Any, design: Any, bot: Any) -> int:
     """Ask whichever of the game's bots this one is."""
     raise NotImplementedError

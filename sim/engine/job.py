@@ -17,6 +17,7 @@ WHOLE_MARGIN = 100_000
     UNFINISHED,
     TURNS_PLAYED,
     TIME_PLAYED,
+    ROUNDS_PLAYED,
     ONE,
     FINISHED,
     DRAW,
@@ -34,7 +35,7 @@ WHOLE_MARGIN = 100_000
     STORY,  # for each tenth of the game, two bits: was there a sole leader, and did they win?
     ALL_SCORES,
     SCORES,
-) = range(21)
+) = range(22)
 
 # What a running kernel and the thread that watches it tell each other.
 GAME, STEPS, BEATS, STOP = range(4)
@@ -69,6 +70,9 @@ class Job:
     reset_spans: Ints = array(MAX_SPANS, 2)
     clones: int
     clone_spans: Ints = array(MAX_SPANS, 2)
+    # Stretches to copy whose lengths vary, as (start, where two words are whose sum is the length).
+    growing: int
+    growing_spans: Ints = array(MAX_SPANS, 2)
     counters: int
     counter_spans: Ints = array(MAX_SPANS, 2)
 

@@ -19,13 +19,14 @@ from .game import STEPS, Function, Game
 from .hints import explain_compile_error
 from .indexing import numba_type
 from .job import JOB
+from .knockouts import knock_out
 from .linking import KernelCompiler, PartCompiler
 from .lowering import GuardedCompiler
 from .native import promise
 from .playout import ask_the_bot, play_games, play_out, with_own_loop
 from .search import ask_or_search
 from .specialise import Specialiser
-from .state import Mind, inline, watch_half_way, watch_lead
+from .state import Mind, inline, is_out, watch_half_way, watch_lead
 
 _OURS = __name__.partition(".engine")[0] + "."
 _COMPILING = threading.Lock()
@@ -102,11 +103,38 @@ def _skip(*arguments: Any) -> None:
     """Takes the place of work that this kernel has no need of."""
 
 
+@inline
+def _always() -> bool:
+    return True
+
+
+def _none_once_out(progress: Function) -> Function:
+    """A seat that is out neither leads nor is the runner-up, however far it had come."""
+
+    @inline
+    def progress_while_in(state: Any, design: Any, seat: int) -> Any:
+        return 0.0 if is_out(state, seat) else progress(state, design, seat)
+
+    return progress_while_in
+
+
+@cache
+def has_knockouts(game: Game) -> bool:
+    specialise = Specialiser({})
+    specialise(game.setup)
+    specialise(game.apply)
+    return knock_out in specialise.copies
+
+
 def bindings(game: Game, mode: Mode) -> dict[Any, Any]:
     """Which function takes the place of each hook."""
     bound = {getattr(hooks, step): getattr(game, step) for step in STEPS if getattr(game, step)}
     if not game.progress:
         bound |= {watch_lead: _skip, watch_half_way: _skip}
+    if has_knockouts(game):
+        bound[hooks.has_knockouts] = _always
+        if game.progress:
+            bound[hooks.progress] = _none_once_out(game.progress)
     ask = ask_and_audit if mode.check else ask_the_bot
     decide = ask_or_search if mode.search else ask
     bound[hooks.seats] = _seats_between(*game.players)

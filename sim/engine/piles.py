@@ -4,6 +4,7 @@ Each card has a random key that depends on its name and copy, and the smallest k
 a card therefore leaves the others in the same order, which an ordinary shuffle does not.
 """
 
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,7 +13,7 @@ import numpy as np
 from .chance import PILES
 from .limits import MAX_CARDS, MAX_KINDS
 from .native import note, scramble
-from .records import Ints, array, fields, layout
+from .records import Ints, Span, array, fields, layout, offset_of
 from .state import GameState, apart, in_bulk, inline
 
 NO_CARD = -1
@@ -28,7 +29,7 @@ _NEAR_CARDS = 20
 
 class Pile:
     left: int
-    discarded: int
+    discarded: int  # next to `left`, for `spans`
     reshuffles: int
     _number: int
     _keyed_for: int  # the seed that the keys were made from, or 0 once cards have been added
@@ -45,6 +46,11 @@ class PileSpec:
 
     def layout(self) -> np.dtype[np.void]:
         return layout(fields(Pile), {})
+
+    def spans(self, part: np.dtype[Any], used: Mapping[str, int]) -> Iterator[Span]:
+        yield Span(0, offset_of(part, "_names") + used[self.sheet])
+        # A game starts with the deck's own cards, but may add any number.
+        yield Span(offset_of(part, "_cards"), used[f"{self.sheet}.count"], counted_at=offset_of(part, "left"))
 
     def fill(self, record: Any, deck: Any, number: int) -> None:
         counts = deck.count[: deck.rows]
@@ -65,7 +71,7 @@ def draw(state: GameState, pile: Pile) -> int:
     if pile.left == 0:
         if pile.discarded == 0:
             return NO_CARD
-        _reshuffle(state, pile)
+        reshuffle(state, pile)
     _shuffle_if_due(state, pile)
     while pile._near == 0:
         _bring_near(pile)
@@ -76,7 +82,7 @@ def draw(state: GameState, pile: Pile) -> int:
 
 
 def draw_among(state: GameState, pile: Pile, wanted: Ints) -> int:
-    """Take the topmost card that has a yes in the column `wanted`, or NO_CARD."""
+    """Take the topmost card that has a yes in the column `wanted`, or NO_CARD. It never looks at the discards."""
     _shuffle_if_due(state, pile)
     top = _NONE
     for index in range(pile.left):
@@ -98,6 +104,8 @@ def draw_among(state: GameState, pile: Pile, wanted: Ints) -> int:
 @inline
 def discard(pile: Pile, card: int) -> None:
     assert card >= 0, "discard() was given NO_CARD"
+    assert card == int(card) and card < MAX_KINDS, "discard() takes a card: the number of its row in the sheet"
+    assert pile.left + pile.discarded < MAX_CARDS, "a pile holds at most 5,000 cards, with its discards"
     pile._cards[pile.left + pile.discarded] = card
     pile.discarded += 1
 
@@ -105,6 +113,8 @@ def discard(pile: Pile, card: int) -> None:
 def put_back(pile: Pile, card: int) -> None:
     """Shuffle a card into the draw pile."""
     assert card >= 0, "put_back() was given NO_CARD"
+    assert card < MAX_KINDS, "put_back() takes a card: the number of its row in the sheet"
+    assert pile.left + pile.discarded < MAX_CARDS, "a pile holds at most 5,000 cards, with its discards"
     pile._cards[pile.left + pile.discarded] = pile._cards[pile.left]
     _add(pile, card)
     # The cards left are known to have high keys, so the newcomer needs a whole new order.
@@ -132,9 +142,12 @@ def _renumber(pile: Pile, card: int) -> int:
     return copies
 
 
-def _reshuffle(state: GameState, pile: Pile) -> None:
-    for index in range(pile.discarded):
-        _add(pile, pile._cards[index])
+def reshuffle(state: GameState, pile: Pile) -> None:
+    """Shuffle the discards, if there are any, together with the cards that are left to draw."""
+    if pile.discarded == 0:
+        return
+    for _ in range(pile.discarded):
+        _add(pile, pile._cards[pile.left])
     pile.discarded = 0
     pile.reshuffles += 1
     note(state, "reshuffle", pile.left)

@@ -60,6 +60,18 @@ _KINDS: dict[object, type] = {
 
 
 @dataclass(frozen=True)
+class Span:
+    """A stretch of a state's field that a design uses, in words from the field's start."""
+
+    start: int
+    length: int
+    reset: bool = True  # between games
+    copied: bool = True  # with the state, for a search or a check
+    # If its length varies in play: where two neighbouring words are, whose sum is the length to copy.
+    counted_at: int | None = None
+
+
+@dataclass(frozen=True)
 class Field:
     """A field that is not a parameter. A name in `shape` stands for the length of that sheet or label list."""
 
@@ -68,6 +80,14 @@ class Field:
     kind: type = int
     # False spares the reset of an array that the rules always write before they read it.
     reset: bool = True
+    copied: bool = True
+
+    def spans(self, part: np.dtype[Any], used: Mapping[str, int]) -> Iterator[Span]:
+        """An array that is sized for the largest sheet is mostly idle."""
+        length = part.itemsize // WORD
+        if self.shape and isinstance(self.shape[0], str) and length:
+            length = length // part.shape[0] * used[self.shape[0]]
+        yield Span(0, length, self.reset, self.copied)
 
 
 @dataclass(frozen=True)

@@ -28,6 +28,7 @@ def write_row(job: Job, state: GameState, design: GameDesign, row: Words) -> Non
     row[col.UNFINISHED] = not finished
     row[col.TURNS_PLAYED] = state.turns
     row[col.TIME_PLAYED] = time
+    row[col.ROUNDS_PLAYED] = state._round_number
     row[col.ONE] = 1
     row[col.FINISHED] = finished
     row[col.DRAW] = finished and winners == 0
@@ -36,7 +37,7 @@ def write_row(job: Job, state: GameState, design: GameDesign, row: Words) -> Non
     row[col.ALL_WON] = winners == state.players
     row[col.FIRST_SEAT_EDGE] = state.players * state.won[0] - winners
     row[col.TURNS] = state.turns * finished
-    row[col.ROUNDS] = (state.turns + hooks.seats(state) - 1) // hooks.seats(state) * finished
+    row[col.ROUNDS] = state._round_number * finished
     row[col.TIME] = time * finished
     row[col.LEAD_CHANGES] = state._lead_changes * finished
     row[col.COMEBACK] = (winners > 0) & (state._ahead_at_half != 0) & (state._ahead_at_half & winner_bits == 0)
@@ -87,6 +88,8 @@ def _place(state: GameState, seat: int) -> int:
     for other in range(hooks.seats(state)):
         further = state._progress[other] > state._progress[seat]
         better = (state.score[other] > score) | (state.score[other] == score) & further
+        if hooks.has_knockouts() and state._went_out_in_place[other] != state._went_out_in_place[seat]:
+            better = state._went_out_in_place[other] < state._went_out_in_place[seat]
         place += int((state.won[other] > won) | (state.won[other] + won == 0) & better)
     return place
 
@@ -96,6 +99,8 @@ def _write_story(state: GameState, row: Words) -> None:
         row[col.DEFICIT] = max(row[col.DEFICIT], round(state.won[seat] * state._deficit[seat] * col.WHOLE_MARGIN))
     for tenth in range(1, 10):
         rounds = state.turns * tenth // (10 * state.players)
+        if state._seats_out:  # its rounds are of unequal length
+            rounds = state._round_number * tenth // 10
         if 0 < rounds < STORY_ROUNDS and state._leaders[rounds - 1] != NOBODY:
             row[col.STORY] |= (1 + 2 * state.won[state._leaders[rounds - 1]]) << 2 * (tenth - 1)
 

@@ -1,6 +1,6 @@
 """One design of one game, packed into records and ready to play."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -10,11 +10,11 @@ from . import job as col
 from .columns import Columns
 from .errors import GameError
 from .game import Game, Inputs, choose_at_random
-from .kernel import Mode, is_shipped, kernel_for
+from .kernel import Mode, has_knockouts, is_shipped, kernel_for
 from .limits import MAX_GAMES
 from .native import scramble
 from .params import Value
-from .records import WORD, Field, PlainArray, StrictArray, Words, blank, fields, offset_of, params_of, view
+from .records import WORD, PlainArray, Span, StrictArray, Words, blank, fields, offset_of, params_of, view
 from .rows import MAGNITUDE, SQUARES, SUM
 from .search import COLUMNS, tree_size
 from .state import NOBODY
@@ -46,6 +46,7 @@ class Batch:
     squares: Words
     products: Words
     rows: Words
+    has_knockouts: bool = False
 
 
 class Stopped(Exception):
@@ -83,7 +84,8 @@ class Simulator:
 
     def _fresh_state(self, values: Mapping[str, Any]) -> Any:
         state = blank(self.game.state_type, fields(self.game.state))
-        state.players = state._round_ends = self.players
+        state.players = state._round_length = state._round_ends = self.players
+        state._max_rounds = values["max_rounds"]
         state._max_turns = values["max_rounds"] * self.players
         state._max_steps = values["max_turn_steps"]
         for number, (name, spec) in enumerate(self.game.piles.items()):
@@ -111,38 +113,31 @@ class Simulator:
         job.bot_of[: self.players] = [self.bots.index(player.name) for player in self.lineup]
         pool = [self.game.roles.index(role) for role in values.get("roles", ())]
         job.role_pool[: len(pool)], job.pooled, job.roles = pool, len(pool), len(self.game.roles)
-        job.resets = _store(job.reset_spans, self._spans(for_reset=True), _HARMLESS_GAP)
-        job.clones = _store(job.clone_spans, self._spans(for_reset=False))
+        spans = list(self._spans())
+        job.resets = _store(job.reset_spans, [(s.start, s.length) for s in spans if s.reset], _HARMLESS_GAP)
+        job.clones = _store(job.clone_spans, [(s.start, s.length) for s in spans if s.copied and s.counted_at is None])
+        for span in spans:
+            if span.counted_at is not None:
+                job.growing_spans[job.growing] = span.start, span.counted_at
+                job.growing += 1
         job.counters = _store(job.counter_spans, self.columns.spans)
         for block, start in self.columns.blocks.items():
             if block != "scores":
                 setattr(job, block, start)
         return job
 
-    def _spans(self, for_reset: bool) -> Iterable[tuple[int, int]]:
-        """The stretches of the state that this design uses: arrays sized for the limits are mostly idle."""
+    def _spans(self) -> Iterator[Span]:
+        """The stretches of the state that this design uses, in words from the state's start."""
         game = self.game
         used = {name: len(labels) for name, labels in self.labels.items()}
         for name, spec in game.sheets.items():
             if spec.counted:
                 used[f"{name}.count"] = int(getattr(self.design, name).count.sum())
         for name, declared in fields(game.state).items():
-            start, part = offset_of(game.state_type, name), game.state_type[name]
-            length = part.itemsize // WORD
-            if name in game.piles:
-                sheet = game.piles[name].sheet
-                yield start, offset_of(part, "_names") + used[sheet]
-                # A game may add cards to a pile, so a copy takes more than the deck's own size.
-                cards = used[f"{sheet}.count"] if for_reset else 2 * used[f"{sheet}.count"] + 64
-                yield start + offset_of(part, "_cards"), min(cards, part["_cards"].shape[0])
-            elif (
-                name not in ("actions", "_leaders")
-                and isinstance(declared, Field)
-                and (declared.reset or not for_reset)
-            ):
-                if declared.shape and isinstance(declared.shape[0], str):
-                    length = length // part.shape[0] * used[declared.shape[0]]
-                yield start, length
+            start = offset_of(game.state_type, name)
+            for span in declared.spans(game.state_type[name], used):
+                counted_at = None if span.counted_at is None else start + span.counted_at
+                yield Span(start + span.start, span.length, span.reset, span.copied, counted_at)
 
     def mode(self, mode: Mode) -> Mode:
         """Tree search is compiled only for a table that seats it."""
@@ -152,7 +147,7 @@ class Simulator:
         """A job, a design, states and minds for one thread, as the kernel takes them."""
         game = self.game
         states = np.zeros((col.STATES, len(self._fresh._words)), np.int64)
-        for start, length in self._job.clone_spans[: self._job.clones]:
+        for start, length in self._job.reset_spans[: self._job.resets]:
             states[col.FRESH, start : start + length] = self._fresh._words[start : start + length]
         states[col.FRESH, offset_of(game.state_type, "_story")] = story
         minds = np.zeros((col.MINDS, self._minds.shape[1]), np.int64)
@@ -178,14 +173,17 @@ class Simulator:
         pulse: Words | None = None,
     ) -> Batch:
         """Play games `first` to `first + count - 1`."""
-        kept = self.columns.width if whole_rows else col.TIME_PLAYED + 1
+        knockouts = has_knockouts(self.game)
+        kept = 1 + (col.ROUNDS_PLAYED if knockouts else col.TIME_PLAYED)
+        if whole_rows:
+            kept = self.columns.width
         if self.game.scored:
             kept = max(kept, col.SCORES + self.players)
         verified = MAX_GAMES + 1 if mode.check else self._spot_checks
         totals, products, rows, _ = self._call(first, count, mode, kept, verified, np.zeros(0, np.int64), pulse)
         largest = int(totals[0, MAGNITUDE, 0])
         if largest >= 0 and largest**2 * count < 2**63:
-            return Batch(totals[:, SUM], totals[:, SQUARES], products, rows)
+            return Batch(totals[:, SUM], totals[:, SQUARES], products, rows, knockouts)
         if count == 1:
             raise GameError(f"Game {first}: a score, a counter or the table time is too large to tally.")
         half = count // 2
@@ -193,7 +191,7 @@ class Simulator:
         b = self.play(first + half, count - half, mode, whole_rows=whole_rows, pulse=pulse)
         parts = zip((a.sums, a.squares, a.products), (b.sums, b.squares, b.products), strict=True)
         sums, squares, products = (x.astype(object) + y for x, y in parts)
-        return Batch(sums, squares, products, np.concatenate([a.rows, b.rows]))
+        return Batch(sums, squares, products, np.concatenate([a.rows, b.rows]), knockouts)
 
     def record(self, number: int, mode: Mode = PLAIN, pulse: Words | None = None) -> tuple[Words, Words]:
         """One game's row, and the actions that its bots chose."""

@@ -14,6 +14,7 @@ NOBODY = -1
 FINISHED, CUT_OFF = 1, 2
 GAME_STREAMS = 16
 STORY_ROUNDS = 4096
+NEW_ROUND = "_new_round"  # a note that replays count, and do not tell
 # Streams of chance are far-apart stretches of one sequence.
 _STREAM_STARTS = tuple((stream << 40) + 1 for stream in range(MAX_SEATS + GAME_STREAMS))
 
@@ -37,6 +38,11 @@ def in_bulk(function: F) -> F:
     return function
 
 
+def _workspace(length: int) -> Any:
+    """An array that is neither reset between games nor copied with the state."""
+    return Field((length,), reset=False, copied=False)
+
+
 def scratch(*shape: int | str) -> Any:
     """An array that keeps the last game's contents, for rules that always write before they read."""
     return Field(shape, reset=False)
@@ -57,7 +63,7 @@ class GameState:
     won: Ints = array(MAX_SEATS)
     place: Ints = array(MAX_SEATS)  # 1 is best; left at 0, it follows from won, score and progress
     offered: int
-    actions: Ints = scratch(MAX_ACTIONS)
+    actions: Ints = _workspace(MAX_ACTIONS)
 
     _seed: int
     _draws: Ints = array(len(_STREAM_STARTS), start=_STREAM_STARTS)  # where each stream has got to
@@ -66,7 +72,16 @@ class GameState:
     _steps: int
     _max_steps: int
     _max_turns: int
-    _round_ends: int
+    _max_rounds: int
+    _round_number: int = 1
+    _round_length: int  # the seats that are still in
+    _round_ends: int  # the number of this round's last turn
+    # Kept only in a game that calls knock_out.
+    _seats_out: int  # a bit for each seat
+    _had_a_turn: int  # in this round, a bit for each seat
+    _went_out_in_place: Ints = array(MAX_SEATS)  # 0 for a seat that is in
+    _ended_by_knockout: int  # the place of the seat whose going out ended the game, or 0
+    _teams: Ints = array(MAX_SEATS, start=NOBODY)
     _leader: int  # the last sole leader's bit
     _lead_changes: int
     _ahead_at_half: int  # a bit for each seat
@@ -74,7 +89,7 @@ class GameState:
     # Kept only when whole rows are asked for.
     _story: bool
     _deficit: Floats = array(MAX_SEATS)
-    _leaders: Ints = scratch(STORY_ROUNDS)
+    _leaders: Ints = _workspace(STORY_ROUNDS)
 
 
 class GameDesign:
@@ -97,6 +112,7 @@ class Mind:
 @inline
 def offer(state: GameState, action: int) -> None:
     """In `legal`: add an action to those that the deciding seat may take."""
+    assert action == int(action), "an action is a whole number, and offer() would lose a fraction. Divide with //"
     state.actions[state.offered] = action
     state.offered += 1
 
@@ -110,9 +126,19 @@ def list_actions(state: GameState, design: GameDesign) -> int:
 
 
 @inline
+def is_out(state: GameState, seat: int) -> bool:
+    """Whether `knock_out` has put a seat out of the game."""
+    assert 0 <= seat < state.players, "knock_out() and is_out() need a seat at the table, counted from 0"
+    return state._seats_out >> seat & 1 != 0
+
+
+@inline
 def end_turn(state: GameState, design: GameDesign) -> None:
-    """Pass play to the next seat."""
-    pass_turn(state, design, state.turn + 1 if state.turn + 1 < hooks.seats(state) else 0)
+    """Pass play to the next seat that is still in."""
+    seat = state.turn + 1 if state.turn + 1 < hooks.seats(state) else 0
+    while hooks.has_knockouts() and not state.over and is_out(state, seat):
+        seat = (seat + 1) % state.players
+    pass_turn(state, design, seat)
 
 
 @inline
@@ -120,13 +146,21 @@ def pass_turn(state: GameState, design: GameDesign, seat: int) -> None:
     """End this turn and begin one for `seat`."""
     if state.over:
         return
+    assert seat == int(seat), "pass_turn() needs a whole number for a seat"
+    if hooks.has_knockouts():
+        assert not state._seats_out >> int(seat) & 1, "pass_turn() was given a seat that is out. Ask is_out() first"
+        state._had_a_turn |= 1 << state.turn
     watch_half_way(state, design)
     if state.turns == state._round_ends:
-        if state.turns >= state._max_turns:
+        if state._round_number >= state._max_rounds:
             state.over = CUT_OFF
             return
         watch_lead(state, design)
-        state._round_ends += state.players
+        state._round_number += 1
+        state._round_ends += state._round_length
+        if hooks.has_knockouts():
+            state._had_a_turn = 0
+        note(state, NEW_ROUND)
     state.turns += 1
     state.turn = state.seat = seat
     state._steps = 0
@@ -159,12 +193,13 @@ def win(state: GameState, seat: int) -> None:
 
 
 def highest_score_wins(state: GameState) -> None:
-    """End the game. Seats that tie for the best score share the win."""
-    best = state.score[0]
-    for seat in range(1, state.players):
-        best = max(best, state.score[seat])
+    """End the game. Of the seats that are still in, those that tie for the best score share the win."""
+    best = -(1 << 62)
     for seat in range(state.players):
-        if state.score[seat] == best:
+        if not is_out(state, seat):
+            best = max(best, state.score[seat])
+    for seat in range(state.players):
+        if state.score[seat] == best and not is_out(state, seat):
             win(state, seat)
 
 
@@ -204,7 +239,7 @@ def watch_lead(state: GameState, design: GameDesign) -> None:
 
 
 def _note_the_standings(state: GameState, design: GameDesign, leader: int, best: float) -> None:
-    state._leaders[min((state.turns - 1) // state.players, STORY_ROUNDS - 1)] = leader
+    state._leaders[min(state._round_number - 1, STORY_ROUNDS - 1)] = leader
     for seat in range(state.players):
         state._deficit[seat] = max(state._deficit[seat], best - hooks.progress(state, design, seat))
 

@@ -5,7 +5,7 @@ A replay feeds it the actions that the compiled bots chose, so it shows the very
 
 import string
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any
 
@@ -21,9 +21,13 @@ from .records import Words
 from .rows import write_row
 from .simulator import Simulator
 from .specialise import Specialiser
-from .state import keep_going, list_actions
+from .state import NEW_ROUND, keep_going, list_actions
 
-_ENGINE_EVENTS = {"turn": "{seat:seat} to play", "reshuffle": "{cards} discards are shuffled into a new pile"}
+_ENGINE_EVENTS = {
+    "turn": "{seat:seat} to play",
+    "reshuffle": "{cards} discards are shuffled into a new pile",
+    "knocked_out": "{seat:seat} is out",
+}
 
 
 @dataclass(frozen=True)
@@ -31,6 +35,7 @@ class Event:
     name: str
     fields: dict[str, Any]
     text: str
+    starts_round: int = 0  # for the first turn of a round, that round's number
 
 
 @cache
@@ -56,6 +61,7 @@ class Stepper:
         )
         (self._job,), (self.design,), states, self.bots = simulator.workspace(jit=False, strict=strict)
         self.state = states[LIVE]
+        self._round, self._round_told = 1, 0
         seat_players(self._job, self.state, states[FRESH], self.bots, number)
 
     def start(self) -> list[Event]:
@@ -91,7 +97,16 @@ class Stepper:
     def untold(self) -> list[Event]:
         """The events since the last were given: after a crash, those of the step that failed."""
         noted, self.state._log = self.state._log, []
-        return [self._event(name, values) for name, values in noted]
+        events = []
+        for name, values in noted:
+            if name == NEW_ROUND:
+                self._round += 1
+            elif name == "turn" and self._round_told < self._round:
+                self._round_told = self._round
+                events.append(replace(self._event(name, values), starts_round=self._round))
+            else:
+                events.append(self._event(name, values))
+        return events
 
     def _event(self, name: str, noted: tuple[Any, ...]) -> Event:
         values = [value.item() if isinstance(value, np.generic) else value for value in noted]
