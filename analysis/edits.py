@@ -44,7 +44,7 @@ def find_edits(a: Study, b: Study) -> list[Edit]:
     if a.players != b.players:
         edits.append(Edit(_change("players", a.players, b.players), partial(at_players, players=b.players)))
     for key in b.values:
-        about_a_sheet = key.endswith((".file", ".sheet", ".size")) and key not in b.game.params
+        about_a_sheet = (key.endswith((".file", ".sheet", ".size")) or key in b.headers) and key not in b.game.params
         if key not in _NOT_EDITS and not about_a_sheet and _differs(a, b, key):
             edits.append(Edit(_change(key, _value(a, b, key), _value(b, a, key)), _setting({key: b.given.get(key)})))
     for name in (name for name in b.tables if name in a.tables):
@@ -144,7 +144,7 @@ def edits_from_keys(a: Study, b: Study, keys: Sequence[str]) -> list[Edit]:
             found = find_edits(a, apply(a))
         except InputError:  # it is valid only beside another key
             found = [Edit(f"{key} = {_plain(b.given.get(key))}", apply)]
-        if key.endswith(".file"):
+        if key.endswith(".file") or key in b.headers:
             edits += found
         elif found:
             text = "; ".join(edit.text for edit in found)

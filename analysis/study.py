@@ -3,6 +3,7 @@
 import hashlib
 import json
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -10,15 +11,16 @@ from typing import Any
 
 from ..sim.engine.errors import InputError
 from ..sim.engine.game import Inputs
-from ..sim.engine.params import Param
-from ..sim.engine.sheets import Table
+from ..sim.engine.params import Param, show
+from ..sim.engine.sheets import SheetSpec, Table
 from ..sim.engine.simulator import Player, Simulator
 from .inputs import keys, lineup
 from .inputs.files import newer_copies, path_from, read_bytes
 from .inputs.games import GameSource
+from .inputs.headers import column_key, columns_of
 from .inputs.overrides import describe_overrides, override
 from .inputs.problems import Problems
-from .inputs.sheets import doubtful_columns, read_sheet
+from .inputs.sheets import Reading, look_alikes, read_sheet
 from .inputs.toml import flatten, parse_values
 from .targets import read_targets
 
@@ -32,7 +34,12 @@ class SheetCache:
         self.opened_as, self.folder = opened_as, folder  # how the study was named, and where it is
         self.bytes: dict[Path, bytes] = {}
         self.notes: list[str] = []
-        self.tables: dict[tuple[str, Path, str | None], list[Table]] = {}
+        self.tables: dict[tuple[Path, str | None, Reading], list[Table]] = {}
+
+    def read(self, path: Path, spec: SheetSpec, tab: str | None, reading: Reading) -> list[Table]:
+        if (path, tab, reading) not in self.tables:
+            self.tables[path, tab, reading] = read_sheet(self.bytes[path], path.name, spec, tab, reading)
+        return self.tables[path, tab, reading]
 
 
 class Study:
@@ -51,16 +58,24 @@ class Study:
         self.given, self._origins, self.sheet_cache = dict(given), origins, sheet_cache
         self._fixed = fixed or {}
         self.notes: list[str] = []  # where a sheet may not have the effect that its designer expects
+        self.warnings: list[str] = []  # those of the notes that likely make the figures wrong
+        self.headers: dict[str, str] = {}  # each <group>.columns.<column> that is set, "" where it is false
         problems = Problems(origins)
 
         self._declared = keys.run_keys(self.game) | keys.sheet_keys(self.game) | self.game.params
         self.values = self._validate(self._declared, problems)
         self.sheets = self._read_sheets(problems)
+        self.values |= self.headers
         self._cells = keys.CellKeys(self.game, self.sheets)
         if len(self.sheets) < len(self.game.sheets):
             self._refuse_unknown_keys(problems, tuple(f"{name}." for name in self.game.sheets))
             problems.raise_any()
         self.tables = {name: self._override(name, problems) for name in self.sheets}
+        for name, spec in self.game.sheets.items():
+            for table in self.tables[name]:
+                alike = list(look_alikes(spec, table))
+                self.notes += alike
+                self.warnings += [*table.warnings, *alike]
         more = {k: p for k, p in keys.design_keys(self.game, self.tables).items() if k not in self._declared}
         self._declared |= more
         self.values |= self._validate(more, problems)
@@ -197,6 +212,8 @@ class Study:
             name, index, header = self._cells[key]
             column = self.game.sheets[name].columns[header]
             return replace(column, key=key, default=self.tables[name][0].rows[index][header])
+        if key in (columns := keys.column_keys(self.game)):
+            return replace(columns[key], default=self.headers.get(key))
         if key in ("bots", "roles") and key in self.values:
             known = self.bots if key == "bots" else self.game.roles
             return Param(self.values[key][0], f"The {key} seated", choices=tuple(known), key=key)
@@ -230,6 +247,8 @@ class Study:
         sheets = dict(self._fixed)
         for name, spec in self.game.sheets.items():
             key, tab = f"{spec.group}.file", self.values[f"{spec.group}.sheet"]
+            if name in sheets:
+                self.notes += [note for table in sheets[name] for note in table.notes]
             if name in sheets or self.given.get(key, self.values[key]) != self.values[key]:
                 continue
             paths, tables = self.files(name), []
@@ -243,17 +262,43 @@ class Study:
                     if path not in self.sheet_cache.bytes:
                         self.sheet_cache.bytes[path] = read_bytes(path, key)
                         self.sheet_cache.notes += newer_copies(path, key)
+            readable = [path for path in paths if path in self.sheet_cache.bytes]
+            reading = self._reading(name, readable, problems)
+            for path in readable:
                 with problems.about():
-                    if path in self.sheet_cache.bytes and (name, path, tab) not in self.sheet_cache.tables:
-                        self.sheet_cache.tables[name, path, tab] = read_sheet(
-                            self.sheet_cache.bytes[path], path.name, spec, tab
-                        )
-                tables.append(self.sheet_cache.tables.get((name, path, tab), []))
-            if all(tables):
+                    tables.append(self.sheet_cache.read(path, spec, tab, reading))
+            if len(tables) == len(paths):
                 sheets[name] = [table for found in tables for table in found]
-                self.notes += [note for table in sheets[name] for note in doubtful_columns(spec, table)]
+                self.notes += [note for table in sheets[name] for note in table.notes]
         self.notes += self.sheet_cache.notes
         return sheets
+
+    def _reading(self, name: str, paths: Sequence[Path], problems: Problems) -> Reading:
+        """The study's headers for a sheet's columns, and the cells that it overrides."""
+        spec = self.game.sheets[name]
+        reading = Reading(name, (), frozenset(self.section(name)) if spec.named else frozenset())
+        prefix = f"{spec.group}.columns."
+        asked = [key for key in self.given if key.startswith(prefix) and key not in self.game.params]
+        if asked and paths and spec.named and spec.group == name:
+            with suppress(InputError):
+                if "columns" in self.sheet_cache.read(paths[0], spec, self.values[f"{name}.sheet"], reading)[0].index:
+                    return reading  # the designer has a card named Columns, and these keys are its cells
+        known, chosen = {column_key(spec, header): header for header in columns_of(spec)}, {}
+        for key in asked:
+            value, header = self.given[key], known.get(key)
+            if header is None:
+                problems.add(key, self._unknown(key, []))
+            elif value is True or not isinstance(value, str | int | float):
+                problems.add(key, f"{key} is {show(value)}, but must be a header in quotes, or false for none.")
+            else:
+                title = "" if value is False else str(value).strip()
+                if not title and columns_of(spec)[header].required and not (spec.counted and header == "count"):
+                    problems.add(key, f"{key} is false, but the game cannot do without that column.")
+                else:
+                    self.headers[key] = chosen[header] = title
+        if asked and not paths and not self.files(name):
+            problems.add(asked[0], f"{asked[0]} is set, but {spec.group}.file is not.")
+        return replace(reading, columns=tuple(chosen.items()))
 
     def _override(self, name: str, problems: Problems) -> Sequence[Table]:
         spec, edits, set_by = self.game.sheets[name], {}, {}
@@ -272,7 +317,9 @@ class Study:
         return self.sheets[name]
 
     def _refuse_unknown_keys(self, problems: Problems, unread: tuple[str, ...]) -> None:
-        known = {*self._declared, "bots", *["roles"] * bool(self.game.roles)}
+        known = {*self._declared, *keys.column_keys(self.game), "bots"}
+        if self.game.roles:
+            known.add("roles")
         if unread and self.game.more_keys:
             return
         for key in self.given:
@@ -293,4 +340,5 @@ def with_full_paths(given: Mapping[str, Any], folder: Path) -> dict[str, Any]:
         """Sheets to choose from may be written as a.csv,b.csv, and each needs its own path."""
         return parse_values(value) if key.startswith(("sweep.", "tune.")) and isinstance(value, str) else value
 
-    return {key: full(listed(key, value)) if key.endswith(".file") else value for key, value in given.items()}
+    paths = [key for key in given if key.endswith(".file") and not key.endswith(".columns.file")]
+    return {**given, **{key: full(listed(key, given[key])) for key in paths}}

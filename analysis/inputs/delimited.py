@@ -2,12 +2,17 @@
 
 import csv
 import io
+import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from itertools import islice
+from typing import TYPE_CHECKING
 
 from ...sim.engine.errors import InputError
-from .grid import MAX_COLUMNS, Cells, Tab, keep_row
+from .grid import MAX_COLUMNS, Cells, Tab, keep_row, some
+
+if TYPE_CHECKING:
+    from _csv import Reader
 
 _DELIMITERS = ",;\t|"
 _SAMPLE_ROWS, _SAMPLE_CHARACTERS = 200, 200_000
@@ -25,12 +30,16 @@ def read_delimited(text: str, name: str, fit: Callable[[Cells], float]) -> Tab:
     except csv.Error:
         limit = csv.field_size_limit()
         raise InputError(f"{name}, row {number + 1}: a cell has over {limit:,} characters. Is a quote open?") from None
-    if '"' in text and not _quotes_pair_up(text, delimiter):
-        _refuse_swallowed_rows(cells, name, delimiter)
-    return Tab("", cells, delimiter=delimiter)
+    stray = list(_rows_with_stray_quotes(text, delimiter)) if '"' in text else []
+    for number in stray:
+        # An open quote takes in the rows below it, and would make a smaller deck without a word.
+        if any(delimiter in line for cell in cells.get(number, []) for line in cell.splitlines()[1:]):
+            raise InputError(f"{name}, row {number}: a quote is left open, so that the next rows fall inside it.")
+    note = f"{name}, row {some(stray)}: a cell starts with a quote but does not end with it, so its quotes are dropped."
+    return Tab("", cells, delimiter=delimiter, notes=(note,) if stray else ())
 
 
-def _rows(text: str, delimiter: str, strict: bool = False) -> Iterator[list[str]]:
+def _rows(text: str, delimiter: str, strict: bool = False) -> "Reader":
     return csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True, strict=strict)
 
 
@@ -43,17 +52,16 @@ def _sample(text: str, delimiter: str) -> Cells:
     return cells
 
 
-def _quotes_pair_up(text: str, delimiter: str) -> bool:
-    try:
-        for _ in _rows(text, delimiter, strict=True):
-            pass
-    except csv.Error:
-        return False
-    return True
-
-
-def _refuse_swallowed_rows(cells: Cells, name: str, delimiter: str) -> None:
-    """An open quote takes in the rows below it, and would make a smaller deck without a word."""
-    for number, row in cells.items():
-        if any(delimiter in line for cell in row for line in cell.splitlines()[1:]):
-            raise InputError(f"{name}, row {number}: a quote is left open, so that the next rows fall inside it.")
+def _rows_with_stray_quotes(text: str, delimiter: str) -> Iterator[int]:
+    """Each row is judged alone, so that a cell of several lines is not blamed for a quote elsewhere."""
+    lines = io.StringIO(text, newline="").readlines()
+    space_after_quote = re.compile(rf'" +(?=[{re.escape(delimiter)}\r\n]|$)')
+    reader, start = _rows(text, delimiter), 0
+    for number, _ in enumerate(reader, 1):
+        row = "".join(lines[start : reader.line_num])
+        start = reader.line_num
+        try:
+            if '"' in row:
+                list(_rows(space_after_quote.sub('"', row), delimiter, strict=True))
+        except csv.Error:
+            yield number

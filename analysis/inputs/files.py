@@ -1,11 +1,14 @@
 """Files as bytes and text, with errors that name the cause."""
 
-import codecs
 from pathlib import Path
+
+from charset_normalizer import from_bytes
 
 from ...sim.engine.errors import InputError, did_you_mean
 
 MAX_BYTES = 20 * 2**20
+# Given every encoding that it knows, the library misreads short Windows-1252 sheets.
+_ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 
 
 def too_large(name: str, size: int, how: str = "") -> InputError:
@@ -50,20 +53,16 @@ def newer_copies(path: Path, key: str) -> list[str]:
 
 
 def decode(data: bytes, name: str) -> str:
+    return text_and_encoding(data, name)[0]
+
+
+def text_and_encoding(data: bytes, name: str) -> tuple[str, str]:
     """Text as editors and spreadsheets save it: UTF-8, UTF-16, UTF-32 or Windows-1252."""
-    if data.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        encodings = ["utf-32"]
-    elif data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encodings = ["utf-16"]
-    elif data[:200].count(0) > len(data[:200]) // 4:
-        encodings = ["utf-16-le" if data[1:200:2].count(0) > data[:200:2].count(0) else "utf-16-be"]
-    else:
-        encodings = ["utf-8", "cp1252"]
-    for encoding in encodings:
-        try:
-            text = data.decode(encoding).lstrip("\ufeff").rstrip("\x1a\0")
-        except UnicodeDecodeError:
-            continue
-        if "\0" not in text:
-            return text
-    raise InputError(f"{name} is not text in UTF-8, UTF-16 or Windows-1252. Save it again as UTF-8.")
+    # The library judges by how much a sample looks like prose, so its threshold is lifted for tables of symbols.
+    # In a sheet of a few rows, one odd name would sway it, so there the sample is the start of the header.
+    steps, chunk_size = (1, 16) if len(data) < 160 else (5, 512)
+    match = from_bytes(data, steps, chunk_size, 100.0, cp_isolation=_ENCODINGS, preemptive_behaviour=False).best()
+    text = str(match).lstrip("\ufeff").rstrip("\x1a\0")
+    if match is None or "\0" in text:
+        raise InputError(f"{name} is not text in UTF-8, UTF-16 or Windows-1252. Save it again as UTF-8.")
+    return text, match.encoding

@@ -1,6 +1,7 @@
 """A sheet's cells before they mean anything, whichever kind of file they came from."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, field
 from typing import Any
 
 from ...sim.engine.errors import InputError
@@ -25,6 +26,9 @@ class Tab:
     cells: Cells
     hidden: bool = False
     delimiter: str = ""  # only in a text file
+    # By row and column, each cell that continues one merged down from above, with the row where that starts.
+    continued: dict[tuple[int, int], int] = field(default_factory=dict)
+    notes: tuple[str, ...] = ()
 
 
 def is_empty(cell: object) -> bool:
@@ -51,7 +55,18 @@ def put_cell(cells: Cells, number: int, column: int, value: object) -> None:
     row[column] = value
 
 
-def cell_name(number: int, column: int) -> str:
-    """As a spreadsheet calls it: column 0 of row 2 is A2."""
+def column_name(column: int) -> str:
+    """As a spreadsheet calls it: column 0 is A."""
     first, last = divmod(column, 26)
-    return f"{chr(ord('A') + first - 1) if first else ''}{chr(ord('A') + last)}{number}"
+    return f"{chr(ord('A') + first - 1) if first else ''}{chr(ord('A') + last)}"
+
+
+def cell_name(number: int, column: int) -> str:
+    return f"{column_name(column)}{number}"
+
+
+def some(words: Iterable[object], most: int = 8) -> str:
+    """The first few, for a message."""
+    listed = list(map(str, words))
+    more = f" and {len(listed) - most:,} more" if len(listed) > most else ""
+    return ", ".join(listed[:most]) + more

@@ -7,8 +7,10 @@ from dataclasses import replace
 from ...sim.engine.errors import did_you_mean
 from ...sim.engine.game import Game
 from ...sim.engine.limits import MAX_CARDS, MAX_GAMES
-from ...sim.engine.params import Param, show
+from ...sim.engine.params import Param, key_of, show
+from ...sim.engine.records import params_of
 from ...sim.engine.sheets import Table
+from .headers import column_key, columns_of
 
 Tables = Mapping[str, Sequence[Table]]
 
@@ -34,6 +36,7 @@ def sheet_keys(game: Game) -> dict[str, Param]:
         several = "" if spec.named else "; or a list of sheets, or a workbook with a tab for each"
         default = spec.file.name if spec.file else None
         meaning = f"A sheet with the columns {columns}{several}"
+        meaning += f'. If yours has another header for one, set {spec.group}.columns.COLUMN = "Your header"'
         keys[f"{spec.group}.file"] = Param(default, meaning, kind=str, assumed=spec.assumed)
         keys[f"{spec.group}.sheet"] = Param(None, "The tab to read, in a workbook", kind=str)
         if spec.counted:
@@ -42,18 +45,28 @@ def sheet_keys(game: Game) -> dict[str, Param]:
     return {key: replace(param, key=key) for key, param in keys.items()}
 
 
+def column_keys(game: Game) -> dict[str, Param]:
+    """Each `<group>.columns.<column>`, unless the game has a parameter of its own by that key."""
+    meaning = "The header of this column in the sheet, or false if it has none"
+    keys = (column_key(spec, header) for spec in game.sheets.values() for header in columns_of(spec))
+    return {key: Param(None, meaning, kind=str, key=key) for key in keys if key not in game.params}
+
+
 class CellKeys(Mapping[str, tuple[str, int, str]]):
     """Each `<sheet>.<name>.<column>` key, with the sheet, row and column that it overrides."""
 
     def __init__(self, game: Game, tables: Tables) -> None:
         named = [name for name, spec in game.sheets.items() if spec.named and name in tables]
-        self._sheets = {name: (tables[name][0].index, game.sheets[name].columns) for name in named}
+        self._sheets = {
+            name: (tables[name][0].index, {key_of(header): header for header in game.sheets[name].columns})
+            for name in named
+        }
 
     def __getitem__(self, key: str) -> tuple[str, int, str]:
         sheet, _, rest = key.partition(".")
         name, _, header = rest.rpartition(".")
         rows, columns = self._sheets[sheet]
-        return sheet, rows[name], columns[header].key
+        return sheet, rows[name], columns[header]
 
     def __iter__(self) -> Iterator[str]:
         for sheet, (rows, columns) in self._sheets.items():
@@ -70,7 +83,15 @@ def design_keys(game: Game, tables: Tables) -> dict[str, Param]:
 
 def unknown_key(game: Game, key: str, known: Sequence[str]) -> str:
     """The message for a key that does not exist, with the likeliest that was meant."""
-    last = key.rpartition(".")[2]
+    group, _, last = key.rpartition(".")
+    for spec in game.sheets.values():
+        if group == f"{spec.group}.columns":
+            columns = ["name", *params_of(spec.cls)] if spec.named else list(params_of(spec.cls))
+            hint = did_you_mean(last, columns)
+            return (
+                f"{show(key)} names no column of {game.title}, which has {', '.join(columns)}.{hint} "
+                "The game's name for a column goes in the key, and the sheet's header after the = sign."
+            )
     misspelt = difflib.get_close_matches(key[:200], known, n=1, cutoff=0.85)
     # A key typed under the wrong table, or without its table, is nearer than its spelling suggests.
     misplaced = [other for other in known if other.rpartition(".")[2] == last and other.count(".") < 2]

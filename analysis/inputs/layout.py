@@ -1,102 +1,34 @@
-"""Where the table is in a sheet: its header among the titles, and its rows among remarks and totals."""
+"""Which rows of a sheet are its cards, items or tiles, among titles, remarks and totals."""
 
-import difflib
 import math
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from itertools import islice
 from typing import Any
 
 from ...sim.engine.errors import InputError
-from ...sim.engine.params import Param
+from ...sim.engine.params import Param, key_of
 from ...sim.engine.sheets import SheetSpec
-from .cells import read_cell, text_of, word_of
-from .grid import Cells, Heading, UnsavedFormula
+from .cells import BadCell, read_cell, text_of, word_of
+from .grid import Cells, Heading, Tab, UnsavedFormula
+from .headers import TITLE_ROWS, Header
 
-_NAME = Param(None, "What it is called", key="name", kind=str, required=True)
 _ANY_NUMBER = Param(None, "", -1e15, 1e15, kind=float, required=True)
-_ALIASES = {"qty": "count", "quantity": "count", "copies": "count", "cardname": "name", "itemname": "name"}
-# These may mean something else, so they stand in only for a column that is missing.
-_STAND_INS = {"card": "name", "item": "name", "title": "name"}
+# What checkboxes and formulas show in the rows that nobody has filled in yet.
+_UNUSED = {"false", "falsch", "faux", "falso", "☐"}
 _TOTAL = r"(grand |sub[ -]?)?(totals?|sum|summe|gesamt|somme|suma|totale|totaal|итого|合計|合计)"
 _ONLY_TOTAL = re.compile(rf"{_TOTAL}[\W\d]*((of )?(cards|items|count|tiles)[\W\d]*)?", re.I)
-_TITLE_ROWS = 50
-
-
-def columns_of(spec: SheetSpec) -> dict[str, Param]:
-    return {"name": _NAME, **spec.columns} if spec.named else spec.columns
-
-
-def _spellings(columns: Mapping[str, Param]) -> dict[str, str]:
-    known = {alias: header for alias, header in _ALIASES.items() if header in columns}
-    known |= {f"{word_of(header)}1": header for header, column in columns.items() if column.repeats > 1}
-    return known | {word_of(header): header for header in columns}
-
-
-def _headers(row: Sequence[Any], known: Mapping[str, str]) -> list[str | None]:
-    """The column that each cell of a header row names."""
-    titles = [text_of(cell)[:200] for cell in row]
-    headers = [known.get(word_of(title)) for title in titles]
-    for index, title in enumerate(titles):
-        word = word_of(re.sub(r"[(\[].*", "", title))  # as in "Amount (tiles)"
-        header = known.get(word) or known.get(_STAND_INS.get(word, "?"))
-        if headers[index] is None and header not in headers:
-            headers[index] = header
-    return headers
-
-
-def find_header(cells: Cells, spec: SheetSpec) -> tuple[int, float]:
-    """The likeliest header row, and a score that is at least 1 if it has all the required columns."""
-    columns = columns_of(spec)
-    known, required = _spellings(columns), {header for header, column in columns.items() if column.required}
-    best = (0, 0.0)
-    for number in islice(cells, _TITLE_ROWS):
-        found = set(_headers(cells[number], known)) - {None}
-        score = len(found & required) / max(len(required), 1) + len(found) / 10_000
-        best = max(best, (number, score), key=lambda pair: pair[1])
-    return best
 
 
 class Layout:
     """`headers` has the column that each cell of a row belongs to, or None."""
 
-    def __init__(self, source: str, cells: Cells, spec: SheetSpec) -> None:
-        self.source, self._cells, self._spec = source, cells, spec
-        self.columns = columns_of(spec)
-        self.required = [header for header, column in self.columns.items() if column.required]
+    def __init__(self, source: str, tab: Tab, spec: SheetSpec, header: Header) -> None:
+        self.source, self._cells, self._continued, self._spec = source, tab.cells, tab.continued, spec
+        self.columns, self.headers = header.columns, header.headers
+        self._top, self._titles = header.row, header.titles
+        self.required = [name for name, column in self.columns.items() if column.required and name in self.headers]
         self._name_is_enough = self.required == ["name"]
-        self._top = find_header(cells, spec)[0]
-        self._titles = [text_of(cell) for cell in cells.get(self._top, [])]
-        self.headers = _headers(self._titles, _spellings(self.columns))
-        self.ignored = [title for title, header in zip(self._titles, self.headers, strict=True) if title and not header]
-
-    def header_problems(self) -> Iterator[str]:
-        if not self._top:
-            state = "has no header row" if self._cells else "is empty"
-            yield f"{self.source} {state}. It needs the columns {', '.join(self.required)}, and rows under them."
-            return
-        where = f"{self.source}, row {self._top}"
-        absent = [header for header in self.columns if header not in self.headers]
-        for title in self.ignored:
-            # Ignoring a misspelt column would quietly change the game.
-            word = word_of(title[:200])
-            alike = [header for header in absent if re.sub(r"\D", "", header) == re.sub(r"\D", "", word)]
-            near = difflib.get_close_matches(word, alike, n=1, cutoff=0.82)
-            repeated = self.columns.get(word.rstrip("0123456789"))
-            if near:
-                absent.remove(near[0])
-                yield f'{where}: the column "{title}" is unknown. Did you mean "{near[0]}"? If not, rename it.'
-            elif repeated and repeated.repeats > 1:
-                yield f'{where}: "{title}" is out of range: there are at most {repeated.repeats} such columns.'
-        for header in absent:
-            if header in self.required:
-                present = ", ".join(filter(None, self._titles))[:500]
-                yield f'{where}: the column "{header}" is missing. The header has: {present}.'
-        for header in self.columns:
-            twins = [title for title, found in zip(self._titles, self.headers, strict=True) if found == header]
-            if len(twins) > 1:
-                yield f"{where}: the columns {' and '.join(twins)} both give {header}. Keep one."
 
     def filled(self, cells: Sequence[Any]) -> dict[str, Any]:
         """A row's cells that have something in them, by column."""
@@ -104,8 +36,12 @@ class Layout:
 
     def body(self) -> Cells:
         """The rows that are cards, items or tiles."""
-        body = {n: cells for n, cells in self._cells.items() if n > self._top and not self._is_remark(cells)}
-        if len(body) > 2 * self._spec.max_rows + _TITLE_ROWS:
+        body = {
+            number: cells
+            for number, cells in self._cells.items()
+            if number > self._top and not (self._is_remark(cells) or self._is_unused(cells) or self._is_tail(number))
+        }
+        if self.kinds(body) > 2 * self._spec.max_rows + TITLE_ROWS:
             return body  # too many, whichever are totals
         self._drop_totals(body)
         while len(body) > 1 and not self._name_is_enough and self._is_prose(max(body)):
@@ -114,6 +50,34 @@ class Layout:
             if body and self._is_marker(body[end(body)], marker):
                 del body[end(body)]
         return body
+
+    def kinds(self, body: Cells) -> int:
+        """How many rows there are, once the copies of a card are taken together."""
+        if not self._spec.counted:
+            return len(body)
+        return len({key_of(text_of(self.filled(cells).get("name"))) or number for number, cells in body.items()})
+
+    def continues(self, number: int, header: str) -> bool:
+        """Whether a row's cell in this column is merged with the one above."""
+        return header in self.headers and (number, self.headers.index(header)) in self._continued
+
+    def _is_tail(self, number: int) -> bool:
+        """Only the lower part of merged cells. On a board, where a row is a tile, that counts as one."""
+        cells = self._cells[number]
+        used = [self.headers.index(header) for header in self.filled(cells)]
+        shown = used or [index for index, cell in enumerate(cells) if text_of(cell)]
+        starts = [self._continued.get((number, index), number) for index in shown]
+        if self._spec.named or not used:
+            return number not in starts
+        return max(starts) <= self._top
+
+    def _is_unused(self, cells: Sequence[Any]) -> bool:
+        """Nothing but unticked boxes, or in a row with no name, those and zeros."""
+        filled = self.filled(cells)
+        if self._spec.named:
+            return "name" not in filled and all(text_of(cell).lower() in {*_UNUSED, "0"} for cell in filled.values())
+        could_be_a_tile = filled and all(header in filled for header in self.required)
+        return not could_be_a_tile and all(text_of(cell).lower() in {*_UNUSED, ""} for cell in cells)
 
     def _is_remark(self, cells: Sequence[Any]) -> bool:
         """A heading, a comment, a ruled line, a note out in the margin, or the header again."""
@@ -182,8 +146,8 @@ def _is_figure(cell: object) -> bool:
 
 
 def _figure(cell: object) -> float | None:
-    with suppress(InputError):
-        return float(read_cell(cell, _ANY_NUMBER, "", mark=".") or 0)
+    with suppress(BadCell):
+        return float(read_cell(cell, _ANY_NUMBER, mark=".") or 0)
     return None
 
 

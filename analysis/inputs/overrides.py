@@ -8,7 +8,7 @@ from ...sim.engine.errors import InputError
 from ...sim.engine.limits import MAX_CARDS
 from ...sim.engine.params import show
 from ...sim.engine.sheets import SheetSpec, Table
-from .sheets import row_problems
+from .rows import row_problems
 
 Edits = Mapping[tuple[int, str], Any]  # by row and column
 
@@ -53,8 +53,9 @@ def describe_overrides(before: Table, after: Table, edits: Edits, keys: Mapping[
     notes, scaled = [], []
     for index, (old, new) in enumerate(zip(before.rows, after.rows, strict=True)):
         for header in (header for row, header in edits if row == index):
+            was = before.unread.get((before.lines[index], header), old[header])
             notes.append(
-                f"{keys[index, header]} = {show(new[header])} overrides {show(old[header])} "
+                f"{keys[index, header]} = {show(new[header])} overrides {show(was)} "
                 f"in {before.source}, row {before.lines[index]}."
             )
         if (index, "count") not in edits and old.get("count") != new.get("count"):

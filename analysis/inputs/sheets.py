@@ -1,153 +1,136 @@
-"""Read a sheet as a game declares it, and check every cell."""
+"""Read a sheet's file as a game declares it and a study asks."""
 
-import re
-from collections.abc import Iterator, Mapping
-from typing import Any
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 
 from ...sim.engine.errors import InputError, did_you_mean
-from ...sim.engine.limits import MAX_CARDS
-from ...sim.engine.params import key_of, show
+from ...sim.engine.params import Value, key_of, show
 from ...sim.engine.sheets import SheetSpec, Table
-from .cells import decimal_mark, read_cell, text_of
 from .delimited import read_delimited
-from .files import decode
-from .grid import Cells, Tab, cell_name
-from .layout import Layout, find_header
+from .files import text_and_encoding
+from .grid import Tab, some
+from .headers import Matcher
+from .rows import RowReader
 from .workbooks import read_workbook
 
-_MOST_PROBLEMS = 100
 _ZIP, _OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
 
-def read_sheet(data: bytes, name: str, spec: SheetSpec, tab: str | None = None) -> list[Table]:
+@dataclass(frozen=True)
+class Reading:
+    """What a study says about a sheet, besides its file and tab."""
+
+    sheet: str = "cards"  # its name in the keys that override cells
+    columns: tuple[tuple[str, str], ...] = ()  # a column, and its header in this sheet or "" for none
+    overridden: frozenset[str] = frozenset()  # each <name>.<column> that the study sets
+
+
+def read_sheet(
+    data: bytes, name: str, spec: SheetSpec, tab: str | None = None, reading: Reading | None = None
+) -> list[Table]:
     """The tables in a file: one, or for sheets such as boards one a tab."""
+    reading = reading or Reading()
+    matcher = Matcher(spec, dict(reading.columns))
+
+    def table(source: str, cells: Tab) -> Table:
+        return RowReader(source, cells, matcher, reading.sheet, reading.overridden).table()
+
     if data.startswith(_OLD_OFFICE):
         raise InputError(f"{name} is an old XLS file, or has a password. Save it as XLSX or CSV.")
     if not data.startswith(_ZIP):
         if tab is not None:
             raise InputError(f'{spec.group}.sheet is "{tab}", but {name} is a text file, which has no tabs.')
-        text = read_delimited(decode(data, name), name, lambda cells: find_header(cells, spec)[1])
-        return [_Reader(name, text, spec).table()]
+        return [table(name, _read_text(data, name, matcher))]
     tabs = read_workbook(data, name)
-    picked, tables, problems = _pick_tabs(tabs, name, spec, tab), [], list[str]()
+    picked = _pick_tabs(tabs, name, matcher) if tab is None else [_named_tab(tabs, name, tab)]
+    tables, problems = [], list[str]()
     for one in picked:
         try:
-            tables.append(_Reader(f"{name} [{one.name}]" if len(tabs) > 1 else name, one, spec).table())
+            tables.append(table(f"{name} [{one.name}]" if len(tabs) > 1 else name, one))
         except InputError as error:
             problems += error.problems
     if problems and len(picked) > 1:
         problems.append(f"Each tab of {name} with such columns is read. To read only one, set {spec.group}.sheet.")
+    others = [other for other in tabs if tab is None and other.cells and not other.hidden and other not in picked]
+    passed_over = (
+        f"{name}: these tabs are not read: {some(show(other.name) for other in others)}. "
+        f"To choose the tab, set {spec.group}.sheet."
+    )
     if problems:
-        raise InputError(*problems)
+        raise InputError(*problems, *([passed_over] if others else []))
+    if others:
+        tables[0] = replace(tables[0], notes=(passed_over, *tables[0].notes))
     return tables
 
 
-def _pick_tabs(tabs: list[Tab], name: str, spec: SheetSpec, wanted: str | None) -> list[Tab]:
-    if wanted is not None:
-        names = [tab.name for tab in tabs]
-        chosen = [tab for tab in tabs if tab.name == wanted] or [t for t in tabs if key_of(t.name) == key_of(wanted)]
-        if not chosen:
-            raise InputError(
-                f'{name} has no tab "{wanted}". Its tabs are: {", ".join(names)}.{did_you_mean(wanted, names)}'
-            )
-        return chosen[:1]
+def _read_text(data: bytes, name: str, matcher: Matcher) -> Tab:
+    text, encoding = text_and_encoding(data, name)
+    tab = read_delimited(text, name, lambda cells: matcher.find(cells)[1])
+    if encoding != "cp1252":
+        return tab
+    words = [word for row in tab.cells.values() for word in row if not word.isascii()]
+    note = (
+        f"{name} is not Unicode, so it is read as Windows-1252, which gives {some(map(show, words), 3)}. "
+        'If that looks wrong, save it as "CSV UTF-8" or as XLSX.'
+    )
+    return replace(tab, notes=(note, *tab.notes))
+
+
+def _named_tab(tabs: list[Tab], name: str, wanted: str) -> Tab:
+    names = [tab.name for tab in tabs]
+    chosen = [tab for tab in tabs if tab.name == wanted] or [tab for tab in tabs if key_of(tab.name) == key_of(wanted)]
+    if not chosen:
+        raise InputError(
+            f'{name} has no tab "{wanted}". Its tabs are: {", ".join(names)}.{did_you_mean(wanted, names)}'
+        )
+    return chosen[0]
+
+
+def _pick_tabs(tabs: list[Tab], name: str, matcher: Matcher) -> list[Tab]:
+    spec = matcher.spec
     shown = [tab for tab in tabs if not tab.hidden] or tabs
-    scored = [(find_header(tab.cells, spec)[1], tab) for tab in shown]
+    scored = [(matcher.find(tab.cells)[1], tab) for tab in shown]
     fitting = [tab for score, tab in scored if score >= 1]
+    if not fitting and spec.counted and "count" not in matcher.chosen:
+        uncounted = Matcher(spec, {**matcher.chosen, "count": ""})
+        fitting = [tab for tab in shown if uncounted.find(tab.cells)[1] >= 1]
     if not fitting:
-        return [max(scored, key=lambda pair: pair[0])[1]]
+        return [max(scored, key=lambda pair: (pair[0], len(pair[1].cells)))[1]]
     if not spec.named:
         # A tab whose header is only half right is a board with a typo, not a page of notes.
         return [tab for score, tab in scored if score >= 0.5]
     if len(fitting) > 1:
         several = ", ".join(tab.name for tab in fitting)
-        raise InputError(f"{name} has several tabs that fit: {several}. Choose one with {spec.group}.sheet.")
+        raise InputError(
+            f"{name} has several tabs that fit: {several}. Choose one with {spec.group}.sheet, as in "
+            f"{spec.group}.sheet = {show(fitting[0].name)}. If they belong together, gather their rows in one tab."
+        )
     return fitting
 
 
-class _Reader:
-    def __init__(self, source: str, tab: Tab, spec: SheetSpec) -> None:
-        self.source, self.delimiter, self.spec = source, tab.delimiter, spec
-        self.layout = Layout(source, tab.cells, spec)
-        self.rows: dict[int, dict[str, Any]] = {}
-        self.problems = list(self.layout.header_problems())
-
-    def table(self) -> Table:
-        if not self.problems:
-            self._read_body(self.layout.body())
-            self.problems += self._table_problems()
-        if len(self.problems) > _MOST_PROBLEMS:
-            self.problems[_MOST_PROBLEMS:] = [f"{self.source}: and {len(self.problems) - _MOST_PROBLEMS} more."]
-        if self.problems:
-            raise InputError(*self.problems)
-        return Table(self.source, tuple(self.rows.values()), tuple(self.rows), tuple(self.layout.ignored))
-
-    def _read_body(self, body: Cells) -> None:
-        if len(body) > self.spec.max_rows:
-            raise InputError(f"{self.source} has {len(body):,} rows, but the most is {self.spec.max_rows:,}.")
-        if not body:
-            raise InputError(f"{self.source} is empty: it has a header, but no rows under it.")
-        filled = [pair for cells in body.values() for pair in self.layout.filled(cells).items()]
-        mark = decimal_mark(cell for header, cell in filled if self.layout.columns[header].takes_numbers)
-        for number, cells in body.items():
-            self.problems += self._shape_problems(number, cells) or self._read_row(number, cells, mark)
-
-    def _shape_problems(self, number: int, cells: list[Any]) -> list[str]:
-        where, filled = f"{self.source}, row {number}", self.layout.filled(cells)
-        if self.delimiter and any(map(text_of, cells[len(self.layout.headers) :])):
-            return [f"{where} has more cells than the header. Put quotes around text with {show(self.delimiter)}."]
-        missing = [header for header in self.layout.required if header not in filled]
-        if list(filled) == ["name"] and len(missing) > 1:
-            return [
-                f"{where} has only {show(text_of(filled['name']))}. Fill in {' and '.join(missing)}, "
-                "or start it with # if it is a heading."
-            ]
-        return []
-
-    def _read_row(self, number: int, cells: list[Any], mark: str) -> list[str]:
-        """Keeps the row if its cells are valid, and returns what is wrong with it."""
-        where, columns, problems = f"{self.source}, row {number}", self.layout.columns, list[str]()
-        row = {header: column.default for header, column in columns.items()}
-        for index, header in enumerate(self.layout.headers):
-            if header is None:
-                continue
-            cell = cells[index] if index < len(cells) else None
-            # Where fractions are expected, a comma between the cells is taken to rule out decimal commas.
-            assumed = "." if self.delimiter == "," and columns[header].kind is float and "." in str(cell) else ""
-            try:
-                place = f"{where}: {header} (cell {cell_name(number, index)})"
-                row[header] = read_cell(cell, columns[header], place, mark or assumed)
-            except InputError as error:
-                problems += error.problems
-        if problems:
-            return problems
-        self.rows[number] = row
-        return row_problems(self.spec, row, where)
-
-    def _table_problems(self) -> Iterator[str]:
-        first: dict[str, int] = {}
-        for number, row in self.rows.items() if self.spec.named else ():
-            earlier = first.setdefault(key_of(row["name"]), number)
-            if earlier != number:
-                here, there = (cell_name(n, self.layout.headers.index("name")) for n in (number, earlier))
+def look_alikes(spec: SheetSpec, table: Table) -> Iterator[str]:
+    """A warning for each column with two values that the rules see as one number, such as X and a blank."""
+    for header, column in spec.columns.items() if spec.named else ():
+        if not column.takes_numbers:
+            continue
+        first_lines: dict[Value, int] = {}
+        for row, line in zip(table.rows, table.lines, strict=True):
+            first_lines.setdefault(row.get(header), line)
+        seen: dict[float, str] = {}
+        for value, line in first_lines.items():
+            code, here = column.encode(value), f"{'a blank' if value is None else show(value)} (row {line})"
+            if code in seen:
                 yield (
-                    f'{self.source}, row {number}: "{row["name"]}" (cell {here}) has the same key as '
-                    f'"{self.rows[earlier]["name"]}" (cell {there}). Rename one, or merge the rows.'
+                    f"{table.source}: {header} has both {seen[code]} and {here}, and the rules see each as {code:g}. "
+                    + _way_apart(column.choices, None in first_lines and code == -1)
                 )
-        cards = sum(row["count"] for row in self.rows.values()) if self.spec.counted else 0
-        if cards > MAX_CARDS:
-            yield f"{self.source} has {cards:,} cards, but the most is {MAX_CARDS:,}."
+            seen.setdefault(code, here)
 
 
-def row_problems(spec: SheetSpec, row: Mapping[str, Any], where: str) -> list[str]:
-    named = f"{where} ({row['name']})" if spec.named else where
-    return [f"{named}: {problem}" for problem in spec.problems(row)] if spec.problems else []
-
-
-def doubtful_columns(spec: SheetSpec, table: Table) -> Iterator[str]:
-    """A note for each ignored column, such as "Move amount", that may be meant for one that is not in use."""
-    for title in table.ignored:
-        for word in re.findall(r"[^\W_]+", title.lower().replace("colour", "color")):
-            column = spec.columns.get(word)
-            if column and all(row[word] == column.default for row in table.rows):
-                yield f'{table.source}: the column "{title}" is ignored. If it gives {word}, rename it to that.'
+def _way_apart(choices: tuple[str, ...], one_is_blank: bool) -> str:
+    if not one_is_blank:
+        return "To tell them apart, keep the words in a column of their own."
+    way = "To tell them apart, fill in the blanks, or say in the game's column(...) what a blank means: blank=0"
+    if choices:
+        way += f', or blank="none" with choices={show([*choices, "none"])}, which the rules see as {-1 - len(choices)}'
+    return f"{way}."

@@ -1,5 +1,6 @@
 """Study files and `--set` options, as flat maps from dotted keys to values."""
 
+import json
 import re
 import tomllib
 from collections.abc import Iterable, Iterator, Mapping
@@ -25,7 +26,13 @@ def _straighten(match: re.Match[str]) -> str:
 
 
 def _escape_backslashes(line: str) -> str:
-    return re.sub(r'"[^"]*"', lambda text: re.sub(r"\\\\?", r"\\\\", text[0]), line)
+    """One lone backslash shows that a path is as Windows writes it, and then a pair, before a server, is two."""
+
+    def escaped(path: re.Match[str]) -> str:
+        has_lone_backslash = "\\" in path[0].replace("\\\\", "")
+        return path[0].replace("\\", "\\\\") if has_lone_backslash else path[0]
+
+    return re.sub(r'"[^"]*"', escaped, line)
 
 
 def _loads(text: str) -> dict[str, Any]:
@@ -96,6 +103,8 @@ def split_option(option: str, flag: str) -> tuple[str, str]:
     if not match or not match[1].strip() or not match[2].strip():
         raise InputError(f'{flag} takes KEY=VALUE, as in players=2, but was given "{option}".')
     key, value = key_of(match[1]), match[2].strip()
+    if ".columns." in key and flag != "--vary" and re.match(r"[\[{]|[^\"'].*#", value):
+        return key, json.dumps(value, ensure_ascii=False)  # a header such as [G] or 2 #, not a list or a comment
     return key, _escape_backslashes(value) if key.endswith(".file") else value
 
 

@@ -26,6 +26,10 @@ from .grid import (
 # ODS stores a run of equal cells once, so a small file can stand for any number of them.
 MAX_CELLS = 10_000_000
 _LAST_ROW = 2**24  # no spreadsheet has more
+_STRICT = b"http://purl.oclc.org/ooxml/spreadsheetml/main"
+_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+Merge = tuple[int, int, int, int]  # the top and bottom rows, and the left and right columns
 
 
 def read_workbook(data: bytes, name: str) -> list[Tab]:
@@ -51,25 +55,51 @@ def read_workbook(data: bytes, name: str) -> list[Tab]:
     return tabs
 
 
-def _merge(cells: Cells, top: int, bottom: int, left: int, right: int) -> None:
+def _as_seen(title: str, cells: Cells, hidden: bool, merges: list[Merge], name: str) -> Tab:
     """A cell merged down several rows holds for each of them. One merged across, alone in its row, is a heading."""
-    row = cells.get(top, [])
-    if left >= len(row):
-        return
-    if right > left and isinstance(row[left], str) and sum(not is_empty(cell) for cell in row) == 1:
-        row[left] = Heading(row[left])
-        return
-    for number in range(top + 1, min(bottom, top + MAX_ROWS) + 1):
-        if number in cells:
-            put_cell(cells, number, left, row[left])
+    for merge in merges:
+        _clear_covered_cells(cells, merge)
+    continued = {}
+    for top, bottom, left, right in merges:
+        row = cells.get(top, [])
+        if left >= len(row) or is_empty(row[left]):
+            continue
+        if right > left and isinstance(row[left], str) and sum(not is_empty(cell) for cell in row) == 1:
+            row[left] = Heading(row[left])
+            continue
+        # A merge to the foot of the tab is a whole column's, and stands for no rows of its own.
+        makes_rows = bottom - top < MAX_ROWS
+        for number in range(top + 1, min(bottom, top + MAX_ROWS) + 1):
+            if number in cells:
+                put_cell(cells, number, left, row[left])
+            elif makes_rows:
+                keep_row(cells, number, [None] * left + [row[left]], name)
+            continued[number, left] = top
+    seen = {number: cells[number] for number in sorted(cells) if not all(map(is_empty, cells[number]))}
+    return Tab(title, seen, hidden, continued=continued)
+
+
+def _clear_covered_cells(cells: Cells, merge: Merge) -> None:
+    """LibreOffice keeps what was in the cells that a merge hides."""
+    top, bottom, left, right = merge
+    for number in range(top, min(bottom, top + MAX_ROWS) + 1):
+        row = cells.get(number, [])
+        for column in range(left + 1 if number == top else left, min(right + 1, len(row))):
+            row[column] = None
 
 
 def _xlsx(archive: zipfile.ZipFile, data: bytes, name: str) -> Iterator[Tab]:
     from openpyxl import load_workbook
 
-    tabs: Any = load_workbook(io.BytesIO(data), read_only=True, data_only=True, keep_links=False).worksheets
-    # Programs that cannot calculate save 0 for every formula, and ask the next spreadsheet to work them out.
     settings = b"".join(archive.read(part) for part in archive.namelist() if part.endswith("/workbook.xml"))
+    if _STRICT in settings:
+        raise InputError(
+            f'{name} is a "Strict Open XML Spreadsheet", which cannot be read. '
+            'In Save As, choose the type "Excel Workbook" instead.'
+        )
+    book = load_workbook(io.BytesIO(data), read_only=True, data_only=True, keep_links=False, rich_text=True)
+    tabs: Any = book.worksheets
+    # Programs that cannot calculate save 0 for every formula, and ask the next spreadsheet to work them out.
     uncalculated = bool(re.search(rb'fullCalcOnLoad="(1|true)"', settings))
     for tab in tabs:
         tab.reset_dimensions()  # some programs declare too few
@@ -78,17 +108,33 @@ def _xlsx(archive: zipfile.ZipFile, data: bytes, name: str) -> Iterator[Tab]:
             if number > _LAST_ROW:
                 raise ValueError("a row's number is out of range")
             if row:
-                keep_row(cells, number, list(row), name)
-        _add_formulas_and_merges(cells, archive.open(tab._worksheet_path), uncalculated)
-        yield Tab(tab.title, dict(sorted(cells.items())), tab.sheet_state != "visible")
+                keep_row(cells, number, list(map(_xlsx_value, row)), name)
+        merges = _add_formulas_and_find_merges(cells, archive.open(tab._worksheet_path), uncalculated)
+        yield _as_seen(tab.title, cells, tab.sheet_state != "visible", merges, name)
 
 
-def _add_formulas_and_merges(cells: Cells, xml: IO[bytes], uncalculated: bool) -> None:
+def _xlsx_value(value: Any) -> Any:
+    """Text as it shows: a footnote's raised digit is not part of a number, and _x000D_ is a line break."""
+    if isinstance(value, list):  # runs of text, each in its own font
+        value = "".join(str(run).translate(_RAISED) if _is_raised(run) else str(run) for run in value)
+    if isinstance(value, str) and "_x" in value:
+        from openpyxl.utils.escape import unescape
+
+        # An emoji is escaped as the two halves that it has in UTF-16.
+        return unescape(value).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    return value
+
+
+def _is_raised(run: Any) -> bool:
+    return not isinstance(run, str) and run.font is not None and run.font.vertAlign == "superscript"
+
+
+def _add_formulas_and_find_merges(cells: Cells, xml: IO[bytes], uncalculated: bool) -> list[Merge]:
     """openpyxl's streaming reader shows neither, and its other reader builds every cell of a merged range."""
     from defusedxml.ElementTree import iterparse
     from openpyxl.utils import coordinate_to_tuple, range_boundaries
 
-    number = 0
+    number, merges = 0, []
     for _, element in iterparse(xml):
         if element.tag.endswith("}row"):
             number = int(float(element.get("r", number + 1)))
@@ -103,7 +149,8 @@ def _add_formulas_and_merges(cells: Cells, xml: IO[bytes], uncalculated: bool) -
             element.clear()
         elif element.tag.endswith("}mergeCell"):
             left, top, right, bottom = (end or 1 for end in range_boundaries(element.get("ref", "")))
-            _merge(cells, top, bottom, left - 1, right - 1)
+            merges.append((top, bottom, left - 1, right - 1))
+    return merges
 
 
 _TABLE, _OFFICE, _TEXT, _STYLE = (
@@ -120,12 +167,26 @@ def _ods(archive: zipfile.ZipFile, name: str) -> Iterator[Tab]:
         for style in content.iter(f"{_STYLE}style")
         if style.find(f"{_STYLE}table-properties[@{_TABLE}display='false']") is not None
     }
+    _raise_footnotes(content)
     for table in content.iter(f"{_TABLE}table"):
         hidden = table.get(f"{_TABLE}style-name") in hidden_styles
-        yield Tab(table.get(f"{_TABLE}name", ""), _ods_cells(table, name), hidden)
+        cells, merges = _ods_cells(table, name)
+        yield _as_seen(table.get(f"{_TABLE}name", ""), cells, hidden, merges, name)
 
 
-def _ods_cells(table: Any, name: str) -> Cells:
+def _raise_footnotes(content: Any) -> None:
+    raised_styles = {
+        style.get(f"{_STYLE}name")
+        for style in content.iter(f"{_STYLE}style")
+        for text in style.iter(f"{_STYLE}text-properties")
+        if re.match("super|[1-9]", text.get(f"{_STYLE}text-position", ""))
+    }
+    for span in content.iter(f"{_TEXT}span"):
+        if span.text and span.get(f"{_TEXT}style-name") in raised_styles:
+            span.text = span.text.translate(_RAISED)
+
+
+def _ods_cells(table: Any, name: str) -> tuple[Cells, list[Merge]]:
     def times(element: Any, what: str) -> int:
         return int(element.get(f"{_TABLE}number-{what}", 1))
 
@@ -140,16 +201,14 @@ def _ods_cells(table: Any, name: str) -> Cells:
                 if column + repeats > MAX_COLUMNS:
                     raise too_many_columns(name, number)
                 line += [None] * (column - len(line)) + [value] * repeats
-                down, across = times(cell, "rows-spanned") - 1, times(cell, "columns-spanned") - 1
-                if down or across:
-                    merges.append((number, number + down, column, column + across))
+            down, across = times(cell, "rows-spanned") - 1, times(cell, "columns-spanned") - 1
+            if down or across:
+                merges.append((number, number + down, column, column + across))
             column += repeats
         for copy in range(times(row, "rows-repeated") if line else 0):
             keep_row(cells, number + copy, line, name)
         number += times(row, "rows-repeated")
-    for merge in merges:
-        _merge(cells, *merge)
-    return cells
+    return cells, merges
 
 
 def _ods_value(cell: Any) -> Any:

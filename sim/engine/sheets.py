@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
@@ -40,6 +40,15 @@ class Table:
     rows: tuple[Row, ...]
     lines: tuple[int, ...]
     ignored: tuple[str, ...] = ()
+    # Where it was read: the tab of a workbook, or the delimiter of a text file, and what each column there gives.
+    tab: str = ""
+    delimiter: str = ""
+    headers: tuple[str | None, ...] = ()
+    repeats: Mapping[int, tuple[int, ...]] = field(default_factory=dict)  # by line, later lines with the same card
+    # By line and column, the text of each cell that could not be read, and that the study overrides.
+    unread: Mapping[tuple[int, str], str] = field(default_factory=dict)
+    notes: tuple[str, ...] = ()  # where it may not mean what its designer expects
+    warnings: tuple[str, ...] = ()  # and where it likely does not
 
     @cached_property
     def index(self) -> dict[str, int]:

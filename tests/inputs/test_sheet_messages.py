@@ -31,7 +31,7 @@ HEADER = "name,count,effect,amount\n"
         ("name,count,effect,amuont\nHop,3,move,3", DECK, ['"amuont"', 'Did you mean "amount"?']),
         ("name,count,qty,effect\nHop,3,3,move", DECK, ["count and qty both give count"]),
         ("name,count,effect,effect9\nHop,3,move,move", DECK, ['"effect9"', "at most 8"]),
-        ("name,effect\nHop,move", DECK, ['"count" is missing', "The header has: name, effect"]),
+        ("name,count\nHop,2", DECK, ['"effect" is missing', "The header has: name, count", "deck.columns.effect"]),
         ("name,count,effect,secret\nHop,3,move,maybe", DECK, ["cell D2", "yes or no"]),
         ("name;count;gold\nA;1;1.200", LOOT, ["cell C2", "could mean 1200 or 1.2"]),
         ("name,count\nA,1\nB,2\nTotal,4", LOOT, ["row 4", "does not add up"]),
@@ -53,7 +53,7 @@ def test_a_fault_is_named(text, spec, said):
 
 
 def test_all_the_faults_of_a_file_come_at_once():
-    message = refusal(HEADER + "A,x,move,1\nB,1,fly,y\nC,1,move,1\nc,1,move,1")
+    message = refusal(HEADER + "A,x,move,1\nB,1,fly,y\nC,1,move,1\nc,1,move,2")
     assert [cell for cell in ("B2", "C3", "D3", "A5") if f"cell {cell}" not in message] == []
 
 

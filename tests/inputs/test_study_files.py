@@ -49,7 +49,9 @@ def test_a_study_means_what_it_says(load):
     assert (study.title, study.values["rules.movement"], counts(study)) == ("Café race", "next", [6, 3, 1])
     assert study.weights("mean") == study.weights("balanced") | {"bump": 2.0}
     assert study.targets.at(3) == {"minutes.p50": (30, 60), "unfinished": (0, 0.01)}
-    assert study.notes == ["cards.big_hop.count = 6 overrides 4 in new.csv, row 2."]
+    missing, overridden = study.notes
+    assert missing.startswith("new.csv: Missing columns: secret (false in every row)")
+    assert overridden == "cards.big_hop.count = 6 overrides 4 in new.csv, row 2."
 
 
 FORMS = {
