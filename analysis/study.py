@@ -30,13 +30,15 @@ _SECTIONS = ("bot.", "targets.", "sweep.", "tune.")
 class SheetCache:
     """Each sheet is read once, so that saving a spreadsheet in mid-run cannot change the run."""
 
-    def __init__(self, opened_as: str, folder: Path) -> None:
+    def __init__(self, opened_as: str, folder: Path, stored: bool = False) -> None:
         self.opened_as, self.folder = opened_as, folder  # how the study was named, and where it is
+        self.stored = stored  # whether that folder is a result folder's copy
         self.bytes: dict[Path, bytes] = {}
         self.notes: list[str] = []
         self.tables: dict[tuple[Path, str | None, Reading], list[Table]] = {}
 
     def read(self, path: Path, spec: SheetSpec, tab: str | None, reading: Reading) -> list[Table]:
+        reading = replace(reading, stored=self.stored and path.parent == self.folder.absolute())
         if (path, tab, reading) not in self.tables:
             self.tables[path, tab, reading] = read_sheet(self.bytes[path], path.name, spec, tab, reading)
         return self.tables[path, tab, reading]

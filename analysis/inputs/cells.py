@@ -88,6 +88,8 @@ def doubt_about(cell: object, column: Param, value: Value) -> str:
     text = text_of(cell)
     if not column.takes_numbers or text in column.choices:
         return ""
+    if has_footnote(text):
+        return f"a footnote in {column.key} was played as part of the number. Type the number alone, and play again"
     if text in _DASHES and value != 0:
         default = "a blank" if value is None else f"its default, {show(value)}"
         return f"a dash in {column.key} is read as {default}. If it means 0, type 0, in a format other than Accounting"
@@ -143,7 +145,7 @@ def _plain(text: str) -> str:
     return _ACCOUNTANTS_MINUS.sub(lambda match: f"-{match[1] or match[2]}", digits)
 
 
-def _has_footnote(text: str) -> bool:
+def has_footnote(text: str) -> bool:
     """A raised or lowered sign, or a circled digit beside another. Made plain, it would pass for part of a number."""
     forms = [unicodedata.decomposition(character).partition(" ")[0] for character in text]
     return "<super>" in forms or "<sub>" in forms or ("<circle>" in forms and len(text) > 1)
@@ -155,7 +157,7 @@ def _number(text: str, column: Param, mark: str) -> float | str:
     if two_numbers or len(text) > _LONGEST_NUMBER:
         return text
     digits = _plain(text)
-    if _has_footnote(text) and re.search(r"\d", digits):
+    if has_footnote(text) and re.search(r"\d", digits):
         raise BadCell(show(text), "A footnote or a power is not read: type the number alone.")
     if either := _EITHER.fullmatch(digits):
         whole, fraction = int(digits.replace(either[1], "")), float(digits.replace(",", "."))

@@ -34,8 +34,8 @@ def column_key(spec: SheetSpec, header: str) -> str:
 class Matcher:
     """Matches a row's cells with a sheet's columns: by the headers that the study gives, and else by spelling."""
 
-    def __init__(self, spec: SheetSpec, chosen: Chosen) -> None:
-        self.spec, self.chosen, self.columns = spec, chosen, columns_of(spec)
+    def __init__(self, spec: SheetSpec, chosen: Chosen, stored: bool = False) -> None:
+        self.spec, self.chosen, self.stored, self.columns = spec, chosen, stored, columns_of(spec)
         self.required = {name for name, column in self.columns.items() if column.required and chosen.get(name) != ""}
         known = {alias: header for alias, header in _ALIASES.items() if header in self.columns}
         known |= {f"{word_of(header)}1": header for header, column in self.columns.items() if column.repeats > 1}
@@ -55,7 +55,7 @@ class Matcher:
             word = word_of(re.sub(r"[(\[].*", "", title))  # as in "Amount (tiles)"
             meant = self._known.get(word) or self._known.get(_STAND_INS.get(word, "?"))
             # Which of two columns gives the names changes no figure, so the first will do.
-            if headers[index] is None and meant not in (headers if meant == "name" else named_in_full):
+            if headers[index] is None and meant not in (headers if meant == "name" or self.stored else named_in_full):
                 headers[index] = meant
         return headers
 
@@ -107,7 +107,7 @@ class Header:
         self._where = f"{source}, row {self.row}"
 
     def problems(self) -> Iterator[str]:
-        if sideways := self._sideways():
+        if not self._matcher.stored and (sideways := self._sideways()):
             yield (
                 f"{self._source} runs sideways: its headers ({some(sideways)}) go down a column, but must go across "
                 "a row. Copy the table, and paste it into a new tab with Paste Special, Transpose."

@@ -1,5 +1,6 @@
 """The rows of one tab or text file, with every cell checked."""
 
+import unicodedata
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from typing import Any, NamedTuple
@@ -8,7 +9,7 @@ from ...sim.engine.errors import InputError
 from ...sim.engine.limits import MAX_CARDS
 from ...sim.engine.params import Param, Value, key_of, show
 from ...sim.engine.sheets import SheetSpec, Table
-from .cells import BadCell, decimal_mark, doubt_about, is_error, read_cell, text_of
+from .cells import BadCell, decimal_mark, doubt_about, has_footnote, is_error, read_cell, text_of
 from .grid import Cells, Tab, cell_name, some
 from .headers import Header, Matcher, column_key
 from .layout import Layout
@@ -27,6 +28,7 @@ class RowReader:
 
     def __init__(self, source: str, tab: Tab, matcher: Matcher, sheet: str, overridden: Collection[str]) -> None:
         self.source, self.tab, self.spec, self.sheet, self.overridden = source, tab, matcher.spec, sheet, overridden
+        self.stored = matcher.stored
         self.header = Header(source, tab.cells, matcher)
         self.layout = Layout(source, tab, self.spec, self.header)
         self.rows: dict[int, dict[str, Any]] = {}
@@ -127,6 +129,8 @@ class RowReader:
         for header, cell in self._cells_by_column(cells):
             # Where fractions are expected, a comma between the cells is taken to rule out decimal commas.
             assumed = "." if self.tab.delimiter == "," and columns[header].kind is float and "." in str(cell) else ""
+            if self.stored and columns[header].takes_numbers and has_footnote(text_of(cell)):
+                cell = unicodedata.normalize("NFKC", text_of(cell))
             try:
                 row[header] = read_cell(cell, columns[header], mark or assumed)
             except BadCell as fault:

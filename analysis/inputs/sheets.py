@@ -23,6 +23,8 @@ class Reading:
     sheet: str = "cards"  # its name in the keys that override cells
     columns: tuple[tuple[str, str], ...] = ()  # a column, and its header in this sheet or "" for none
     overridden: frozenset[str] = frozenset()  # each <name>.<column> that the study sets
+    # A result folder's copy must open. If it is one that would be refused as ambiguous, it is read as it was played.
+    stored: bool = False
 
 
 def read_sheet(
@@ -30,7 +32,7 @@ def read_sheet(
 ) -> list[Table]:
     """The tables in a file: one, or for sheets such as boards one a tab."""
     reading = reading or Reading()
-    matcher = Matcher(spec, dict(reading.columns))
+    matcher = Matcher(spec, dict(reading.columns), reading.stored)
 
     def table(source: str, cells: Tab) -> Table:
         return RowReader(source, cells, matcher, reading.sheet, reading.overridden).table()
