@@ -12,7 +12,7 @@ from typing import Any
 from ..sim.engine.errors import InputError
 from ..sim.engine.game import Inputs
 from ..sim.engine.params import Param, show
-from ..sim.engine.sheets import SheetSpec, Table
+from ..sim.engine.sheets import Table
 from ..sim.engine.simulator import Player, Simulator
 from .inputs import keys, lineup
 from .inputs.files import newer_copies, path_from, read_bytes
@@ -20,28 +20,12 @@ from .inputs.games import GameSource
 from .inputs.headers import column_key, columns_of
 from .inputs.overrides import describe_overrides, override
 from .inputs.problems import Problems
-from .inputs.sheets import Reading, look_alikes, read_sheet
+from .inputs.sheet_cache import SheetCache as SheetCache
+from .inputs.sheets import Reading, look_alikes
 from .inputs.toml import flatten, parse_values
 from .targets import read_targets
 
 _SECTIONS = ("bot.", "targets.", "sweep.", "tune.")
-
-
-class SheetCache:
-    """Each sheet is read once, so that saving a spreadsheet in mid-run cannot change the run."""
-
-    def __init__(self, opened_as: str, folder: Path, stored: bool = False) -> None:
-        self.opened_as, self.folder = opened_as, folder  # how the study was named, and where it is
-        self.stored = stored  # whether that folder is a result folder's copy
-        self.bytes: dict[Path, bytes] = {}
-        self.notes: list[str] = []
-        self.tables: dict[tuple[Path, str | None, Reading], list[Table]] = {}
-
-    def read(self, path: Path, spec: SheetSpec, tab: str | None, reading: Reading) -> list[Table]:
-        reading = replace(reading, stored=self.stored and path.parent == self.folder.absolute())
-        if (path, tab, reading) not in self.tables:
-            self.tables[path, tab, reading] = read_sheet(self.bytes[path], path.name, spec, tab, reading)
-        return self.tables[path, tab, reading]
 
 
 class Study:
@@ -289,7 +273,7 @@ class Study:
         for key in asked:
             value, header = self.given[key], known.get(key)
             if header is None:
-                problems.add(key, self._unknown(key, []))
+                problems.add(key, keys.unknown_key(self.game, key, list(known)))
             elif value is True or not isinstance(value, str | int | float):
                 problems.add(key, f"{key} is {show(value)}, but must be a header in quotes, or false for none.")
             else:

@@ -78,7 +78,7 @@ def read_cell(cell: object, column: Param, mark: str = "") -> Value:
     try:
         return column.validate(value, "")
     except InputError:
-        if means_blank and column.takes_numbers:
+        if text in _DASHES and column.takes_numbers:
             raise BadCell(show(text), "If a dash means 0, type 0, in a format other than Accounting.") from None
         raise BadCell(show(value), did_you_mean(text, column.choices).strip()) from None
 

@@ -2,6 +2,7 @@
 
 import difflib
 import re
+import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice, zip_longest
 from typing import Any
@@ -86,7 +87,7 @@ def _as_typed(title: str) -> str:
 
 
 def _loosely(title: str) -> str:
-    return re.sub(r"[\s_\ufe0f]", "", _as_typed(title)).casefold()
+    return re.sub(r"[\s_\ufe0f]", "", unicodedata.normalize("NFKC", _as_typed(title))).casefold()
 
 
 class Header:

@@ -113,7 +113,7 @@ def _pick_tabs(tabs: list[Tab], name: str, matcher: Matcher) -> list[Tab]:
 def look_alikes(spec: SheetSpec, table: Table) -> Iterator[str]:
     """A warning for each column with two values that the rules see as one number, such as X and a blank."""
     for header, column in spec.columns.items() if spec.named else ():
-        if not column.takes_numbers:
+        if not column.takes_numbers or (column.default is not None and not column.choices):
             continue
         first_lines: dict[Value, int] = {}
         for row, line in zip(table.rows, table.lines, strict=True):

@@ -5,6 +5,7 @@ import io
 import os
 import shutil
 import subprocess
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -32,6 +33,30 @@ LOOT_ROWS = [
     ["Idol, cracked", "2", "-3", "1.125", "yes"],
     ["Crown", "1", "1200", "2", "no"],
 ]
+
+
+HIGH_CARD = """
+from tabletune.sim import *
+
+class Cards(Deck):
+    cost: Ints = column("Cost", blank=0)
+    vp: Ints = column("Points", blank=0)
+
+class Design(GameDesign):
+    cards: Cards = sheet(Cards, "cards.csv", group="deck")
+
+class State(GameState):
+    deck: Pile = pile("cards")
+
+def apply(state, design, action):
+    card = draw(state, state.deck)
+    state.score[state.seat] = design.cards.cost[card] + design.cards.vp[card]
+    if state.seat == 1:
+        highest_score_wins(state)
+    end_turn(state, design)
+
+GAME = Game(title="High card", state=State, design=Design, apply=apply, scored=True)
+"""
 
 
 def _shipped():
@@ -72,6 +97,17 @@ def saved(book):
     data = io.BytesIO()
     book.save(data)
     return data.getvalue()
+
+
+def edited(data, old, new):
+    """A workbook as another program would have written it."""
+    result = io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(data)) as source, zipfile.ZipFile(result, "w") as target:
+        parts = {name: source.read(name) for name in source.namelist()}
+        assert any(old in part for part in parts.values())
+        for name, part in parts.items():
+            target.writestr(name, part.replace(old, new))
+    return result.getvalue()
 
 
 def read(data, spec=DECK, tab=None):

@@ -1,11 +1,9 @@
 """What is wrong or ambiguous in a sheet gets a message that names the place and the cause."""
 
 import datetime
-import io
-import zipfile
 
 import pytest
-from sheet_samples import BOARD, DECK, LOOT, SAMPLES, read, refusal, saved, workbook
+from sheet_samples import BOARD, DECK, LOOT, SAMPLES, edited, read, refusal, saved, workbook
 
 HEADER = "name,count,effect,amount\n"
 
@@ -61,17 +59,6 @@ def deck_with_count(count):
     book = workbook(Deck=[["name", "count", "effect"], ["Hop", "1", "move"]])
     book["Deck"]["B2"] = count
     return saved(book)
-
-
-def edited(data, old, new):
-    """A workbook as another program would have written it."""
-    result = io.BytesIO()
-    with zipfile.ZipFile(io.BytesIO(data)) as source, zipfile.ZipFile(result, "w") as target:
-        parts = {name: source.read(name) for name in source.namelist()}
-        assert any(old in part for part in parts.values())
-        for name, part in parts.items():
-            target.writestr(name, part.replace(old, new))
-    return result.getvalue()
 
 
 def test_a_count_that_became_a_date_is_named():
