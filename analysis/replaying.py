@@ -1,7 +1,8 @@
 """Game N of a run, move by move."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 from typing import Any, Unpack
 
 import numpy as np
@@ -9,6 +10,7 @@ import numpy as np
 from ..sim.drawing import Mark
 from ..sim.engine import job as col
 from ..sim.engine.errors import GameError, InputError
+from ..sim.engine.game import Game, Labels
 from ..sim.engine.limits import MAX_GAMES
 from ..sim.engine.params import Param
 from ..sim.engine.stepper import Event, Stepper
@@ -26,7 +28,7 @@ _EVENTS_BEFORE_A_CRASH = 40
 
 @dataclass(frozen=True)
 class Step:
-    """What followed from one action, and how things then stood."""
+    """One action, with what led up to it and what followed from it, and how things then stood."""
 
     events: list[Event]
     progress: list[float]
@@ -47,15 +49,17 @@ class Replay:
 
     def lines(self) -> Iterator[str]:
         picture = ""
-        for step in self.steps:
+        for step, following in zip_longest(self.steps, self.steps[1:]):
             for event in step.events:
                 if event.starts_round:
                     yield f"\nRound {event.starts_round}"
                 if event.name == "end" and step.text:
                     yield f"\n{step.text}\n"
                 yield {"turn": "  ", "start": "", "end": ""}.get(event.name, "    ") + event.text
-            round_began = any(event.starts_round for event in step.events)
-            if round_began and step.text not in ("", picture) and step is not self.steps[-1]:
+            if following is None or step.text in ("", picture):
+                continue
+            # The board is shown between rounds, or if a round began within the step, at the step's end.
+            if any(event.starts_round for event in (*step.events[1:], following.events[0])):
                 picture = step.text
                 yield f"\n{picture}\n"
 
@@ -90,25 +94,55 @@ def _up_to_the_crash(study: Study, game: int) -> list[str]:
     return []
 
 
+def _split_off_lead_ins(events: list[Event], game: Game) -> tuple[list[Event], list[Event]]:
+    """An action's own events, and those at their end that lead up to the next: a new turn, and its roll."""
+    cut = len(events)
+    while cut and events[cut - 1].name in ("turn", *game.lead_ins):
+        cut -= 1
+    return events[:cut], events[cut:]
+
+
+def _play_steps(stepper: Stepper, game: Game, labels: Labels, actions: Sequence[int]) -> list[Step]:
+    def picture() -> list[Mark]:
+        return list(game.picture(stepper.state, stepper.design, labels)) if game.picture else []
+
+    def step(events: list[Event], before: list[Mark], after: list[Mark]) -> Step:
+        marks = [mark for mark in after if not mark.leads_in] + [mark for mark in before if mark.leads_in]
+        text = game.show(stepper.state, stepper.design, labels) if game.show else ""
+        return Step(events, stepper.progress(), text, tuple(marks))
+
+    opening, pending = _split_off_lead_ins(stepper.start(), game)
+    if not actions:
+        return [step(opening + pending, [], picture())]
+    before = picture()
+    steps, stride = [step(opening, [], before)], len(actions) // _MOST_STEPS + 1
+    for number, action in enumerate(actions, 1):
+        last = number == len(actions)
+        if number % stride and not last:
+            pending += stepper.step(action)
+            continue
+        if stride > 1 and game.lead_ins:
+            before = picture()
+        events = stepper.step(action)
+        own, lead_ins = (events, []) if last else _split_off_lead_ins(events, game)
+        after = picture()
+        # A turn whose actions tell nothing still has its step.
+        if own or last or (pending and any(event.name == "turn" for event in lead_ins)):
+            steps.append(step(pending + own, before, after))
+            pending = []
+        pending += lead_ins
+        before = after
+    return steps
+
+
 def retell(lab: Lab, study: Study, game: int, check: bool = False) -> Replay:
     simulator, mode = study.simulator(), lab.mode(check)
     # First under watch, in case it is a game that crashes or hangs.
     lab.play_one(Plan([simulator], mode, keep_rows=True), game)
     row, actions = simulator.record(game, mode)
-    stepper, show, picture = Stepper(simulator, game), study.game.show, study.game.picture
-
-    def after(events: list[Event]) -> Step:
-        seen = (stepper.state, stepper.design, simulator.labels)
-        return Step(events, stepper.progress(), show(*seen) if show else "", tuple(picture(*seen)) if picture else ())
-
+    stepper = Stepper(simulator, game)
     try:
-        steps, pending = [after(stepper.start())], []
-        stride = len(actions) // _MOST_STEPS + 1
-        for number, action in enumerate(actions, 1):
-            pending += stepper.step(action)
-            if (pending and number % stride == 0) or number == len(actions):
-                steps.append(after(pending))
-                pending = []
+        steps = _play_steps(stepper, study.game, simulator.labels, list(actions))
     except InputError:
         raise
     except Exception as error:
