@@ -2,6 +2,7 @@
 
 import json
 import math
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from functools import cached_property, lru_cache
@@ -46,7 +47,7 @@ class Point:
     games: int = 0
     status: Status | None = None  # of its targets, taken together
     room: float = field(default=0, repr=False)  # the least of its verdicts'
-    unmet: tuple[str, ...] = field(default=(), repr=False)  # the targets that keep its status from being "met"
+    statuses: tuple[tuple[str, Status], ...] = field(default=(), repr=False)  # of each target, by its metric
     # Totals and figures are set aside, so that 100,000 points fit in memory.
     _totals: Ticket | None = field(default=None, repr=False)
     _figures: Ticket | None = field(default=None, repr=False)
@@ -83,7 +84,7 @@ class Point:
         verdicts = result.verdicts
         statuses = {verdict.status for verdict in verdicts}
         self.status = "missed" if "missed" in statuses else "met" if statuses == {"met"} else "too close to call"
-        self.unmet = _shared(tuple(v.metric for v in verdicts if v.status == self.status != "met"))
+        self.statuses = _shared(tuple((verdict.metric, verdict.status) for verdict in verdicts))
         self.games, self.room = result.games, min(verdict.room for verdict in verdicts)
         return result
 
@@ -92,9 +93,9 @@ class Point:
 
 
 @lru_cache(maxsize=256)
-def _shared(metrics: tuple[str, ...]) -> tuple[str, ...]:
-    """One copy of the names for all the points that have them."""
-    return metrics
+def _shared(things: tuple[Any, ...]) -> tuple[Any, ...]:
+    """One copy for all the points that have the same."""
+    return things
 
 
 class Sweep:
@@ -115,9 +116,30 @@ class Sweep:
         """Whether every point clearly misses a target."""
         return all(point.status == "missed" for point in self.points if point.games)
 
+    @cached_property
+    def standings(self) -> dict[str, Counter[Status]]:
+        """For each metric with a target, at how many points it has each status."""
+        found: dict[str, Counter[Status]] = {}
+        for statuses, points in Counter(point.statuses for point in self.points).items():
+            for metric, status in statuses:
+                found.setdefault(metric, Counter())[status] += points
+        return found
+
+    @cached_property
+    def sheet_notes(self) -> list[str]:
+        """The study's notes; or where the sweep chooses among sheets, those on each sheet that was played."""
+        groups = [spec.group for spec in self.study.game.sheets.values()]
+        choosing = tuple(f"{group}.{ending}" for group in groups for ending in ("file", "sheet", "columns."))
+        keys = [key for key in self.keys if key.startswith(choosing)]
+        if not keys:
+            return self.study.notes
+        each = {repr([point.set[key] for key in keys]): point for point in self.points if point.games}
+        return list(dict.fromkeys(note for point in each.values() for note in point.study.notes))
+
     @property
     def notes(self) -> list[str]:
-        study, notes = self.study, []
+        study = self.study
+        notes = [note for note in self.sheet_notes if note not in study.notes]
         if cells := [key for key in self.keys if key.split(".")[0] in study.tables and key not in study.values]:
             notes.append(f"The sweep overrides the sheet's own {', '.join(cells)}.")
         if "players" not in self.keys and study.targets.counts(study.players) != [study.players]:
@@ -133,9 +155,9 @@ class Sweep:
     def warnings(self) -> list[str]:
         warnings, points = [], len(self.points)
         if invalid := sum(bool(point.error) for point in self.points):
-            warnings.append(f"{invalid:,} of {points:,} points are invalid, and were not played.")
+            warnings.append(f"{invalid:,} of {points:,} designs are invalid, and were not played.")
         if self.stalled:
-            warnings.append(f"At {self.stalled:,} of {points:,} points, over 1% of games are unfinished.")
+            warnings.append(f"At {self.stalled:,} of {points:,} designs, over 1% of games are unfinished.")
         return warnings
 
     @cached_property
@@ -180,7 +202,7 @@ class Sweep:
         metrics = list(dict.fromkeys(name for names in lists.values() for name in names))
         if len(self.points) <= MOST_POINTS_IN_FULL:
             return metrics
-        wanted = self.study.targets.at(self.study.players)
+        wanted = self.standings
         return [
             name for name in metrics if name in wanted or not (name.startswith("counters.") and name.count(".") > 1)
         ]

@@ -54,7 +54,7 @@ def sweep(
     keys = [axis.key for axis in axes]
     points = [Point(one, origin) for one in (grid(axes) if sample is None else sobol(axes, sample, study.seed))]
     if not any(_order(point, study.games) for point in points):
-        raise InputError("No point of the sweep is valid.", *list(dict.fromkeys(str(p.error) for p in points))[:10])
+        raise InputError("No design of the sweep is valid.", *list(dict.fromkeys(str(p.error) for p in points))[:10])
 
     sheets = _swept_sheets(study, axes)
     with workplace(out, "sweep", {"study": study}, sorted(keys), overwrite, options, sheets) as (lab, folder):
@@ -70,7 +70,7 @@ def sweep(
             if not pending:
                 break
         else:
-            lab.progress.say(f"{len(pending):,} points stopped at --games {goal}, before reaching --precision.")
+            lab.progress.say(f"{len(pending):,} designs stopped at --games {goal}, before reaching --precision.")
         done = Sweep(study, keys, points, lab.timing)
         if folder:
             stored = stored_sweep(study, folder.path, folder.manifest, folder.ledger, points)
@@ -127,7 +127,7 @@ def _play(lab: Lab, points: Sequence[Point], games: int, precision: float | None
     def keep(point: Point, order: Order) -> None:
         assert order.totals is not None
         result = point.keep(order.studies[0], order.totals)
-        if precision is not None and not is_precise(result.win_share, precision):
+        if precision is not None and not is_precise(result.wins, precision):
             imprecise.add(point)
 
     # Stored points are taken here, one at a time: in the lab, thousands might wait in memory at once.
@@ -141,7 +141,7 @@ def _play(lab: Lab, points: Sequence[Point], games: int, precision: float | None
         return (order for point in unplayed if (order := _order(point, games)))
 
     if unplayed:
-        for order in lab.play(orders(), games * len(unplayed), f"Sweeping {len(unplayed):,} points"):
+        for order in lab.play(orders(), games * len(unplayed), f"Sweeping {len(unplayed):,} designs"):
             keep(order.tag, order)
     return [point for point in points if point in imprecise]
 
@@ -167,7 +167,7 @@ def _say_how_long(lab: Lab, points: Sequence[Point], games: int, at_most: bool) 
     if seconds > _LONG_SECONDS:
         size, takes = ("up to ", "at most") if at_most else ("", "about")
         lab.progress.say(
-            f"{len(unplayed):,} points and {size}{left:,} games to play: this should take {takes} {duration(seconds)}."
+            f"{len(unplayed):,} designs and {size}{left:,} games to play: this should take {takes} {duration(seconds)}."
         )
 
 

@@ -2,27 +2,20 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 
 from ..analysis.comparing import Comparison
 from ..analysis.estimates import Estimate
 from ..analysis.metric_names import is_fraction
 from ..analysis.paired import Difference
 from ..analysis.survey.items import MATTERS, MATTERS_TO_LENGTH
-from .findings import Finding, Severity, worst_first
-from .words import brief, full, headline_metrics, label_of, listing
+from .findings import BY_STATUS, SEVERITIES, Finding, Severity, target_name, worst_first
+from .labels import named, title_of
+from .words import brief, full, headline_metrics, listing
 
 _MOST_COUNTERS = 6
-_DRAMA = ("draws", "lead_changes", "comeback", "margin", "score.mean")
+_DRAMA = ("draws", "ties", "lead_changes", "comeback", "margin", "score.mean")
 _FIRST = 1e9  # as a finding's size
-
-
-def named(metric: str) -> str:
-    """A metric's label, as it stands inside a sentence."""
-    label = label_of(metric)
-    if metric.startswith("counters.") and metric.count(".") > 1:
-        _, counter, one = metric.split(".", 2)
-        return f"the “{counter.replace('_', ' ')}” figure of {one.replace('_', ' ')}"
-    return label if label.startswith("seat ") else f"the {label}"
 
 
 def least_that_matters(metric: str, size: float) -> float:
@@ -46,7 +39,7 @@ def _more_games(change: Estimate, least: float, games: int) -> str:
 
 def _finding(difference: Difference, metric: str) -> Finding:
     before, after, change = difference.a[metric], difference.b[metric], difference[metric]
-    name = named(metric)
+    name = named(difference.b.study, metric)
     if before is None or change is None:
         text = f"There is no comparing {name}: {brief(before, metric)} in A, and {brief(after, metric)} in B."
         return Finding("unsettled", metric, text, "differences")
@@ -71,13 +64,32 @@ def _finding(difference: Difference, metric: str) -> Finding:
     return finding("unsettled", f"Whether B changes {name} is too close to call.", evidence, 0)
 
 
+def no_better_than(finding: Finding, severity: Severity, why: str) -> Finding:
+    """A finding on how a figure moves must not call it fine while it is off its target."""
+    worst = min(finding.severity, severity, key=SEVERITIES.index)
+    return replace(finding, severity=worst, text=f"{finding.text.rstrip()} {why}")
+
+
+def _against_target(finding: Finding, comparison: Comparison) -> Finding:
+    verdicts = (
+        v for v in comparison.b.verdicts if (v.metric, v.players) == (finding.subject, comparison.b.study.players)
+    )
+    verdict = next(verdicts, None)
+    if verdict is None or verdict.status == "met":
+        return finding
+    target = target_name(verdict.wanted, verdict.metric)
+    why = f"B misses {target}." if verdict.status == "missed" else f"Whether B meets {target} is too close to call."
+    return no_better_than(finding, BY_STATUS[verdict.status], why)
+
+
 def _changed_verdicts(comparison: Comparison) -> Iterator[Finding]:
     before = {verdict.metric: verdict for verdict in comparison.a.verdicts}
     for now in comparison.b.verdicts:
         was, metric = before.get(now.metric), now.metric
         if was and {was.status, now.status} == {"met", "missed"}:
+            name = named(comparison.b.study, metric)
             text = (
-                f"The target for {named(metric)} was {was.status} at {brief(was.estimate, metric)}, "
+                f"The target for {name} was {was.status} at {brief(was.estimate, metric)}, "
                 f"and is now {now.status} at {brief(now.estimate, metric)}."
             )
             yield Finding("problem" if now.status == "missed" else "watch", metric, text, "differences", _FIRST)
@@ -86,7 +98,9 @@ def _changed_verdicts(comparison: Comparison) -> Iterator[Finding]:
 def _also_worth_saying(difference: Difference) -> list[str]:
     """Real changes beyond the headlines: in drama, shares and the game's own counters."""
     # With another number of players, every seat's share changes as a matter of course.
-    shares = ("roles.", "win_share.") if difference.a.study.players == difference.b.study.players else ()
+    shares: tuple[str, ...] = ()
+    if difference.a.study.players == difference.b.study.players and difference.a.sides != "together":
+        shares = ("roles.", f"{difference.a.wins_metric}.")
 
     def times_what_matters(metric: str) -> float:
         before, after = difference.a.value(metric), difference.b.value(metric)
@@ -106,17 +120,18 @@ def comparison_findings(comparison: Comparison) -> list[Finding]:
     metrics = dict.fromkeys([*compared_metrics(difference), *_also_worth_saying(difference)])
     if difference.a.value("unfinished") == difference.b.value("unfinished") == 0:
         metrics.pop("unfinished", None)
-    findings = [_finding(difference, metric) for metric in metrics]
+    findings = [_against_target(_finding(difference, metric), comparison) for metric in metrics]
     if not comparison.different:
         text = "No figure differs by more than noise would explain."
         findings.append(Finding("fine", "changes", text, "differences", _FIRST))
     elif not metrics.keys() & difference.real:
-        text = f"The only clear changes are in {listing(map(named, difference.real), 5)}."
+        text = f"The only clear changes are in {listing((named(comparison.b.study, m) for m in difference.real), 5)}."
         findings.append(Finding("fine", "changes", text, "differences", _FIRST))
     return worst_first([*_changed_verdicts(comparison), *findings])
 
 
 def alone_text(difference: Difference) -> str:
     real = [metric for metric in compared_metrics(difference) if metric in difference.real]
-    effects = "; ".join(f"{label_of(metric)}: {full(difference[metric], metric, change=True)}" for metric in real)
+    study = difference.b.study
+    effects = "; ".join(f"{title_of(study, m)}: {full(difference[m], m, change=True)}" for m in real)
     return effects or "no clear change in length or fairness"

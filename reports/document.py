@@ -2,13 +2,15 @@
 
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 from ..analysis.estimates import Estimate
+from ..analysis.metric_names import is_fraction
 from ..analysis.replaying import Replay
 from . import words
 from .findings import Finding
+from .labels import unit_name
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -20,17 +22,22 @@ class Cell:
     text: str
     order: float | None = None  # what it sorts by, if it is a figure
     aside: str = ""
+    figures: tuple[float, ...] = ()  # for a spreadsheet: its value, and the ends of any interval
+    unit: str = ""  # of those figures
 
     @classmethod
-    def of(cls, estimate: Estimate | None, metric: str, change: bool = False) -> "Cell":
+    def of(cls, estimate: Estimate | None, metric: str, change: bool = False, unit: str = "") -> "Cell":
         if estimate is None:
             return cls(words.NONE, -math.inf)
         _, low, high = words.parts(estimate, metric, change, short=True)
         text = words.brief(estimate, metric, change, short=True)
-        return cls(text, estimate.value, f"{low} to {high}" if low != high else "")
+        scale = 100 if is_fraction(metric) else 1
+        figures = (scale * estimate.value, scale * estimate.low, scale * estimate.high)
+        aside = f"{low} to {high}" if low != high else ""
+        return cls(text, estimate.value, aside, figures, unit or unit_name(metric, change))
 
     def without(self, unit: str) -> "Cell":
-        return Cell(self.text.removesuffix(unit).removesuffix(unit.removesuffix("s")), self.order, self.aside)
+        return replace(self, text=self.text.removesuffix(unit).removesuffix(unit.removesuffix("s")))
 
 
 Rows = list[list[Cell | str | float]]
@@ -48,7 +55,7 @@ class Table:
         def cell(value: Cell | str | float) -> Cell:
             if isinstance(value, Cell):
                 return value
-            return Cell(value) if isinstance(value, str) else Cell(f"{value:,.10g}", value)
+            return Cell(value) if isinstance(value, str) else Cell(f"{value:,.10g}", value, figures=(value,))
 
         return [list(map(cell, row)) for row in self.rows]
 
@@ -60,6 +67,7 @@ class Chart:
     data: "pd.DataFrame"
     draw: "Callable[[Axes], object]"
     height: float = 2.8  # in inches
+    unit: str = field(kw_only=True)  # of the figures in `data`
 
 
 @dataclass(frozen=True)
@@ -67,6 +75,14 @@ class Note:
     """Small print: the method, or the smallest effect that a section could have found."""
 
     text: str
+
+
+@dataclass(frozen=True)
+class Notice:
+    """What a reader should know before trusting any figure."""
+
+    title: str
+    lines: Sequence[str]
 
 
 @dataclass(frozen=True)
@@ -87,7 +103,7 @@ class Glance:
     figures: Mapping[str, str]
 
 
-Block = str | Note | Table | Chart | Viewer | Link | Glance | Finding
+Block = str | Note | Notice | Table | Chart | Viewer | Link | Glance | Finding
 
 
 @dataclass(frozen=True)
@@ -95,6 +111,8 @@ class Section:
     name: str
     title: str
     blocks: Sequence[Block]
+    # For findings that stand here for another page's: where each one's details are, by its section there.
+    links: Mapping[str, str] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -105,6 +123,12 @@ class Document:
     sections: Sequence[Section]
     command: str = ""
     opening: Sequence[Block] = ()  # above the findings
+    on_top: Sequence[Finding] = ()  # the findings that open the page, if not all
+    reminders: Mapping[str, str] = field(default_factory=dict)  # what a card does, by the subject of its findings
+
+    @property
+    def top_findings(self) -> Sequence[Finding]:
+        return self.on_top or self.findings
 
 
 def section(name: str, title: str, blocks: Iterable[Block]) -> list[Section]:

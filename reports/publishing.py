@@ -15,9 +15,10 @@ from ..analysis.storage.writing import file_name, make_folder, write_file
 from ..analysis.survey.budget import check_effort
 from ..analysis.survey.conduct import Survey, conduct
 from ..analysis.work.lab import Lab, Options
-from .document import Document, Link, Section, Viewer
+from .document import Document, Link
 from .findings import Finding, worst_first
 from .pages.index import index_page
+from .pages.replay import replay_page
 
 Finished = Result | Sweep | Comparison | Tuning | BotFit
 Subject = StudyLike | Finished
@@ -146,8 +147,7 @@ def _unique(names: Sequence[str]) -> list[str]:
 
 def write_replay(replay: Replay, path: str | Path, command: str = "") -> Path:
     """A page that steps through one game."""
-    first, viewer = replay.steps[0].events[0].text, Viewer({"": replay})
-    page = Document(replay.study.title, first, [], [Section("replay", f"Game {replay.number}", [viewer])], command)
+    page = replay_page(replay, command)
     path = Path(path).absolute()
     _publish(page, path)
     return path

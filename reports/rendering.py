@@ -4,7 +4,7 @@ import base64
 import io
 import re
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from functools import cache
 from importlib.metadata import version
@@ -15,8 +15,9 @@ import jinja2
 from matplotlib import font_manager, style
 from matplotlib.figure import Figure
 
-from ..analysis.storage.writing import file_name, to_csv
-from .document import Block, Chart, Document, Glance, Link, Note, Table, Viewer
+from ..analysis.storage.writing import file_name
+from .document import Block, Chart, Document, Glance, Link, Note, Notice, Table, Viewer
+from .downloads import chart_csv, table_csv
 from .findings import Finding
 from .viewer import pack
 
@@ -75,13 +76,14 @@ def as_html(document: Document) -> str:
         page=document,
         kind=lambda block: type(block).__name__,
         svg=lambda chart: _data_url("image/svg+xml", image(chart, "svg")),
-        csv=lambda chart: _data_url("text/csv", to_csv(chart.data.head(_MOST_CSV_ROWS)).encode()),
+        chart_csv=lambda chart: _data_url("text/csv", chart_csv(chart, _MOST_CSV_ROWS)),
+        table_csv=lambda table: _data_url("text/csv", table_csv(table)),
         cut=lambda chart: _MOST_CSV_ROWS if len(chart.data) > _MOST_CSV_ROWS else 0,
         file_name=file_name,
         pack=pack,
         split_at_intervals=_INTERVAL.split,
         names=SEVERITY_NAMES,
-        anchors={one.name for one in document.sections},
+        anchors={one.name: f"#{one.name}" for one in document.sections},
         made_with=f"{SIGNATURE} {version('tabletune')}",
     )
 
@@ -91,21 +93,37 @@ def _escape(text: str) -> str:
     return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
 
 
-def _markdown(block: Block, files: dict[str, bytes], folder: str) -> Iterator[str]:
+def _next_name(files: Mapping[str, bytes], kind: str, title: str) -> str:
+    """Charts are numbered as 01, and tables as table-01."""
+    charts = sum(name.endswith(".png") for name in files)
+    number = f"{charts + 1:02}" if kind == "chart" else f"table-{len(files) - 2 * charts + 1:02}"
+    return f"{number}-{file_name(title).lower()[:50]}"
+
+
+def _markdown(block: Block, files: dict[str, bytes], folder: str, links: Mapping[str, str]) -> Iterator[str]:
     if isinstance(block, Chart):
-        name = f"{folder}/{len(files) // 2 + 1:02}-{file_name(block.title).lower()[:50]}"
-        files[f"{name}.png"], files[f"{name}.csv"] = image(block, "png"), to_csv(block.data).encode()
+        name = f"{folder}/{_next_name(files, 'chart', block.title)}"
+        files[f"{name}.png"], files[f"{name}.csv"] = image(block, "png"), chart_csv(block)
         yield f"**{_escape(block.title)}** ([data]({name}.csv))\n\n![{_escape(block.alt)}]({name}.png)"
     elif isinstance(block, Table):
         rows = [[_escape(c.text) + (f" ({c.aside})" if c.aside else "") for c in row] for row in block.cells]
         lines = [list(map(_escape, block.headings)), ["---"] * len(block.headings), *rows]
-        yield f"**{_escape(block.title)}**\n\n" + "\n".join(f"| {' | '.join(line)} |" for line in lines)
+        name = f"{folder}/{_next_name(files, 'table', block.title)}.csv"
+        files[name] = table_csv(block)
+        yield f"**{_escape(block.title)}** ([data]({name}))"
+        yield "\n".join(f"| {' | '.join(line)} |" for line in lines)
+    elif isinstance(block, Notice):
+        yield f"**{_escape(block.title)}**"
+        yield "\n".join(f"- {_escape(line)}" for line in block.lines)
     elif isinstance(block, Viewer):
         for name, replay in block.replays.items():
             ending = _escape(replay.steps[-1].events[-1].text)
             yield f"- {name or 'This game'}, `replay --game {replay.number}`: {ending}"
     elif isinstance(block, Finding):
-        yield f"- **{SEVERITY_NAMES[block.severity]}: {_escape(block.lead)}".rstrip() + f"** {_escape(block.evidence)}"
+        lead = f"{SEVERITY_NAMES[block.severity]}: {_escape(block.lead)}".rstrip()
+        # Markdown's readers differ in how they name a heading, so the link is to the page.
+        link = f" [Details]({links[block.section].partition('#')[0]})" if block.section in links else ""
+        yield f"- **{lead}** {_escape(block.evidence)}{link}"
     elif isinstance(block, Glance):
         yield "\n".join(f"- **{_escape(value)}** {_escape(what)}" for what, value in block.figures.items())
     elif isinstance(block, Link):
@@ -118,12 +136,12 @@ def as_markdown(document: Document, folder: str) -> tuple[str, dict[str, bytes]]
     """The text, and the charts that it links to in `folder`."""
     files: dict[str, bytes] = {}
     parts = [f"# {_escape(document.title)}", _escape(document.subtitle)]
-    parts += [text for block in document.opening for text in _markdown(block, files, folder)]
+    parts += [text for block in document.opening for text in _markdown(block, files, folder, {})]
     parts += ["## Verdicts"] * bool(document.findings)
-    parts += [text for finding in document.findings for text in _markdown(finding, files, folder)]
+    parts += [text for finding in document.top_findings for text in _markdown(finding, files, folder, {})]
     for one in document.sections:
         parts.append(f"## {_escape(one.title)}")
-        parts += [text for block in one.blocks for text in _markdown(block, files, folder)]
+        parts += [text for block in one.blocks for text in _markdown(block, files, folder, one.links)]
     parts.append(f"---\n\n{SIGNATURE} {version('tabletune')}.")
     if document.command:
         parts.append(f"To make it again:\n\n    {document.command}")

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from ..analysis.metric_names import is_fraction
 from ..analysis.result import Result
 from .findings import Finding, against_target
+from .labels import title_of
 from .words import NONE, brief, columns, counted, figure, full, label_of, listing, parts, sentence, unit_of
 
 if TYPE_CHECKING:
@@ -36,7 +37,7 @@ def result_lines(result: Result) -> Iterator[str]:
     study, game = result.study, result.study.game
 
     def rows(metrics: Iterable[str]) -> list[list[str]]:
-        return [[sentence(label_of(m)), figure(result, m)] for m in metrics if m in result.metrics]
+        return [[sentence(title_of(study, m)), figure(result, m)] for m in metrics if m in result.metrics]
 
     yield heading(result)
     yield "Brackets are 95% intervals.\n\nWins"
@@ -86,7 +87,7 @@ def sweep_lines(sweep: "Sweep") -> Iterator[str]:
     metrics, played = swept_metrics(sweep), [index for index, point in enumerate(sweep.points) if point.games]
     games = sum(point.games for point in sweep.points)
     seed = "" if "seed" in sweep.keys else f", seed {sweep.study.seed}"
-    yield f"{sweep.study.title}: {counted(len(played), 'point')}, {counted(games, 'game')}{seed}"
+    yield f"{sweep.study.title}: {counted(len(played), 'design')}, {counted(games, 'game')}{seed}"
     yield "Brackets are 95% intervals.\n"
 
     def row(index: int) -> list[str]:

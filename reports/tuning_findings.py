@@ -6,12 +6,13 @@ from ..analysis import BotFit, Tuning
 from ..analysis.targets import Verdict
 from ..analysis.tuning.outcomes import Design, Effort
 from .findings import Finding, Severity, worst_first
-from .words import brief, counted, full, label_of, listing, range_of, sentence
+from .labels import title_of
+from .words import brief, counted, full, listing, range_of, sentence
 
 
 def subject_of(verdict: Verdict, tuning: Tuning) -> str:
-    several = bool(tuning.best.result.other_counts)
-    return label_of(verdict.metric) + f" with {counted(verdict.players, 'player')}" * several
+    title = title_of(tuning.study, verdict.metric)
+    return f"{title} with {counted(verdict.players, 'player')}" if tuning.best.result.other_counts else title
 
 
 def _figures(verdicts: Iterable[Verdict], tuning: Tuning) -> str:
@@ -78,10 +79,11 @@ def _target_findings(tuning: Tuning) -> Iterator[Finding]:
 
 def tuning_findings(tuning: Tuning) -> list[Finding]:
     """The answer, and then the rest, worst first."""
-    text = headline(tuning) + f": {tuning.best.words}" * bool(tuning.best.changes) + "."
+    lead = f"{headline(tuning)}: {tuning.best.words}." if tuning.best.changes else f"{headline(tuning)}."
+    text = lead if tuning.met else f"{lead} {sentence(shortfall(tuning.best, tuning))}."
     severity: Severity = "fine" if tuning.met else "problem" if tuning.best.result.missed else "unsettled"
     bots = [under_bot(tuning, bot) for bot in tuning.other_bots]
-    return [Finding(severity, "tune", text, "changes"), *worst_first([*_target_findings(tuning), *bots])]
+    return [Finding(severity, "tune", text, "changes", lead=lead), *worst_first([*_target_findings(tuning), *bots])]
 
 
 def fit_finding(fit: BotFit) -> Finding:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from ..analysis import BotFit, Tuning
+from .placing import places
 from .tuning_findings import effort_text, fit_finding, headline, trade_off, under_bot
 from .words import brief, columns, counted, full, range_of
 
@@ -15,7 +16,7 @@ def _design_lines(tuning: Tuning) -> Iterator[str]:
     best = tuning.best
     yield f"{tuning.study.title}: {effort_text(tuning.effort, 'design')}\n"
     yield headline(tuning) + (":" if best.changes else ".")
-    yield from (f"  {change}" for change in best.changes)
+    yield from columns([[str(change), f"({place})"] for change, place in places(tuning.study, best)])
 
     yield f"\nTargets, on {counted(best.result.games, 'game')}. Brackets are 95% intervals."
     rows = [

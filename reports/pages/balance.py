@@ -12,7 +12,8 @@ from ..item_findings import item_findings
 from ..play_findings import has_drama, play_findings
 from ..words import brief, counted, length_unit, listing, sentence
 from . import basics, counters, items, play
-from .common import subtitle, targets_table, what_it_rests_on
+from .common import HOW_TO_READ, subtitle, targets_table, what_it_rests_on
+from .sheets import notice, reminders, sheet_tables
 
 _EXPERIMENTS = {
     "items": "what each card or item is worth",
@@ -33,7 +34,7 @@ def _glance(result: Result) -> Glance:
     if wins_together(result):
         metrics["of games are won"] = "win_rate.1"
     elif result.value("unfinished") < 0.5:
-        metrics[f"won by the first of {result.study.players} players"] = "win_share.1"
+        metrics[f"won by the first of {result.study.players} players"] = f"{result.wins_metric}.1"
     if result.value("unfinished") >= 0.01:
         metrics["of games never finish"] = "unfinished"
     elif has_drama(result):
@@ -42,7 +43,7 @@ def _glance(result: Result) -> Glance:
 
 
 def _how_to_read(survey: Survey) -> Note:
-    said = ["Ranges in brackets are 95% intervals. A point is one game in a hundred."]
+    said = [HOW_TO_READ]
     if not survey.effort:
         said.append("This page is drawn from stored results: tabletune report on the study adds the experiments.")
     for effort in ("standard", "deep"):
@@ -65,7 +66,8 @@ def _contents(survey: Survey) -> Iterator[tuple[str, str, Iterable[Block]]]:
     yield "players", "Number of players", basics.player_counts(survey.counts, result)
     yield "variants", f"{sentence(study.game.variant)}s", basics.variants(result)
     if stock:
-        yield "items", f"What the {stock.sheet} do", items.items(survey, stock)
+        yield "sheets", f"What the {stock.sheet} do", sheet_tables(study)
+        yield "items", f"What the {stock.sheet} are worth", items.items(survey, stock)
     yield "counters", "The economy" if stock and stock.priced else "What happens in a game", counters.counters(result)
     if stock:
         yield "prices", "Prices", items.prices(survey, stock)
@@ -75,7 +77,7 @@ def _contents(survey: Survey) -> Iterator[tuple[str, str, Iterable[Block]]]:
     yield "replays", "Replays", _replays(survey)
     yield "robustness", "How much the assumptions matter", play.robustness(survey)
     yield "targets", "Targets", [targets_table(result)]
-    yield "assumptions", "What this rests on", what_it_rests_on(study)
+    yield "assumptions", "What this rests on", what_it_rests_on(study, with_sheets=False)
 
 
 def balance_page(survey: Survey) -> Document:
@@ -85,4 +87,5 @@ def balance_page(survey: Survey) -> Document:
         if blocks := [*(finding for finding in findings if finding.section == name), *content]:
             sections.append(Section(name, title, blocks))
     heading = subtitle(survey.study, counted(result.games, "game"))
-    return Document(survey.study.title, heading, findings, sections, opening=[_glance(result), _how_to_read(survey)])
+    opening: list[Block] = [*notice(survey.study.notes), _glance(result), _how_to_read(survey)]
+    return Document(survey.study.title, heading, findings, sections, opening=opening, reminders=reminders(survey.study))

@@ -7,7 +7,7 @@ from functools import partial
 import pandas as pd
 
 from ...analysis.legend import PERCENTILES
-from ...analysis.result import Result
+from ...analysis.result import FIXED_SEATS, Result
 from ...sim.engine.params import key_of
 from .. import charts
 from ..basic_findings import wins_together
@@ -29,7 +29,8 @@ def distribution_chart(result: Result, measure: str) -> Chart:
         charts.histogram, bars=bars, x=sentence(measure), y="% of players" if scores else "% of games", lines=lines,
         target=target_of(result.study, f"{measure}.p50"), whole=measure != "minutes",
     )  # fmt: skip
-    return Chart(title, f"{title}, a histogram. The median is {quote(result, f'{measure}.p50')}.", bars, draw)
+    alt = f"{title}, a histogram. The median is {quote(result, f'{measure}.p50')}."
+    return Chart(title, alt, bars, draw, unit=measure)
 
 
 def length(result: Result) -> Iterator[Block]:
@@ -56,15 +57,16 @@ def length(result: Result) -> Iterator[Block]:
 
 
 def seats_chart(result: Result) -> Chart:
-    shares = {f"Seat {seat}": share for seat, share in enumerate(result.win_share, 1)}
-    even = 100 * sum(share.value for share in result.win_share) / len(shares)
+    shares = {f"Seat {seat}": share for seat, share in enumerate(result.wins, 1)}
+    even = 100 * sum(share.value for share in result.wins) / len(shares)
     mark = (even, "an even share") if len(shares) > 1 else None
-    return interval_chart("Win share by seat", shares, "win_share", "% of games won", mark, span=_SHARE_SPAN)
+    title = "Win share by seat" if result.wins_metric == "win_share" else "Wins by seat"
+    return interval_chart(title, shares, "win_share", "% of games won", mark, span=_SHARE_SPAN)
 
 
 def seats(result: Result) -> Iterator[Block]:
     study = result.study
-    if not any(share.value for share in result.win_share):
+    if not any(share.value for share in result.wins):
         yield f"Nobody won any of the {counted(result.games, 'game')}."
         return
     if wins_together(result):
@@ -81,23 +83,27 @@ def seats(result: Result) -> Iterator[Block]:
         f"is {quote(result, 'first_player_advantage')}."
     ]
     if note := study.game.notes.get("seats"):
-        said.append(f"{note} That is {quote(result, 'win_share.1')}.")
+        said.append(f"{note} That is {quote(result, f'{result.wins_metric}.1')}.")
     if result.value("draws"):
         said.append(f"Nobody wins {quote(result, 'draws')} of games.")
-    if abs(result.value("win_rate.1") - result.value("win_share.1")) > 1e-9:
+    if result.value("ties") > 0:
+        said.append(f"{quote(result, 'ties')} of games end in a tie.")
+    if result.sides == "teams":
+        said.append("A team's win counts whole for each of its seats.")
+    elif abs(result.value("win_rate.1") - result.value("win_share.1")) > 1e-9:
         rates = listing(f"seat {n} wins {quote(result, f'win_rate.{n}')}" for n in range(1, study.players + 1))
         said.append(f"The chart splits a shared win. With those counted whole, {rates}.")
-    if len(bots) > 1 and not study.values["rotate_seats"]:
-        said.append("Seats are not rotated here, so a seat's figure is also its bot's: the two cannot be told apart.")
+    if result.seats_are_confounded:
+        said.append(FIXED_SEATS)
     yield from said
-    yield could_find(counted(result.games, "game"), {"win_share.1": result.win_share})
+    yield could_find(counted(result.games, "game"), {"win_share.1": result.wins})
 
 
 def roles(result: Result) -> Iterator[Block]:
     keys = {role: key_of(role) for role in result.study.game.roles}
     shares = {role: result[f"roles.{key}"] for role, key in keys.items()}
     if any(share and share.value for share in shares.values()):
-        even = 100 * sum(share.value for share in result.win_share) / result.study.players
+        even = 100 * sum(share.value for share in result.wins) / result.study.players
         mark = (even, "an even share")
         yield interval_chart("Wins by role", shares, "roles", "% of games won in that role", mark, span=_SHARE_SPAN)
         if len(keys) > 2 and result.study.players > 1:
@@ -111,7 +117,9 @@ def roles(result: Result) -> Iterator[Block]:
 
 def _overview(title: str, first: str, results: Mapping[str, Result]) -> Table:
     metrics = dict.fromkeys([f"{length_unit(next(iter(results.values())))}.p50", "rounds.p50"])
-    if any(result.study.players > 1 for result in results.values()):
+    if all(wins_together(result) for result in results.values()):
+        metrics["win_rate.1"] = None
+    else:
         metrics |= dict.fromkeys(["first_player_advantage", "seat_gap"])
     if any(result.value("unfinished") for result in results.values()):
         metrics["unfinished"] = None
@@ -129,15 +137,16 @@ def _length_by_count(counts: Mapping[int, Result], headline: Result) -> Chart:
     )  # fmt: skip
     said = listing(f"{quote(result, f'{unit}.p50')} with {n}" for n, result in counts.items())
     data = frame.rename(columns={"value": "median", "low": "p5", "high": "p95"})
-    return Chart("Length by number of players", f"Median length by number of players: {said}.", data, draw, 3.1)
+    alt = f"Median length by number of players: {said}."
+    return Chart("Length by number of players", alt, data, draw, 3.1, unit=unit)
 
 
 def _seats_by_count(counts: Mapping[int, Result]) -> Iterator[Chart]:
     frames, gaps = {}, []
     for n, result in counts.items():
-        even = sum(share.value for share in result.win_share) / n
+        even = sum(share.value for share in result.wins) / n
         if even and not wins_together(result):
-            edges = {seat: share.shifted(-even) for seat, share in enumerate(result.win_share, 1)}
+            edges = {seat: share.shifted(-even) for seat, share in enumerate(result.wins, 1)}
             frames[counted(n, "player")] = charts.frame_of(edges, "win_share", "seat")
             gaps.append(f"{quote(result, 'seat_gap')} with {n}")
     if frames:
@@ -146,7 +155,7 @@ def _seats_by_count(counts: Mapping[int, Result]) -> Iterator[Chart]:
         y, level = "Points above an even share", (0, "even")
         draw = partial(charts.curves, frames=frames, x="Seat", y=y, level=level, limits=limits)
         alt = f"Win share by seat. The best and worst differ by {listing(gaps)}."
-        yield Chart("Win share by seat and number of players", alt, data, draw, 3.1)
+        yield Chart("Win share by seat and number of players", alt, data, draw, 3.1, unit=y)
 
 
 def player_counts(counts: Mapping[int, Result], headline: Result) -> Iterator[Block]:
@@ -154,15 +163,20 @@ def player_counts(counts: Mapping[int, Result], headline: Result) -> Iterator[Bl
         return
     if any(result[f"{length_unit(result)}.p50"] for result in counts.values()):
         yield _length_by_count(counts, headline)
+    if all(wins_together(result) for result in counts.values()):
+        won = {counted(n, "player"): result["win_rate.1"] for n, result in counts.items()}
+        yield interval_chart("Games won, by number of players", won, "win_rate", "% of games won", (0, ""))
     yield from _seats_by_count(counts)
     yield _overview("By number of players", "Players", {str(n): result for n, result in counts.items()})
-    seats = range(1, max(counts) + 1)
-    shares: Rows = [
-        [n, *(cell(result, f"win_share.{seat}") if seat <= n else "" for seat in seats)] for n, result in counts.items()
-    ]
-    yield Table("Win share by seat", ["Players", *(f"Seat {seat}" for seat in seats)], shares, folded=True)
+    if not all(wins_together(result) for result in counts.values()):
+        seats = range(1, max(counts) + 1)
+        shares: Rows = [
+            [n, *(cell(result, f"{result.wins_metric}.{seat}") if seat <= n else "" for seat in seats)]
+            for n, result in counts.items()
+        ]
+        yield Table("Wins by seat", ["Players", *(f"Seat {seat}" for seat in seats)], shares, folded=True)
     games = f"{min(result.games for result in counts.values()):,} or more games at each count"
-    yield could_find(games, {"win_share.1": [result.win_share[0] for result in counts.values()]})
+    yield could_find(games, {"win_share.1": [result.wins[0] for result in counts.values()]})
 
 
 def variants(result: Result) -> Iterator[Block]:
@@ -171,15 +185,16 @@ def variants(result: Result) -> Iterator[Block]:
         return
     lengths, mean = {name: one[metric] for name, one in each.items()}, result.value(metric)
     yield interval_chart(
-        f"Length by {noun}", lengths, metric, axis_label(metric), (mean, f"all {noun}s"), span=mean / 10
+        f"Length by {noun}", lengths, metric, axis_label(result.study, metric), (mean, f"all {noun}s"), span=mean / 10
     )
-    if result["first_player_advantage"]:
+    if result["first_player_advantage"] and not wins_together(result):
         edge = "first_player_advantage"
         edges, title = {name: one[edge] for name, one in each.items()}, f"First-player advantage by {noun}"
-        yield interval_chart(title, edges, edge, axis_label(edge), (0, "none"), span=_SHARE_SPAN)
+        yield interval_chart(title, edges, edge, axis_label(result.study, edge), (0, "none"), span=_SHARE_SPAN)
     yield replace(_overview(f"By {noun}", sentence(noun), each), folded=True)
-    seats = [f"win_share.{seat + 1}" for seat in range(result.study.players)]
-    yield replace(results_table(f"Win share by {noun}", sentence(noun), each, seats), folded=True)
+    if not wins_together(result):
+        seats = [f"{result.wins_metric}.{seat + 1}" for seat in range(result.study.players)]
+        yield replace(results_table(f"Wins by {noun}", sentence(noun), each, seats), folded=True)
     yield Note(f"The other sections' intervals hold for these {len(each)} {noun}s, not for all that could be made.")
     yield could_find(
         f"about {roughly(result.games / len(each), 2)} games a {noun}", {metric: list(lengths.values())}, len(each)

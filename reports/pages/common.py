@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 
-from ...analysis.estimates import Estimate
+from ...analysis.estimates import Estimate, Z, z_for
 from ...analysis.inputs.keys import design_keys
 from ...analysis.metric_names import is_fraction
 from ...analysis.result import Result
@@ -14,16 +14,22 @@ from ...analysis.targets import Range
 from ...sim.engine.params import show
 from .. import charts
 from ..document import Block, Cell, Chart, Note, Rows, Table
+from ..labels import title_of
 from ..words import alike, amount, counted, full, label_of, listing, range_of, roughly, sentence, unit_of
+from .sheets import sheet_tables
 
+HOW_TO_READ = (
+    "A range in brackets is a 95% interval: the true figure is very likely inside it. "
+    "A point is one game in a hundred, so 52% is 2 points over 50%."
+)
 _MOST_ROWS = 24
 # An effect this many times an interval's half-width is found four times in five.
 _RELIABLY = 1.43
 
 
-def axis_label(metric: str, change: bool = False) -> str:
+def axis_label(study: Study, metric: str, change: bool = False) -> str:
     unit = f" ({unit_of(metric, change).strip()})" if is_fraction(metric) else ""
-    return sentence(("change in " if change else "") + label_of(metric)) + unit
+    return sentence(("change in " if change else "") + title_of(study, metric)) + unit
 
 
 def target_of(study: Study, metric: str) -> Range | None:
@@ -63,12 +69,20 @@ def interval_chart(
         figures=figures, singled_out=singled_out,
     )  # fmt: skip
     height = charts.intervals_height(len(frame), charts.lines_for(shown))
-    return Chart(title, f"{title}. {said or 'There are no figures'}.", charts.frame_of(known, metric), draw, height)
+    alt = f"{title}. {said or 'There are no figures'}."
+    return Chart(title, alt, charts.frame_of(known, metric), draw, height, unit=x)
+
+
+def heading_of(result: Result, metric: str) -> str:
+    if metric == "win_rate.1" and result.sides == "together":
+        return "Games won"
+    return sentence(title_of(result.study, metric))
 
 
 def results_table(title: str, first: str, results: Mapping[str, Result], metrics: Sequence[str]) -> Table:
     rows: Rows = [[name, *(cell(result, metric) for metric in metrics)] for name, result in results.items()]
-    return Table(title, [first, *(sentence(label_of(metric)) for metric in metrics)], rows)
+    one = next(iter(results.values()))
+    return Table(title, [first, *(heading_of(one, metric) for metric in metrics)], rows)
 
 
 def cell(result: Result, metric: str) -> Cell:
@@ -78,7 +92,13 @@ def cell(result: Result, metric: str) -> Cell:
 
 def targets_table(result: Result) -> Table:
     rows: Rows = [
-        [sentence(label_of(v.metric)), v.players, range_of(v.wanted, v.metric), Cell.of(v.estimate, v.metric), v.status]
+        [
+            sentence(title_of(result.study, v.metric)),
+            v.players,
+            range_of(v.wanted, v.metric),
+            Cell.of(v.estimate, v.metric),
+            v.status,
+        ]
         for v in result.verdicts
     ]
     return Table("Each target, as measured", ["Metric", "Players", "Target", "Measured", "Verdict"], rows)
@@ -88,7 +108,7 @@ def could_find(games: str, estimates: Mapping[str, Sequence[Estimate | None]], t
     """The smallest effect that would have shown up four times in five, for each metric, or for `what`."""
     sizes = []
     for metric, found in estimates.items():
-        width = max((estimate.widened(tests).half_width for estimate in found if estimate), default=math.inf)
+        width = z_for(tests) / Z * max((estimate.half_width for estimate in found if estimate), default=math.inf)
         if math.isfinite(width):
             size = roughly(_RELIABLY * width * (100 if is_fraction(metric) else 1), 2)
             label = label_of(metric).removesuffix(f" in{unit_of(metric)}").removeprefix("seat 1's ")
@@ -118,7 +138,7 @@ def _assumed_and_changed(study: Study) -> Iterator[list[str]]:
             yield [key, value if isinstance(value, str) else show(value), origin, param.meaning]
 
 
-def what_it_rests_on(study: Study) -> Iterator[Block]:
+def what_it_rests_on(study: Study, with_sheets: bool = True) -> Iterator[Block]:
     game, seated = study.game, list(dict.fromkeys(study.values["bots"]))
     bots = f"the bot{'s' * (len(seated) > 1)} {listing(seated)}"
     yield f"Every figure is for these rules as played by {bots}. People will play differently."
@@ -127,7 +147,8 @@ def what_it_rests_on(study: Study) -> Iterator[Block]:
         yield note
     if rows := list(_assumed_and_changed(study)):
         yield Table("Assumptions and changes", ["Key", "Value", "Origin", "Meaning"], rows)
-    yield from map(Note, study.notes[:20])
+    if with_sheets:
+        yield from sheet_tables(study, folded=True)
     yield Note(
         "Ranges in brackets, small figures in tables, and lines and bands in charts are 95% intervals. "
         "They allow for the luck of the games played, and for nothing else."

@@ -6,14 +6,16 @@ from ...analysis.comparing import Comparison
 from ...analysis.paired import Difference
 from ..differences import compared_metrics, comparison_findings
 from ..document import Block, Cell, Document, Note, Table, section
-from ..words import counted, label_of, sentence
-from .common import axis_label, could_find, interval_chart, subtitle, what_it_rests_on
+from ..labels import title_of
+from ..words import counted, sentence
+from .common import HOW_TO_READ, axis_label, could_find, interval_chart, subtitle, what_it_rests_on
+from .sheets import notice
 
 
 def difference_table(title: str, difference: Difference, metrics: list[str], folded: bool = False) -> Table:
     rows = [
         [
-            sentence(label_of(metric)),
+            sentence(title_of(difference.b.study, metric)),
             *(Cell.of(side[metric], metric) for side in (difference.a, difference.b)),
             Cell.of(difference[metric], metric, change=True),
             "yes" if metric in difference.real else "no",
@@ -24,14 +26,14 @@ def difference_table(title: str, difference: Difference, metrics: list[str], fol
 
 
 def _differences(comparison: Comparison) -> Iterator[Block]:
-    together, main = comparison.difference, compared_metrics(comparison.difference)
+    together, main, study = comparison.difference, compared_metrics(comparison.difference), comparison.b.study
     for metric in (metric for metric in main if metric != "unfinished" or metric in together.real):
         changes = {"All edits" if comparison.alone else "B minus A": together[metric]}
         changes |= {
             f"{n}. {one.edit}": one.difference[metric] for n, one in enumerate(comparison.alone, 1) if one.difference
         }
-        x = axis_label(metric, change=True)
-        yield interval_chart(f"Change in {label_of(metric)}", changes, metric, x, (0, "no change"), change=True)
+        title, x = f"Change in {title_of(study, metric)}", axis_label(study, metric, change=True)
+        yield interval_chart(title, changes, metric, x, (0, "no change"), change=True)
     yield difference_table("The main figures", together, main)
     yield difference_table("All other figures", together, [m for m in together.metrics if m not in main], folded=True)
     yield Note("Both designs played the same games. “Beyond noise” allows for the number of figures compared.")
@@ -49,10 +51,17 @@ def _changes(comparison: Comparison) -> Iterator[Block]:
             else [f"{one.edit} (not valid alone: {one.error})", *[""] * len(main)]
             for one in comparison.alone
         ]
-        yield Table("Each edit alone", ["Edit", *(sentence(label_of(metric)) for metric in main)], rows)
+        headings = [sentence(title_of(comparison.b.study, metric)) for metric in main]
+        yield Table("Each edit alone", ["Edit", *headings], rows)
     else:
         yield from comparison.changes or ["Nothing."]
     yield from map(Note, comparison.notes)
+
+
+def _notes(comparison: Comparison) -> Iterator[str]:
+    before, after = comparison.a.study.notes, comparison.b.study.notes
+    yield from (note if note in after else f"Before (A): {note}" for note in before)
+    yield from (f"After (B): {note}" for note in after if note not in before)
 
 
 def comparison_page(comparison: Comparison) -> Document:
@@ -63,6 +72,6 @@ def comparison_page(comparison: Comparison) -> Document:
         *section("assumptions", "What B rests on", what_it_rests_on(study)),
     ]
     size = counted(comparison.a.games, "paired game")
-    return Document(
-        f"{study.title}: before and after", subtitle(study, size), comparison_findings(comparison), sections
-    )
+    title, findings = f"{study.title}: before and after", comparison_findings(comparison)
+    opening: list[Block] = [*notice(_notes(comparison)), Note(f"A is the design before, and B after. {HOW_TO_READ}")]
+    return Document(title, subtitle(study, size), findings, sections, opening=opening)

@@ -33,6 +33,16 @@ def _each(result: Result, name: str, per: str) -> dict[str, Estimate | None]:
     return {label: result[f"counters.{name}.{key_of(label)}"] for label in labels}
 
 
+def _unit(result: Result, name: str) -> str:
+    counters = result.study.game.counters
+    over = counters[name].over
+    return f"average for each “{counters[over].meaning}”" if over else "average a game"
+
+
+def _cell(result: Result, name: str, mean: Estimate | None) -> Cell:
+    return Cell.of(mean, "counters", unit=_unit(result, name))
+
+
 def _chart(title: str, means: Mapping[str, Estimate | None], x: str) -> Iterator[Chart]:
     if any(mean and mean.value for mean in means.values()):
         yield interval_chart(title, means, "counters", x, (0, ""))
@@ -45,8 +55,8 @@ def _plain(result: Result, names: list[str]) -> Iterator[Block]:
     for word, family in families.items():
         if len(family) >= _FAMILY:
             means = {declared[name].meaning: result[f"counters.{name}"] for name in family}
-            yield from _chart(f"{sentence(word)} in an average game", means, sentence(word))
-    rows: Rows = [[declared[name].meaning, Cell.of(result[f"counters.{name}"], "counters")] for name in names]
+            yield from _chart(f"{sentence(word)} in an average game", means, f"{sentence(word)} a game")
+    rows: Rows = [[declared[name].meaning, _cell(result, name, result[f"counters.{name}"])] for name in names]
     yield Table("In an average game", ["What", "Mean"], rows)
 
 
@@ -57,8 +67,8 @@ def _listed(result: Result, per: str, names: list[str]) -> Iterator[Block]:
         counter = game.counters[name]
         if counter.over or name == game.sheets[per].used:
             title = f"{sentence(per)}: {counter.meaning[:1].lower()}{counter.meaning[1:]}"
-            yield from _chart(title, means[name], "On average" if counter.over else "Times a game")
-    rows: Rows = [[label, *(Cell.of(means[name][label], "counters") for name in names)] for label in means[names[0]]]
+            yield from _chart(title, means[name], sentence(_unit(result, name)))
+    rows: Rows = [[label, *(_cell(result, name, means[name][label]) for name in names)] for label in means[names[0]]]
     headings = ["", *(game.counters[name].meaning for name in names)]
     yield Table(
         f"{sentence(per)} in an average game", headings, rows, folded=len(rows) > (30 if len(names) > 3 else 12)
@@ -93,12 +103,12 @@ def _heat_map(result: Result, name: str, per: str) -> Iterator[Block]:
     across = [label.rstrip("0123456789") or label for label in labels[:columns]]
     down = [label.removeprefix(across[0]) or label for label in labels[::columns]]
     grid = pd.DataFrame(values.reshape(rows, columns), down, across)
-    draw = partial(charts.heat_map, grid=grid, x="", y="", unit="On average" if counter.over else "Times a game")
+    draw = partial(charts.heat_map, grid=grid, x="", y="", unit="On average" if counter.over else "Average a game")
     alt = f"{counter.meaning}, a heat map of the board."
     for end, pick in (("highest", np.nanargmax), ("lowest", np.nanargmin)):
         label = labels[int(pick(values))]
         alt += f" It is {end} on {label}, at {full(means[label], 'counters', short=True)}."
-    yield Chart(counter.meaning, alt, charts.frame_of(means, "counters"), draw, 3.9)
+    yield Chart(counter.meaning, alt, charts.frame_of(means, "counters"), draw, 3.9, unit=_unit(result, name))
 
 
 def heat_maps(result: Result) -> Iterator[Block]:

@@ -1,17 +1,20 @@
 """The page that leads to several reports."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 
-from ..document import Block, Document, Glance, Link, Note, Section
+from ..document import Block, Document, Glance, Link, Note, Notice, Section
 
 _INDEX_FINDINGS = 4
 
 
+def _summary(number: int, file: str, page: Document) -> Section:
+    findings = page.top_findings[:_INDEX_FINDINGS]
+    blocks: list[Block] = [Note(page.subtitle), *(one for one in page.opening if isinstance(one, Glance | Notice))]
+    blocks += [*findings, Link("Read the whole report", file)]
+    links = {finding.section: file for finding in findings} | {one.name: f"{file}#{one.name}" for one in page.sections}
+    return Section(f"report-{number}", page.title, blocks, links)
+
+
 def index_page(pages: Mapping[str, Document], command: str) -> Document:
-    sections = []
-    for number, (name, page) in enumerate(pages.items(), 1):
-        blocks: list[Block] = [Note(page.subtitle), *(block for block in page.opening if isinstance(block, Glance))]
-        blocks += [replace(finding, section="") for finding in page.findings[:_INDEX_FINDINGS]]
-        sections.append(Section(f"report-{number}", page.title, [*blocks, Link("Read the whole report", name)]))
+    sections = [_summary(number, file, page) for number, (file, page) in enumerate(pages.items(), 1)]
     return Document("Balance reports", f"The first verdicts of {len(pages)} reports", [], sections, command)

@@ -6,7 +6,7 @@ from functools import partial
 import pandas as pd
 
 from ...analysis.survey.conduct import Survey
-from ...analysis.survey.items import Item, too_strong
+from ...analysis.survey.items import Item, strengths, too_strong
 from ...analysis.survey.stock import Stock
 from ...analysis.survey.variations import LOOKS
 from .. import charts
@@ -22,6 +22,16 @@ _FAIRNESS = "first_player_advantage"
 def _worth_to_other_bots(item: Item, own: str) -> Chart:
     title, worths = f"What {item.name} is worth to other bots", {own: item.worth, **item.worth_to}
     return interval_chart(title, worths, "win_share", "Points of win chance", (0, ""), change=True)
+
+
+def _strength(survey: Survey, stock: Stock) -> Iterator[Block]:
+    """The very figure that "too strong" is judged by, against its limit."""
+    per = "coin spent" if stock.spec.price else "use"
+    times = dict(sorted(strengths(survey.items).items(), key=lambda pair: -pair[1].value))
+    if times:
+        limit, marked = survey.items[0].limit, dict.fromkeys(too_strong(survey.items), "too strong")
+        x, mark = f"Times a typical helpful one's gain for each {per}", (limit, f"the limit, {limit:g} times")
+        yield interval_chart(f"Gain for each {per}", times, "counters", x, mark, span=limit, singled_out=marked)
 
 
 def items(survey: Survey, stock: Stock) -> Iterator[Block]:
@@ -43,15 +53,16 @@ def items(survey: Survey, stock: Stock) -> Iterator[Block]:
         marked = dict.fromkeys(strong, "too strong")
         x = "Points of win chance"
         yield interval_chart("Worth to a player", worths, "win_share", x, (0, ""), None, True, 1, marked)
+        yield from _strength(survey, stock)
         columns["Worth"] = [Cell.of(worth, "win_share", change=True) for worth in worths.values()]
     else:
         yield "The rules do not call may_use(), so what each one is worth to a single player cannot be measured."
     if any(lengths.values()):
         by_size = dict(sorted(lengths.items(), key=lambda pair: -pair[1].value if pair[1] else 0))
-        x, span = axis_label(length, change=True), survey.headline.value(length) / 50
+        x, span = axis_label(survey.study, length, change=True), survey.headline.value(length) / 50
         yield interval_chart("Length, if it is removed", by_size, length, x, (0, ""), change=True, span=span)
         columns["Change in length, if it is removed"] = [Cell.of(e, length, change=True) for e in lengths.values()]
-    if any(edges.values()):
+    if any(edges.values()) and survey.headline.sides != "together":
         columns["Change in seat 1's advantage"] = [Cell.of(e, _FAIRNESS, change=True) for e in edges.values()]
     yield from (_worth_to_other_bots(item, survey.study.values["bots"][0]) for item in ranked if item.worth_to)
 
@@ -81,7 +92,7 @@ def prices(survey: Survey, stock: Stock) -> Iterator[Block]:
         draw = partial(charts.curves, frames=frames, x="Listed price", y=f"Times {verb} a game", limits=(0, None))
         data = pd.concat(frames, names=["name"]).reset_index(level=0)
         alt = f"Times {verb} a game at each price, for {listing(frames)}."
-        yield Chart(f"Demand for {listing(frames)}", alt, data, draw, 3.3)
+        yield Chart(f"Demand for {listing(frames)}", alt, data, draw, 3.3, unit=f"Times {verb} a game")
 
     rows: Rows = []
     for name, curve in survey.prices.items():
@@ -89,7 +100,14 @@ def prices(survey: Survey, stock: Stock) -> Iterator[Block]:
         halved = (p for p, e in demand[name].items() if p > stock.price(name) and e and now and e.value < now.value / 2)
         limits = (min(halved, default=None), stops_at(curve, stock, name))
         never = Cell(f"over {max(curve):g}", max(curve) + 1)
-        rows.append([name, stock.price(name), Cell.of(now, "counters"), *(never if p is None else p for p in limits)])
+        rows.append(
+            [
+                name,
+                stock.price(name),
+                Cell.of(now, "counters", unit="times"),
+                *(never if p is None else p for p in limits),
+            ]
+        )
     headings = ["", "Price now", f"{sentence(verb)} a game", "Half as often by", "They stop at"]
     yield Table("Where bots stop buying", headings, rows)
     yield Note(

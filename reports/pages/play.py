@@ -17,8 +17,8 @@ from .. import charts
 from ..document import Block, Cell, Chart, Note, Rows, Table
 from ..findings import topic
 from ..play_findings import against_headline, has_drama
-from ..words import counted, label_of, length_unit, listing, percent, quote, sentence
-from .common import axis_label, cell, could_find, interval_chart, target_of
+from ..words import counted, length_unit, listing, percent, quote, sentence
+from .common import axis_label, cell, could_find, heading_of, interval_chart, target_of
 
 _OURS = "as in this report"
 
@@ -26,11 +26,12 @@ _OURS = "as in this report"
 def _leader_chart(story: Story, players: int) -> Chart:
     frame = charts.frame_of(story.leader_wins, "win_share", "percent_played")
     draw = partial(
-        charts.curves, frames={"": frame}, x="% of the game played", y="% won by the leader",
+        charts.curves, frames={"": frame}, x="% of the game's rounds played", y="% won by the leader",
         level=(100 / players, "if the lead meant nothing"), limits=(0, 102),
     )  # fmt: skip
     said = listing((f"{percent(share)} at {played}%" for played, share in story.leader_wins.items()), 9)
-    return Chart("The leader's chance to win", f"The sole leader's chance to win: {said}.", frame, draw)
+    alt = f"The sole leader's chance to win, by the share of the rounds played: {said}."
+    return Chart("The leader's chance to win", alt, frame, draw, unit="% won by the leader")
 
 
 def _quantiles(values: NDArray[Any]) -> list[float]:
@@ -44,13 +45,15 @@ def _setback_chart(story: Story, meaning: str) -> Chart:
     typical, rare, _ = _quantiles(story.setbacks)
     lines = {f"typical {typical:,.0f}": typical, f"19 in 20 are at most {rare:,.0f}": rare}
     draw = partial(charts.histogram, bars=bars, x=meaning, lines=lines)
-    return Chart("The worst setback in a game", f"{meaning}, a histogram: {listing(lines)}.", bars, draw)
+    return Chart("The worst setback in a game", f"{meaning}, a histogram: {listing(lines)}.", bars, draw, unit=meaning)
 
 
 def _extremes(story: Story, setback: str) -> Table:
     spreads = {"Winning margin": story.margins, "Furthest that the winner was behind": story.deficits}
     rows: Rows = [
-        [what, *(Cell(f"{q:.0%}", q) for q in _quantiles(values))] for what, values in spreads.items() if len(values)
+        [what, *(Cell(f"{q:.0%}", q, figures=(100 * q,), unit="% of the way to a win") for q in _quantiles(values))]
+        for what, values in spreads.items()
+        if len(values)
     ]
     if setback:
         rows.append([setback, *_quantiles(story.setbacks)])
@@ -67,12 +70,16 @@ def drama(survey: Survey) -> Iterator[Block]:
     )
     if story:
         setback = game.counters[game.setback].meaning if len(story.setbacks) else ""
-        if story.leader_wins:
+        if story.leader_wins and result.sides == "rivals":
             yield _leader_chart(story, survey.study.players)
         if setback:
             yield _setback_chart(story, setback)
         yield _extremes(story, setback)
-        yield Note("Leads are read at the end of each round, in games that someone won.")
+        yield Note(
+            "Leads are read at the end of each round, in games that someone won. The leader's chart goes by time: "
+            "at 50%, half of a game's rounds are over. Wins from behind go by distance: they are counted from when "
+            "someone first gets half way to winning, which may be sooner or later than that."
+        )
         yield could_find(counted(story.games, "game"), {"win_share.1": list(story.leader_wins.values())})
 
 
@@ -104,8 +111,9 @@ def skill(survey: Survey) -> Iterator[Block]:
     if others:
         yield f"Each bot takes one seat, drawn at random, against {listing(dict.fromkeys(others))} bots."
     # Among copies of itself, a bot has an even share of the wins, which the headline knows best.
-    even = sum(share.value for share in survey.headline.win_share) / survey.study.players
-    mark = (100 * even, "an even share") if set(others) == {own} else (0, "")
+    even = sum(share.value for share in survey.headline.wins) / survey.study.players
+    level = "as in this report" if survey.headline.sides == "together" else "an even share"
+    mark = (100 * even, level) if set(others) == {own} else (0, "")
     yield interval_chart("What better play is worth", shares, "bots", "% of games won", mark, span=3)
     yield _bots_table(survey)
     if survey.tournament:
@@ -126,13 +134,19 @@ def _what_changes(headline: Result, other: Result, designs: int) -> str:
 
 def _alternatives(headline: Result, others: Mapping[str, Result], kind: str) -> Iterator[Block]:
     study, results = headline.study, {_OURS: headline, **others}
-    charted = [f"{length_unit(headline)}.p50", "seat_gap" if study.players > 1 else "win_share.1"]
+    together = headline.sides == "together"
+    charted = [f"{length_unit(headline)}.p50", f"{headline.wins_metric}.1" if together else "seat_gap"]
     reversals = {name: against_headline(headline, other, len(others))[0] for name, other in others.items()}
     for metric in dict.fromkeys([*charted, *(verdict.metric for found in reversals.values() for verdict in found)]):
         figures = {name: result[metric] for name, result in results.items()}
         flips = {name: "reverses the verdict" for name in others if metric in [v.metric for v in reversals[name]]}
         if any(figures.values()):
-            title, x = f"{sentence(topic(metric).removeprefix('the '))} with other {kind}s", axis_label(metric)
+            subject = topic(metric).removeprefix("the ")
+            if metric.startswith(("counters.", "win_rate.")):
+                subject = heading_of(headline, metric)
+            title, x = f"{sentence(subject)} with other {kind}s", axis_label(study, metric)
+            if together and metric == "win_rate.1":
+                x = "% of games won"
             yield interval_chart(title, figures, metric, x, None, target_of(study, metric), singled_out=flips)
     metrics = list(dict.fromkeys([*charted, *study.targets.at(study.players)]))
     rows: Rows = [
@@ -143,10 +157,10 @@ def _alternatives(headline: Result, others: Mapping[str, Result], kind: str) -> 
         ]
         for name, result in results.items()
     ]
-    headings = [sentence(kind), *(sentence(label_of(metric)) for metric in metrics), "Verdicts"]
+    headings = [sentence(kind), *(heading_of(headline, metric) for metric in metrics), "Verdicts"]
     yield Table(f"Other {kind}s against the targets", headings, rows, folded=True)
     games = f"{min(result.games for result in others.values()):,} or more games each"
-    yield could_find(games, {"win_share.1": [result.win_share[0] for result in others.values()]}, len(others))
+    yield could_find(games, {"win_share.1": [result.wins[0] for result in others.values()]}, len(others))
 
 
 def robustness(survey: Survey) -> Iterator[Block]:

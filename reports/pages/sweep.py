@@ -11,11 +11,12 @@ from ...analysis.metric_names import is_fraction
 from ...analysis.points import Point, Sweep
 from ...analysis.targets import Range
 from .. import charts
-from ..differences import named
 from ..document import Block, Cell, Chart, Document, Note, Table, section
+from ..labels import named, title_of
 from ..sweep_findings import as_typed, estimate_at, setting, standing, sweep_findings, swept_metrics
-from ..words import counted, digits_for, label_of, listing, range_of, roughly, sentence
-from .common import axis_label, subtitle, target_of, what_it_rests_on
+from ..words import counted, digits_for, listing, range_of, roughly, sentence
+from .common import HOW_TO_READ, axis_label, subtitle, target_of, what_it_rests_on
+from .sheets import notice
 
 _MOST_ROWS = 500
 _MOST_CELLS = 2_500  # of a heat map
@@ -32,7 +33,7 @@ def _points(sweep: Sweep, metric: str) -> pd.DataFrame:
 
 
 def _one_key(sweep: Sweep, metric: str, title: str, alt: str) -> Chart:
-    points, label = _points(sweep, metric), axis_label(metric)
+    points, label = _points(sweep, metric), axis_label(sweep.study, metric)
     key = points.columns[0]
     target = _target(sweep, metric)
     if points[key].dtype.kind in "if":
@@ -40,13 +41,13 @@ def _one_key(sweep: Sweep, metric: str, title: str, alt: str) -> Chart:
         own = sweep.study.param(sweep.keys[0]).default
         now = own if isinstance(own, int | float) and frame[key].min() <= own <= frame[key].max() else None
         draw = partial(charts.curves, frames={"": frame}, x=sweep.keys[0], y=label, target=target, now=now)
-        return Chart(title, alt, frame, draw, 3)
+        return Chart(title, alt, frame, draw, 3, unit=label)
     names = [as_typed(sweep.points[index].set[sweep.keys[0]]) for index in points.index]
     ticked = points.assign(
         **{key: [f"{name} ✓" if met else name for name, met in zip(names, points["met"], strict=True)]}
     )
     draw = partial(charts.intervals, frame=ticked.head(_MOST_ROWS // 5), x=label, target=target)
-    return Chart(title, alt, points, draw, charts.intervals_height(min(len(points), _MOST_ROWS // 5)))
+    return Chart(title, alt, points, draw, charts.intervals_height(min(len(points), _MOST_ROWS // 5)), unit=label)
 
 
 def _two_keys(sweep: Sweep, metric: str, title: str, alt: str) -> Chart | None:
@@ -57,27 +58,29 @@ def _two_keys(sweep: Sweep, metric: str, title: str, alt: str) -> Chart | None:
         return None
     distinct = points.drop_duplicates([up, across])
     grid, met = (distinct.pivot(index=up, columns=across, values=column) for column in ("value", "met"))
-    y, x = sweep.keys
+    (y, x), label = sweep.keys, axis_label(sweep.study, metric)
     draw = partial(
-        charts.heat_map, grid=grid, x=x, y=y, unit=axis_label(metric), marked=met.eq(True), upward=True,
+        charts.heat_map, grid=grid, x=x, y=y, unit=label, marked=met.eq(True), upward=True,
         digits=digits_for(_known_to(sweep, metric), points["value"].abs().max()), target=_target(sweep, metric),
     )  # fmt: skip
-    return Chart(title, alt, points, draw, min(4.6, 1.7 + 0.32 * len(grid)))
+    return Chart(title, alt, points, draw, min(4.6, 1.7 + 0.32 * len(grid)), unit=label)
 
 
 def _ranking(sweep: Sweep, metric: str) -> Chart:
     ranking = influence(sweep, metric)
     swings = list(ranking["swing"] * (100 if is_fraction(metric) else 1))
-    x = "Swing in " + axis_label(metric, change=True).removeprefix("Change in ")
+    x = "Swing in " + axis_label(sweep.study, metric, change=True).removeprefix("Change in ")
     draw = partial(charts.bars, names=list(ranking["key"]), values=swings, x=x, solid=list(ranking["clear"]))
-    title = f"Which keys move {named(metric)}"
+    title = f"Which keys move {named(sweep.study, metric)}"
     alt = f"{title}, strongest first: {listing(ranking['key'])}."
-    return Chart(title, alt, ranking, draw, charts.intervals_height(len(swings)))
+    # The data's swings are not scaled to percent, as the chart's are.
+    unit = "fraction of 1" if is_fraction(metric) else x
+    return Chart(title, alt, ranking, draw, charts.intervals_height(len(swings)), unit=unit)
 
 
 def sweep_chart(sweep: Sweep, metric: str) -> Chart:
     values = sweep.table[metric] * (100 if is_fraction(metric) else 1)
-    title = f"{sentence(label_of(metric))} by {listing(sweep.keys, 4)}"
+    title = f"{sentence(title_of(sweep.study, metric))} by {listing(sweep.keys, 4)}"
     alt = f"{title}. It runs from {values.min():.3g} to {values.max():.3g}."
     if len(sweep.keys) == 1:
         return _one_key(sweep, metric, title, alt)
@@ -108,15 +111,18 @@ def _charts(sweep: Sweep, metrics: list[str]) -> Iterator[Block]:
             "A hollow bar could be noise."
         )
     elif any(point.status == "met" for point in sweep.points):
-        yield Note("A ring or a tick marks a point that meets every target.")
+        yield Note("A ring or a tick marks a design that meets every target.")
     wanted = sweep.study.targets.at(sweep.study.players)
-    targets = [
-        f"{label_of(metric)}, {'by number of players' if _target_varies(sweep, metric) else range_of(ends, metric)}"
-        for metric, ends in wanted.items()
-    ]
-    yield Note(f"The targets: {'; '.join(targets)}.")
+    ranges = {
+        metric: "by number of players"
+        if _target_varies(sweep, metric) or metric not in wanted
+        else range_of(wanted[metric], metric)
+        for metric in sweep.standings
+    }
+    targets = "; ".join(f"{title_of(sweep.study, metric)}, {said}" for metric, said in ranges.items())
+    yield Note(f"The targets: {targets}.")
     widest = [
-        f"{label_of(metric)}, ±{roughly(half, 2)}{' points' if is_fraction(metric) else ''}"
+        f"{title_of(sweep.study, metric)}, ±{roughly(half, 2)}{' points' if is_fraction(metric) else ''}"
         for metric in metrics
         if math.isfinite(half := _known_to(sweep, metric))
     ]
@@ -130,7 +136,7 @@ def _row(sweep: Sweep, index: int, metrics: list[str]) -> list[Cell | str | floa
     return [
         *(value if type(value) in (int, float) else as_typed(value) for value in values),
         *(Cell.of(estimate_at(sweep, index, metric), metric) for metric in metrics),
-        standing(point, label_of),
+        standing(point, partial(title_of, sweep.study)),
     ]
 
 
@@ -143,12 +149,12 @@ def _tables(sweep: Sweep, metrics: list[str]) -> Iterator[Block]:
     if len(played) > _MOST_ROWS:
         played = sorted(played, key=lambda index: _best_first(sweep.points[index]))[:_MOST_ROWS]
         yield Note(f"These are the first {_MOST_ROWS}, those that meet the targets first. results.csv has them all.")
-    headings = [*sweep.keys, *(sentence(label_of(metric)) for metric in metrics), "Targets"]
-    yield Table("Every point", headings, [_row(sweep, index, metrics) for index in played], folded=len(played) > 40)
-    yield Note("All points play the same seeds, and each is judged at its own number of players.")
+    headings = [*sweep.keys, *(sentence(title_of(sweep.study, metric)) for metric in metrics), "Targets"]
+    yield Table("Every design", headings, [_row(sweep, index, metrics) for index in played], folded=len(played) > 40)
+    yield Note("All designs play the same seeds, and each is judged at its own number of players.")
     if invalid := [point for point in sweep.points if point.error]:
         rows = [[setting(point), point.error or ""] for point in invalid[:_MOST_ROWS]]
-        yield Table("Points that were not played", ["Point", "Why"], rows)
+        yield Table("Designs that were not played", ["Design", "Why"], rows)
 
 
 def _subtitle(sweep: Sweep, size: str) -> str:
@@ -162,9 +168,11 @@ def _subtitle(sweep: Sweep, size: str) -> str:
 def sweep_page(sweep: Sweep) -> Document:
     study, metrics = sweep.study, swept_metrics(sweep)
     sections = section("figures", "How the figures change", _charts(sweep, metrics))
-    sections += section("points", "The points", _tables(sweep, metrics))
+    sections += section("points", "The designs", _tables(sweep, metrics))
     unswept = Note("The keys that are swept take the values above, in place of any given here.")
     sections += section("assumptions", "What this rests on", [unswept, *what_it_rests_on(study)])
-    size = f"{counted(len(sweep.points), 'point')}, {counted(sum(point.games for point in sweep.points), 'game')}"
+    size = f"{counted(len(sweep.points), 'design')}, {counted(sum(point.games for point in sweep.points), 'game')}"
     title = study.values["title"] or f"{study.title}: a sweep of {listing(sweep.keys, 3)}"
-    return Document(title, _subtitle(sweep, size), sweep_findings(sweep), sections)
+    how = Note(f"A design is one setting of {listing(sweep.keys, 3)}. {HOW_TO_READ}")
+    opening: list[Block] = [*notice([*sweep.sheet_notes, *sweep.notes]), how]
+    return Document(title, _subtitle(sweep, size), sweep_findings(sweep), sections, opening=opening)

@@ -4,20 +4,51 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from ...analysis import BotFit, Result, Tuning
 from ...analysis.metric_names import is_fraction
+from ...analysis.tuning.outcomes import Design
 from ...analysis.tuning.space import Change, plain
 from ..document import Block, Cell, Document, Note, Table, section
-from ..tuning_findings import effort_text, fit_finding, subject_of, trade_off, tuning_findings
-from ..words import counted, headline_metrics, label_of, range_of, sentence
-from .common import axis_label, interval_chart, subtitle, what_it_rests_on
+from ..labels import title_of
+from ..placing import places
+from ..tuning_findings import effort_text, fit_finding, subject_of, trade_off, tuning_findings, under_bot
+from ..words import counted, headline_metrics, range_of, sentence
+from .common import HOW_TO_READ, axis_label, interval_chart, subtitle, what_it_rests_on
+from .sheets import notice
 
 
 def tuning_page(done: Tuning | BotFit) -> Document:
     return _fit_page(done) if isinstance(done, BotFit) else _design_page(done)
 
 
-def _changes_table(title: str, changes: Sequence[Change]) -> Block:
-    rows = [[change.label, plain(change.before), plain(change.after), change.key] for change in changes]
-    return Table(title, ["What", "Before", "After", "Key"], rows) if rows else "Nothing."
+def _value(value: object) -> str | float:
+    return value if isinstance(value, int | float) and not isinstance(value, bool) else plain(value)
+
+
+def _weights_table(changes: Sequence[Change]) -> Block:
+    rows = [[change.label, _value(change.before), _value(change.after), change.key] for change in changes]
+    return Table("Weights", ["What", "Before", "After", "Key"], rows) if rows else "Nothing."
+
+
+def _what(change: Change) -> str:
+    """A card's bare name stands for its count."""
+    is_count = change.key.endswith(".count") and change.label != change.key
+    return f"{change.label} count" if is_count else change.label
+
+
+def _changes_table(title: str, tuning: Tuning, design: Design, folded: bool = False) -> Table:
+    rows = [
+        [_what(change), _value(change.before), _value(change.after), place]
+        for change, place in places(tuning.study, design)
+    ]
+    return Table(title, ["What", "From", "To", "Where"], rows, folded)
+
+
+def _changes(tuning: Tuning) -> Iterator[Block]:
+    yield _changes_table("Changes", tuning, tuning.best) if tuning.best.changes else "Nothing."
+    if tuning.path and tuning.best.changes:
+        ready = f"{tuning.path.parent.name}/{tuning.path.name}"
+        yield f"Your own files are untouched. A copy with these changes is ready to run: {ready}, in the result folder."
+    yield from tuning.notes
+    yield Note(effort_text(tuning.effort, "design"))
 
 
 def _at(result: Result, players: int) -> Result:
@@ -32,6 +63,7 @@ def _targets(tuning: Tuning) -> Iterator[Block]:
         for before, after in pairs
     ]  # fmt: skip
     yield Table("Targets", ["Metric", "Target", "Before", "After", "Verdict"], rows)
+    yield Note(HOW_TO_READ)
     for metric, wanted in dict.fromkeys((after.metric, after.wanted) for _, after in pairs):
         alike = [pair for pair in pairs if (pair[1].metric, pair[1].wanted) == (metric, wanted)]
         if metric == "unfinished" and all(verdict.status == "met" for pair in alike for verdict in pair):
@@ -42,9 +74,9 @@ def _targets(tuning: Tuning) -> Iterator[Block]:
             for when, verdict in zip(("before", "after"), pair, strict=True)
         }
         scale = 100 if is_fraction(metric) else 1
-        title = f"{sentence(label_of(metric))}, against {range_of(wanted, metric)}"
+        title = f"{sentence(title_of(tuning.study, metric))}, against {range_of(wanted, metric)}"
         yield interval_chart(
-            title, estimates, metric, axis_label(metric), target=(wanted[0] * scale, wanted[1] * scale)
+            title, estimates, metric, axis_label(tuning.study, metric), target=(wanted[0] * scale, wanted[1] * scale)
         )
 
 
@@ -53,7 +85,7 @@ def _side_effects(tuning: Tuning) -> Iterator[Block]:
     drama = [metric for metric in ("draws", "lead_changes", "comeback", "margin") if metric in after.metrics]
     counters = [metric for metric in after.metrics if metric.startswith("counters.") and metric.count(".") == 1]
     rows: list[list[Cell | str]] = [
-        [sentence(label_of(metric)), Cell.of(before[metric], metric), Cell.of(after[metric], metric)]
+        [sentence(title_of(tuning.study, metric)), Cell.of(before[metric], metric), Cell.of(after[metric], metric)]
         for metric in dict.fromkeys([*headline_metrics(after), *drama, *counters])
         if metric not in after.study.targets.at(after.study.players)
     ]
@@ -76,6 +108,8 @@ def _alternatives(tuning: Tuning) -> Iterator[Block]:
     numbered = {f"Alternative {number}": design for number, design in enumerate(tuning.alternatives, 1)}
     for name, design in numbered.items():
         yield f"{name}: {design.words}. {sentence(trade_off(design, tuning))}."
+        if design.changes:
+            yield _changes_table(f"Where to change it, for {name.lower()}", tuning, design, folded=True)
     if numbered:
         results = {"The pick": tuning.best.result} | {name: design.result for name, design in numbered.items()}
         yield _side_by_side("Each design's figures", tuning, results)
@@ -83,6 +117,7 @@ def _alternatives(tuning: Tuning) -> Iterator[Block]:
 
 def _other_bots(tuning: Tuning) -> Iterator[Block]:
     if tuning.other_bots:
+        yield from (under_bot(tuning, bot) for bot in tuning.other_bots)
         yield _side_by_side("The pick, with each bot in every seat", tuning, tuning.other_bots)
         games = min(result.games for result in tuning.other_bots.values())
         yield Note(f"From {counted(games, 'game')} for each bot and player count. The search used none of these bots.")
@@ -90,9 +125,8 @@ def _other_bots(tuning: Tuning) -> Iterator[Block]:
 
 def _design_page(tuning: Tuning) -> Document:
     best = tuning.best
-    changes = [_changes_table("Changes", best.changes), *tuning.notes, Note(effort_text(tuning.effort, "design"))]
     sections = [
-        *section("changes", "What to change", changes),
+        *section("changes", "What to change", _changes(tuning)),
         *section("targets", "Before and after", _targets(tuning)),
         *section("effects", "What else moves", _side_effects(tuning)),
         *section("alternatives", "Other ways" if tuning.met else "The trade-off", _alternatives(tuning)),
@@ -100,7 +134,11 @@ def _design_page(tuning: Tuning) -> Document:
         *section("assumptions", "What it rests on", what_it_rests_on(best.study)),
     ]
     about = subtitle(best.result.study, counted(best.result.games, "fresh game"))
-    return Document(f"{tuning.study.title}: tuned", about, tuning_findings(tuning), sections)
+    # The answer stands alone at the top, with only the clear misses under other bots to qualify it.
+    answer, *others = tuning_findings(tuning)
+    misses = [finding for finding in others if finding.section == "bots" and finding.severity == "watch"]
+    title, opening = f"{tuning.study.title}: tuned", notice(tuning.study.notes)
+    return Document(title, about, [answer, *others], sections, opening=opening, on_top=[answer, *misses])
 
 
 def _fit_page(fit: BotFit) -> Document:
@@ -108,7 +146,7 @@ def _fit_page(fit: BotFit) -> Document:
     shares = {fit.bot: before[fit.metric], fit.name: after[fit.metric]}
     blocks = [
         interval_chart("Wins with the old weights and the new", shares, "bots", "% of games won"),
-        _changes_table("Weights", fit.changes),
+        _weights_table(fit.changes),
         Note(effort_text(fit.effort, "bot")),
     ]
     sections = [
@@ -116,4 +154,6 @@ def _fit_page(fit: BotFit) -> Document:
         *section("assumptions", "What it rests on", what_it_rests_on(fit.study)),
     ]
     about = subtitle(after.study, counted(after.games, "fresh game"))
-    return Document(f"{fit.study.title}: {fit.bot}, tuned", about, [fit_finding(fit)], sections)
+    return Document(
+        f"{fit.study.title}: {fit.bot}, tuned", about, [fit_finding(fit)], sections, opening=notice(fit.study.notes)
+    )

@@ -18,7 +18,7 @@ from tabletune.analysis import compare, load_study, replay, run, sweep, tune
 from tabletune.reports import write_replay, write_report
 
 OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
-PHONE = 390
+PHONE = 320
 
 # Lays a chart out in the page, and gives its size and each of its texts with the box around it.
 CHART_TEXTS = """image => {
@@ -33,6 +33,8 @@ CHART_TEXTS = """image => {
     holder.remove();
     return [frame.width, frame.height, texts];
 }"""
+OVERFLOWING_HEADINGS = """[...document.querySelectorAll("th button")]
+    .filter(heading => heading.scrollWidth > heading.clientWidth + 1).map(heading => heading.textContent)"""
 
 
 @pytest.fixture(scope="module")
@@ -82,6 +84,8 @@ def assert_sound(browser, path):
         assert not re.search(r"\b(nan|inf|None)\b(?! of)", page.inner_text("body"))
         for link in page.eval_on_selector_all("a[href^='#']", "links => links.map(link => link.hash.slice(1))"):
             assert page.evaluate("id => !!document.getElementById(id)", link)
+        assert not page.evaluate(OVERFLOWING_HEADINGS)
+        assert page.locator("a[download]").count() == page.locator("figure, table").count()
         for image in page.locator("figure img").all():
             assert_legible(image)
 
@@ -101,12 +105,26 @@ def pages(tmp_path_factory, awkward):
     changed = compare(awkward, vs={"cards._joker.count": 9, "cards.pay_$5_or_$10.count": 9}, games=200)
     wanted = {"goal": 30, "tune.komi": "0..8", "targets.seat_gap": [0, 0.08]}
     tuned = tune(load_study("pig", wanted), budget=60_000, out=folder / "tuned")
-    subjects = {"sweep": swept, "comparison": changed, "tuning": tuned, "stored": run("pig", games=200)}
+    long_key = sweep(
+        RAFFLE,
+        {"cards.ticket_1.gift": [1, 2], "bot.bold.without": ["Ticket 1"], "max_turn_steps": [50]},
+        games=20,
+        jit=False,
+    )
+    subjects = {
+        "long keys": long_key,
+        "sweep": swept,
+        "comparison": changed,
+        "tuning": tuned,
+        "stored": run("pig", games=200),
+    }
     made = {kind: write_report(subject, folder / kind).path for kind, subject in subjects.items()}
     return made | {kind: folder / f"{kind}.html" for kind in ("index", RACE, MAZE, "replay")}
 
 
-@pytest.mark.parametrize("kind", ["index", RACE, MAZE, "replay", "sweep", "comparison", "tuning", "stored"])
+@pytest.mark.parametrize(
+    "kind", ["index", RACE, MAZE, "replay", "sweep", "long keys", "comparison", "tuning", "stored"]
+)
 def test_a_page_works_offline_on_a_phone_and_no_chart_has_text_overlapping_or_cut_off(browser, pages, kind):
     assert_sound(browser, pages[kind])
 
@@ -133,6 +151,32 @@ def test_the_index_leads_to_each_report_and_back(browser, pages):
             assert page.inner_text("h1") == title
             page.get_by_text("All reports").click()
             assert page.inner_text("h1") == "Balance reports"
+
+
+def test_each_verdict_on_the_index_leads_to_its_section(browser, pages):
+    with opened(browser, pages["index"]) as page:
+        verdicts = page.locator(".verdict")
+        assert verdicts.count() == page.locator(".verdict a").count() == 8
+        for number in (1, 4):
+            lead = verdicts.nth(number).locator("strong").inner_text()
+            verdicts.nth(number).click(position={"x": 20, "y": 10})
+            page.wait_for_url("**/*.html#*")
+            assert lead in page.inner_text(":target")
+            page.go_back()
+
+
+def test_after_back_the_replays_menu_names_the_game_on_the_board(browser, pages):
+    with opened(browser, pages[RACE]) as page:
+        page.locator(".viewer select").select_option(index=2)
+        page.get_by_label("Next step").click()
+        page.get_by_text("All reports").click()
+        page.wait_for_url("**/index.html")
+        page.go_back()
+        count = page.locator(".viewer output").inner_text()
+        assert count.startswith(f"Step {int(page.locator('.viewer input').input_value()) + 1} of")
+        named = page.locator(".viewer option:checked").inner_text()
+        games = page.locator(".viewer script").evaluate("data => JSON.parse(data.textContent).games")
+        assert count.endswith(f" of {next(len(game['steps']) for game in games if game['name'] == named)}")
 
 
 def test_a_table_sorts_by_its_figures_both_ways(browser, pages):
@@ -194,6 +238,9 @@ def test_names_come_through_tables_verdicts_charts_data_and_replays_as_typed(bro
         assert set(AWKWARD_NAMES) <= names_in_csv(
             base64.b64decode(chart.locator("a").get_attribute("href").split(",")[1])
         )
+        for section in ("sheets", "items"):
+            data = page.locator(f"#{section} h3 a").get_attribute("href").split(",")[1]
+            assert set(AWKWARD_NAMES) <= names_in_csv(base64.b64decode(data))
         files = page.eval_on_selector_all("a[download]", "links => links.map(link => link.download)")
         assert all(re.fullmatch(r"\w[\w.-]*\.csv", name) for name in files)
 

@@ -55,14 +55,14 @@ def test_an_invalid_point_is_listed_with_its_reason_and_the_rest_go_on():
     assert [point.games for point in done.points] == [0, 100, 0]
     assert [one["set"]["goal"] for one in done.to_json()["invalid"]] == [0, "many"]
     assert "goal is 0, but must be a whole number from 1" in done.points[0].error
-    assert done.warnings == ["2 of 3 points are invalid, and were not played."]
+    assert done.warnings == ["2 of 3 designs are invalid, and were not played."]
     assert "Not played: goal = many" in "\n".join(sweep_lines(done))
 
 
 @pytest.mark.parametrize(
     ("vary", "message"),
     [
-        ({"goal": "-1,0"}, "No point"),
+        ({"goal": "-1,0"}, "No design"),
         ({"gaol": "1..3"}, '"goal"'),
         ({}, "nothing to sweep"),
         ({"games": "1,2"}, "games"),
@@ -97,7 +97,7 @@ def test_a_long_sweep_says_how_long_it_will_take_before_it_starts(monkeypatch, c
     count_games(monkeypatch, fail_after=200_000)
     with pytest.raises(KeyboardInterrupt):
         sweep("pig", {"goal": "91..100"}, games=10**9, progress=True)
-    assert "10 points and 10,000,000,000 games to play: this should take about" in capsys.readouterr().err
+    assert "10 designs and 10,000,000,000 games to play: this should take about" in capsys.readouterr().err
 
 
 def test_json_in_pieces_is_the_whole():
@@ -182,12 +182,12 @@ def test_a_target_met_only_by_luck_among_many_points_is_not_recommended():
 def test_the_findings_name_points_that_meet_the_targets_or_say_that_none_does():
     study = load_study("pig", {"targets.turns.mean": [8, 13]})
     assert (
-        "met at 1 of 3 points. With the most room to spare: goal = 60"
+        "met in 1 of 3 designs. With the most room to spare: goal = 60"
         in (texts(sweep(study, {"goal": "10,60,200"}, games=2000))["targets"])
     )
     hopeless = sweep(study, {"goal": "5,10"}, games=2000)
     assert hopeless.missed
-    assert texts(hopeless)["targets"].startswith("problem: No point meets")
+    assert texts(hopeless)["targets"].startswith("problem: No design meets")
 
 
 @pytest.mark.parametrize(("name", "size"), [("card-mix", 81), ("shop-prices", 48), ("decay-and-income", 30)])

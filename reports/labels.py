@@ -1,0 +1,52 @@
+"""What a metric is called in a game's own words, and what it is measured in."""
+
+from ..analysis.metric_names import is_fraction
+from ..analysis.study import Study
+from ..sim.engine.params import key_of
+from .words import label_of, unit_of
+
+_UNITS = {"lead_changes": "times a game", "place": "place", "score": "score", "counters": "average"}
+
+
+def unit_name(metric: str, change: bool = False) -> str:
+    """A unit that stands alone, as in a spreadsheet's heading."""
+    unit = unit_of(metric, change).strip()
+    if is_fraction(metric):
+        return "%" if unit == "%" else "percentage points"
+    return unit or _UNITS.get(metric.split(".")[0], "")
+
+
+def _counter(study: Study, metric: str) -> tuple[str, str] | None:
+    """A counter's description, and the name of the card, item or space that it is kept for, if any."""
+    family, _, rest = metric.partition(".")
+    name, _, key = rest.partition(".")
+    counter = study.game.counters.get(name) if family == "counters" else None
+    if counter is None:
+        return None
+    meanings = [other.meaning for other in study.game.counters.values() if other.shape == counter.shape]
+    meaning = counter.meaning or name.replace("_", " ")
+    if meanings.count(meaning) > 1:
+        meaning += f" ({name})"
+    if not key:
+        return meaning, ""
+    per = str(counter.shape[0])
+    names = study.game.labels.get(per) or study.inputs.names(per)
+    # Another design of a sweep or a comparison may have a card that this one lacks.
+    return meaning, next((one for one in names if key_of(one) == key), key.replace("_", " "))
+
+
+def title_of(study: Study, metric: str) -> str:
+    """A metric's label, for a heading or a row. A counter goes by its description."""
+    if found := _counter(study, metric):
+        meaning, one = found
+        return f"{one}: {meaning}" if one else meaning
+    return label_of(metric)
+
+
+def named(study: Study, metric: str) -> str:
+    """A metric's label, as it stands inside a sentence."""
+    if found := _counter(study, metric):
+        meaning, one = found
+        return f"“{meaning}” for {one}" if one else f"“{meaning}”"
+    label = label_of(metric)
+    return label if label.startswith("seat ") else f"the {label}"
