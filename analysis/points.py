@@ -126,20 +126,20 @@ class Sweep:
         return found
 
     @cached_property
-    def sheet_notes(self) -> list[str]:
-        """The study's notes; or where the sweep chooses among sheets, those on each sheet that was played."""
+    def by_sheet(self) -> list[Study]:
+        """The study; or where the sweep chooses among sheets, one of the studies that played each."""
         groups = [spec.group for spec in self.study.game.sheets.values()]
         choosing = tuple(f"{group}.{ending}" for group in groups for ending in ("file", "sheet", "columns."))
         keys = [key for key in self.keys if key.startswith(choosing)]
         if not keys:
-            return self.study.notes
+            return [self.study]
         each = {repr([point.set[key] for key in keys]): point for point in self.points if point.games}
-        return list(dict.fromkeys(note for point in each.values() for note in point.study.notes))
+        return [point.study for point in each.values()]
 
     @property
     def notes(self) -> list[str]:
         study = self.study
-        notes = [note for note in self.sheet_notes if note not in study.notes]
+        notes = list(dict.fromkeys(note for one in self.by_sheet for note in one.notes if note not in study.notes))
         if cells := [key for key in self.keys if key.split(".")[0] in study.tables and key not in study.values]:
             notes.append(f"The sweep overrides the sheet's own {', '.join(cells)}.")
         if "players" not in self.keys and study.targets.counts(study.players) != [study.players]:

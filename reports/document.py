@@ -82,6 +82,7 @@ class Notice:
     """What a reader should know before trusting any figure."""
 
     title: str
+    warnings: Sequence[str]  # these likely make the figures wrong
     lines: Sequence[str]
 
 

@@ -3,11 +3,14 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+from ..analysis.inputs.grid import cell_name
 from ..analysis.inputs.keys import CellKeys
 from ..analysis.study import Study
 from ..analysis.tuning.outcomes import Design
 from ..analysis.tuning.space import Change
 from ..sim.engine.params import show
+from ..sim.engine.sheets import Table
+from .words import listing
 
 
 def _by_key(study: Study, change: Change) -> str:
@@ -26,6 +29,19 @@ def _is_scaled(study: Study, design: Design, sheet: str) -> bool:
     return size in design.set or counts[0] != counts[1]
 
 
+def _in_sheet(table: Table, index: int, header: str) -> str:
+    """A card that is listed several times has a cell on each of its rows."""
+    lines = [table.lines[index], *table.repeats.get(table.lines[index], ())]
+    if header == "count" and header not in table.headers:
+        return f"{table.source}: one row for each copy, as row {lines[0]} is"
+    if header not in table.headers:
+        where = f'row{"s" if len(lines) > 1 else ""} {listing(lines, len(lines))}, in a new column "{header}"'
+    else:
+        names = [cell_name(line, table.headers.index(header)) for line in lines]
+        where = f"cell{'s' if len(lines) > 1 else ''} {listing(names, len(names))}"
+    return f"{table.source}, {where}" + (", as their total" if header == "count" and len(lines) > 1 else "")
+
+
 def _place(study: Study, design: Design, change: Change) -> str:
     cells = CellKeys(study.game, study.sheets)
     if change.key not in cells:
@@ -39,7 +55,7 @@ def _place(study: Study, design: Design, change: Change) -> str:
     # A key of the study wins over its cell, so that changing the cell would do nothing.
     if scaled or shipped or change.key in study.given:
         return _by_key(study, change)
-    return f"{table.source}, row {table.lines[index]}, column {header}"
+    return _in_sheet(table, index, header)
 
 
 def places(study: Study, design: Design) -> Iterator[tuple[Change, str]]:

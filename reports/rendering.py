@@ -113,8 +113,9 @@ def _markdown(block: Block, files: dict[str, bytes], folder: str, links: Mapping
         yield f"**{_escape(block.title)}** ([data]({name}))"
         yield "\n".join(f"| {' | '.join(line)} |" for line in lines)
     elif isinstance(block, Notice):
+        warnings = [f"- **Warning:** {_escape(line)}" for line in block.warnings]
         yield f"**{_escape(block.title)}**"
-        yield "\n".join(f"- {_escape(line)}" for line in block.lines)
+        yield "\n".join([*warnings, *(f"- {_escape(line)}" for line in block.lines)])
     elif isinstance(block, Viewer):
         for name, replay in block.replays.items():
             ending = _escape(replay.steps[-1].events[-1].text)

@@ -87,5 +87,5 @@ def balance_page(survey: Survey) -> Document:
         if blocks := [*(finding for finding in findings if finding.section == name), *content]:
             sections.append(Section(name, title, blocks))
     heading = subtitle(survey.study, counted(result.games, "game"))
-    opening: list[Block] = [*notice(survey.study.notes), _glance(result), _how_to_read(survey)]
+    opening: list[Block] = [*notice(survey.study.notes, survey.study.warnings), _glance(result), _how_to_read(survey)]
     return Document(survey.study.title, heading, findings, sections, opening=opening, reminders=reminders(survey.study))

@@ -58,8 +58,7 @@ def _changes(comparison: Comparison) -> Iterator[Block]:
     yield from map(Note, comparison.notes)
 
 
-def _notes(comparison: Comparison) -> Iterator[str]:
-    before, after = comparison.a.study.notes, comparison.b.study.notes
+def _of_either(before: list[str], after: list[str]) -> Iterator[str]:
     yield from (note if note in after else f"Before (A): {note}" for note in before)
     yield from (f"After (B): {note}" for note in after if note not in before)
 
@@ -73,5 +72,7 @@ def comparison_page(comparison: Comparison) -> Document:
     ]
     size = counted(comparison.a.games, "paired game")
     title, findings = f"{study.title}: before and after", comparison_findings(comparison)
-    opening: list[Block] = [*notice(_notes(comparison)), Note(f"A is the design before, and B after. {HOW_TO_READ}")]
+    old = comparison.a.study
+    notes = notice(_of_either(old.notes, study.notes), _of_either(old.warnings, study.warnings))
+    opening: list[Block] = [*notes, Note(f"A is the design before, and B after. {HOW_TO_READ}")]
     return Document(title, subtitle(study, size), findings, sections, opening=opening)

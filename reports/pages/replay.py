@@ -9,4 +9,4 @@ def replay_page(replay: Replay, command: str) -> Document:
     study, first = replay.study, replay.steps[0].events[0].text
     sections = [Section("replay", f"Game {replay.number}", [Viewer({"": replay})])]
     sections += section("sheets", "What is in the game", sheet_tables(study))
-    return Document(study.title, first, [], sections, command, notice(study.notes))
+    return Document(study.title, first, [], sections, command, notice(study.notes, study.warnings))

@@ -11,10 +11,11 @@ from ..words import sentence
 _MOST_UNFOLDED = 30
 
 
-def notice(notes: Iterable[str]) -> list[Notice]:
+def notice(notes: Iterable[str], warnings: Iterable[str]) -> list[Notice]:
     """The notes on a study's sheets, which open every page: a missing column changes every figure."""
-    lines = list(dict.fromkeys(notes))
-    return [Notice("How the study and its sheets were read", lines)] if lines else []
+    grave = list(dict.fromkeys(warnings))
+    lines = [note for note in dict.fromkeys(notes) if note not in grave]
+    return [Notice("How the study and its sheets were read", grave, lines)] if grave or lines else []
 
 
 def _value(value: object) -> str:

@@ -174,5 +174,6 @@ def sweep_page(sweep: Sweep) -> Document:
     size = f"{counted(len(sweep.points), 'design')}, {counted(sum(point.games for point in sweep.points), 'game')}"
     title = study.values["title"] or f"{study.title}: a sweep of {listing(sweep.keys, 3)}"
     how = Note(f"A design is one setting of {listing(sweep.keys, 3)}. {HOW_TO_READ}")
-    opening: list[Block] = [*notice([*sweep.sheet_notes, *sweep.notes]), how]
+    notes = [*(note for one in sweep.by_sheet for note in one.notes), *sweep.notes]
+    opening: list[Block] = [*notice(notes, (text for one in sweep.by_sheet for text in one.warnings)), how]
     return Document(title, _subtitle(sweep, size), sweep_findings(sweep), sections, opening=opening)

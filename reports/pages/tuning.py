@@ -137,7 +137,7 @@ def _design_page(tuning: Tuning) -> Document:
     # The answer stands alone at the top, with only the clear misses under other bots to qualify it.
     answer, *others = tuning_findings(tuning)
     misses = [finding for finding in others if finding.section == "bots" and finding.severity == "watch"]
-    title, opening = f"{tuning.study.title}: tuned", notice(tuning.study.notes)
+    title, opening = f"{tuning.study.title}: tuned", notice(tuning.study.notes, tuning.study.warnings)
     return Document(title, about, [answer, *others], sections, opening=opening, on_top=[answer, *misses])
 
 
@@ -155,5 +155,9 @@ def _fit_page(fit: BotFit) -> Document:
     ]
     about = subtitle(after.study, counted(after.games, "fresh game"))
     return Document(
-        f"{fit.study.title}: {fit.bot}, tuned", about, [fit_finding(fit)], sections, opening=notice(fit.study.notes)
+        f"{fit.study.title}: {fit.bot}, tuned",
+        about,
+        [fit_finding(fit)],
+        sections,
+        opening=notice(fit.study.notes, fit.study.warnings),
     )

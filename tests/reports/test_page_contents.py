@@ -30,6 +30,10 @@ def blocks(page, kind):
     return {block.title: block for block in every if isinstance(block, kind)}
 
 
+def notes_in(block):
+    return {*block.warnings, *block.lines}
+
+
 def rows_of(data):
     return list(csv.DictReader(io.StringIO(data.decode("utf-8-sig"))))
 
@@ -125,13 +129,14 @@ DOUBTFUL = "name,count,gift,Points to keep\nTip,8,1,1\nBonus,8,2,2\n"
 
 def test_every_kind_of_page_opens_with_the_notes_on_its_sheets(tmp_path):
     study = raffle(tmp_path, DOUBTFUL, games=20)
-    assert any("Points to keep" in note for note in study.notes)
+    assert any("Points to keep" in note for note in study.warnings)
     subjects = [run(study, **PLAIN), sweep(study, {"goal": [5]}, **PLAIN), compare(study, vs={"goal": 5}, **PLAIN)]
     pages = {f"{number}.html": page_of(subject) for number, subject in enumerate(subjects)}
     for page in pages.values():
-        assert page.opening[0].lines == study.notes
+        assert notes_in(page.opening[0]) == set(study.notes)
+        assert page.opening[0].warnings == study.warnings
     for section in index_page(pages, "").sections:
-        assert [block.lines for block in section.blocks if isinstance(block, Notice)] == [study.notes]
+        assert [notes_in(block) for block in section.blocks if isinstance(block, Notice)] == [set(study.notes)]
     shown = write_replay(replay(study, 0, **PLAIN), tmp_path / "replay.html").read_text(encoding="utf-8")
     assert shown.index("Points to keep") < shown.index('class="viewer"')
 
@@ -140,9 +145,9 @@ def test_notes_on_a_sheet_that_only_one_design_reads_are_shown(tmp_path):
     clean, other = load_study(RAFFLE, {"games": 10, "goal": 5}), tmp_path / "other.csv"
     other.write_text(DOUBTFUL)
     swept = sweep(clean, {"deck.file": [str(RAFFLE.with_name("raffle.csv")), str(other)]}, **PLAIN)
-    assert any("Points to keep" in line for line in page_of(swept).opening[0].lines)
+    assert any("Points to keep" in line for line in notes_in(page_of(swept).opening[0]))
     assert any("Points to keep" in note for note in swept.notes)
-    lines = page_of(compare(clean, vs={"deck.file": str(other)}, **PLAIN)).opening[0].lines
+    lines = notes_in(page_of(compare(clean, vs={"deck.file": str(other)}, **PLAIN)).opening[0])
     assert any(line.startswith("After (B): ") and "Points to keep" in line for line in lines)
 
 
