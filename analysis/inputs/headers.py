@@ -125,7 +125,7 @@ class Header:
             return []
         down = zip_longest(*islice(self._cells.values(), TITLE_ROWS))
         named = [dict.fromkeys(filter(None, self._matcher.headers(column))) for column in islice(down, TITLE_ROWS)]
-        most = list(max(named, key=len, default={}))
+        most = max(map(list, named), key=len) if named else []
         return most if len(most) > 1 else []
 
     def _no_header(self) -> str:

@@ -3,6 +3,8 @@
 import datetime
 
 import pytest
+from openpyxl.cell.rich_text import CellRichText, TextBlock
+from openpyxl.cell.text import InlineFont
 from openpyxl.comments import Comment
 from sheet_samples import BOARD, SAMPLES, as_csv, read, refusal, through_libreoffice, workbook
 
@@ -35,7 +37,12 @@ def special_cases():
         Date=[header, ["Hop", datetime.date(2026, 3, 4), "move"]],
         Error=[header, ["Hop", "=1/0", "move"]],
         Merged=[header, ["Hop  along", "2", "move", "3"], ["Leap\nfar", "2", "", ""]],
+        Footnote=[header, ["Hop", "2", "move"]],
+        Block=[["color", "shape"], ["red", "star"], [], [], ["blue", "heart"]],
     )
+    book["Footnote"]["D2"] = CellRichText("3", TextBlock(InlineFont(vertAlign="superscript"), "1"))
+    book["Block"].merge_cells("A2:A4")
+    book["Block"].merge_cells("B2:B4")
     book["Merged"].merge_cells("C2:C3")
     book["Merged"].merge_cells("D2:D3")
     return book
@@ -77,3 +84,13 @@ def test_a_cell_merged_down_holds_for_each_of_its_rows(resaved, suffix):
 @pytest.mark.parametrize("suffix", FORMATS)
 def test_each_tab_is_a_board_and_equal_rows_all_count(resaved, suffix):
     assert [len(table.rows) for table in read_sheet(resaved[f"boards.{suffix}"], "boards", BOARD)] == [40, 144]
+
+
+@pytest.mark.parametrize("suffix", FORMATS)
+def test_a_raised_digit_is_a_footnote(resaved, suffix):
+    assert '(cell D2) is "3¹"' in refusal(resaved[f"special.{suffix}"], tab="Footnote")
+
+
+@pytest.mark.parametrize("suffix", FORMATS)
+def test_each_row_of_a_merged_block_is_a_tile(resaved, suffix):
+    assert [row["color"] for row in read(resaved[f"special.{suffix}"], BOARD, "Block")] == ["red"] * 3 + ["blue"]
