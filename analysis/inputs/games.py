@@ -2,22 +2,30 @@
 
 import hashlib
 import json
+import os
 import tempfile
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from ...sim.engine.errors import InputError, did_you_mean
-from ...sim.engine.game import Game
+from ...sim.engine.game import Game, Inputs
 from ...sim.engine.kernel import Kernel, Mode
 from ...sim.engine.params import show
+from ...sim.engine.preparing import pack_design, prepare_design
 from ...sim.games import shipped_game, shipped_games
 from .files import path_from, read_bytes
-from .importing import import_game
+from .importing import files_read_beside, import_game
 
 # A game that has not changed keeps its Game object, and with it the kernels that are loaded.
 _LOADED: dict[str, Game] = {}
+# On a remote worker, each game's files. They stay, since `prepare` may read them for any design.
+_COPIES: dict[str, tempfile.TemporaryDirectory[str]] = {}
+_COPYING = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -26,11 +34,13 @@ class GameSource:
 
     name: str
     folder: Path = Path()
-    files: dict[str, bytes] = field(default_factory=dict)  # all that a custom game read from its folder
+    # All that a custom game has read from its folder: as it was imported, and then in `prepare`.
+    files: dict[str, bytes] = field(default_factory=dict)
     fingerprint: str = ""  # of the code and constants that its rules reach, wherever they are
 
     @cached_property
     def digest(self) -> str:
+        """Of the files that importing it read. What `prepare` reads counts through the design that it makes."""
         hashes = {name: hashlib.sha256(data).hexdigest() for name, data in self.files.items()}
         return hashlib.sha256(json.dumps([self.name, hashes], sort_keys=True).encode()).hexdigest()
 
@@ -42,12 +52,41 @@ class GameSource:
         if not self.files:
             return shipped_game(self.name)
         if self._key not in _LOADED:  # on a remote worker
-            with tempfile.TemporaryDirectory() as folder:
+            _COPIES.setdefault(self._key, tempfile.TemporaryDirectory(ignore_cleanup_errors=True))
+        if self._key in _COPIES:
+            with _COPYING:
+                folder = Path(_COPIES[self._key].name)
                 for name, data in self.files.items():
-                    Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
-                    Path(folder, name).write_bytes(data)
-                _LOADED.setdefault(self._key, import_game(Path(folder, self.name))[0])
+                    if not (folder / name).is_file() or (folder / name).read_bytes() != data:
+                        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+                        (folder / name).write_bytes(data)
+                if self._key not in _LOADED:
+                    _LOADED[self._key] = import_game(folder / self.name)[0]
         return _LOADED[self._key]
+
+    @contextmanager
+    def keeping_what_is_read(self) -> Iterator[None]:
+        """Around `prepare`, so that the files it reads are stored, and sent to workers, with the game."""
+        if not self.files or self.load().prepare is None:
+            yield
+            return
+        with files_read_beside(Path(os.path.normpath(self.folder / self.name))) as read:
+            yield
+        for name, file in read.items():
+            with suppress(InputError):  # one that is too large to keep is still the game's to read
+                self.files[name] = read_bytes(file, "The game")
+
+    def prepared_digest(self, inputs: Inputs) -> list[str]:
+        """A hash of the design, if a designer's `prepare` adds to it: it may read anything, anywhere."""
+        game = self.load()
+        if not self.files or game.prepare is None:
+            return []
+        try:
+            with self.keeping_what_is_read():
+                digest = prepare_design(game, inputs).digest
+        except InputError:  # whoever goes on to play this design is told why it is refused
+            return []
+        return [] if digest == pack_design(game, inputs).digest else [digest]
 
 
 def find_game(name: Any, folder: Path, where: str) -> GameSource:

@@ -1,5 +1,6 @@
 """Run a designer's game file afresh, and note every file beside it that it imports or reads."""
 
+import ast
 import importlib
 import os
 import sys
@@ -12,8 +13,9 @@ from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
 
-from ...sim.engine.errors import GameError, at_authors_line
+from ...sim.engine.errors import FieldError, GameError, at_authors_line, source_line
 from ...sim.engine.game import Game
+from ...sim.engine.repeatable import refusing_chance
 from .files import read_bytes
 
 _IMPORTING = threading.Lock()
@@ -74,43 +76,73 @@ def _beside(folder: Path) -> Iterator[None]:
 @cache
 def _watch_opened_files() -> None:
     def watch(event: str, arguments: tuple[Any, ...]) -> None:
-        if event == "open" and hasattr(_opened, "paths") and isinstance(arguments[0], str | os.PathLike):
-            _opened.paths.add(Path(os.path.normpath(Path(arguments[0]).absolute())))
+        if event == "open" and hasattr(_opened, "paths"):
+            file, _, flags = arguments
+            if isinstance(file, str | os.PathLike) and not flags & os.O_WRONLY:
+                _opened.paths.add(Path(os.path.normpath(Path(file).absolute())))
 
     sys.addaudithook(watch)
+
+
+@contextmanager
+def files_read_beside(game: Path) -> Iterator[dict[str, Path]]:
+    """Afterwards, the dict has each file that this thread read from a game's folder, by its path from there."""
+    _watch_opened_files()
+    opened: set[Path] = set()
+    found: dict[str, Path] = {}
+    _opened.paths = opened
+    try:
+        yield found
+    finally:
+        del _opened.paths
+    for file in sorted(opened):
+        if file.is_file() and file.suffix != ".pyc" and (name := _name_beside(game, file)):
+            found[name] = file
+
+
+def _name_beside(game: Path, file: Path) -> str | None:
+    libraries = [Path(prefix).resolve() for prefix in (sys.prefix, sys.base_prefix, Path(__file__).parents[2] / "sim")]
+    if any(file.resolve().is_relative_to(lib) and not game.resolve().is_relative_to(lib) for lib in libraries):
+        return None
+    # The game, its folder and the file may each be reached through a link, and the game may follow any of them.
+    for folder in (game.parent, game.parent.resolve(), game.resolve().parent):
+        for spelling in (file, file.parent.resolve() / file.name):
+            if spelling.is_relative_to(folder):
+                return spelling.relative_to(folder).as_posix()
+    return None
 
 
 def import_game(path: Path) -> tuple[Game, dict[str, bytes]]:
     path = Path(os.path.normpath(path))
     module = ModuleType("tabletune_custom_game")
     module.__file__ = str(path)
-    _watch_opened_files()
-    with _IMPORTING, _beside(path.parent):
-        sys.modules[module.__name__], _opened.paths = module, {path}
+    with _IMPORTING, _beside(path.parent), files_read_beside(path) as read, refusing_chance(and_the_clock=False):
+        sys.modules[module.__name__] = module
         try:
             exec(_FreshLoader("", str(path)).get_code(""), vars(module))
         except (Exception, SystemExit) as error:
             raise GameError(_explain(error, path)) from error
         finally:
-            opened = _opened.paths
-            del sys.modules[module.__name__], _opened.paths
+            del sys.modules[module.__name__]
     game = vars(module).get("GAME")
     if not isinstance(game, Game):
         raise GameError(f"{path} must define GAME = Game(...). `tabletune init custom DIR` writes an example.")
-    libraries = [Path(prefix) for prefix in (sys.prefix, sys.base_prefix, Path(__file__).parents[2] / "sim")]
-    own = [
-        file
-        for file in sorted(opened)
-        if file == path
-        or (
-            (file.is_relative_to(path.parent) and file.is_file() and file.suffix != ".pyc")
-            and not any(file.is_relative_to(lib) and not path.is_relative_to(lib) for lib in libraries)
-        )
-    ]
-    return game, {file.relative_to(path.parent).as_posix(): read_bytes(file, "The game") for file in own}
+    return game, {name: read_bytes(file, "The game") for name, file in (read | {path.name: path}).items()}
+
+
+def _line_of_field(error: FieldError) -> str | None:
+    file = getattr(sys.modules.get(error.cls.__module__), "__file__", None)
+    for cls in ast.walk(ast.parse(Path(file).read_bytes())) if file else ():
+        if isinstance(cls, ast.ClassDef) and cls.name == error.cls.__name__:
+            for field in cls.body:
+                if isinstance(field, ast.AnnAssign) and getattr(field.target, "id", "") == error.name:
+                    return f"{file}, line {field.lineno}: {error}\n  {source_line(str(file), field.lineno)}"
+    return None
 
 
 def _explain(error: BaseException, path: Path) -> str:
     if isinstance(error, SyntaxError):
         return f"{error.filename}, line {error.lineno}: {error.msg}.\n  {(error.text or '').strip()}"
+    if isinstance(error, FieldError) and (explained := _line_of_field(error)):
+        return explained
     return at_authors_line(error, str(path))

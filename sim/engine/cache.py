@@ -26,7 +26,7 @@ KEPT = 100
 _DIGEST_BYTES = 32
 _SECONDS_TO_WAIT = 120
 # These shape the machine code without being part of the functions that are hashed.
-_COMPILER_SOURCES = ("native.py", "indexing.py", "linking.py", "lowering.py", "kernel.py")
+_COMPILER_SOURCES = ("native.py", "indexing.py", "linking.py", "lowering.py", "strict.py", "kernel.py")
 
 
 def cache_folder() -> Path:

@@ -60,6 +60,7 @@ def pick(state: GameState, stream: int, count: int) -> int:
 @inline
 def luck(state: GameState, source: int, key: int, occasion: int) -> float:
     """A random fraction that depends on its three labels alone, whatever else has happened in the game."""
+    assert source == int(source) and key == int(key) and occasion == int(occasion), "luck() takes whole numbers"
     return fraction(scramble(scramble(scramble(scramble(state._seed, KEYED), source), key), occasion))
 
 

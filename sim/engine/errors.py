@@ -24,6 +24,15 @@ class GameError(InputError):
     """A game's rules or bots misbehaved."""
 
 
+class FieldError(GameError):
+    """A field of one of a game's classes is declared wrongly."""
+
+    def __init__(self, cls: type, name: str, fault: str) -> None:
+        owner = next((base for base in cls.__mro__ if name in vars(base).get("__annotations__", ())), cls)
+        self.cls, self.name = owner, name
+        super().__init__(f"{owner.__name__}.{name} {fault}")
+
+
 def did_you_mean(word: str, known: Iterable[str]) -> str:
     """A sentence that gives the nearest valid spelling, or nothing if none is near."""
     spellings = {name.lower(): name for name in known}

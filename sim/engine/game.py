@@ -9,11 +9,11 @@ from typing import Any
 import numpy as np
 
 from ..drawing import Mark
-from . import hooks
+from . import declarations, hooks
 from .chance import bot_pick
 from .errors import GameError, did_you_mean, explaining
-from .limits import MAX_CARDS, MAX_KINDS, MAX_ROLES, MAX_SEATS
-from .params import Param, Value
+from .limits import MAX_CARDS, MAX_KINDS
+from .params import Param, Value, key_of
 from .piles import PileSpec
 from .records import Counter, fields, layout, params_of
 from .sheets import SheetSpec, Table
@@ -24,12 +24,10 @@ Labels = Mapping[str, Sequence[str]]  # the names in each sheet and list of labe
 STEPS = ("setup", "legal", "apply", "progress", "redeal", "invariant")
 
 
-def _require_arguments(function: Any, hook: Function, name: str) -> None:
-    arguments = list(inspect.signature(hook).parameters)
-    try:
-        inspect.signature(function).bind(*arguments)
-    except (TypeError, ValueError):
-        raise GameError(f"{name} must be a function that takes ({', '.join(arguments)}).") from None
+def _require_like(function: Any, hook: Function, name: str) -> None:
+    declarations.require_arguments(function, inspect.signature(hook).parameters, name)
+    if not inspect.isfunction(getattr(function, "py_func", function)):
+        raise GameError(f"{name} must be a plain function, made with def.")
 
 
 class Bot:
@@ -39,15 +37,16 @@ class Bot:
     """
 
     def __init__(self, choose: Function, mind: type[Mind] = Mind, /, about: str = "", **weights: Value):
-        _require_arguments(choose, hooks.choose, f"The bot {getattr(choose, '__name__', choose)}")
+        _require_like(choose, hooks.choose, f"The bot {getattr(choose, '__name__', choose)}")
         if not (isinstance(mind, type) and issubclass(mind, Mind)):
             raise GameError('Bot takes a function, then a subclass of Mind. Give a description as about="...".')
         self.choose, self.mind, self.about = choose, mind, about
-        self.weights = params_of(mind)
+        self.fields = {key_of(name): name for name in params_of(mind)}  # of the mind, by the weight's key
+        self.weights = {key: params_of(mind)[name] for key, name in self.fields.items()}
         for name, value in weights.items():
-            if name not in self.weights:
+            if (key := key_of(name)) not in self.weights:
                 raise GameError(f'{mind.__name__} has no weight "{name}".{did_you_mean(name, self.weights)}')
-            self.weights[name] = replace(self.weights[name], default=self.weights[name].validate(value, name))
+            self.weights[key] = replace(self.weights[key], default=self.weights[key].validate(value, name))
 
 
 @inline
@@ -101,6 +100,8 @@ class Game:
     more_keys: Callable[[Mapping[str, Sequence[Table]]], Iterable[Param]] | None = None
 
     events: Mapping[str, str] = field(default_factory=dict)
+    # For an event that its template words badly, as with plurals: a function from its fields to its text.
+    phrases: Mapping[str, Callable[[Mapping[str, Any]], str]] = field(default_factory=dict)
     lead_ins: Sequence[str] = ()  # events, such as a roll, that a replay shows with the action that follows them
     labels: Labels = field(default_factory=dict)
     grids: Mapping[str, tuple[int, int]] = field(default_factory=dict)  # labels laid out as rows, columns
@@ -110,46 +111,24 @@ class Game:
     notes: Mapping[str, str] = field(default_factory=dict)  # for the report's "seats" and "assumptions"
 
     def __post_init__(self) -> None:
-        fewest, most = self.players
-        if not 1 <= fewest <= (self.usual_players or fewest) <= most <= MAX_SEATS:
-            raise GameError(f"players must be (fewest, most), from 1 to {MAX_SEATS}, around usual_players.")
-        if self.shared_win not in ("", "tie", "team"):
-            raise GameError('shared_win must be "tie" or "team".')
-        if len(self.roles) > MAX_ROLES:
-            raise GameError(f"A game has at most {MAX_ROLES} roles.")
+        declarations.check_arguments(self)
         for cls, base in ((self.state, GameState), (self.design, GameDesign)):
             if not (isinstance(cls, type) and issubclass(cls, base)):
                 raise GameError(f"{getattr(cls, '__name__', cls)} must be a subclass of {base.__name__}.")
         for step in STEPS:
-            if getattr(self, step) is not None:
-                _require_arguments(getattr(self, step), getattr(hooks, step), step)
+            if getattr(self, step) is not None or step == "apply":
+                _require_like(getattr(self, step), getattr(hooks, step), step)
         for name in ("prepare", "more_keys"):
             object.__setattr__(self, name, explaining(getattr(self, name)))
         for name, bot in self.bots.items():
             if not isinstance(bot, Bot):
                 raise GameError(f'The bot "{name}" must be given as Bot(function).')
-        if "search" in self.bots or "random" in self.bots:
-            raise GameError("Every game has the bots random and search. Give yours other names.")
-        for spec in self.sheets.values():
-            spec.layout()  # so that a mistake in its columns shows while the game's file loads
-        for name, pile in self.piles.items():
-            if pile.sheet not in self.sheets or not self.sheets[pile.sheet].counted:
-                raise GameError(f'The pile {name} needs a Deck sheet named "{pile.sheet}" in the design.')
-        for name, counter in self.counters.items():
-            other = self.counters.get(counter.over)
-            if counter.over and (other is None or other.shape != counter.shape):
-                raise GameError(f'The counter {name} is over "{counter.over}", but no like counter is so named.')
-        self._check_the_names_in_sheets()
+            declarations.check_class(bot.mind, "bot", self.capacities)
+        declarations.check_class(self.design, "design", self.capacities)
+        declarations.check_class(self.state, "state", self.capacities)
+        declarations.check_keys(self)
+        declarations.check_references(self)
         _ = self.state_type, self.design_type, self.mind_type
-
-    def _check_the_names_in_sheets(self) -> None:
-        for name, spec in self.sheets.items():
-            if spec.used and (spec.used not in self.counters or self.counters[spec.used].shape != (name,)):
-                raise GameError(f'used="{spec.used}" needs a counter of that name in the state, with per="{name}".')
-            if spec.price and spec.price not in spec.columns:
-                raise GameError(
-                    f'price="{spec.price}" is not a column of {name}.{did_you_mean(spec.price, spec.columns)}'
-                )
 
     @cached_property
     def all_bots(self) -> dict[str, Bot]:
@@ -161,7 +140,13 @@ class Game:
 
     @cached_property
     def params(self) -> dict[str, Param]:
-        return {declared.key: declared for declared in params_of(self.design).values()}
+        declared = params_of(self.design)
+        return {key: replace(declared[name], key=key) for name, key in self.keys.items()}
+
+    @cached_property
+    def keys(self) -> dict[str, str]:
+        """Each parameter's key, by its name in the design. Like every key of a study, it is in lower case."""
+        return {name: key_of(declared.key) for name, declared in params_of(self.design).items()}
 
     @cached_property
     def sheets(self) -> dict[str, SheetSpec]:

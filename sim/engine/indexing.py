@@ -36,7 +36,7 @@ class Fields(types.Record):  # type: ignore[misc]
 register_model(Fields)(models.RecordModel)
 
 
-def _only_touching(builder: Any, access: Any, kind: str) -> Any:
+def only_touching(builder: Any, access: Any, kind: str) -> Any:
     """Mark a load or a store. Two that are of different kinds never reach the same word."""
     module, zero = builder.module, cgutils.intp_t(0)
     node = module.add_metadata([kind, module.add_metadata(["tabletune"]), zero])
@@ -56,7 +56,7 @@ def _get_field(context: Any, builder: Any, fields: Any, record: Any, name: str) 
     address = _field(context, builder, fields, record, name)
     if address is None:
         return arrayobj.record_getattr(context, builder, fields, record, name)
-    return _only_touching(builder, builder.load(address), name)
+    return only_touching(builder, builder.load(address), name)
 
 
 @lower_setattr_generic(Fields)  # type: ignore[untyped-decorator]
@@ -66,7 +66,7 @@ def _set_field(context: Any, builder: Any, signature: Any, args: Any, name: str)
     if address is None:
         arrayobj.record_setattr(context, builder, signature, args, name)
     else:
-        _only_touching(builder, builder.store(context.cast(builder, args[1], kind, fields.typeof(name)), address), name)
+        only_touching(builder, builder.store(context.cast(builder, args[1], kind, fields.typeof(name)), address), name)
 
 
 def numba_type(dtype: np.dtype[Any]) -> Any:
@@ -100,7 +100,7 @@ def _address(context: Any, builder: Any, signature: Any, args: Any) -> Any:
 def _get(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     address = _address(context, builder, signature, args)
     if address is not None:
-        return _only_touching(builder, builder.load(address), signature.args[0].name)
+        return only_touching(builder, builder.load(address), signature.args[0].name)
     several = isinstance(signature.args[1], types.BaseTuple)
     usual = arrayobj.getitem_array_tuple if several else arrayobj.getitem_arraynd_intp
     return usual(context, builder, signature, args)
@@ -111,7 +111,7 @@ def _set(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     if address is None:
         return arrayobj.setitem_array(context, builder, signature, args)
     cells, _, kind = signature.args
-    _only_touching(builder, builder.store(context.cast(builder, args[2], kind, cells.dtype), address), cells.name)
+    only_touching(builder, builder.store(context.cast(builder, args[2], kind, cells.dtype), address), cells.name)
     return context.get_dummy_value()
 
 

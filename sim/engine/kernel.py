@@ -11,7 +11,7 @@ from typing import Any
 import numba
 from numba.core.registry import CPUDispatcher
 
-from . import hooks
+from . import hooks, stand_ins
 from .audit import ask_and_audit, verify_action, verify_state
 from .cache import KernelFile, build_name
 from .errors import GameError
@@ -47,7 +47,7 @@ class _Callee(CPUDispatcher):  # type: ignore[misc]
 
 
 def _dispatcher(function: FunctionType, checked: bool) -> Any:
-    ours = function.__dict__["origin"].startswith(_OURS)
+    ours = function.__dict__["origin"].startswith(_OURS) and function.__dict__["origin"] != stand_ins.__name__
     entry = function.__code__ is play_games.__code__
     options = {
         "nopython": True,

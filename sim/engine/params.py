@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
-from .errors import InputError, did_you_mean
+from .errors import GameError, InputError, did_you_mean
 
 Value = bool | int | float | str | None
 
@@ -98,6 +98,12 @@ class Param:
         return value
 
 
+def _listed(choices: Sequence[str]) -> tuple[str, ...]:
+    if isinstance(choices, str | set | frozenset):
+        raise GameError('choices must be a list of words, in order, as in choices=["near", "far"].')
+    return tuple(choices)
+
+
 def param(
     default: Value,
     meaning: str,
@@ -110,7 +116,7 @@ def param(
     chosen_for: str = "",
 ) -> Any:
     """Declare a parameter of a design, or a weight of a bot. Its key is its name, unless `key` is given."""
-    return Param(default, meaning, low, high, tuple(choices), assumed, key, chosen_for=chosen_for)
+    return Param(default, meaning, low, high, _listed(choices), assumed, key, chosen_for=chosen_for)
 
 
 def column(
@@ -128,4 +134,4 @@ def column(
     An empty cell means `blank`. With neither `blank` nor `required`, rules see it as -1.
     `repeats=3` also reads `effect2` and `effect3`, and rules index it as `[row, 0..2]`.
     """
-    return Param(blank, meaning, low, high, tuple(choices), required=required, repeats=repeats)
+    return Param(blank, meaning, low, high, _listed(choices), required=required, repeats=repeats)

@@ -57,7 +57,7 @@ def loop_with(decide: Function) -> Function:
         verified: bool,
     ) -> None:
         """Play one game. If it is `verified`, its first actions are also written down."""
-        state, steps = states[LIVE], 0
+        state, steps, handovers = states[LIVE], 0, 0
         hooks.setup(state, design)
         while keep_going(state):
             if verified:
@@ -68,11 +68,17 @@ def loop_with(decide: Function) -> Function:
                 if steps < len(actions):
                     actions[steps] = action
                 job.recorded = steps + 1
+            turn = state.turn
             hooks.apply(state, design, action)
+            if verified:
+                handovers += state.turn != turn
             steps += 1
             publish(aids[1], STEPS, steps)
         if verified:
             verify_state(state, design)
+            assert state.turns > 1 or handovers < 2, (
+                "the rules pass play on by setting state.turn, so no turn is counted. Call end_turn() or pass_turn()"
+            )
 
     return play_out
 

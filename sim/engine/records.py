@@ -121,7 +121,7 @@ def _fields(cls: type) -> dict[str, Any]:
     for base in reversed(cls.__mro__):
         annotations = inspect.get_annotations(base, eval_str=True)
         for name, declared in vars(base).items():
-            if isinstance(declared, Field | Param) and name not in annotations:
+            if (isinstance(declared, Field | Param) or _has_layout(declared)) and name not in annotations:
                 raise GameError(f"{base.__name__}.{name} needs a type, as in `{name}: int = ...`.")
         for name, annotation in annotations.items():
             where = f"{base.__name__}.{name}"
@@ -131,10 +131,15 @@ def _fields(cls: type) -> dict[str, Any]:
     return found
 
 
+def _has_layout(declared: Any) -> bool:
+    """Whether it is a record of its own, as a pile or a sheet is."""
+    return hasattr(declared, "layout")
+
+
 def _typed(where: str, name: str, annotation: object, declared: Any) -> Any:
     if isinstance(declared, int | float):
         declared = Field(start=declared)
-    if hasattr(declared, "layout"):
+    if _has_layout(declared):
         return declared
     if annotation not in _KINDS or not isinstance(declared, Field | Param):
         raise GameError(f"{where} must be an int, float or bool, or Ints or Floats made with array(...).")
@@ -155,7 +160,7 @@ def layout(declared: Mapping[str, Any], lengths: Mapping[str, int]) -> np.dtype[
     """The record type for some fields. Small ones come first, so that one copy resets them all."""
     entries: list[Any] = []
     for name, field in declared.items():
-        if hasattr(field, "layout"):
+        if _has_layout(field):
             entries.append((name, field.layout()))
             continue
         shape = getattr(field, "shape", ())
@@ -187,25 +192,6 @@ class PlainArray(np.ndarray[Any, Any]):
 
 _get_item = np.ndarray.__getitem__
 _PLAIN: dict[type, type] = {np.int64: int, np.float64: float, np.bool_: bool}
-
-
-class StrictArray(PlainArray):
-    """Refuses a negative index, as checked compiled code does."""
-
-    def __getitem__(self, index: Any) -> Any:
-        return super().__getitem__(self._checked(index))
-
-    def __setitem__(self, index: Any, value: Any) -> None:
-        if self.dtype.kind == "i" and isinstance(value, float) and not value.is_integer():
-            raise TypeError(f"this array holds whole numbers, and would lose the fraction of {value}")
-        super().__setitem__(self._checked(index), value)
-
-    @staticmethod
-    def _checked(index: Any) -> Any:
-        for part in index if isinstance(index, tuple) else (index,):
-            if isinstance(part, int | np.integer) and part < 0:
-                raise IndexError(f"index {part} is out of range: it must not be negative. Is it NO_CARD or NOBODY?")
-        return index
 
 
 class View:
@@ -278,7 +264,7 @@ def blank(dtype: np.dtype[np.void], declared: Mapping[str, Any]) -> Any:
     """A new record that holds each field's starting value."""
     record = view(_zeros(dtype.itemsize), dtype)
     for name, field in declared.items():
-        if isinstance(field, Field) and field.start:
+        if isinstance(field, Field) and np.any(field.start):
             if field.shape:
                 getattr(record, name)[...] = field.start
             else:

@@ -14,10 +14,12 @@ from .kernel import Mode, has_knockouts, is_shipped, kernel_for
 from .limits import MAX_GAMES
 from .native import scramble
 from .params import Value
-from .records import WORD, PlainArray, Span, StrictArray, Words, blank, fields, offset_of, params_of, view
+from .preparing import prepare_design
+from .records import WORD, PlainArray, Span, Words, blank, fields, offset_of, view
 from .rows import MAGNITUDE, SQUARES, SUM
 from .search import COLUMNS, tree_size
 from .state import NOBODY
+from .strict import strict_view
 
 # Even outside check mode, the first games of a user's game have every action verified.
 SPOT_CHECKS = 200
@@ -69,12 +71,8 @@ class Simulator:
         self.labels = {"roles": game.roles, **game.labels, **{name: inputs.names(name) for name in named}}
         self.columns = Columns(game, self.players, len(self.bots), self.labels)
 
-        self.design = blank(game.design_type, fields(game.design))
-        for name, declared in params_of(game.design).items():
-            setattr(self.design, name, declared.encode(inputs.values[declared.key]))
-        for name in named:
-            game.sheets[name].fill(getattr(self.design, name), inputs.tables[name][0])
-        self.variants = list((game.prepare(self.design, inputs) if game.prepare else None) or [])
+        prepared = prepare_design(game, inputs)
+        self.design, self.variants = prepared.design, prepared.variants
 
         self._fresh = self._fresh_state(inputs.values)
         minds = [self._mind(player) for player in lineup]
@@ -97,8 +95,8 @@ class Simulator:
         mind = blank(self.game.mind_type, fields(bot.mind))
         mind._policy, mind._barred = self.game.policies.index(bot.choose), player.barred
         mind._guided = bot.choose is not choose_at_random
-        for name, weight in bot.weights.items():
-            setattr(mind, name, weight.encode(player.weights.get(name, weight.default)))
+        for key, weight in bot.weights.items():
+            setattr(mind, bot.fields[key], weight.encode(player.weights.get(key, weight.default)))
         for name, value in (player.search or {}).items():
             setattr(mind, f"_{name}", value)
         return mind
@@ -159,7 +157,7 @@ class Simulator:
         return [
             words.view(dtype)[:, 0]
             if jit
-            else [view(one, dtype, StrictArray if strict else PlainArray) for one in words]
+            else [strict_view(one, dtype) if strict else view(one, dtype, PlainArray) for one in words]
             for words, dtype in zip(blocks, types, strict=True)
         ]
 

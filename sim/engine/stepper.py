@@ -118,6 +118,8 @@ class Stepper:
         if len(kinds) != len(values):
             raise GameError(f'The event "{name}" has {len(kinds)} fields, but note() gave it {len(values)}.')
         fields = {f: self._label(kind, value) for (f, kind), value in zip(kinds.items(), values, strict=True)}
+        if phrase := self._simulator.game.phrases.get(name):
+            return Event(name, fields, phrase(fields))
         shown = {f: f"Seat {value}" if kinds[f] == "seat" else str(value) for f, value in fields.items()}
         return Event(name, fields, "".join(words + (shown[f] if f else "") for words, f, _, _ in parts))
 

@@ -64,6 +64,8 @@ def compiled(*case):
         compiled("state.coins = COST['a']", "COST = {'a': 1}", "COST is a dict"),
         compiled("state.coins = state.hand[0, state.coins / 2]", "", "An index must be a whole number"),
         compiled("state.hand[0, 0] = state.coins / 2", "", "would lose a fraction"),
+        compiled("state.hand = state.hand / 2", "", "would lose a fraction"),
+        compiled("state.hand *= 1.5", "", "would lose a fraction"),
         compiled("state.coins = state.hand[0]", "", "Is an index missing?"),
         compiled("end_turn(state)", "", "takes (state, design)"),
     ],
