@@ -165,11 +165,8 @@ class Result:
             )
         if self.seats_are_confounded:
             warnings.append(FIXED_SEATS)
-        if self.may_be_teams:
-            warnings.append(
-                f"{self.value('ties'):.0%} of the games have several winners. They are counted as ties, which split "
-                'the win. Give Game shared_win="team" if they are teams, or shared_win="tie" if this is right.'
-            )
+        if self.doubt_about_sides:
+            warnings.append(self.doubt_about_sides)
         return warnings
 
     @property
@@ -180,11 +177,18 @@ class Result:
         return differ and not values["rotate_seats"] and self.sides != "together"
 
     @property
-    def may_be_teams(self) -> bool:
-        """Teams that form by chance, with no roles to show them, look like rivals who often tie."""
+    def doubt_about_sides(self) -> str:
+        """A message, where the games cannot show whether shared wins are ties and the game does not say."""
+        if self.study.game.shared_win or self.study.players == 1:
+            return ""
+        settle = 'Give Game shared_win="team" if the winners are partners, or shared_win="tie" if they are rivals.'
+        if self.sides == "together" and self.value("win_rate.1") == 1:
+            return f"Every game was won by all the seats, so it is read as co-operative. {settle}"
+        # Teams that form by chance, with no roles to show them, look like rivals who often tie.
         ties = self._mean("ties")
-        undeclared = self.sides == "rivals" and not self.study.game.shared_win
-        return undeclared and self.study.players > 2 and ties is not None and ties.low > _MANY_TIES
+        if self.sides == "rivals" and self.study.players > 2 and ties and ties.low > _MANY_TIES:
+            return f"{ties.value:.0%} of the games have several winners, and are read as ties. {settle}"
+        return ""
 
     def to_json(self) -> dict[str, Any]:
         study, game = self.study, self.study.game

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from itertools import combinations, permutations
+from statistics import fmean
 from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
@@ -16,6 +17,7 @@ from .inputs.lineup import names_from
 from .loading import StudyLike, open_study
 from .result import Result, Timing, as_json
 from .running import prepared
+from .sides import Sides
 from .study import Study
 from .work.lab import Lab, Options
 
@@ -36,6 +38,7 @@ class Tournament:
     matrix: dict[str, dict[str, Estimate]]
     unfinished: dict[tuple[str, str], float]
     timing: Timing
+    sides: Sides = "rivals"
 
     @property
     def bots(self) -> list[str]:
@@ -46,6 +49,17 @@ class Tournament:
         ours, theirs = self.matrix[a][b].value, self.matrix[b][a].value
         error = math.sqrt((ours + theirs - (ours - theirs) ** 2 + 4 / self.games) / self.games)
         return ours - theirs > max(0.01, estimates.z_for(math.comb(len(self.matrix), 2)) * error)
+
+    @property
+    def tiers(self) -> list[list[str]]:
+        """The bots from best to worst, in groups within which none clearly beats another."""
+        tiers: list[list[str]] = []
+        for bot in self.bots:
+            if tiers and not any(self.beats(bot, other) or self.beats(other, bot) for other in tiers[-1]):
+                tiers[-1].append(bot)
+            else:
+                tiers.append([bot])
+        return tiers
 
     @property
     def cycles(self) -> list[list[str]]:
@@ -103,9 +117,59 @@ class Tournament:
             "matrix": {a: {b: as_json(share) for b, share in row.items()} for a, row in self.matrix.items()},
             "unfinished": {a: {b: self.unfinished[a, b] for b in row} for a, row in self.matrix.items()},
             "ratings": {bot: as_json(self.ratings[bot]) for bot in self.bots},
+            "tiers": self.tiers,
+            "sides": self.sides,
             "cycles": self.cycles,
             "timing": asdict(self.timing),
         }
+
+
+class TableContest(Tournament):
+    """For a co-operative game, which has no opponents: `matrix[a][b]` is how often a table of a's wins, for any b."""
+
+    def wins(self, bot: str) -> Estimate:
+        return next(iter(self.matrix[bot].values()))
+
+    def _log_odds(self, bot: str) -> tuple[float, float]:
+        """With its variance. The added halves keep that of a table that never lost finite."""
+        won, lost = (share * self.games + 0.5 for share in (self.wins(bot).value, 1 - self.wins(bot).value))
+        return math.log(won / lost), 1 / won + 1 / lost
+
+    def beats(self, a: str, b: str) -> bool:
+        ours, theirs = self.wins(a).value, self.wins(b).value
+        error = math.sqrt((ours * (1 - ours) + theirs * (1 - theirs) + 4 / self.games) / self.games)
+        return ours - theirs > max(0.01, estimates.z_for(math.comb(len(self.matrix), 2)) * error)
+
+    @cached_property
+    def ratings(self) -> dict[str, Estimate]:
+        """Each table's strength against the game itself, on the Elo scale, around a mean of 0."""
+        odds = {bot: self._log_odds(bot) for bot in self.matrix}
+        middle, ratings = fmean(value for value, _ in odds.values()), {}
+        in_all = sum(variance for _, variance in odds.values())
+        for bot, (value, its_own) in odds.items():
+            variance = its_own * (1 - 2 / len(odds)) + in_all / len(odds) ** 2  # the mean is uncertain too
+            rating, half = (value - middle) * _ELO, estimates.Z * math.sqrt(variance) * _ELO
+            ratings[bot] = Estimate(rating, rating - half, rating + half)
+        return ratings
+
+
+def _compare_tables(lab: Lab, study: Study, bots: Sequence[str], games: int) -> TableContest | None:
+    """None unless the game proves co-operative."""
+    tables = lab.results([study.set({"bots": [bot]}) for bot in bots], games, "Tables")
+    if _sides(tables) != "together":
+        return None
+    results, matrix, unfinished = dict(zip(bots, tables, strict=True)), {}, {}
+    for bot, result in results.items():
+        others = [other for other in bots if other != bot]
+        matrix[bot] = dict.fromkeys(others, result.wins[0])
+        unfinished |= {(bot, other): result.value("unfinished") for other in others}
+    return TableContest(study, games, matrix, unfinished, lab.timing, "together")
+
+
+def _sides(results: Sequence[Result]) -> Sides | None:
+    """What they agree on, and None if no game was won. One sole winner anywhere shows that there are opponents."""
+    found = {result.sides for result in results if any(wins.value for wins in result.wins)}
+    return next((sides for sides in ("rivals", "teams", "together") if sides in found), None)
 
 
 def play_matches(lab: Lab, study: Study, bots: Sequence[str], games: int) -> Tournament:
@@ -118,7 +182,10 @@ def play_matches(lab: Lab, study: Study, bots: Sequence[str], games: int) -> Tou
         for side, seed in enumerate([{}, {"seed": study.other_seed("tournament")}][:sides])
     ]
     each = -(-games // sides)
-    results = iter(lab.results(tables, each, "Tournament"))
+    played = lab.results(tables, each, "Tournament")
+    kind, results = _sides(played), iter(played)
+    if kind in ("together", None) and (contest := _compare_tables(lab, study, bots, games)):
+        return contest
     matrix: dict[str, dict[str, Estimate]] = {bot: {} for bot in bots}
     unfinished = {}
     for pair in combinations(bots, 2):
@@ -126,7 +193,7 @@ def play_matches(lab: Lab, study: Study, bots: Sequence[str], games: int) -> Tou
         for bot, other in permutations(pair):
             matrix[bot][other] = _share(match, bot)
             unfinished[bot, other] = sum(result.value("unfinished") for result in match) / sides
-    return Tournament(study, each * sides, matrix, unfinished, lab.timing)
+    return Tournament(study, each * sides, matrix, unfinished, lab.timing, "teams" if kind == "teams" else "rivals")
 
 
 def _share(match: Sequence[Result], bot: str) -> Estimate:

@@ -123,7 +123,8 @@ def comparison_findings(comparison: Comparison) -> list[Finding]:
     findings = [_against_target(_finding(difference, metric), comparison) for metric in metrics]
     if not comparison.different:
         text = "No figure differs by more than noise would explain."
-        findings.append(Finding("fine", "changes", text, "differences", _FIRST))
+        vague = any(finding.severity == "unsettled" for finding in findings)
+        findings.append(Finding("unsettled" if vague else "fine", "changes", text, "differences", _FIRST))
     elif not metrics.keys() & difference.real:
         text = f"The only clear changes are in {listing((named(comparison.b.study, m) for m in difference.real), 5)}."
         findings.append(Finding("fine", "changes", text, "differences", _FIRST))

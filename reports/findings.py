@@ -5,13 +5,18 @@ from dataclasses import dataclass
 from typing import Literal
 
 from ..analysis.estimates import Estimate
+from ..analysis.metric_names import is_fraction
+from ..analysis.study import Study
+from ..analysis.survey.variations import chosen_for
 from ..analysis.targets import Range, Verdict
-from .words import full, label_of, range_of, sentence
+from ..sim.engine.params import show
+from .words import full, label_of, listing, range_of, sentence
 
 Severity = Literal["problem", "watch", "unsettled", "fine"]
 SEVERITIES: tuple[Severity, ...] = ("problem", "watch", "unsettled", "fine")
 BY_STATUS: dict[str, Severity] = {"missed": "problem", "too close to call": "unsettled", "met": "fine"}
 MEDIAN_LENGTHS = ("turns.p50", "rounds.p50", "minutes.p50")
+_VAGUE_SHARE, _VAGUE = 0.1, 0.25
 
 
 @dataclass(frozen=True)
@@ -70,6 +75,25 @@ def against_target(verdict: Verdict, games: int) -> str:
         more = int(float(f"{games * max((2 * noise / verdict.wanted[1]) ** 2, 1):.0e}"))
     advice = f"; about {more:,} more games would settle it" if more else ""
     return f"too close to call against {wanted}{advice}"
+
+
+def calibration(study: Study, verdict: Verdict) -> str:
+    """A sentence, where a target is met by stand-ins that were picked to meet it."""
+    keys = chosen_for(study, verdict.metric)
+    if not keys or verdict.status == "missed":
+        return ""
+    values = listing(f"{key} = {value if isinstance(value := study.values[key], str) else show(value)}" for key in keys)
+    return (
+        f"This is calibration, not a finding: {values} {'is a stand-in' if len(keys) == 1 else 'are stand-ins'}, "
+        f"chosen to give about this figure. Set {'it' if len(keys) == 1 else 'them'} from the real game."
+    )
+
+
+def is_vague(estimate: Estimate | None, metric: str) -> bool:
+    """Whether its interval is too wide to say anything from, with no target to judge it by."""
+    if estimate is None:
+        return False
+    return estimate.half_width > (_VAGUE_SHARE if is_fraction(metric) else max(1, _VAGUE * abs(estimate.value)))
 
 
 def topic(metric: str) -> str:

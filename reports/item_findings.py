@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from statistics import median
 
 from ..analysis.estimates import Estimate
 from ..analysis.paired import Difference
@@ -19,14 +18,14 @@ from ..analysis.survey.items import (
     too_strong,
 )
 from ..analysis.survey.prices import DearItem
-from ..analysis.survey.stock import Stock, stock_of
-from ..analysis.survey.variations import LOOKS
+from ..analysis.survey.stock import RARE, Stock, stock_of
+from ..analysis.survey.variations import LOOKS, PROBE_WINS
+from ..sim.engine.params import key_of
 from .basic_findings import FAIR_GAP
-from .findings import Finding, claim, size_of
+from .findings import Finding, Severity, claim, size_of, worst_first
+from .skill_findings import shows_bots_weak
 from .words import counted, full, length_unit, listing, points, quote, roughly
 
-# One is dead when it is used in fewer than one game in this many.
-RARE = 50
 # A dear item is priced out if it sells this many times better at the middling price, and seldom sells as it is.
 _PRICED_OUT, _SELDOM = 10, 0.5
 # And it clogs the shop if games are this much shorter without it.
@@ -50,17 +49,21 @@ def _as_a_cause(finding: Finding, headline: Result, mended: Difference | None, h
     return finding
 
 
+def _the_bots(names: list[str]) -> str:
+    return f"bot {names[0]}" if len(names) == 1 else f"bots {listing(names)}"
+
+
 def _with_other_bots(item: Item) -> str:
-    if not item.worth_to:
-        return ""
-    matters = [bot for bot, worth in item.worth_to.items() if worth.widened(len(item.worth_to)).low > MATTERS]
-    if len(matters) < len(item.worth_to):
-        doubtful = listing(bot for bot in item.worth_to if bot not in matters)
-        return (
-            f" For the bot{'s' * (len(matters) + 1 < len(item.worth_to))} {doubtful}, it is not clearly worth a point."
-        )
-    least = min(item.worth_to.values(), key=lambda worth: worth.value)
-    return f" Other bots gain from it too: the one that gains least gets {points(least)}."
+    tests, said = len(item.for_other_bots), ""
+    worths = {bot: worth for bot, its in item.for_other_bots.items() if (worth := its.worth_among(tests))}
+    if doubtful := [bot for bot, worth in worths.items() if worth.low <= MATTERS]:
+        said = f" For the {_the_bots(doubtful)}, it is not clearly worth a point."
+    elif worths:
+        least = item.worth_to[min(worths, key=lambda bot: worths[bot].value)]
+        said = f" Other bots that use it gain too: the one that gains least gets {points(least)}."
+    if silent := [bot for bot in item.for_other_bots if bot not in worths]:
+        said += f" It goes unused by the {_the_bots(silent)}, which is no evidence either way."
+    return said
 
 
 def _too_strong(survey: Survey, stock: Stock) -> Iterator[Finding]:
@@ -76,6 +79,8 @@ def _too_strong(survey: Survey, stock: Stock) -> Iterator[Finding]:
             f"A player who may not use it loses {points(worth)} of win chance. {fairly}, that is about "
             f"{roughly(times, 1 if 3 < times < 10 else 2)} times what a typical helpful one gives."
         )
+        if twins := [twin for twin in items[name].twins if twin != name and twin in strong]:
+            evidence += f" It is judged together with {listing(twins)}, whose effects are the same."
         evidence += _with_other_bots(items[name])
         lead = f"{name} is too strong{' for its price' * bool(stock.spec.price)}."
         finding = Finding.of("problem", stock.key(name), lead, evidence, "items", size)
@@ -132,36 +137,61 @@ def _overpriced(survey: Survey, stock: Stock) -> Iterator[Finding]:
         yield _as_a_cause(finding, headline, item.repriced, f"at {stock.middling_price:g}")
 
 
+def _used_by_others(survey: Survey, stock: Stock, name: str) -> list[str]:
+    rare = stock.rare_below(survey.headline)
+    return [bot for bot, table in survey.other_bots.items() if (its := stock.uses(table, name)) and its.low > 5 * rare]
+
+
+def _unused(survey: Survey, stock: Stock, name: str, unused: list[str]) -> Finding:
+    """That bots pass one over is a fact about them. It is called dead only if trying it does no good either."""
+    headline, tried = survey.headline, survey.at_random.get(name)
+    used = stock.uses(headline, name)
+    assert used is not None
+    evidence = f"{_how_often(used, headline.games, stock.spec.used)}."
+    worth = tried.worth_among(len(survey.at_random)) if tried else None
+    passed_over = f"These bots pass over {name}{f' at its price of {stock.price(name):g}' if stock.priced else ''}."
+
+    def finding(severity: Severity, lead: str, more: str) -> Finding:
+        return Finding.of(severity, stock.key(name), lead, f"{evidence} {more}", "counters", 1)
+
+    if twins := [twin for twin in stock.twins[name] if twin not in unused]:
+        return finding("fine", passed_over, f"They use {listing(twins)}, whose effects are the same.")
+    if tried and worth and worth.low > 0:
+        gain = f"A player who chooses at random loses {points(tried.worth)} of win chance if barred from it."
+        return finding("unsettled", f"These bots pass over {name}, but it may be good.", gain)
+    if keen := _used_by_others(survey, stock, name):
+        return finding("watch", passed_over, f"That may be down to these bots: other bots ({listing(keen)}) do use it.")
+    if shows_bots_weak(survey):
+        return finding("unsettled", passed_over, "They play too badly for that to say anything of its worth.")
+    dead = f"{name} is not worth its price of {stock.price(name):g}." if stock.priced else f"{name} is dead."
+    if tried and tried.unused and worth is None:
+        return finding("watch", dead, "It does not come up for players who choose at random either.")
+    if worth and worth.high < MATTERS:
+        return finding("watch", dead, "Players who choose at random do use it, and gain nothing by it.")
+    return finding("watch", passed_over, "That says nothing of what it is worth to a player who does use it.")
+
+
 def _rarely_used(survey: Survey, stock: Stock) -> Iterator[Finding]:
-    headline, verb = survey.headline, stock.spec.used
-    uses = {name: used for name in stock.rows if (used := stock.uses(headline, name))}
+    unused = stock.unused(survey.headline, surely=True)
+    counts_while_held = {item.name for item in survey.items if item.worth}
     # Games that were cut short say little of what would have been used.
-    if not any(used.value for used in uses.values()) or headline.value("unfinished") > 0.5:
-        return
-    # In a large deck every card is rare, and that is no fault of any one.
-    usual = median(used.value for used in uses.values() if used.value)
-    rare = min(1 / RARE, usual / 10)
-    for name, used in uses.items():
-        if used.widened(len(uses)).high >= rare:
-            continue
-        evidence = f"{_how_often(used, headline.games, verb)}."
-        keen = [
-            bot for bot, table in survey.other_bots.items() if (its := stock.uses(table, name)) and its.low > 5 * rare
-        ]
-        if keen:
-            evidence += f" That may be down to these bots: other bots ({listing(keen)}) do use it."
-        lead = f"{name} is not worth its price of {stock.price(name):g}." if stock.priced else f"{name} is dead."
-        if not stock.priced:
-            evidence += " If it counts while it is held, it may matter all the same."
-        yield Finding.of("watch", stock.key(name), lead, evidence, "counters", 1)
+    if len(unused) < len(stock.rows) and survey.headline.value("unfinished") <= 0.5:
+        yield from (_unused(survey, stock, name, unused) for name in unused if name not in counts_while_held)
 
 
 def _changes_nothing(item: Item, stock: Stock) -> bool:
     """Whether it is used often, and yet games in which a player may not use it come out just the same."""
-    used = stock.uses(item.barred.a, item.name) if item.barred else None
-    if item.barred is None or used is None or used.low * item.games < RARE * item.barred.a.study.players:
+    barred = item.barred
+    used = stock.uses(barred.a, item.name) if barred else None
+    if barred is None or used is None or used.low * item.games < RARE * barred.a.study.players:
         return False
-    outcomes = [item.barred[metric] for metric in item.barred.metrics if not metric.startswith("counters.")]
+    # Where the outcome is never in doubt, nothing changes it.
+    if barred.a.value(PROBE_WINS) in (0, 1):
+        return False
+    taken_instead = (f"counters.{stock.spec.used}.{key_of(twin)}" for twin in item.twins if twin != item.name)
+    if any(barred.is_real(metric, len(item.twins)) for metric in taken_instead):
+        return False
+    outcomes = [barred[metric] for metric in barred.metrics if not metric.startswith("counters.")]
     return not any(change.value for change in outcomes if change)
 
 
@@ -212,7 +242,10 @@ def _none_too_strong(survey: Survey, stock: Stock) -> Iterator[Finding]:
         most = f"{best.name} is worth the most to a player: {points(best.worth)} of win chance."
         lead = f"None of the {stock.sheet} stands out as too strong."
         evidence = most if worths[best.name].low > 0 else f"None of the {len(worths)} clearly helps its player."
-        yield Finding.of("fine", stock.sheet, lead, evidence, "items", 0)
+        if untested := [item.name for item in survey.items if item.name not in worths]:
+            lead = f"None of the {stock.sheet} that these bots use stands out as too strong."
+            evidence += f" There is no evidence either way on {listing(untested)}."
+        yield Finding.of("unsettled" if shows_bots_weak(survey) else "fine", stock.sheet, lead, evidence, "items", 0)
 
 
 def _removals(survey: Survey, metric: str, least: float) -> dict[str, Estimate]:
@@ -249,16 +282,16 @@ def _levers(survey: Survey, stock: Stock) -> Iterator[Finding]:
 
 def _few(findings: list[Finding], stock: Stock) -> Iterator[Finding]:
     """So that twenty dead cards do not bury all else, those beyond the first few share one finding."""
-    ranked = sorted(findings, key=lambda finding: -finding.size)
+    ranked = worst_first(findings)
     if len(ranked) <= _MOST_OF_A_KIND + 1:
         yield from ranked
         return
     yield from ranked[:_MOST_OF_A_KIND]
     rest = ranked[_MOST_OF_A_KIND:]
     names = {stock.key(name): name for name in stock.rows}
-    lead = f"{len(rest)} more of the {stock.sheet} go unused or do no good."
+    lead = f"{len(rest)} more of the {stock.sheet} go unused by these bots, or do them no good."
     evidence = f"They are {listing((names[finding.subject] for finding in rest), 20)}."
-    yield Finding.of("watch", stock.sheet, lead, evidence, rest[0].section, 0.95)
+    yield Finding.of(rest[0].severity, stock.sheet, lead, evidence, rest[0].section, 0.95)
 
 
 def item_findings(survey: Survey) -> Iterator[Finding]:

@@ -1,24 +1,25 @@
-"""Verdicts on drama, on skill against luck, and on how much the assumptions matter."""
+"""Verdicts on drama, and on how much the assumptions and the choice of bots matter."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from math import hypot
 
+from ..analysis.metric_names import is_fraction
 from ..analysis.result import Result
 from ..analysis.survey.conduct import Survey
-from ..analysis.survey.items import MATTERS
-from ..analysis.survey.variations import PROBE_WINS, verdicts_among
+from ..analysis.survey.variations import LOOKS, verdicts_among
 from ..analysis.targets import Verdict
 from .basic_findings import wins_together
-from .findings import MEDIAN_LENGTHS, Finding, Severity, claim, opening, size_of, target_name, topic
+from .findings import MEDIAN_LENGTHS, Finding, claim, is_vague, opening, size_of, target_name, topic
+from .skill_findings import skill_findings
 from .words import counted, full, length_unit, listing, percent, quote, sentence
 
 # The leader runs away if, this far into a game (in percent), they go on to win so often.
 _EARLY, _RUNAWAY = 30, 0.85
 _FEW_COMEBACKS, _MANY_COMEBACKS = 0.1, 1 / 3
-_MOVES_THE_LENGTH = 0.1
-_STRONGER_BOT = 0.03
-_DOMINANT = 0.1
+# A figure moves greatly if it does by so much of a share, or by this part of a length.
+_MOVES_A_SHARE, _MOVES_THE_LENGTH = 0.05, 0.1
+# Beside a target for the length, only a move this large is news.
+_MOVES_A_TARGETED_LENGTH = 0.25
 _MOST_FLIPS = 3
 
 
@@ -31,13 +32,22 @@ def _drama(survey: Survey) -> Iterator[Finding]:
     if not has_drama(result):
         return
     evidence = (
-        f"At half way, {quote(result, 'comeback')} of winners were behind. "
-        f"The lead changes hands {quote(result, 'lead_changes')} times a game."
+        f"When someone first gets half way to winning, {quote(result, 'comeback')} of the eventual winners are behind."
     )
-    early = survey.story.leader_wins.get(_EARLY) if survey.story else None
+    # The lead is a single seat's. Partners who share their progress never hold it.
+    rivals = result.sides == "rivals"
+    if rivals:
+        evidence += f" The lead changes hands {quote(result, 'lead_changes')} times a game."
+    early = survey.story.leader_wins.get(_EARLY) if survey.story and rivals else None
     if early and early.low > _RUNAWAY:
-        evidence = f"Whoever leads {_EARLY}% of the way through goes on to win {percent(early)} of games. {evidence}"
+        evidence = (
+            f"Whoever leads after {_EARLY}% of the game's rounds goes on to win {percent(early)} of games. {evidence}"
+        )
         yield Finding.of("watch", "comeback", "An early lead decides the game.", evidence, "drama", 0.7)
+    elif is_vague(result["comeback"], "comeback"):
+        yield Finding.of(
+            "unsettled", "comeback", "It is not yet clear how common comebacks are.", evidence, "drama", -2
+        )
     else:
         lead = "Comebacks happen, but are the exception."
         if result.value("comeback") >= _MANY_COMEBACKS:
@@ -45,57 +55,6 @@ def _drama(survey: Survey) -> Iterator[Finding]:
         elif result.value("comeback") < _FEW_COMEBACKS:
             lead = "Few winners come from behind."
         yield Finding.of("fine", "comeback", lead, evidence, "drama", -2)
-
-
-def _skill(survey: Survey) -> Iterator[Finding]:
-    shares = {bot: share for bot, result in survey.ladder.items() if (share := result[PROBE_WINS])}
-    own = survey.study.values["bots"][0]
-    if len(shares) < 2 or not any(share.value for share in shares.values()):
-        return
-    best, tests = max(shares, key=lambda bot: shares[bot].widened(len(shares)).low), len(shares)
-    if shares[best].widened(tests).low - shares[own].high > _STRONGER_BOT:
-        lead = f"The game can be played better than the {own} bot plays it."
-        evidence = (
-            f"The {best} bot wins {percent(shares[best])} of games where {own} wins {percent(shares[own])}. "
-            "Skilled players may find a different game from the one in this report."
-        )
-        yield Finding.of("watch", f"bots.{best}", lead, evidence, "skill", 0.5)
-    if own != "random":
-        gain, noise = (
-            shares[own].value - shares["random"].value,
-            hypot(shares[own].half_width, shares["random"].half_width),
-        )
-        severity: Severity = "fine"
-        if gain > max(noise, MATTERS):
-            lead = "Choices matter."
-        elif gain + noise < _STRONGER_BOT:
-            lead = f"Random play does about as well as the {own} bot, or better."
-        else:
-            severity, lead = "unsettled", "It is not yet clear whether choices matter."
-        evidence = (
-            f"A player who chooses at random wins {percent(shares['random'])} of games, "
-            f"where the {own} bot wins {percent(shares[own])}."
-        )
-        yield Finding.of(severity, "bots", lead, evidence, "skill", -3)
-
-
-def _strategies(survey: Survey) -> Iterator[Finding]:
-    matches = survey.tournament
-    if matches is None or len(matches.matrix) < 3:
-        return
-    top, matrix = matches.bots[0], matches.matrix
-    leads = {other: share.value - matrix[other][top].value for other, share in matrix[top].items()}
-    rival = min(leads, key=lambda other: leads[other])
-    evidence = (
-        f"The best of {len(matrix)} bots, {top}, wins {percent(matrix[top][rival])} of games "
-        f"against its closest rival, {rival}."
-    )
-    if all(matches.beats(top, other) for other in leads) and leads[rival] > _DOMINANT:
-        yield Finding.of("watch", f"bots.{top}", "One strategy dominates.", evidence, "skill", 0.4)
-        return
-    for ring in matches.cycles[:1]:
-        evidence += f" There is a cycle: {' beats '.join([*ring, ring[0]])}."
-    yield Finding.of("fine", "bots", "No one strategy clearly dominates.", evidence, "skill", -3.5)
 
 
 def against_headline(headline: Result, other: Result, designs: int) -> tuple[list[Verdict], list[str]]:
@@ -126,6 +85,48 @@ def _reversal(flips: Mapping[str, Verdict]) -> str:
     return " ".join(said)
 
 
+def _headline_figures(headline: Result) -> dict[str, float]:
+    """Those that a report opens with, each with how far it must move for that to be news."""
+    length, wins = f"{length_unit(headline)}.p50", f"{headline.wins_metric}.1"
+    targeted = any(verdict.metric in MEDIAN_LENGTHS for verdict in headline.verdicts)
+    part = _MOVES_A_TARGETED_LENGTH if targeted else _MOVES_THE_LENGTH
+    shares = [wins, "unfinished"] if wins_together(headline) else [wins, "seat_gap", "unfinished"]
+    return {length: part * headline.value(length)} | dict.fromkeys(shares, _MOVES_A_SHARE)
+
+
+def great_moves(headline: Result, others: Mapping[str, Result]) -> dict[str, list[str]]:
+    """For each headline figure that some alternatives surely move greatly: those, the furthest first."""
+    tests, moves = LOOKS * len(others), {}
+    for metric, least in _headline_figures(headline).items():
+        ours, by = headline.estimate(metric, tests), {}
+        for name, other in others.items():
+            theirs = other.estimate(metric, tests)
+            # Where games stop finishing, every seat's share falls. That is said once, of the unfinished.
+            stalls = abs(other.value("unfinished") - headline.value("unfinished")) > _MOVES_A_SHARE
+            if ours and theirs and not (stalls and metric.startswith("win_") and not wins_together(headline)):
+                by[name] = max(theirs.low - ours.high, ours.low - theirs.high)
+        if moved := [name for name in sorted(by, key=lambda name: -by[name]) if by[name] > least]:
+            moves[metric] = moved
+    # A gap that moves with seat 1's share is the same news.
+    for name in moves.get(f"{headline.wins_metric}.1", ()):
+        if name in moves.get("seat_gap", ()):
+            moves["seat_gap"].remove(name)
+    return {metric: names for metric, names in moves.items() if names}
+
+
+def _great_move(headline: Result, others: Mapping[str, Result], metric: str, names: list[str], noun: str) -> Finding:
+    what, says = topic(metric), opening(metric)
+    if metric.startswith("win_"):
+        who = "the table" if wins_together(headline) and headline.study.players > 1 else "seat 1"
+        what, says = f"how often {who} wins", f"{who} wins"
+    figures = listing(f"{quote(others[name], metric)} with {name}" for name in names[:_MOST_FLIPS])
+    evidence = f"{sentence(says)} {figures}, against {quote(headline, metric)} in this report."
+    if len(names) > _MOST_FLIPS:
+        evidence += f" Of the {counted(len(others), 'alternative')} tried, {len(names)} move it greatly."
+    size = 1.1 if is_fraction(metric) else 0.2
+    return Finding.of("watch", noun, f"{sentence(what)} depends on the {noun}.", evidence, "robustness", size)
+
+
 def _robustness(headline: Result, others: Mapping[str, Result], noun: str) -> Iterator[Finding]:
     """`others` are by the words that follow "with"."""
     flips: dict[str, dict[str, Verdict]] = {}
@@ -141,36 +142,24 @@ def _robustness(headline: Result, others: Mapping[str, Result], noun: str) -> It
         lead = f"{what} depends on the {noun}."
         evidence = f"{_reversal(found)} Of the {tried} tried, {len(found)} reverse{'s' * (len(found) == 1)} it."
         yield Finding.of("watch", noun, lead, evidence, "robustness", 0.3)
-    if others and not flips and any(verdict.status != "too close to call" for verdict in headline.verdicts):
+    # A target that is missed stays missed, however much worse it gets. So moves are news by their size too.
+    moves = great_moves(headline, others)
+    for metric, names in moves.items():
+        if unsaid := [name for name in names if name not in flips.get(metric, ())]:
+            yield _great_move(headline, others, metric, unsaid, noun)
+    if others and not flips and not moves and any(v.status != "too close to call" for v in headline.verdicts):
         evidence = f"No target goes from met to missed, or back, with the {tried} tried."
         for metric, count in doubts.items():
             evidence += (
                 f" With {'all' if count == len(others) else count} of them, {topic(metric)} is too close to call."
             )
-        lead = f"No verdict is {'clearly ' * bool(doubts)}overturned by other {noun}."
-        yield Finding.of("fine", noun, lead, evidence, "robustness", -4)
-
-
-def _length_under_other_rulings(survey: Survey) -> Iterator[Finding]:
-    """With no target for the length, there is no verdict to reverse, but how far it moves is still news."""
-    headline, metric = survey.headline, f"{length_unit(survey.headline)}.p50"
-    lengths = {name: length for name, result in survey.rulings.items() if (length := result[metric])}
-    if not lengths or any(verdict.metric in MEDIAN_LENGTHS for verdict in headline.verdicts):
-        return
-    least, most = (headline.value(metric) * (1 + sign * _MOVES_THE_LENGTH) for sign in (-1, 1))
-    ranked = sorted(lengths, key=lambda name: lengths[name].value)
-    ends = [ranked[0]] * (lengths[ranked[0]].high < least) + [ranked[-1]] * (lengths[ranked[-1]].low > most)
-    if ends:
-        figures = listing(f"{quote(survey.rulings[name], metric)} with {name}" for name in ends)
-        lead, evidence = "The length depends on the assumptions.", f"At the extremes, {opening(metric)} {figures}."
-        yield Finding.of("watch", "assumptions", lead, evidence, "robustness", 0.2)
+        lead = f"No verdict is {'clearly ' if doubts else ''}overturned by other {noun}."
+        yield Finding.of("unsettled" if doubts else "fine", noun, lead, evidence, "robustness", -4)
 
 
 def play_findings(survey: Survey) -> Iterator[Finding]:
     yield from _drama(survey)
-    yield from _skill(survey)
-    yield from _strategies(survey)
+    yield from skill_findings(survey)
     yield from _robustness(survey.headline, survey.rulings, "assumptions")
-    yield from _length_under_other_rulings(survey)
     tables = {f"{bot} bots": result for bot, result in survey.other_bots.items()}
     yield from _robustness(survey.headline, tables, "bots")

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from ..analysis.metric_names import is_fraction
 from ..analysis.result import Result
-from .findings import Finding, against_target
+from .findings import Finding, against_target, calibration
 from .labels import title_of
 from .words import NONE, brief, columns, counted, figure, full, label_of, listing, parts, sentence, unit_of
 
@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from ..analysis import Comparison, Sweep, Tournament
 
 _MOST_POINTS = 50
+# A lead is one seat's, so partners have none, and a table that wins as one has nobody to be ahead of.
+_DRAMA = {"rivals": ("lead_changes", "comeback", "margin"), "teams": ("comeback", "margin"), "together": ()}
 
 
 def printable(line: str) -> str:
@@ -33,18 +35,31 @@ def finding_lines(findings: Iterable[Finding]) -> list[str]:
     return columns([[finding.severity, finding.text] for finding in findings])
 
 
+def _win_rows(result: Result) -> list[list[str]]:
+    if result.sides == "together" and result.study.players > 1:
+        outcomes = {"The table wins": "win_rate.1", "The table loses": "draws", "Unfinished games": "unfinished"}
+        return [[outcome, figure(result, metric)] for outcome, metric in outcomes.items()]
+    families = [f"{result.wins_metric}.", "roles."]
+    if result.value("ties") > 0:
+        families += ["win_rate.", "ties"]
+    if len(set(result.study.values["bots"])) > 1:
+        families.append("bots.")
+    wins = [metric for family in dict.fromkeys(families) for metric in result.metrics if metric.startswith(family)]
+    rest = [
+        metric for metric in ("draws", "unfinished", "first_player_advantage", "seat_gap") if metric in result.metrics
+    ]
+    return [[sentence(label_of(metric)), figure(result, metric)] for metric in (*wins, *rest)]
+
+
 def result_lines(result: Result) -> Iterator[str]:
-    study, game = result.study, result.study.game
+    game = result.study.game
 
     def rows(metrics: Iterable[str]) -> list[list[str]]:
         return [[sentence(title_of(study, m)), figure(result, m)] for m in metrics if m in result.metrics]
 
     yield heading(result)
     yield "Brackets are 95% intervals.\n\nWins"
-    shared = result.value("win_rate.1") != result.value("win_share.1")
-    families = ("win_share.", "roles.", *["win_rate."] * shared, *["bots."] * (len(set(study.values["bots"])) > 1))
-    wins = [metric for metric in result.metrics if metric.startswith(families)]
-    yield from columns(rows([*wins, "draws", "unfinished", "first_player_advantage", "seat_gap"]))
+    yield from columns(_win_rows(result))
 
     yield "\nLength" + " (minutes rest on the assumed clock.* keys)" * game.timed
     spread = [
@@ -60,7 +75,7 @@ def result_lines(result: Result) -> Iterator[str]:
             yield f"  Across {len(found)} {game.variant}s, the {label_of(metric)} runs from {ends}."
 
     plain = [f"counters.{name}" for name, counter in game.counters.items() if not counter.shape]
-    if others := rows(["lead_changes", "comeback", "margin", *plain]):
+    if others := rows([*_DRAMA[result.sides], *plain]):
         yield "\nIn an average game"
         yield from columns(others)
     yield "\nTargets"
@@ -69,16 +84,17 @@ def result_lines(result: Result) -> Iterator[str]:
 
 def target_lines(result: Result) -> list[str]:
     results = result.other_counts | {result.study.players: result}
-    return columns(
+    verdicts = [v for v in result.verdicts if v.metric != "seat_gap" or results[v.players].sides != "together"]
+    rows = [
         [
-            [
-                v.status,
-                v.metric + f" with {v.players}" * (len(results) > 1),
-                f"{full(v.estimate, v.metric)}, {against_target(v, results[v.players].games)}",
-            ]
-            for v in result.verdicts
+            v.status,
+            f"{v.metric} with {v.players}" if len(results) > 1 else v.metric,
+            f"{full(v.estimate, v.metric)}, {against_target(v, results[v.players].games)}",
         ]
-    )
+        for v in verdicts
+    ]
+    caveats = dict.fromkeys(f"  {v.metric}: {said}" for v in verdicts if (said := calibration(result.study, v)))
+    return [*columns(rows), *caveats]
 
 
 def sweep_lines(sweep: "Sweep") -> Iterator[str]:
@@ -122,10 +138,32 @@ def comparison_lines(comparison: "Comparison") -> Iterator[str]:
         yield f"  {one.edit}\n    {alone_text(one.difference) if one.difference else f'not valid alone: {one.error}'}"
 
 
+def _level_lines(matches: "Tournament") -> list[str]:
+    return [f"Level, as far as these games can tell: {listing(tier)}." for tier in matches.tiers if len(tier) > 1]
+
+
+def _table_lines(matches: "Tournament") -> Iterator[str]:
+    study = matches.study
+    yield f"{study.title}: {counted(matches.games, 'game')} a table, {study.players} players"
+    yield "The seats win or lose together, so there are no opponents. Each bot has a table to itself."
+    yield "Brackets are 95% intervals.\n"
+    rows = []
+    for bot in matches.bots:
+        other, wins = next(iter(matches.matrix[bot].items()))
+        rows.append([bot, full(wins, "bots"), f"{matches.unfinished[bot, other]:.0%}"])
+    yield from columns([["", "The table wins", "Unfinished"], *rows])
+    yield from _level_lines(matches)
+
+
 def tournament_lines(matches: "Tournament") -> Iterator[str]:
     study, bots = matches.study, matches.bots
+    if matches.sides == "together":
+        yield from _table_lines(matches)
+        return
     yield f"{study.title}: {counted(matches.games, 'game')} a match, {study.players} players, seats rotated"
     yield "Each row's share of games against each column, with half the seats each. Brackets are 95% intervals.\n"
+    if matches.sides == "teams":
+        yield "Seats are dealt at random, so partners may be different bots. Then each has a part of the win.\n"
     rows = [[a, *(full(matches.matrix[a][b], "bots") if a != b else "-" for b in bots)] for a in bots]
     yield from columns([["", *bots], *rows])
     yield "\nRatings (Elo scale, around 0)"
@@ -134,6 +172,7 @@ def tournament_lines(matches: "Tournament") -> Iterator[str]:
     for (a, b), share in matches.unfinished.items():
         if a < b and share > 0.01:
             yield f"{share:.0%} of the games of {a} against {b} are unfinished, and are nobody's win."
+    yield from _level_lines(matches)
     yield from (f"A cycle: {' beats '.join([*ring, ring[0]])}." for ring in matches.cycles)
     if not matches.cycles:
         yield "There is no cycle among these bots."

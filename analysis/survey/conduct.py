@@ -10,7 +10,7 @@ from ..study import Study
 from ..tournaments import Tournament, play_matches
 from ..work.lab import Lab, Order
 from .budget import Budget, plan_budget, search_cost
-from .items import Item, measure_items
+from .items import Item, measure_items, measure_unused
 from .prices import DearItem, measure_dear_items, measure_prices
 from .stock import stock_of
 from .story import Story, tell_story
@@ -29,6 +29,7 @@ class Survey:
     left_out: dict[str, str] = field(default_factory=dict)  # experiments, with the effort that would run them
     story: Story | None = None
     items: list[Item] = field(default_factory=list)
+    at_random: dict[str, Item] = field(default_factory=dict)  # those that the bots pass over, in random play
     dear_items: list[DearItem] = field(default_factory=list)
     prices: dict[str, dict[float, Result]] = field(default_factory=dict)
     rulings: dict[str, Result] = field(default_factory=dict)  # by the assumption that was changed
@@ -65,6 +66,7 @@ def conduct(lab: Lab, study: Study, effort: str, precision: float | None = None)
     survey.replays = {name: retell(lab, study, game) for name, game in survey.story.notable.items()}
     if stock and "items" in planned:
         survey.items = measure_items(lab, headline, stock, budget)
+        survey.at_random = measure_unused(lab, headline, stock, survey.items, budget)
     if stock and "dear_items" in planned:
         survey.dear_items = measure_dear_items(lab, study, stock, budget)
     if stock and "prices" in planned:
@@ -75,7 +77,7 @@ def conduct(lab: Lab, study: Study, effort: str, precision: float | None = None)
         survey.other_bots = play_variations(lab, other_tables(study), budget, "other_bots", "Other bots")
     if "ladder" in planned:
         survey.ladder = _climb_ladder(lab, study, budget)
-    if "tournament" in planned:
+    if "tournament" in planned and headline.sides != "together":
         survey.tournament = _hold_tournament(lab, study, budget)
     return survey
 

@@ -1,6 +1,7 @@
 """What each card or item does, by experiment on paired games."""
 
-from collections.abc import Iterator, Sequence
+import math
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from statistics import median
 
@@ -21,7 +22,8 @@ MATTERS, MATTERS_TO_LENGTH = 0.01, 0.02
 # differ, use for use. Prices are there to even items out, so less is allowed coin for coin.
 _STRONG_FOR_A_USE, _STRONG_FOR_A_COIN = 4, 2
 
-_FIRST_LOOK, _SECOND_LOOK, _OTHER_BOTS = 0.55, 0.35, 0.1
+_FIRST_LOOK, _SECOND_LOOK, _OTHER_BOTS, _AT_RANDOM = 0.55, 0.35, 0.1, 0.1
+_TRIAL_GAMES = 20
 _ITEMS_AN_ORDER = 8
 _MOST_RETESTED = 3
 
@@ -34,41 +36,61 @@ class Item:
     limit: float  # the multiple of a typical one's gain at which it is too strong
     removed: Difference | None  # the game without it, minus the game with it
     barred: Difference | None  # the game in which one player may not use it, minus the usual game
-    worth_to: dict[str, Estimate] = field(default_factory=dict)  # at tables of other bots, if it is too strong
+    unused: bool = False  # by the bots that played
+    twins: tuple[str, ...] = ()  # those with the same effects, itself among them
+    # If it is too strong: the same experiment at tables of other bots.
+    for_other_bots: dict[str, "Item"] = field(default_factory=dict)
 
     @property
     def worth(self) -> Estimate | None:
-        """The win chance that a player loses by being barred from it."""
-        return _loss(self.barred)
+        return self.worth_among(1)
+
+    def worth_among(self, tests: int) -> Estimate | None:
+        """The win chance that a player loses by being barred from it. None where the games cannot tell."""
+        change = self.barred.change(PROBE_WINS, tests) if self.barred else None
+        # Bots lose nothing by being barred from what they pass over, however good it is. But it may count while held.
+        if change is None or (self.unused and change.low <= 0 <= change.high):
+            return None
+        return negated(change)
+
+    @property
+    def worth_to(self) -> dict[str, Estimate | None]:
+        return {bot: item.worth for bot, item in self.for_other_bots.items()}
 
 
 def negated(change: Estimate) -> Estimate:
     return Estimate(0 - change.value, -change.high, -change.low)
 
 
-def _loss(barred: Difference | None, tests: int = 1) -> Estimate | None:
-    change = barred.change(PROBE_WINS, tests) if barred else None
-    return change and negated(change)
-
-
 def sure_worths(items: Sequence[Item]) -> dict[str, Estimate]:
     """Each one's worth, in intervals that all hold together."""
-    return {item.name: worth for item in items if (worth := _loss(item.barred, LOOKS * len(items)))}
+    return {item.name: worth for item in items if (worth := item.worth_among(LOOKS * len(items)))}
+
+
+def _as_one(item: Item, worths: Mapping[str, Estimate], outlays: Mapping[str, float]) -> list[str]:
+    """It and its twins, which luck alone must not give different verdicts. Unless they plainly do differ."""
+    twins = [name for name in item.twins if name in worths]
+    lowest = max((worths[name].low / outlays[name] for name in twins), default=math.inf)
+    agree = all(worths[name].high / outlays[name] >= lowest for name in twins)
+    return twins if twins and agree else [item.name]
 
 
 def strengths(items: Sequence[Item]) -> dict[str, Estimate]:
     """For each one that surely matters: how many times a typical helpful one's gain it gives, for its outlay."""
-    worths = {item.name: worth for item in items if (worth := item.worth)}
+    worths, sure = {item.name: worth for item in items if (worth := item.worth)}, sure_worths(items)
     outlays, found = {item.name: item.outlay for item in items}, {}
-    for name, worth in sure_worths(items).items():
-        others = {other: its for other, its in worths.items() if other != name}
-        if worth.low <= MATTERS or not others:
+    for item in (item for item in items if item.name in sure):
+        names = _as_one(item, sure, outlays)
+        value, low, high = (sum(getattr(sure[name], end) for name in names) for end in ("value", "low", "high"))
+        others = {other: its for other, its in worths.items() if other not in names}
+        if low <= MATTERS or not others:
             continue
         # Those that may do nothing are no yardstick: beside them, anything would look strong.
         helpful = [its.value / outlays[other] for other, its in others.items() if its.low > 0]
         # With none clearly helpful, the yardstick is the most that a middling one could be doing either way.
         typical = median(helpful or [max(its.high, -its.low) / outlays[other] for other, its in others.items()])
-        found[name] = Estimate(*(end / outlays[name] / typical for end in (worth.value, worth.low, worth.high)))
+        outlay = sum(outlays[name] for name in names)
+        found[item.name] = Estimate(*(end / outlay / typical for end in (value, low, high)))
     return found
 
 
@@ -91,8 +113,9 @@ def measure_items(lab: Lab, headline: Result, stock: Stock, budget: Budget) -> l
         items |= {item.name: item for item in _measure(lab, fresh, headline, stock, unsettled, again)}
 
     strong = list(too_strong(list(items.values())))[:_MOST_RETESTED]
-    for name, worths in _worth_to_other_bots(lab, study, strong, budget).items():
-        items[name] = replace(items[name], worth_to=worths)
+    tables = other_tables(study) if strong else {}
+    for bot, item in _at_other_tables(lab, tables, stock, [items[name] for name in strong], budget, _OTHER_BOTS):
+        items[item.name].for_other_bots[bot] = item
     return list(items.values())
 
 
@@ -130,22 +153,40 @@ def _measure(lab: Lab, base: Study, headline: Result, stock: Stock, names: Seque
             yield Order([base, *(design for pair in batch.values() for design in pair if design)], games, batch)
 
     for order in lab.play(orders(), games * _designs_for(names), f"Testing {stock.sheet}"):
-        differences = iter(order.differences())
+        differences, unused = iter(order.differences()), stock.unused(headline)
         for name, pair in order.tag.items():
             removed, barred = (next(differences) if design else None for design in pair)
-            yield Item(name, games, _outlay(headline, stock, name), limit, removed, barred)
+            outlay = _outlay(headline, stock, name)
+            yield Item(name, games, outlay, limit, removed, barred, name in unused, stock.twins[name])
 
 
-def _worth_to_other_bots(
-    lab: Lab, study: Study, names: Sequence[str], budget: Budget
-) -> dict[str, dict[str, Estimate]]:
-    tables = {bot: with_probe(table) for bot, table in other_tables(study).items()} if names else {}
-    designs = len(tables) * (len(names) + 1)
-    games = budget.games("items", designs, _OTHER_BOTS)
-    orders = [Order([base, *(_barring(base, name) for name in names)], games, bot) for bot, base in tables.items()]
-    found: dict[str, dict[str, Estimate]] = {name: {} for name in names}
-    for order in lab.play(orders, games * designs, "Asking other bots"):
-        for name, barred in zip(names, order.differences(), strict=True):
-            if worth := _loss(barred):
-                found[name][order.tag] = worth
-    return found
+def _at_other_tables(
+    lab: Lab, tables: Mapping[str, Study], stock: Stock, items: Sequence[Item], budget: Budget, part: float
+) -> Iterator[tuple[str, Item]]:
+    """What barring a player from each does, with another bot in every seat."""
+    designs = len(tables) * (len(items) + 1)
+    games = budget.games("items", designs, part)
+    orders = [
+        Order([base, *(_barring(base, item.name) for item in batch)], games, (bot, batch))
+        for bot, base in zip(tables, map(with_probe, tables.values()), strict=True)
+        for batch in (items[start : start + _ITEMS_AN_ORDER] for start in range(0, len(items), _ITEMS_AN_ORDER))
+    ]
+    for order in lab.play(orders, games * sum(len(order.studies) for order in orders), "Asking other bots"):
+        (bot, batch), unused = order.tag, stock.unused(order.results()[0])
+        for item, barred in zip(batch, order.differences(), strict=True):
+            yield bot, replace(item, games=games, barred=barred, unused=item.name in unused, for_other_bots={})
+
+
+def measure_unused(lab: Lab, headline: Result, stock: Stock, items: Sequence[Item], budget: Budget) -> dict[str, Item]:
+    """What those that the bots pass over are worth to players who choose at random, and so do try them."""
+    names = stock.unused(headline, surely=True)
+    unused = [item for item in items if item.name in names and item.barred]
+    if not unused:
+        return {}
+    table = headline.study.set({"bots": ["random"]})
+    (trial,) = lab.results([table], _TRIAL_GAMES, "Sizing up")
+    # Where random play leads nowhere, nothing can be worth anything to it.
+    if trial.value("unfinished") > 0.5 or not any(wins.value for wins in trial.wins):
+        return {}
+    part = _AT_RANDOM * min(1, budget.turns * trial.games / trial.turns_played)
+    return {item.name: item for _, item in _at_other_tables(lab, {"random": table}, stock, unused, budget, part)}

@@ -64,6 +64,16 @@ def assumptions_of(study: Study) -> dict[str, Param]:
     return {key: param for key, param in declared.items() if param.assumed and not key.startswith(replaced)}
 
 
+def chosen_for(study: Study, metric: str) -> list[str]:
+    """The stand-ins still in use whose values were picked to meet the game's own target for this metric."""
+    measure = metric.split(".")[0]
+    return [
+        key
+        for key, param in assumptions_of(study).items()
+        if param.chosen_for in (metric, measure) and key not in study.given
+    ]
+
+
 def _other_values(key: str, param: Param, now: Any) -> Iterator[Any]:
     if param.kind is bool:
         yield not now
@@ -83,6 +93,9 @@ def other_rulings(study: Study) -> dict[str, Study]:
         # Keys that a sheet gives rise to, such as each shelf's size, are that sheet's design and no ruling.
         if now is None or key not in study.game.params:
             continue
+        # The designer knows their own rules: a key that the study sets is settled.
+        if key in study.given:
+            continue
         for value in _other_values(key, param, now):
             if value != now and (changed := try_set(study, {key: value})):
                 designs[f"{key} = {value if isinstance(value, str) else show(value)}"] = changed
@@ -91,11 +104,11 @@ def other_rulings(study: Study) -> dict[str, Study]:
 
 def verdicts_among(result: Result, designs: int) -> dict[str, Verdict]:
     """A design's verdict on each target, allowing for its being one of several that are tried."""
-    players, verdicts = result.study.players, {}
-    for metric, wanted in result.study.targets.at(players).items():
-        estimate = result[metric]
-        verdicts[metric] = Verdict(metric, players, wanted, estimate and estimate.widened(LOOKS * designs))
-    return verdicts
+    players = result.study.players
+    return {
+        metric: Verdict(metric, players, wanted, result.estimate(metric, LOOKS * designs))
+        for metric, wanted in result.study.targets.at(players).items()
+    }
 
 
 def play_variations(

@@ -31,6 +31,8 @@ COLUMNS = 5
 KEY, VISITS, CHANCES, REWARD, SPREAD = range(COLUMNS)
 _FINE = 1 << 40  # a spread of 1
 _WHOLE = 1 << 20  # a reward of 1
+# A later win is worth up to this part less, and half of that after so many turns. Otherwise a sure win has no hurry.
+_HASTE, _SOON = 0.2, 200
 _NO_NODE = -1
 _SLOTS = 1 << 24  # more than any table has
 _GUIDED_VISITS = 64  # that a node needs before anything but the guide's choice is tried there
@@ -86,7 +88,7 @@ def _search(
         steps = _descend(job, world, design, bots, bot, tree, action, key)
         last_turn = state.turns + bot._depth if bot._depth else world._max_turns + 1
         _roll_out(world, design, bots, last_turn)
-        _learn(job, world, design, tree, steps)
+        _learn(job, world, design, tree, steps, world.turns - state.turns)
         if bot._guided:
             _pair(tree, key, action == usual, nth, job.rewards[state.seat])
     return _clearly_best(tree, state, usual) if bot._guided else _most_visited(tree, state, usual)
@@ -197,15 +199,16 @@ def _roll_out(world: GameState, design: GameDesign, bots: Sequence[Mind], last_t
         _step(world, design, hooks.choose(world, design, bots[SPARE + world.seat]))
 
 
-def _learn(job: Job, world: GameState, design: GameDesign, tree: Words, steps: int) -> None:
+def _learn(job: Job, world: GameState, design: GameDesign, tree: Words, steps: int, turns: int) -> None:
     for seat in range(hooks.seats(world)):
-        job.rewards[seat] = int(_reward(world, design, seat) * _WHOLE)
+        job.rewards[seat] = int(_reward(world, design, seat, turns) * _WHOLE)
     for step in range(steps):
         tree[job.path[step, 0], REWARD] += job.rewards[job.path[step, 1]]
 
 
 @inline
-def _reward(world: GameState, design: GameDesign, seat: int) -> float:
+def _reward(world: GameState, design: GameDesign, seat: int, turns: int) -> float:
+    """For a playout of so many turns."""
     if world.over != FINISHED:
         rival = 0.0
         for other in range(hooks.seats(world)):
@@ -217,7 +220,8 @@ def _reward(world: GameState, design: GameDesign, seat: int) -> float:
     if winners == 0:
         return 1 / max(world.players, 2)
     # A shared win is worth less than a sole one, but always more than a draw: a team may win no other way.
-    return 0.5 + 0.5 / winners if world.won[seat] else 0.0
+    won = (0.5 + 0.5 / winners) * (1 - _HASTE * turns / (turns + _SOON))
+    return won if world.won[seat] else 0.0
 
 
 def _most_visited(tree: Words, state: GameState, usual: int) -> int:
