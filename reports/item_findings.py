@@ -238,7 +238,7 @@ def _none_too_strong(survey: Survey, stock: Stock) -> Iterator[Finding]:
         evidence += f", and would need about {roughly(games * (blur / MATTERS) ** 2)}." if blur < math.inf else "."
         yield Finding.of("unsettled", stock.sheet, lead, evidence, "items", 0)
     else:
-        best = max(survey.items, key=lambda item: worths[item.name].value)
+        best = max((item for item in survey.items if item.name in worths), key=lambda item: worths[item.name].value)
         most = f"{best.name} is worth the most to a player: {points(best.worth)} of win chance."
         lead = f"None of the {stock.sheet} stands out as too strong."
         evidence = most if worths[best.name].low > 0 else f"None of the {len(worths)} clearly helps its player."

@@ -63,6 +63,8 @@ def against_headline(headline: Result, other: Result, designs: int) -> tuple[lis
     for ours in headline.verdicts:
         if ours.players != headline.study.players or ours.status == "too close to call":
             continue
+        if ours.metric == "seat_gap" and wins_together(headline):
+            continue
         if theirs[ours.metric].status == "too close to call":
             # That every game finished, in a smaller run, is no doubt worth raising.
             doubtful += [ours.metric] * bool(ours.metric != "unfinished" or other.value("unfinished"))
