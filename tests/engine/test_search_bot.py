@@ -55,6 +55,35 @@ def test_it_plays_the_odds_but_cannot_see_the_next_roll(tmp_path):
     assert_agrees(result, {"win_share.1": 1 / 2})
 
 
+DASH = """
+from tabletune.sim import *
+
+def setup(state, design):
+    state.score[0] = 10
+
+def legal(state, design):
+    offer(state, 1)
+    offer(state, 0)
+
+def apply(state, design, steps):
+    state.score[state.seat] += steps
+    if state.score[state.seat] == 20:
+        win(state, state.seat)
+    end_turn(state, design)
+
+GAME = Game(title="Dash", state=GameState, setup=setup, legal=legal, apply=apply)
+"""
+
+
+@pytest.mark.slow
+def test_far_ahead_it_does_not_dawdle(tmp_path):
+    """Seat 1 needs ten steps, and so 19 turns. With no hurry to take a sure win, it took 30."""
+    (tmp_path / "dash.py").write_text(DASH, encoding="utf-8")
+    result = run(load_study(tmp_path / "dash.py", {"bots": ["search"]}), games=60)
+    assert result.value("turns.p75") == 19
+    assert result.value("turns.mean") < 19.3
+
+
 @pytest.mark.slow
 def test_in_a_game_of_dice_it_improves_on_its_rollout_bot():
     weak = {"goal": 30, "bot.hold.hold_at": 4, "bot.search.playouts": 300, "bots": ["search", "hold"]}

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from statistics import fmean
 
-from tabletune.analysis import replay
+from tabletune.sim.engine.stepper import Stepper
 
 CREW = Path(__file__).with_name("crew_game.py")
 _COUNTED = {}
@@ -21,14 +21,18 @@ class Played:
 
 
 def play(study, number):
-    events = replay(study, number, jit=False).events
-    names = [row["name"].lower() for row in study.tables["cards"][0].rows]
+    simulator = study.simulator()
+    table = Stepper(simulator, number)
+    events = table.start()
+    while not table.state.over:
+        events += table.step(table.choice())
+    names, seats = [row["name"].lower() for row in study.tables["cards"][0].rows], range(study.players)
     return Played(
-        {event["seat"] for event in events if event["event"] == "won"},
-        events[0]["bots"],
-        [role.lower() for role in events[0]["roles"]],
-        [names[event["card"]] for event in events if event["event"] == "played"],
-        sum(event["event"] == "turn" for event in events),
+        {event.fields["seat"] for event in events if event.name == "won"},
+        [simulator.lineup[table._job.order[seat]].name for seat in seats],
+        [study.game.roles[table.state.role[seat]].lower() for seat in seats],
+        [names[event.fields["card"]] for event in events if event.name == "played"],
+        sum(event.name == "turn" for event in events),
     )
 
 

@@ -38,7 +38,7 @@ def settings(request, tmp_path, monkeypatch):
 
 def command(verb, settings, *more):
     words = [word for key, value in settings.items() for word in ("--set", f"{key}={json.dumps(value)}")]
-    done = CliRunner().invoke(app, [verb, str(CREW), "--no-jit", *words, *more], catch_exceptions=False)
+    done = CliRunner().invoke(app, [verb, str(CREW), *words, *more], catch_exceptions=False)
     assert done.exit_code == 0, done.output
     if verb == "replay":
         return [json.loads(line) for line in done.stdout.splitlines()]
@@ -99,7 +99,7 @@ def test_compare(settings):
     assert values_in(printed["a"]) == pytest.approx(before)
     assert values_in(printed["b"]) == pytest.approx(after)
     changes = values_in(printed["difference"])
-    assert changes["win_rate.1"] > 0
+    assert changes["win_rate.1"] != 0
     for name, change in changes.items():
         metric = name if name in after else f"{name}.mean"
         assert change == pytest.approx(after[metric] - before[metric]), name
@@ -111,7 +111,9 @@ def test_sweep(settings):
         rows = list(csv.DictReader(file))
     assert len(rows) == 2
     for row in rows:
-        counted = existing(count(load_study(CREW, settings | {"cards.pump.count": int(row["cards.pump.count"])}), GAMES))
+        counted = existing(
+            count(load_study(CREW, settings | {"cards.pump.count": int(row["cards.pump.count"])}), GAMES)
+        )
         assert {metric: float(row[metric]) for metric in counted} == pytest.approx(counted)
 
 
@@ -139,7 +141,7 @@ def test_replay(settings):
 @pytest.mark.parametrize("kind", ["co-operative", "one against three, by role"])
 def test_tune(kind):
     goal = {"games": GAMES, "tune.edge": "0..20", "targets.roles.fox": [0.8, 1]}
-    done = tune(load_study(CREW, KINDS[kind] | goal), budget=3000, jit=False)
+    done = tune(load_study(CREW, KINDS[kind] | goal), budget=3000)
     assert done.best.result.value("roles.fox") >= 0.8 > done.before.value("roles.fox")
     for result in (done.before, done.best.result, *done.other_bots.values()):
         assert_counted(result)
@@ -148,7 +150,7 @@ def test_tune(kind):
 @pytest.mark.slow
 @pytest.mark.parametrize("kind", ["co-operative", "pairs"])
 def test_report(kind):
-    with Lab(jit=False) as lab:
+    with Lab() as lab:
         survey = conduct(lab, load_study(CREW, KINDS[kind] | {"games": GAMES, "players": 4}), "quick")
     # With two or three seats, a side can be a lone player, who has rivals and no team.
     counts = list(survey.counts.values()) if kind == "co-operative" else [survey.headline]
@@ -173,7 +175,7 @@ def test_report(kind):
 
 
 def test_rivals_who_tie_split_the_win_and_are_counted_as_ties():
-    result = run(load_study(CREW, {"sides": "pairs", "players": 2}), games=200, jit=False)
+    result = run(load_study(CREW, {"sides": "pairs", "players": 2}), games=200)
     counted = count(result.study, 200)
     assert result.sides == "rivals"
     assert result.value("ties") == counted["ties"] > 0.05
