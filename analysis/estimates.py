@@ -40,12 +40,6 @@ class Estimate:
     def shifted(self, by: float) -> "Estimate":
         return Estimate(self.value + by, self.low + by, self.high + by)
 
-    def widened(self, tests: int) -> "Estimate":
-        """The interval to use when this is one of `tests` that are looked at together."""
-        factor = z_for(max(tests, 1)) / Z
-        low, high = (self.value + (end - self.value) * factor for end in (self.low, self.high))
-        return Estimate(self.value, low, high)
-
     def to_json(self) -> dict[str, float | None]:
         return {name: end if math.isfinite(end) else None for name, end in vars(self).items()}
 

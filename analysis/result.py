@@ -16,7 +16,7 @@ from .estimates import Estimate
 from .legend import DECIDED_SHARE, PERCENTILES, TURNS_PLAYED
 from .metric_names import SPREAD, is_metric, metric_names
 from .ratios import Moments
-from .sides import Sides, sides_of
+from .sides import Sides, declared_shared_win, sides_of
 from .study import Study
 from .tally import Histogram, Tally
 from .targets import Verdict
@@ -46,7 +46,7 @@ class Result:
 
     def __init__(self, study: Study, tally: Tally, timing: Timing | None = None, sides: Sides | None = None) -> None:
         self.study, self.timing = study, timing or Timing()
-        self.sides = sides or sides_of(tally, study.game.shared_win)
+        self.sides = sides or sides_of(tally, study.game)
         self._legend = tally.legend if self.sides == "rivals" else tally.legend.for_teams
         self._tally, self._pooled = tally, replace(tally.only(None), legend=self._legend)
         self.games = self._pooled.games
@@ -179,7 +179,7 @@ class Result:
     @property
     def doubt_about_sides(self) -> str:
         """A message, where the games cannot show whether shared wins are ties and the game does not say."""
-        if self.study.game.shared_win or self.study.players == 1:
+        if "ties" not in self._legend.ratios or not self._total("ties") or declared_shared_win(self.study.game):
             return ""
         settle = 'Give Game shared_win="team" if the winners are partners, or shared_win="tie" if they are rivals.'
         if self.sides == "together" and self.value("win_rate.1") == 1:

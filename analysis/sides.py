@@ -1,7 +1,11 @@
 """Whether seats that share a win have tied, or are a team."""
 
+from functools import cache
 from typing import Literal
 
+from ..sim.engine.game import Game
+from ..sim.engine.kernel import uses
+from ..sim.engine.knockouts import join_team
 from .legend import FOR_TEAMS, SOLE_WINS
 from .tally import Tally
 
@@ -11,20 +15,25 @@ Sides = Literal["rivals", "teams", "together"]
 _ENOUGH_WINS = 10
 
 
-def sides_of(tally: Tally, shared_win: str) -> Sides:
-    """`shared_win` is what the game declares. Where that is nothing, the games played decide."""
+@cache
+def declared_shared_win(game: Game) -> str:
+    return game.shared_win or ("team" if uses(game, join_team) else "")
+
+
+def sides_of(tally: Tally, game: Game) -> Sides:
+    """Where the game does not declare it, the games played decide."""
     seats = range(1, tally.legend.players + 1)
     decided = tally.games - tally.total("draws") - tally.total("unfinished")
     if len(seats) == 1:
         return "together"
-    if shared_win == "tie":
+    if game.shared_win == "tie":
         return "rivals"
     if decided and all(tally.total(f"win_rate.{seat}") == decided for seat in seats):
         return "together"
     # Results stored by the first release have no count of ties.
-    if "ties" not in tally.legend.ratios:
+    if "ties" not in tally.legend.ratios or not (tally.total("ties") or game.shared_win):
         return "rivals"
-    if shared_win == "team" or tally.total("ties") == decided > 0:
+    if declared_shared_win(game) == "team" or tally.total("ties") == decided:
         return "teams"
 
     def never_wins_alone(wins: str, sole_wins: str) -> bool:

@@ -97,6 +97,8 @@ def read_targets(
             if match := re.fullmatch(r"(\d{1,9})_players?\.(.*)", name):
                 count.validate(int(match[1]), f"The player count in {key}")
                 into, name = by_players.setdefault(int(match[1]), {}), match[2]
+            # A study's keys have lost their capitals, which a counter's name may have.
+            name = next((known for known in names if known.lower() == name), name) if name not in names else name
             if not is_metric(name, names):
                 hint = did_you_mean(
                     f"counters.{name}" if f"counters.{name}" in names else name, [*names, "for_players"]

@@ -156,7 +156,8 @@ def _robustness(headline: Result, others: Mapping[str, Result], noun: str) -> It
                 f" With {'all' if count == len(others) else count} of them, {topic(metric)} is too close to call."
             )
         lead = f"No verdict is {'clearly ' if doubts else ''}overturned by other {noun}."
-        yield Finding.of("unsettled" if doubts else "fine", noun, lead, evidence, "robustness", -4)
+        settled = not doubts and all(verdict.status != "too close to call" for verdict in headline.verdicts)
+        yield Finding.of("fine" if settled else "unsettled", noun, lead, evidence, "robustness", -4)
 
 
 def play_findings(survey: Survey) -> Iterator[Finding]:

@@ -52,7 +52,7 @@ def _win_rows(result: Result) -> list[list[str]]:
 
 
 def result_lines(result: Result) -> Iterator[str]:
-    game = result.study.game
+    study, game = result.study, result.study.game
 
     def rows(metrics: Iterable[str]) -> list[list[str]]:
         return [[sentence(title_of(study, m)), figure(result, m)] for m in metrics if m in result.metrics]

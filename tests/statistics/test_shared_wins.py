@@ -18,7 +18,7 @@ from tabletune.cli.commands import app
 from tabletune.reports.document import Chart
 from tabletune.reports.pages.balance import balance_page
 from tabletune.reports.rendering import as_html
-from tabletune.reports.words import label_of, percent, points, sentence
+from tabletune.reports.words import label_of, percent, sentence
 
 GAMES = 60
 MIXED = ["worker", "worker", "worker", "slacker"]
@@ -162,10 +162,10 @@ def test_report(kind):
 
     page = balance_page(survey)
     words = html.unescape(as_html(page))
-    pump = next(item for item in survey.items if item.name == "Pump")
-    assert points(pump.worth) in words
     assert percent(survey.ladder["random"][PROBE_WINS]) in words
     charts = [block for section in page.sections for block in section.blocks if isinstance(block, Chart)]
+    worths = next(chart.data for chart in charts if chart.title == "Worth to a player")
+    assert sorted(worths["value"]) == pytest.approx(sorted(100 * item.worth.value for item in survey.items))
     for result in counts:
         assert percent(result["win_rate.1"]).partition(" ")[0] in words
         # A win split among partners is nobody's chance of anything.
