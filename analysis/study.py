@@ -11,7 +11,7 @@ from typing import Any
 
 from ..sim.engine.errors import InputError
 from ..sim.engine.game import Inputs
-from ..sim.engine.params import Param, show
+from ..sim.engine.params import Param, key_of, show
 from ..sim.engine.sheets import Table
 from ..sim.engine.simulator import Player, Simulator
 from .inputs import keys, lineup
@@ -54,7 +54,7 @@ class Study:
         self.values |= self.headers
         self._cells = keys.CellKeys(self.game, self.sheets)
         if len(self.sheets) < len(self.game.sheets):
-            self._refuse_unknown_keys(problems, tuple(f"{name}." for name in self.game.sheets))
+            self._refuse_unknown_keys(problems, tuple(f"{key_of(name)}." for name in self.game.sheets))
             problems.raise_any()
         self.tables = {name: self._override(name, problems) for name in self.sheets}
         for name, spec in self.game.sheets.items():
@@ -161,8 +161,9 @@ class Study:
         values = {key: value for key, value in self.values.items() if key not in idle}
         bots = {p.name: (p.base, self.weights(p.name), p.barred, p.search) for p in self.lineup}
         sheets = {name: [table.digest for table in tables] for name, tables in self.tables.items()}
+        prepared = self.source.prepared_digest(self.inputs)
         described = json.dumps(
-            [self.source.digest, values, sorted(self.set_beside_sheets), bots, sheets], sort_keys=True
+            [self.source.digest, values, sorted(self.set_beside_sheets), bots, sheets, *prepared], sort_keys=True
         )
         return hashlib.sha256(described.encode()).hexdigest()
 
@@ -180,7 +181,9 @@ class Study:
 
     def with_tables(self, sheet: str, tables: Sequence[Table]) -> "Study":
         """This study with a sheet's contents replaced, and its overrides of that sheet dropped."""
-        dropped = (f"{sheet}.", f"{self.game.sheets[sheet].group}.size") if self.game.sheets[sheet].named else ()
+        dropped = (
+            (f"{key_of(sheet)}.", f"{self.game.sheets[sheet].group}.size") if self.game.sheets[sheet].named else ()
+        )
         given = {k: v for k, v in self.given.items() if not k.startswith(dropped) or k in self.game.params}
         return Study(self.name, self.source, given, self._origins, self.sheet_cache, {**self._fixed, sheet: tables})
 
@@ -188,7 +191,8 @@ class Study:
         return {key.partition(".")[2]: value for key, value in self.given.items() if key.startswith(f"{name}.")}
 
     def simulator(self) -> Simulator:
-        return Simulator(self.game, self.inputs, self.lineup)
+        with self.source.keeping_what_is_read():
+            return Simulator(self.game, self.inputs, self.lineup)
 
     def param(self, key: str) -> Param:
         """A key's declaration, with its value in this study as the default."""
@@ -262,12 +266,15 @@ class Study:
     def _reading(self, name: str, paths: Sequence[Path], problems: Problems) -> Reading:
         """The study's headers for a sheet's columns, and the cells that it overrides."""
         spec = self.game.sheets[name]
-        reading = Reading(name, (), frozenset(self.section(name)) if spec.named else frozenset())
+        reading = Reading(name, (), frozenset(self.section(key_of(name))) if spec.named else frozenset())
         prefix = f"{spec.group}.columns."
         asked = [key for key in self.given if key.startswith(prefix) and key not in self.game.params]
-        if asked and paths and spec.named and spec.group == name:
+        if asked and paths and spec.named and spec.group == key_of(name):
             with suppress(InputError):
-                if "columns" in self.sheet_cache.read(paths[0], spec, self.values[f"{name}.sheet"], reading)[0].index:
+                if (
+                    "columns"
+                    in self.sheet_cache.read(paths[0], spec, self.values[f"{spec.group}.sheet"], reading)[0].index
+                ):
                     return reading  # the designer has a card named Columns, and these keys are its cells
         known, chosen = {column_key(spec, header): header for header in columns_of(spec)}, {}
         for key in asked:

@@ -58,22 +58,26 @@ class CellKeys(Mapping[str, tuple[str, int, str]]):
     def __init__(self, game: Game, tables: Tables) -> None:
         named = [name for name, spec in game.sheets.items() if spec.named and name in tables]
         self._sheets = {
-            name: (tables[name][0].index, {key_of(header): header for header in game.sheets[name].columns})
+            key_of(name): (
+                name,
+                tables[name][0].index,
+                {key_of(header): header for header in game.sheets[name].columns},
+            )
             for name in named
         }
 
     def __getitem__(self, key: str) -> tuple[str, int, str]:
-        sheet, _, rest = key.partition(".")
+        start, _, rest = key.partition(".")
         name, _, header = rest.rpartition(".")
-        rows, columns = self._sheets[sheet]
-        return sheet, rows[name], columns[header]
+        sheet, rows, columns = self._sheets[key_of(start)]
+        return sheet, rows[name], columns[key_of(header)]
 
     def __iter__(self) -> Iterator[str]:
-        for sheet, (rows, columns) in self._sheets.items():
+        for sheet, (_, rows, columns) in self._sheets.items():
             yield from (f"{sheet}.{name}.{header}" for name in rows for header in columns)
 
     def __len__(self) -> int:
-        return sum(len(rows) * len(columns) for rows, columns in self._sheets.values())
+        return sum(len(rows) * len(columns) for _, rows, columns in self._sheets.values())
 
 
 def design_keys(game: Game, tables: Tables) -> dict[str, Param]:

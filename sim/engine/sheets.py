@@ -79,6 +79,9 @@ class SheetSpec:
     markers: tuple[str, ...] = ()
     example: Path | None = None
 
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "group", key_of(self.group))  # a study's keys have no capitals
+
     @property
     def named(self) -> bool:
         return issubclass(self.cls, Sheet)

@@ -175,6 +175,13 @@ def test_a_column_with_capitals_has_both_kinds_of_key(load):
     assert cards(study) == [("Oak", 4, 0, 2), ("Elm", 1, 0, 9)]
 
 
+def test_a_sheet_with_capitals_has_all_its_keys(load):
+    rules = HIGH_CARD.replace(', group="deck"', "").replace('"cards")', '"myCards")')
+    rules = rules.replace("cards:", "myCards:").replace("design.cards", "design.myCards")
+    study = load(AMOUNT, "myCards.columns.count=Amount", "myCards.oak.cost=9", "myCards.size=14", rules=rules)
+    assert [(row["count"], row["cost"]) for row in study.tables["myCards"][0].rows] == [(8, 9), (6, 2)]
+
+
 @pytest.mark.parametrize("text", ["name,Oak,Elm\ncount,4,3\neffect,move,skip", "My deck\n,name,Oak\n,Qty,4"])
 def test_a_sheet_that_runs_sideways_is_told_so(text):
     assert "runs sideways" in refusal(text)
