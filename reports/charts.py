@@ -21,6 +21,7 @@ from ..sim.drawing import SEAT_COLORS
 
 INK, MUTED, GRID, TARGET = "#222222", "#666666", "#e8e8e8", "#d9f0e6"
 BLUE, ORANGE = SEAT_COLORS[:2]
+ON_TARGET = "#00b87c"  # green, as the target's band is, and strong enough to show on a heat map
 _MARKERS = "osD^vPX*"
 
 # In inches: what a chart of rows needs for its axis and legend, for a line of a name, and between names.
@@ -80,11 +81,11 @@ def _legend(ax: Axes, entries: Sequence[tuple[Any, object]]) -> None:
             text.set_text(literal(name, 44))
 
 
-def _target_label(target: Range) -> str:
-    return f"target, {target[0]:,.6g} to {target[1]:,.6g}".replace("-", "−")
+def _target_label(target: Range, name: str) -> str:
+    return f"{name}, {target[0]:,.6g} to {target[1]:,.6g}".replace("-", "−")
 
 
-def _band(ax: Axes, target: Range | None, upright: bool) -> list[tuple[Any, object]]:
+def _band(ax: Axes, target: Range | None, upright: bool, name: str = "target") -> list[tuple[Any, object]]:
     """Shade a target. The axis grows to show its nearer edge, but not a far one that would flatten the data."""
     if target is None:
         return []
@@ -98,7 +99,7 @@ def _band(ax: Axes, target: Range | None, upright: bool) -> list[tuple[Any, obje
     limits = (low - pad * (low in near and low != 0), high + pad * (high in near))
     shade = (ax.axvspan if upright else ax.axhspan)(*target, color=TARGET, zorder=0, linewidth=0)
     (ax.set_xlim if upright else ax.set_ylim)(*limits)
-    return [(shade, _target_label(target))]
+    return [(shade, _target_label(target, name))]
 
 
 def _ticks(most: int, whole: bool = False) -> MaxNLocator:
@@ -211,7 +212,7 @@ def histogram(
     ]
     ax.xaxis.set_major_locator(_ticks(8, whole=True))
     ax.yaxis.set_major_locator(_ticks(5))
-    _legend(ax, entries + _band(ax, target, upright=True))
+    _legend(ax, entries + _band(ax, target, upright=True, name="target for the typical"))
     return _tidy(ax, x, y)
 
 
@@ -263,16 +264,17 @@ def _outline(ax: Axes, scale: Axes, values: NDArray[np.float64], target: Range) 
     inside = (target[0] <= values) & (values <= target[1])
     if values.size <= _MOST_OUTLINES:
         for row, column in np.argwhere(inside):
-            ax.add_patch(Rectangle((column - 0.44, row - 0.44), 0.88, 0.88, fill=False, color=ORANGE, linewidth=1.5))
+            ax.add_patch(Rectangle((column - 0.44, row - 0.44), 0.88, 0.88, fill=False, color=ON_TARGET, linewidth=2))
     else:
         rows, columns = np.nonzero(np.diff(inside, axis=0, prepend=False, append=False))
-        ax.hlines(rows - 0.5, columns - 0.5, columns + 0.5, color=ORANGE, linewidth=1.2)
+        ax.hlines(rows - 0.5, columns - 0.5, columns + 0.5, color=ON_TARGET, linewidth=1.2)
         rows, columns = np.nonzero(np.diff(inside, axis=1, prepend=False, append=False))
-        ax.vlines(columns - 0.5, rows - 0.5, rows + 0.5, color=ORANGE, linewidth=1.2)
+        ax.vlines(columns - 0.5, rows - 0.5, rows + 0.5, color=ON_TARGET, linewidth=1.2)
     for edge in target:
         if np.nanmin(values) < edge < np.nanmax(values):
-            scale.axhline(edge, color=ORANGE, linewidth=2)
-    _legend(ax, [(Rectangle((0, 0), 1, 1, fill=False, edgecolor=ORANGE, linewidth=1.5), _target_label(target))])
+            scale.axhline(edge, color=ON_TARGET, linewidth=2)
+    outline = Rectangle((0, 0), 1, 1, fill=False, edgecolor=ON_TARGET, linewidth=2)
+    _legend(ax, [(outline, _target_label(target, "inside the target"))])
 
 
 def heat_map(

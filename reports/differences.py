@@ -1,7 +1,7 @@
 """A sentence for each difference between two designs."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import replace
 
 from ..analysis.comparing import Comparison
@@ -95,6 +95,19 @@ def _changed_verdicts(comparison: Comparison) -> Iterator[Finding]:
             yield Finding("problem" if now.status == "missed" else "watch", metric, text, "differences", _FIRST)
 
 
+def _other_targets(comparison: Comparison, judged: Container[str]) -> Iterator[Finding]:
+    """Those that B is not shown to meet, and that have no paired difference: a median has none."""
+    for verdict in comparison.b.verdicts:
+        metric = verdict.metric
+        if verdict.status != "met" and metric not in judged:
+            name, target = named(comparison.b.study, metric), target_name(verdict.wanted, metric)
+            lead = f"B misses {target} for {name}."
+            if verdict.status != "missed":
+                lead = f"Whether B meets {target} for {name} is too close to call."
+            evidence = f"It is {brief(comparison.a[metric], metric)} in A, and {full(verdict.estimate, metric)} in B."
+            yield Finding.of(BY_STATUS[verdict.status], metric, lead, evidence, "differences", 0)
+
+
 def _also_worth_saying(difference: Difference) -> list[str]:
     """Real changes beyond the headlines: in drama, shares and the game's own counters."""
     # With another number of players, every seat's share changes as a matter of course.
@@ -128,7 +141,10 @@ def comparison_findings(comparison: Comparison) -> list[Finding]:
     elif not metrics.keys() & difference.real:
         text = f"The only clear changes are in {listing((named(comparison.b.study, m) for m in difference.real), 5)}."
         findings.append(Finding("fine", "changes", text, "differences", _FIRST))
-    return worst_first([*_changed_verdicts(comparison), *findings])
+    changed = list(_changed_verdicts(comparison))
+    # "unfinished" has its finding above, if any game was.
+    judged = {"unfinished", *metrics, *(finding.subject for finding in changed)}
+    return worst_first([*changed, *findings, *_other_targets(comparison, judged)])
 
 
 def alone_text(difference: Difference) -> str:

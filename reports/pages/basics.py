@@ -47,7 +47,7 @@ def length(result: Result) -> Iterator[Block]:
     headings = ["", "Mean", "5% end by", "25% by", "Half by", "75% by", "95% by"]
     yield Table("From the shortest games to the longest", headings, rows)
     notes = ["A typical game is the median: half are shorter. The charts end before the last game in a thousand."]
-    notes.append("A round here is as many turns as there are players.")
+    notes.append("A round here is a turn for each player who is still in the game.")
     if game.timed:
         notes.append("Minutes come from the clock.* keys, and are an assumption.")
     if result.value("unfinished"):

@@ -19,7 +19,8 @@ from ..words import alike, amount, counted, full, label_of, listing, range_of, r
 from .sheets import sheet_tables
 
 HOW_TO_READ = (
-    "A range in brackets is a 95% interval: the true figure is very likely inside it. "
+    "A range in brackets, or a line through a chart's dot, is a 95% interval: the true figure is very likely "
+    "inside it. "
     "A point is one game in a hundred, so 52% is 2 points over 50%."
 )
 _MOST_ROWS = 24

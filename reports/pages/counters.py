@@ -67,7 +67,8 @@ def _listed(result: Result, per: str, names: list[str]) -> Iterator[Block]:
         counter = game.counters[name]
         if counter.over or name == game.sheets[per].used:
             title = f"{sentence(per)}: {counter.meaning[:1].lower()}{counter.meaning[1:]}"
-            yield from _chart(title, means[name], sentence(_unit(result, name)))
+            x = f"{counter.meaning}, on average" if counter.over else "Average a game"
+            yield from _chart(title, means[name], x)
     rows: Rows = [[label, *(_cell(result, name, means[name][label]) for name in names)] for label in means[names[0]]]
     headings = ["", *(game.counters[name].meaning for name in names)]
     yield Table(

@@ -1,10 +1,13 @@
 """The sections on what each card or item does, and on prices."""
 
+import math
 from collections.abc import Iterator
 from functools import partial
+from statistics import median
 
 import pandas as pd
 
+from ...analysis.estimates import Estimate
 from ...analysis.survey.conduct import Survey
 from ...analysis.survey.items import Item, strengths, too_strong
 from ...analysis.survey.stock import Stock
@@ -16,6 +19,7 @@ from ..words import counted, length_unit, listing, sentence
 from .common import axis_label, could_find, interval_chart
 
 _CURVES_A_CHART = 5
+_TOO_VAGUE = 8  # times the usual width of an interval
 _FAIRNESS = "first_player_advantage"
 
 
@@ -24,14 +28,45 @@ def _worth_to_other_bots(item: Item, own: str) -> Chart:
     return interval_chart(title, worths, "win_share", "Points of win chance", (0, ""), change=True)
 
 
+def _per(stock: Stock) -> str:
+    """What a worth is divided by, to judge whether it is too strong."""
+    if stock.spec.price:
+        return "coin spent" if stock.spec.used else "coin of its price"
+    return "use" if stock.spec.used else "copy"
+
+
+def _gains(survey: Survey, stock: Stock) -> dict[str, Estimate]:
+    """Each one's worth over what its player puts into it. An outlay that was counted is the whole table's."""
+    players = survey.study.players if stock.spec.used else 1
+    gains = {
+        item.name: Estimate(*(end * players / item.outlay for end in (worth.value, worth.low, worth.high)))
+        for item in survey.items
+        if (worth := item.worth)
+    }
+    return dict(sorted(gains.items(), key=lambda pair: -pair[1].value))
+
+
 def _strength(survey: Survey, stock: Stock) -> Iterator[Block]:
-    """The very figure that "too strong" is judged by, against its limit."""
-    per = "coin spent" if stock.spec.price else "use"
-    times = dict(sorted(strengths(survey.items).items(), key=lambda pair: -pair[1].value))
+    """The figure that "too strong" is judged by: for every one, and then against its limit."""
+    per, gains, times = _per(stock), _gains(survey, stock), strengths(survey.items)
+    marked = dict.fromkeys(too_strong(survey.items), "too strong")
+    # One that is seldom used has so wide an interval that it would squeeze the rest into a line.
+    widest = _TOO_VAGUE * median(gain.half_width for gain in gains.values())
+    clear = {name: gain for name, gain in gains.items() if name in times or gain.half_width <= widest}
+    title = f"Gain for each {per}"
+    if len(clear) < len(gains):
+        title += f", but for {len(gains) - len(clear)} that only the table can show"
+    x = f"Points of win chance for each {per}"
+    yield interval_chart(title, clear, "win_share", x, (0, ""), change=True, singled_out=marked)
     if times:
-        limit, marked = survey.items[0].limit, dict.fromkeys(too_strong(survey.items), "too strong")
-        x, mark = f"Times a typical helpful one's gain for each {per}", (limit, f"the limit, {limit:g} times")
-        yield interval_chart(f"Gain for each {per}", times, "counters", x, mark, span=limit, singled_out=marked)
+        limit, ranked = survey.items[0].limit, dict(sorted(times.items(), key=lambda pair: -pair[1].value))
+        x, mark = f"Times what a typical helpful one gains for each {per}", (limit, f"the limit, {limit:g} times")
+        title = "Those surely worth over a point, against the limit"
+        yield interval_chart(title, ranked, "counters", x, mark, span=limit, singled_out=marked)
+
+
+def _worth_cell(worth: Estimate | None) -> Cell:
+    return Cell.of(worth, "win_share", change=True) if worth else Cell("no evidence", -math.inf)
 
 
 def items(survey: Survey, stock: Stock) -> Iterator[Block]:
@@ -48,13 +83,18 @@ def items(survey: Survey, stock: Stock) -> Iterator[Block]:
     if any(worths.values()):
         yield (
             "Each one was tested twice, on the same games with the same luck: once with one player barred from it, "
-            "and once with it taken out of the game. Its worth is the win chance that the barred player loses."
+            "and once with it taken out of the game. Its worth is the win chance that the barred player loses. "
+            "Below 0, a player does better without it, which is usual for the weaker ones."
         )
         marked = dict.fromkeys(strong, "too strong")
         x = "Points of win chance"
         yield interval_chart("Worth to a player", worths, "win_share", x, (0, ""), None, True, 1, marked)
         yield from _strength(survey, stock)
-        columns["Worth"] = [Cell.of(worth, "win_share", change=True) for worth in worths.values()]
+        columns["Worth"] = list(map(_worth_cell, worths.values()))
+        gains = _gains(survey, stock)
+        columns[f"Gain for each {_per(stock)}"] = [_worth_cell(gains.get(name)) for name in worths]
+    elif any(item.barred for item in ranked):
+        yield "These bots hardly use any of them, so there is no evidence of what each one is worth to a player."
     else:
         yield "The rules do not call may_use(), so what each one is worth to a single player cannot be measured."
     if any(lengths.values()):
@@ -63,17 +103,23 @@ def items(survey: Survey, stock: Stock) -> Iterator[Block]:
         yield interval_chart("Length, if it is removed", by_size, length, x, (0, ""), change=True, span=span)
         columns["Change in length, if it is removed"] = [Cell.of(e, length, change=True) for e in lengths.values()]
     if any(edges.values()) and survey.headline.sides != "together":
-        columns["Change in seat 1's advantage"] = [Cell.of(e, _FAIRNESS, change=True) for e in edges.values()]
+        columns["Change in seat 1's advantage, if it is removed"] = [
+            Cell.of(e, _FAIRNESS, change=True) for e in edges.values()
+        ]
     yield from (_worth_to_other_bots(item, survey.study.values["bots"][0]) for item in ranked if item.worth_to)
 
     rows: Rows = [[name, *cells] for name, *cells in zip(worths, *columns.values(), strict=True)]
     yield Table(f"All {len(rows)} {stock.sheet}, by experiment", ["", *columns], rows, folded=len(rows) > 12)
-    per = "each coin spent on it" if stock.spec.price else "each use"
     if any(worths.values()):
         yield Note(
-            f"Too strong means surely worth over a point, and, for {per}, surely over {ranked[0].limit:g} times what "
-            f"the median helpful one is worth. Verdicts allow for testing {len(ranked)} at once."
+            f"Too strong means surely worth over a point, and, for each {_per(stock)}, surely over "
+            f"{ranked[0].limit:g} times what the median helpful one is worth. Verdicts allow for testing "
+            f"{len(ranked)} at once, and so do the intervals against the limit."
         )
+        if not all(worths.values()):
+            yield Note(
+                "No evidence means that the bots hardly use it, so that being barred from it costs them nothing."
+            )
     games = f"{min(item.games for item in ranked):,} or more paired games each"
     found = {"win_share.1": list(worths.values()), length: list(lengths.values())}
     yield could_find(games, found, LOOKS * len(ranked))

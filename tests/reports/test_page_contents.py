@@ -52,7 +52,12 @@ def survey(tmp_path_factory):
 
 def test_the_figure_behind_too_strong_is_charted(survey):
     assert list(too_strong(survey.items)) == ["Jackpot"]
-    data = blocks(page_of(survey), Chart)["Gain for each use"].data.set_index("name")
+    charts = blocks(page_of(survey), Chart)
+    gains = charts["Gain for each use"].data.set_index("name")["value"]
+    for item in survey.items:
+        uses_a_player = survey.headline.value(f"counters.played.{item.name.lower()}") / 3
+        assert gains[item.name] == pytest.approx(100 * item.worth.value / uses_a_player)
+    data = charts["Those surely worth over a point, against the limit"].data.set_index("name")
     assert data.loc["Jackpot", "value"] == pytest.approx(strengths(survey.items)["Jackpot"].value)
     assert data.loc["Jackpot", "low"] > survey.items[0].limit > data.loc["Bonus", "value"]
 
@@ -196,7 +201,8 @@ def test_a_sweep_shows_a_target_that_only_a_later_player_count_has(tips):
 
 
 def test_a_comparison_does_not_call_an_unchanged_figure_fine_while_it_misses_its_target(tips):
-    done = compare(tips.set({"targets.rounds.mean": [10, 20]}), vs={"edge": 1}, **PLAIN)
+    done = compare(tips.set({"targets.rounds.mean": [10, 20], "targets.turns.p50": [9, 12]}), vs={"edge": 1}, **PLAIN)
+    assert about(page_of(done).findings, "turns.p50", "B misses the target of 9 to 12").severity == "problem"
     assert about(page_of(done).findings, "rounds.mean", "B misses the target of 10 to 20").severity == "problem"
 
 
