@@ -110,7 +110,14 @@ def check(
         warnings.append("The game has no redeal(), so all but its piles counts as open: a bot may read any hand.")
     if unworded := sorted({event["event"] for event in told.events if "values" in event} - set(study.game.events)):
         warnings.append(f"`events` has no words for {', '.join(unworded)}, so replays show bare numbers, seats from 0.")
-    return Checked(study, result, passed, warnings)
+    return Checked(study, result, passed, [*warnings, *_defaults_out_of_range(study)])
+
+
+def _defaults_out_of_range(study: Study) -> Iterator[str]:
+    for key, declared in study.game.params.items():
+        low, high = declared.bounds
+        if declared.takes_numbers and isinstance(declared.default, int | float) and not low <= declared.default <= high:
+            yield f"{key} is {declared.default} by default, but a study can only set it to {declared.allowed}."
 
 
 def _same_in_python(lab: Lab, study: Study, rows: Words) -> int:

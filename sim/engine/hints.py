@@ -10,12 +10,28 @@ from numba.core import ir, types
 from .errors import did_you_mean, source_line
 
 _PLACE = re.compile(r'File "([^"]+)", line (\d+)|(?:at|location:|from) (\S.*?\.py) \((\d+)\)')
-_SUBSET = "Rules can use numbers, tuples, lists, the state's arrays, math, and functions of your own."
+_SUBSET = "Rules can use numbers, tuples, lists, the state's arrays, much of math, and functions of your own."
 _HINTS = {
-    r"a fraction is stored as": "This holds whole numbers, and would lose a fraction. Use //, int() or round().",
+    r"a fraction is stored as": (
+        "This holds whole numbers, and would lose a fraction. Use int() or round(), or divide whole numbers with //."
+    ),
+    r"fractions are stored as": (
+        "This array holds whole numbers, and would lose a fraction. Write it as in `gold[:] = np.round(gold * 1.5)`."
+    ),
     r"an array is stored as": "This field holds one number, but is given an array. Is an index missing?",
     r"Cannot bind .* to signature '(\(.*?\))'": "A function that takes {} is called with other arguments.",
     r"Untyped global name '(\w+)'.*<class 'dict'>": "{} is a dict, which rules cannot read. Use a list or a tuple.",
+    r"reflected set.*?variable '(\w+)'": "{} is a set, which rules cannot read. Use a list or a tuple.",
+    r"lowering \"[^\n]*global\((\w+): \(+\[": (
+        "The lists in {} differ in length or in kind. Make them alike, filling the short ones with -1."
+    ),
+    r"Untyped global name 'reversed'": "Rules have no reversed(). Count down, as in range(count - 1, -1, -1).",
+    r"Unknown attribute '(\w+)' of type Module\(<module '([\w.]+)'": (
+        "{1}.{0} is not something that rules can use. Write it as a function of your own, or work it out in prepare()."
+    ),
+    r"Cannot capture the non-constant|unexpected keyword argument 'key'": (
+        "Rules cannot hand on a function like this, as for key=. Use a for loop."
+    ),
     r"Untyped global name 'breakpoint'": "breakpoint() works only with --no-jit.",
     r"Untyped global name '(\w+)'": "{} is not something that rules can use. " + _SUBSET,
     r"Cannot unify .*? for '(\w+)": "{} holds different kinds of value at different times. Keep it to one.",
@@ -24,10 +40,16 @@ _HINTS = {
         "An index must be a whole number. Divide with // rather than /, or use int()."
     ),
     r">>> \w*[gs]etitem\((?:int|float|bool)": (
-        "This is a single number, and cannot be indexed. Declare it with array(...)."
+        "This is a single number, and cannot be indexed. Drop an index, or declare it with array(...)."
     ),
     r">>> \w*setitem\(readonly": "A global list cannot be changed. Keep what changes in the state.",
-    r"Unknown attribute '(append|pop|remove|insert|extend|clear|index|count)' of type (?:readonly )?array": (
+    r"Unknown attribute '(index|count)' of type (?:readonly )?array": (
+        "In the rules this is an array, which has no {0}. Write list(...).{0}(...)."
+    ),
+    r"Unknown attribute '(?:append|pop|remove|insert|extend|clear)' of type readonly array": (
+        "A global list cannot be changed. Keep what changes in the state."
+    ),
+    r"Unknown attribute '(append|pop|remove|insert|extend|clear)' of type array": (
         "This is an array of fixed size, which has no {}. For a list that grows, keep an array and a count."
     ),
     r">>> len\(Record": "len() is for arrays and lists. A pile has `left` and `discarded`, and a sheet has `rows`.",
@@ -36,7 +58,9 @@ _HINTS = {
         "Fields and actions hold numbers, not text or None. Number the things that you need."
     ),
     r">>> \w+\([^\n]*\bnone\b": "A function returns nothing, where a number is needed. Is a return missing?",
-    r"closure|generator|yield": "Generator expressions are not supported. Use a for loop or a list.",
+    r"yield in a closure|generator\(": (
+        "Generator expressions are not supported. Put it in square brackets, as in any([...]), or use a for loop."
+    ),
     r"cannot type infer runaway recursion": "A recursive function needs a path that returns without recursing.",
 }
 

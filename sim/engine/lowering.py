@@ -43,7 +43,7 @@ _create_key()
 
 _STORES = numba_ir.SetAttr | numba_ir.SetItem | numba_ir.StaticSetItem
 _LOOKUPS = ("getitem", "static_getitem")
-_LOST_FRACTION = "a fraction is stored as a whole number"
+_LOST_FRACTIONS = "fractions are stored as whole numbers"
 
 
 def _array_has_a_fraction(numbers: Any) -> Any:
@@ -91,7 +91,7 @@ class _GuardedLower(Lower):  # type: ignore[misc]
             right = _entries(self.typeof(expression.rhs.name))
             divides = expression.fn is operator.itruediv
             if isinstance(left.dtype, types.Integer) and (divides or isinstance(right, types.Float)):
-                raise errors.TypingError(_LOST_FRACTION, expression.loc)
+                raise errors.TypingError(_LOST_FRACTIONS, expression.loc)
 
     def _guard_store(self, statement: Any) -> None:
         target, value = self.typeof(statement.target.name), self.typeof(statement.value.name)
@@ -106,8 +106,10 @@ class _GuardedLower(Lower):  # type: ignore[misc]
             self._guard_index(statement.target, index, writing=True)
         if not (isinstance(_entries(target), types.Integer) and isinstance(_entries(value), types.Float)):
             return
-        if isinstance(value, types.Float) or isinstance(statement, numba_ir.SetAttr):
-            raise errors.TypingError(_LOST_FRACTION, statement.loc)
+        if isinstance(value, types.Float):
+            raise errors.TypingError("a fraction is stored as a whole number", statement.loc)
+        if isinstance(statement, numba_ir.SetAttr):
+            raise errors.TypingError(_LOST_FRACTIONS, statement.loc)
         # An array has no int() or round() that changes its type, so its values are what count.
         test = _array_has_a_fraction if isinstance(value, types.Array) else _list_has_a_fraction
         numbers = [self.loadvar(statement.value.name)]

@@ -24,7 +24,7 @@ RULES_MODULE = __name__
 BY_SEAT = ("score", "won", "place", "role")
 NEGATIVE_INDEX = "is out of range: it must not be negative. Is it NO_CARD or NOBODY?"
 NO_SUCH_SEAT = "is not a seat at the table. Seats count from 0 to state.players - 1"
-LOST_FRACTION = "this array holds whole numbers, and would lose a fraction. Use //, or round each entry"
+LOST_FRACTION = "this array holds whole numbers, and would lose a fraction. Use np.round(), or divide with //"
 
 _ENGINE = Path(__file__).parent
 _OF_A_STATE = {

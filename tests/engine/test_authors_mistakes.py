@@ -67,6 +67,13 @@ def compiled(*case):
         compiled("state.hand = state.hand / 2", "", "would lose a fraction"),
         compiled("state.hand *= 1.5", "", "would lose a fraction"),
         compiled("state.coins = state.hand[0]", "", "Is an index missing?"),
+        compiled("state.coins = 1 in SUITS", "SUITS = {1, 2}", "SUITS is a set"),
+        compiled("state.coins = ROADS[state.coins][0]", "ROADS = [[1], [0, 2]]", "lists in ROADS differ in length"),
+        compiled("state.coins = math.comb(5, state.coins)", "import math", "math.comb is not something"),
+        compiled("state.coins = COSTS.index(2)", "COSTS = [1, 2]", "list(...).index(...)"),
+        compiled("COSTS.append(2)", "COSTS = [1, 2]", "A global list cannot be changed"),
+        compiled("state.coins = max(range(3), key=lambda n: state.hand[0, n])", "", "Use a for loop"),
+        compiled("for n in reversed(range(3)): state.coins += n", "", "Count down"),
         compiled("end_turn(state)", "", "takes (state, design)"),
     ],
 )

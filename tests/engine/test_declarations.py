@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from tabletune.analysis import GameError, load_study, run
+from tabletune.analysis import GameError, check, load_study, run
 from tabletune.analysis.inputs.keys import run_keys
 from tabletune.sim.engine.declarations import STUDY_KEYS
 from tabletune.sim.engine.job import LINEUP
@@ -141,6 +141,11 @@ def test_every_key_of_a_run_is_known_to_clash(tmp_path):
 def test_a_harmless_oddity_plays(tmp_path, code):
     path = write(tmp_path, design=code, state="seen: int = counter('s')", rule="state.seen = design.x")
     assert run(path, games=1, jit=False).value("counters.seen") == 1
+
+
+def test_check_warns_of_a_default_that_no_study_could_set(tmp_path):
+    checked = check(write(tmp_path, design="x: int = param(1, 'x', low=2, high=5)"), games=1, jit=False)
+    assert "x is 1 by default, but a study can only set it to a whole number from 2 to 5." in checked.warnings
 
 
 @pytest.mark.parametrize("spelling", ["startGold", "startgold"])

@@ -42,6 +42,8 @@ MEANT = {
     "state.seen = any([gold > 4 for gold in state.gold]) + 2 * all([gold > 5 for gold in state.gold])": 1,
     "state.seen = any(state.board[0]) + 2 * all(state.gold > 4) + 4 * any((minus > 0, minus < 0))": 6,
     "state.seen = sum([n for n in range(4)]) + max([n for n in PRICES]) + min([n for n in PRICES])": 57,
+    "state.gold[:] = np.round(state.gold * 1.25); state.seen = state.gold[0]": 6,
+    "state.seen = list(PRICES).index(50) + list(state.gold).count(5)": 4,
     "state.seen = argmax(PRICES)": 2,
 }
 LINES = [*SLIPS, *MEANT]
