@@ -56,7 +56,7 @@ def sweep(
     if not any(_order(point, study.games) for point in points):
         raise InputError("No design of the sweep is valid.", *list(dict.fromkeys(str(p.error) for p in points))[:10])
 
-    sheets = _swept_sheets(study, axes)
+    sheets = _swept_sheets(study, axes) | _files_that_points_read(study, points)
     with workplace(out, "sweep", {"study": study}, sorted(keys), overwrite, options, sheets) as (lab, folder):
         if options.get("progress"):
             # A share's interval is at its widest at one half, where it takes about this many games.
@@ -96,6 +96,15 @@ def _swept_sheets(study: Study, axes: Sequence[Axis]) -> dict[str, bytes]:
                 path = Path(str(with_full_paths({axis.key: name}, Path())[axis.key]))
                 cached[path] = sheets[str(name)] = cached.get(path) or read_bytes(path, axis.key)
     return sheets
+
+
+def _files_that_points_read(study: Study, points: Sequence[Point]) -> dict[str, bytes]:
+    """A designer's `prepare` may read another file for each point. An edit to any makes it another sweep."""
+    if not study.source.prepared_digest(study.inputs):
+        return {}
+    for point in points:
+        _order(point, 0)
+    return {f"prepare's {name}": data for name, data in study.source.files.items() if name != study.source.name}
 
 
 def default_sweep_folder(study: Study, vary: Mapping[str, Any], seed: int | None) -> Path:

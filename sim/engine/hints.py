@@ -92,6 +92,11 @@ def _hint(error: Exception, text: str) -> str:
         advice = " Declare it in the class. If it is a method, make it a function that takes the state."
         known = [field for field in record.fields if not field.startswith("_")]
         return f"There is no field named {name}.{did_you_mean(name, known) or advice}"
+    # `gold *= 1.5` on an array of whole numbers trips Numba up, with no word of why.
+    if isinstance(error, AttributeError) and traceback.extract_tb(error.__traceback__)[-1].filename.endswith(
+        "npydecl.py"
+    ):
+        return _HINTS["fractions are stored as"]
     for pattern, hint in _HINTS.items():
         if match := re.search(pattern, text):
             return hint.format(*match.groups())

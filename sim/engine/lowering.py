@@ -9,7 +9,6 @@ in Python's thread-specific storage, which needs no GIL.
 """
 
 import ctypes
-import operator
 from typing import Any
 
 from llvmlite import binding, ir
@@ -43,7 +42,6 @@ _create_key()
 
 _STORES = numba_ir.SetAttr | numba_ir.SetItem | numba_ir.StaticSetItem
 _LOOKUPS = ("getitem", "static_getitem")
-_LOST_FRACTIONS = "fractions are stored as whole numbers"
 
 
 def _array_has_a_fraction(numbers: Any) -> Any:
@@ -66,8 +64,8 @@ class _GuardedLower(Lower):  # type: ignore[misc]
     def lower_inst(self, statement: Any) -> None:
         if isinstance(statement, _STORES):
             self._guard_store(statement)
-        elif isinstance(statement, numba_ir.Assign) and isinstance(statement.value, numba_ir.Expr):
-            self._guard_expression(statement.value)
+        elif isinstance(statement, numba_ir.Assign) and getattr(statement.value, "op", "") == "getitem":
+            self._guard_index(statement.value.value, statement.value.index, writing=False)
         super().lower_inst(statement)
 
     def _fail_if(self, condition: Any, error: type[Exception], message: str) -> None:
@@ -83,15 +81,6 @@ class _GuardedLower(Lower):  # type: ignore[misc]
         if len(found) != 1:
             return None
         return self._definition(found[0]) if isinstance(found[0], numba_ir.Var) else found[0]
-
-    def _guard_expression(self, expression: Any) -> None:
-        if expression.op == "getitem":
-            self._guard_index(expression.value, expression.index, writing=False)
-        elif expression.op == "inplace_binop" and isinstance(left := self.typeof(expression.lhs.name), types.Array):
-            right = _entries(self.typeof(expression.rhs.name))
-            divides = expression.fn is operator.itruediv
-            if isinstance(left.dtype, types.Integer) and (divides or isinstance(right, types.Float)):
-                raise errors.TypingError(_LOST_FRACTIONS, expression.loc)
 
     def _guard_store(self, statement: Any) -> None:
         target, value = self.typeof(statement.target.name), self.typeof(statement.value.name)
@@ -109,7 +98,7 @@ class _GuardedLower(Lower):  # type: ignore[misc]
         if isinstance(value, types.Float):
             raise errors.TypingError("a fraction is stored as a whole number", statement.loc)
         if isinstance(statement, numba_ir.SetAttr):
-            raise errors.TypingError(_LOST_FRACTIONS, statement.loc)
+            raise errors.TypingError("fractions are stored as whole numbers", statement.loc)
         # An array has no int() or round() that changes its type, so its values are what count.
         test = _array_has_a_fraction if isinstance(value, types.Array) else _list_has_a_fraction
         numbers = [self.loadvar(statement.value.name)]

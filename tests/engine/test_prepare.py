@@ -1,8 +1,13 @@
 """`prepare` must make the same design each time, and all that it reads belongs to the study."""
 
+import pickle
+import shutil
+from dataclasses import replace
+
 import pytest
 
-from tabletune.analysis import GameError, load_study, run, sweep
+from tabletune.analysis import GameError, InputError, load_results, load_study, run, sweep
+from tabletune.sim.engine.simulator import Simulator
 
 FRAME = """\
 import datetime, os, random, time
@@ -91,3 +96,53 @@ def test_what_would_not_repeat_or_would_be_lost_is_refused(tmp_path, top, prepar
 def test_seeded_chance_is_welcome(tmp_path, prepare):
     path = write(tmp_path, prepare)
     assert seen(path) == seen(load_study(path, {"bonus": 1})) > 0
+
+
+def test_a_file_that_prepare_reads_is_part_of_the_study(tmp_path):
+    path, out = write(tmp_path / "game", FROM_A_FILE), tmp_path / "out"
+    assert seen(path, out=out) == 100
+    (path.parent / "goal.txt").write_text("50")
+    with pytest.raises(InputError, match="a different study"):
+        seen(path, out=out)
+    assert seen(path, out=out, overwrite=True) == 50
+    shutil.rmtree(path.parent)
+    assert seen(out) == load_results(out).value("counters.seen") == 50
+
+
+def test_a_worker_gets_the_files_that_prepare_reads(tmp_path):
+    study = load_study(write(tmp_path / "game", FROM_A_FILE))
+    elsewhere = pickle.loads(pickle.dumps(replace(study.source, folder=tmp_path / "another machine")))
+    shutil.rmtree(tmp_path / "game")
+    assert Simulator(elsewhere.load(), study.inputs, study.lineup).design.table[0] == 100
+
+
+@pytest.mark.parametrize("here", ["Path(__file__).parent", "Path(__file__).resolve().parent"])
+@pytest.mark.parametrize("in_prepare", [False, True])
+def test_a_game_in_a_linked_folder_is_stored_with_its_files(tmp_path, here, in_prepare):
+    goal = f"int(({here} / 'goal.txt').read_text())"
+    parts = (f"design.table[0] = {goal}", "") if in_prepare else ("design.table[0] = GOAL", f"GOAL = {goal}")
+    write(tmp_path / "real", *parts)
+    try:
+        (tmp_path / "link").symlink_to(tmp_path / "real", target_is_directory=True)
+    except OSError:
+        pytest.skip("this account may not make links")
+    seen(tmp_path / "link" / "game.py", out=tmp_path / "out")
+    shutil.rmtree(tmp_path / "real")
+    assert seen(tmp_path / "out") == 100
+
+
+def test_a_file_that_only_one_point_of_a_sweep_reads(tmp_path):
+    path = write(tmp_path, "design.table[0] = int((HERE / f'goal{design.bonus}.txt').read_text())")
+
+    def swept(**options):
+        done = sweep(path, {"bonus": [0, 1]}, games=1, jit=False, out=tmp_path / "out", **options)
+        return [point.result.value("counters.seen") for point in done.points]
+
+    (tmp_path / "goal0.txt").write_text("10")
+    (tmp_path / "goal1.txt").write_text("20")
+    assert swept() == swept() == [10, 20]
+    (tmp_path / "goal1.txt").write_text("30")
+    with pytest.raises(InputError, match=r"goal1\.txt changed"):
+        swept()
+    assert swept(overwrite=True) == [10, 30]
+    assert len(load_results(tmp_path / "out").points) == 2
