@@ -11,7 +11,7 @@ from ..sim.games import shipped_games
 from .inputs.files import decode, path_from, read_bytes
 from .inputs.games import find_game
 from .inputs.toml import flatten, parse_study
-from .storage.manifest import is_result_folder, read_manifest, verify_copies
+from .storage.manifest import MANIFEST, is_result_folder, read_manifest, stored_results, verify_copies
 from .study import SheetCache, Study, with_full_paths
 
 StudyLike = Study | str | Path
@@ -43,13 +43,20 @@ def open_study(study: str | Path, changes: Mapping[str, Any]) -> Study:
     # A folder of that name is as likely to be last run's output, so only ./name means the folder.
     if name in shipped:
         return _read(name, STUDIES / f"{name}.toml", changes)
-    if is_result_folder(path):
-        stored = stored_study(path, "study").set(changes, "--set")
-        if note := _WHICH_STUDY.get(read_manifest(path)["kind"]):
-            stored.notes.append(note.format(folder=name, tuned=Path(name) / "tuned", b=Path(name) / "b"))
+    if folder := stored_results(path):
+        stored = stored_study(folder, "study").set(changes, "--set")
+        if note := _WHICH_STUDY.get(read_manifest(folder)["kind"]):
+            typed = Path(name) if folder == path else Path(name).parent
+            stored.notes.append(note.format(folder=name, tuned=typed / "tuned", b=typed / "b"))
         return stored
     if os.path.isdir(path):  # noqa: PTH112 - unlike Path.is_dir, it is False for a name that is too long
-        return _read(path.resolve().name, path / "study.toml", changes)
+        own = _read(path.resolve().name, path / "study.toml", changes)
+        if is_result_folder(path):
+            own.notes.append(
+                f"{name} stands for {Path(name) / 'study.toml'} as it is now. "
+                f"For the results stored beside it, name {Path(name) / MANIFEST}."
+            )
+        return own
     if not path.suffix and not os.path.lexists(path):
         hint = did_you_mean(name, shipped)
         raise InputError(f'There is no file "{name}", and the shipped studies are {", ".join(shipped)}.{hint}')

@@ -8,7 +8,7 @@ from .comparing import Comparison, stored_comparison
 from .loading import stored_study
 from .result import Result
 from .running import NOTHING_STORED, stored_run
-from .storage.manifest import LEDGER, MANIFEST, is_result_folder, read_manifest
+from .storage.manifest import LEDGER, MANIFEST, is_result_folder, read_manifest, stored_results
 from .sweeping import Sweep, stored_sweep
 
 
@@ -17,6 +17,7 @@ def load_results(folder: str | Path) -> Result | Sweep | Comparison:
     from .work.ledger import Ledger
 
     folder = Path(folder).absolute()
+    folder = stored_results(folder) or folder
     if not is_result_folder(folder):
         raise InputError(f"{folder} is not a result folder: it has no {MANIFEST} of tabletune's.")
     manifest = read_manifest(folder)

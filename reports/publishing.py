@@ -1,7 +1,7 @@
 """`write_report`: from studies or results to pages on disk."""
 
 import shlex
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path
@@ -10,8 +10,9 @@ from typing import Any, Unpack
 from ..analysis import BotFit, Comparison, InputError, Replay, Result, Study, Sweep, Tuning, load_results
 from ..analysis.loading import StudyLike
 from ..analysis.running import prepared
-from ..analysis.storage.manifest import is_result_folder
-from ..analysis.storage.writing import file_name, make_folder, write_file
+from ..analysis.storage.manifest import is_result_folder, stored_results
+from ..analysis.storage.ownership import OwnFiles
+from ..analysis.storage.writing import file_name, make_folder
 from ..analysis.survey.budget import check_effort
 from ..analysis.survey.conduct import Survey, conduct
 from ..analysis.work.lab import Lab, Options
@@ -47,11 +48,14 @@ def page_of(subject: Survey | Finished) -> Document:
     return sweep_page(subject) if isinstance(subject, Sweep) else comparison_page(subject)
 
 
-def _opened(subject: Subject, games: int | None, seed: int | None) -> Study | Finished:
+def _opened(subject: Subject, out: Path, games: int | None, seed: int | None) -> Study | Finished:
     if isinstance(subject, Finished):
         return subject
-    if not isinstance(subject, Study) and is_result_folder(Path(subject)):
-        return load_results(subject)
+    if not isinstance(subject, Study):
+        path = Path(subject)
+        # Drawn into itself, a result folder can only mean its results, even if it also holds the designer's study.
+        if stored_results(path) or (is_result_folder(path) and path.resolve() == out.resolve()):
+            return load_results(path)
     return prepared(subject, games, seed)
 
 
@@ -66,6 +70,13 @@ def _refuse_to_replace(path: Path) -> None:
 
     if path.exists() and (path.is_dir() or SIGNATURE.encode() not in path.read_bytes()):
         raise InputError(f"{path} exists and is not a tabletune report, so it is left alone. Write somewhere else.")
+    OwnFiles(path.parent).check([path.name], _companions(path))
+
+
+def _companions(page: Path) -> Callable[[str], bool]:
+    """The files that a page links to, which go when the page is replaced."""
+    folder = f"{page.stem}-charts/" if page.suffix == ".md" else f"{page.stem}-data/"
+    return lambda name: name.startswith(folder)
 
 
 def _publish(document: Document, path: Path) -> None:
@@ -73,9 +84,7 @@ def _publish(document: Document, path: Path) -> None:
 
     _refuse_to_replace(path)
     text, files = as_markdown(document, f"{path.stem}-charts") if path.suffix == ".md" else (as_html(document), {})
-    for name, data in files.items():
-        write_file(path.parent / name, data)
-    write_file(path, text)
+    OwnFiles(path.parent).write({**files, path.name: text.encode()}, _companions(path))
 
 
 def _command(subject: Study | Finished, effort: str, format: str, precision: float | None) -> str:
@@ -108,7 +117,9 @@ def write_report(
     if format not in ("html", "md"):
         raise InputError(f'format is "{format}", but must be html or md.')
     check_effort(effort)
-    opened = [_opened(one, games, seed) for one in ([subjects] if isinstance(subjects, Subject) else subjects)]
+    opened = [
+        _opened(one, Path(out), games, seed) for one in ([subjects] if isinstance(subjects, Subject) else subjects)
+    ]
     if not opened:
         raise InputError("There is nothing to report on.")
     index = Path(out).absolute() / f"index.{format}"

@@ -1,13 +1,13 @@
 """A result folder while a command works in it."""
 
 import json
-import shutil
+import re
 import sys
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from importlib.metadata import version
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, BinaryIO
 
 from ...sim.engine.errors import InputError
 from ..study import Study
@@ -15,18 +15,23 @@ from ..work.ledger import Ledger
 from ..work.progress import Progress
 from ..work.version import simulator_version
 from .bundle import bundle
-from .manifest import FORMAT, LEDGER, MANIFEST, checksum, is_result_folder, read_manifest
-from .writing import atomic, file_name, make_folder, to_csv, write_file
+from .manifest import FORMAT, JOURNAL, LEDGER, MANIFEST, TUNED, checksum, is_result_folder, read_manifest, table_files
+from .ownership import Content, OwnFiles
+from .writing import file_name, has_parquet, make_folder, to_csv
 
 if TYPE_CHECKING:
     import pandas as pd
 
-_TABLES = ("results", "lengths", "differences", "trials")
 _CELLS_AT_ONCE = 500_000
-_OURS = (
-    LEDGER, f"{LEDGER}-journal", "study", "b", "sheets", "tuned", "index.html",
-    *(f"{table}.{kind}" for table in _TABLES for kind in ("parquet", "csv")),
-)  # fmt: skip
+# What belongs to one command's results, unlike a replay or a per-game table that was put beside them.
+_OF_THE_RESULTS = re.compile(
+    rf"{LEDGER}|{JOURNAL}|(results|lengths|differences)\.(csv|parquet)|index\.(html|md)"
+    rf"|(study|b|sheets|{TUNED}|index-\w+)/.*"
+)
+
+
+def _is_of_the_results(name: str) -> bool:
+    return bool(_OF_THE_RESULTS.fullmatch(name))
 
 
 class Folder:
@@ -35,16 +40,17 @@ class Folder:
     `sheets` are the contents of those that a sweep names among its values.
     """
 
+    ledger: Ledger
+
     def __init__(
         self,
         path: Path,
         kind: str,
         studies: Mapping[str, Study],
         asks: Any,
-        overwrite: bool,
         sheets: Mapping[str, bytes],
     ) -> None:
-        self.path = path
+        self.path, self.files = path, OwnFiles(path, _files_read(studies, path))
         copies = {part: bundle(study) for part, study in studies.items()}
         self.manifest: dict[str, Any] = {
             "format": FORMAT,
@@ -61,36 +67,48 @@ class Folder:
             "sheets": {name: _swept_sheet(name, data) for name, data in sheets.items()},
             "designs": [],
         }
-        self._take_over(overwrite)
-        # A report is written without the lock, so another command may be in the middle of one.
-        for leftover in (found for name in (MANIFEST, *_TABLES) for found in path.glob(f".{name}.*.tmp")):
-            leftover.unlink()
-        # The manifest comes first: whatever a kill then leaves behind is known to be ours.
-        self.save()
-        for part, files in copies.items():
-            for name, data in files.items():
-                write_file(path / part / name, data)
-        for name, data in sheets.items():
-            write_file(path / self.manifest["sheets"][name]["copy"], data)
-        self.ledger = Ledger(path / LEDGER)
+        self._copies = {f"{part}/{name}": data for part, files in copies.items() for name, data in files.items()}
+        self._copies |= {self.manifest["sheets"][name]["copy"]: data for name, data in sheets.items()}
+        # What the command will write once it has played. Only `run` has no report.
+        self._later = table_files(kind) if kind == "run" else [*table_files(kind), "index.html"]
+        if kind == "tune":
+            self._later += [f"{TUNED}/{name}" for name in copies["study"]]
 
-    def _take_over(self, overwrite: bool) -> None:
+    def refuse_anothers_files(self) -> None:
+        """Before anything is made in a folder that may be the designer's own."""
+        lock = self.path / ".lock"
+        if lock.is_symlink() or lock.is_dir() or (lock.exists() and lock.stat().st_size):  # locking would empty it
+            raise InputError(f"{lock} was not written by tabletune. Choose another --out.")
         if not is_result_folder(self.path):
-            _refuse_anothers_files(self.path)
-            return
-        earlier = read_manifest(self.path)
-        other = self._difference(earlier)
-        if not other:
+            try:
+                self.files.check([MANIFEST, LEDGER, JOURNAL, *self._copies, *self._later])
+            except InputError as error:
+                raise InputError(f"{self.path} is not a result folder. {error}") from None
+
+    def take_over(self, overwrite: bool) -> None:
+        """Resume the folder's work, or replace it. Nothing is touched unless all that is to come can be written."""
+        earlier = read_manifest(self.path) if is_result_folder(self.path) else None
+        if earlier:
+            other = self._difference(earlier)
+        else:
+            left = [name for name in self.files.names() if name in (LEDGER, *self._later)]
+            other = f"the {left[0]} of another command" if left else ""
+        if other and not overwrite:
+            raise InputError(f"{self.path} holds {other}. Choose another --out, or add --overwrite to replace it.")
+        if earlier and not other:
             self.manifest["designs"] = earlier["designs"]
             self.manifest["sheets"] = earlier["sheets"] | self.manifest["sheets"]
-        elif not overwrite:
-            raise InputError(f"{self.path} holds {other}. Choose another --out, or add --overwrite to replace it.")
-        else:
-            for name in _OURS:
-                if (self.path / name).is_dir():
-                    shutil.rmtree(self.path / name)
-                else:
-                    (self.path / name).unlink(missing_ok=True)
+
+        def replaced_now(name: str) -> bool:
+            return bool(other) and _is_of_the_results(name)
+
+        def replaced_later(name: str) -> bool:
+            return name.startswith(f"{TUNED}/") and self.manifest["kind"] == "tune"
+
+        self.files.refuse_if_changed([LEDGER, JOURNAL])
+        self.files.check(self._later, replaced_later)
+        # Other games go before the manifest comes, so that a kill in between cannot pass them off as this study's.
+        self.files.write({MANIFEST: self._manifest_bytes(), **self._copies}, replaced_now)
 
     def _difference(self, earlier: Mapping[str, Any]) -> str:
         now = self.manifest
@@ -116,45 +134,51 @@ class Folder:
             if design["games"] >= listed.get(design["key"], design)["games"]:
                 listed[design["key"]] = design
         self.manifest["designs"] = list(listed.values())
-        self.save()
+        self.files.write({MANIFEST: self._manifest_bytes()})
 
-    def save(self) -> None:
+    def _manifest_bytes(self) -> bytes:
         # A line for each design, of which there may be 100,000.
         head = json.dumps({key: value for key, value in self.manifest.items() if key != "designs"}, indent=1)
         designs = ",".join(f"\n  {json.dumps(design)}" for design in self.manifest["designs"])
-        write_file(self.path / MANIFEST, head.removesuffix("\n}") + f',\n "designs": [{designs}\n ]\n}}\n')
+        return (head.removesuffix("\n}") + f',\n "designs": [{designs}\n ]\n}}\n').encode()
 
     def write_table(self, name: str, frame: "pd.DataFrame") -> None:
         """As Parquet and as CSV, in slices, so that neither needs a second copy of a large table."""
-        import pyarrow
-        import pyarrow.parquet
-
         rows = max(1, _CELLS_AT_ONCE // len(frame.columns))
         slices = [frame.iloc[start : start + rows] for start in range(0, max(len(frame), 1), rows)]
-        schema = pyarrow.Schema.from_pandas(frame, preserve_index=False)
-        # Given a file, not its name, which pyarrow might take for a URI.
-        with (
-            atomic(self.path / f"{name}.parquet") as temporary,
-            temporary.open("wb") as file,
-            pyarrow.parquet.ParquetWriter(file, schema, use_dictionary=False) as parquet,
-        ):
-            for part in slices:
-                parquet.write_table(pyarrow.Table.from_pandas(part, schema, preserve_index=False, nthreads=1))
-        with atomic(self.path / f"{name}.csv") as temporary, temporary.open("wb") as file:
+
+        def as_csv(file: BinaryIO) -> None:
             for part in slices:
                 file.write(to_csv(part, first=part is slices[0]).encode())
+
+        def as_parquet(file: BinaryIO) -> None:
+            import pyarrow
+            import pyarrow.parquet
+
+            schema = pyarrow.Schema.from_pandas(frame, preserve_index=False)
+            with pyarrow.parquet.ParquetWriter(file, schema, use_dictionary=False) as parquet:
+                for part in slices:
+                    parquet.write_table(pyarrow.Table.from_pandas(part, schema, preserve_index=False, nthreads=1))
+
+        files: dict[str, Content] = {f"{name}.csv": as_csv}
+        if has_parquet():
+            files[f"{name}.parquet"] = as_parquet
+        # A Parquet file from another machine would be left with fewer games than the CSV.
+        self.files.write(files, outdated=lambda old: old == f"{name}.parquet")
+
+
+def _files_read(studies: Mapping[str, Study], out: Path) -> Iterator[Path]:
+    for study in studies.values():
+        yield from study.sheet_cache.bytes
+        yield from (study.source.folder / name for name in study.source.files)
+        if study.folder.resolve() not in [(out / part).resolve() for part in studies]:  # those are copied afresh
+            yield study.folder / "study.toml"
 
 
 def _swept_sheet(name: str, data: bytes) -> dict[str, str]:
     """The copy keeps its file name, by which a board is known."""
     path, digest = Path(name), checksum(data)
     return {"copy": f"sheets/{digest[:12]}/{file_name(path.stem)}{path.suffix.lower()}", "checksum": digest}
-
-
-def _refuse_anothers_files(path: Path) -> None:
-    taken = [name for name in (MANIFEST, *_OURS) if (path / name).exists()]
-    if taken and not is_result_folder(path):
-        raise InputError(f"{path} is not a result folder, and has its own {taken[0]}. Choose another --out.")
 
 
 @contextmanager
@@ -175,7 +199,8 @@ def result_folder(
 
     path = Path(out)
     make_folder(path)
-    _refuse_anothers_files(path)
+    folder = Folder(path, kind, studies, asks, sheets or {})
+    folder.refuse_anothers_files()
     lock = FileLock(path / ".lock")
     try:
         lock.acquire(timeout=0)
@@ -183,10 +208,10 @@ def result_folder(
         Progress(shown).say(f"Waiting for another tabletune command that is writing to {path}.")
         lock.acquire()
     try:
-        folder = Folder(path, kind, studies, asks, overwrite, sheets or {})
-        try:
+        folder.take_over(overwrite)
+        if not has_parquet():
+            Progress(shown).say("Note: tables are written as CSV alone. Parquet needs pyarrow, which is not installed.")
+        with folder.files.changing([LEDGER, JOURNAL]), closing(Ledger(path / LEDGER)) as folder.ledger:
             yield folder
-        finally:
-            folder.ledger.close()
     finally:
         lock.release()

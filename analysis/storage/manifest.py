@@ -12,6 +12,13 @@ from ..inputs.files import read_bytes
 FORMAT = 1
 MANIFEST = "manifest.json"
 LEDGER = "totals.sqlite"
+JOURNAL = f"{LEDGER}-journal"
+TUNED = "tuned"
+_TABLES = {"run": ("results", "lengths"), "sweep": ("results",), "compare": ("differences",), "tune": ("results",)}
+
+
+def table_files(kind: str) -> list[str]:
+    return [f"{table}.{suffix}" for table in _TABLES.get(kind, ()) for suffix in ("parquet", "csv")]
 
 
 def is_result_folder(folder: Path) -> bool:
@@ -20,6 +27,13 @@ def is_result_folder(folder: Path) -> bool:
             return b'"tabletune"' in file.read(2000) or (folder / LEDGER).exists()
     except (OSError, ValueError):
         return False
+
+
+def stored_results(path: Path) -> Path | None:
+    """The result folder that a path stands for. One with a study.toml of the designer's stands for that study."""
+    if path.name == MANIFEST:
+        return path.parent if is_result_folder(path.parent) else None
+    return path if is_result_folder(path) and not (path / "study.toml").exists() else None
 
 
 def read_manifest(folder: Path) -> dict[str, Any]:

@@ -11,7 +11,9 @@ from ...sim.engine import job as col
 from ...sim.engine.errors import InputError
 from ...sim.engine.records import Words
 from ...sim.engine.simulator import Simulator
-from .writing import atomic, to_csv
+from .ownership import OwnFiles
+from .unrecorded import is_per_game_table
+from .writing import draft_of, has_parquet, to_csv
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -62,9 +64,14 @@ def per_game_writer(path: str | Path, simulator: Simulator) -> Iterator[Callable
     path = Path(path)
     if path.suffix.lower() not in _CELLS_AT_ONCE:
         raise InputError(f"--per-game is {path}, but must end in .parquet or .csv.")
-    if path.is_file() and not _is_per_game_table(path):
+    if path.suffix.lower() == ".parquet" and not has_parquet():
+        raise InputError(f"--per-game is {path}, but Parquet needs pyarrow, which is not installed. End it in .csv.")
+    if path.is_file() and not is_per_game_table(path):
         raise InputError(f"--per-game would replace {path}, which is not a per-game table. Choose another name.")
-    with atomic(path) as temporary, temporary.open("wb") as file, ExitStack() as closing:
+    files = OwnFiles(path.parent)
+    files.check([path.name])
+    with draft_of(path) as draft, ExitStack() as closing:
+        file = closing.enter_context(draft.open("wb"))
         parquet: Any = None
         waiting: list[Words] = []
         written = 0
@@ -94,18 +101,5 @@ def per_game_writer(path: str | Path, simulator: Simulator) -> Iterator[Callable
         yield write
         if waiting:
             flush()
-
-
-def _is_per_game_table(path: Path) -> bool:
-    """So that a slip of the tab key cannot replace the designer's deck, or a table of other results."""
-    with path.open("rb") as file:
-        start = file.read(200)
-    if not start.startswith(b"PAR1"):
-        return not start or (start.startswith(b"game,") and b",winner,draw," in start)
-    import pyarrow.parquet
-
-    try:
-        with path.open("rb") as file:
-            return {"game", "winner", "draw"} <= set(pyarrow.parquet.read_schema(file).names)
-    except pyarrow.ArrowException:
-        return False
+        closing.close()
+        files.write({path.name: draft})

@@ -2,16 +2,21 @@
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+import time
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from importlib.util import find_spec
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from ...sim.engine.errors import InputError
 
 if TYPE_CHECKING:
     import pandas as pd
 
+T = TypeVar("T")
+
+_TRIES, _PAUSE = 20, 0.1
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 
 
@@ -29,29 +34,55 @@ def make_folder(folder: Path) -> None:
         raise InputError(f"{folder} cannot be made a folder: a file is in the way.") from None
 
 
+def patiently(path: Path, action: Callable[..., T], *arguments: Any) -> T:
+    """Windows bars a file that is open elsewhere. A virus scanner soon lets go; a spreadsheet does not."""
+    for _ in range(_TRIES):
+        try:
+            return action(*arguments)
+        except PermissionError:
+            time.sleep(_PAUSE)
+    raise PermissionError(
+        f"{path} cannot be replaced. If another program has it open, close it, and give the same command again."
+    )
+
+
+def sync(path: Path) -> None:
+    with path.open("r+b") as file:
+        os.fsync(file.fileno())
+
+
 @contextmanager
-def atomic(path: Path) -> Iterator[Path]:
-    """A temporary path to write, which takes the place of `path` once it is complete."""
+def draft_of(path: Path) -> Iterator[Path]:
+    """A temporary path beside `path`, which is gone afterwards."""
     make_folder(path.parent)
     if path.is_dir():
         raise InputError(f"{path} is a folder, but a file name is needed.")
-    temporary = path.with_name(f".{path.name}.{os.getpid()}.tmp")
+    draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
     try:
-        yield temporary
-        with temporary.open("r+b") as file:
-            os.fsync(file.fileno())
-        try:
-            temporary.replace(path)
-        except PermissionError:  # Windows, while a spreadsheet has it open
-            raise PermissionError(f"{path} cannot be replaced. If another program has it open, close it.") from None
+        yield draft
     finally:
         with suppress(OSError):
-            temporary.unlink()
+            draft.unlink()
+
+
+@contextmanager
+def atomic(path: Path) -> Iterator[Path]:
+    """A temporary path to write, which takes the place of `path` once it is complete."""
+    with draft_of(path) as draft:
+        yield draft
+        sync(draft)
+        patiently(path, draft.replace, path)
 
 
 def write_file(path: Path, content: str | bytes) -> None:
+    """For a new file that is to be the designer's own. Whatever may be replaced later goes through `OwnFiles`."""
     with atomic(path) as temporary:
         temporary.write_bytes(content.encode() if isinstance(content, str) else content)
+
+
+def has_parquet() -> bool:
+    """pyarrow has no wheels for Windows on Arm, and is not installed there."""
+    return find_spec("pyarrow") is not None
 
 
 def as_text(cell: Any) -> Any:

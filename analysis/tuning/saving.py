@@ -2,46 +2,30 @@
 
 import csv
 import io
-import shutil
 from collections.abc import Mapping
 from pathlib import Path
 
 from ...sim.engine.errors import InputError
 from ...sim.engine.sheets import SheetSpec, Table
 from ..storage.bundle import bundle
-from ..storage.manifest import checksum
-from ..storage.writing import as_text, write_file
+from ..storage.folder import Folder
+from ..storage.manifest import TUNED
+from ..storage.writing import as_text
 from ..study import Study
 
-TUNED = "tuned"
-_WRITTEN = ".written"  # the checksum of each file that the tuner put in that folder
 
-
-def refuse_to_lose_work(study: Study, out: Path, overwrite: bool) -> None:
-    """A tuned study is made to be worked on, and then it is the designer's own."""
+def refuse_to_replace_the_study(study: Study, out: Path) -> None:
     tuned = (out / TUNED).resolve()
     sources = [study.folder, *(path for sheet in study.game.sheets for path in study.files(sheet))]
     if any(path.resolve().is_relative_to(tuned) for path in sources):
         raise InputError(f"The study reads from {out / TUNED}, which tuning would replace. Choose another --out.")
-    if (tuned / _WRITTEN).is_file() and not overwrite:
-        ours = (tuned / _WRITTEN).read_text().split()
-        for path in sorted(tuned.rglob("*")):
-            is_work = path.is_file() and not path.name.startswith(".") and "__pycache__" not in path.parts
-            if is_work and checksum(path.read_bytes()) not in ours:
-                raise InputError(
-                    f"{path} was edited or added after tuning. Choose another --out, or add --overwrite to lose it."
-                )
 
 
-def save(out: Path, files: Mapping[str, bytes]) -> Path:
-    """Replace the tuned folder's contents, and return its study."""
-    tuned = out / TUNED
-    if tuned.exists():
-        shutil.rmtree(tuned)
-    write_file(tuned / _WRITTEN, "\n".join(map(checksum, files.values())))
-    for name, data in files.items():
-        write_file(tuned / name, data)
-    return tuned / "study.toml"
+def save(folder: Folder, files: Mapping[str, bytes]) -> Path:
+    """Replace the last tuning's files, and return the tuned study."""
+    placed = {f"{TUNED}/{name}": data for name, data in files.items()}
+    folder.files.write(placed, outdated=lambda name: name.startswith(f"{TUNED}/"))
+    return folder.path / TUNED / "study.toml"
 
 
 def study_files(study: Study, heading: str) -> dict[str, bytes]:

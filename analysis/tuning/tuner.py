@@ -12,7 +12,7 @@ from ..work.lab import Options
 from .bots import BotTuner
 from .designs import DesignTuner
 from .outcomes import BotFit, Tuning
-from .saving import refuse_to_lose_work, save, study_files
+from .saving import refuse_to_replace_the_study, save, study_files
 
 
 class TuneOptions(Options, total=False):
@@ -50,7 +50,7 @@ def tune(
         budget = int(Param(1, "", 1, MAX_GAMES).validate(budget, "--budget") or 0)
     tuner = DesignTuner(study, budget) if bot is None else BotTuner(study, bot, budget)
     if out is not None:
-        refuse_to_lose_work(study, Path(out), overwrite)
+        refuse_to_replace_the_study(study, Path(out))
     asks = {"bot": tuner.bot if isinstance(tuner, BotTuner) else None}
     with (
         workplace(out, "tune", {"study": study}, asks, overwrite, options) as (lab, folder),
@@ -59,9 +59,7 @@ def tune(
     ):
         done = tuner.run(lab)
         if folder:
-            # Again, since a long search leaves time to open the last one's files.
-            refuse_to_lose_work(study, folder.path, overwrite)
-            done.path = save(folder.path, _bot_files(done) if isinstance(done, BotFit) else _design_files(done, folder))
+            done.path = save(folder, _bot_files(done) if isinstance(done, BotFit) else _design_files(done, folder))
     return done
 
 

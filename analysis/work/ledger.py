@@ -77,7 +77,7 @@ class Ledger:
 
     @property
     def due(self) -> bool:
-        return time.monotonic() - self._committed > _COMMIT_EVERY
+        return time.monotonic() - self._committed >= _COMMIT_EVERY  # Windows' clock can stand still for 16 ms
 
     def commit(self) -> None:
         with self._guarded():

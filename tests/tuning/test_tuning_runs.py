@@ -180,9 +180,11 @@ def test_work_on_a_tuned_study_is_not_lost(tmp_path):
     with pytest.raises(InputError, match="which tuning would replace"):
         tune(path, out=tmp_path, overwrite=True)
     path.write_text(edited := path.read_text("utf-8") + "# mine\n", "utf-8")
-    with pytest.raises(InputError, match="was edited"):
-        tuned_pig(out=tmp_path)
+    for overwrite in (False, True):
+        with pytest.raises(InputError, match="was edited"):
+            tuned_pig(out=tmp_path, overwrite=overwrite)
     assert path.read_text("utf-8") == edited
+    path.rename(path.with_name("mine.toml"))
     assert "# mine" not in tuned_pig(out=tmp_path, overwrite=True).path.read_text("utf-8")
 
 
