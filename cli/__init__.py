@@ -11,6 +11,9 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             # A console that cannot show a card's name must not end the run.
             stream.reconfigure(errors="backslashreplace")
+            # Windows gives pipes and files a code page that has no minus sign and no lines to draw with.
+            if sys.platform == "win32" and "PYTHONIOENCODING" not in os.environ:
+                stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     # Most of a short run is imports, which make many objects and free none.
     gc.set_threshold(100_000, 20, 100)
     code = _run()

@@ -75,8 +75,7 @@ def _refuse_to_replace(path: Path) -> None:
 
 def _companions(page: Path) -> Callable[[str], bool]:
     """The files that a page links to, which go when the page is replaced."""
-    folder = f"{page.stem}-charts/" if page.suffix == ".md" else f"{page.stem}-data/"
-    return lambda name: name.startswith(folder)
+    return lambda name: page.suffix == ".md" and name.startswith(f"{page.stem}-charts/")
 
 
 def _publish(document: Document, path: Path) -> None:

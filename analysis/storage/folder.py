@@ -26,7 +26,7 @@ _CELLS_AT_ONCE = 500_000
 # What belongs to one command's results, unlike a replay or a per-game table that was put beside them.
 _OF_THE_RESULTS = re.compile(
     rf"{LEDGER}|{JOURNAL}|(results|lengths|differences)\.(csv|parquet)|index\.(html|md)"
-    rf"|(study|b|sheets|{TUNED}|index-\w+)/.*"
+    rf"|(study|b|sheets|{TUNED}|index-charts)/.*"
 )
 
 

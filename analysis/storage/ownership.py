@@ -99,12 +99,13 @@ class OwnFiles:
     ) -> tuple[list[str], list[str]]:
         """The files to write or delete, and those of them that may hold edits. `new` has the checksums to come."""
         old = [name for name in record if outdated(name) and name not in new and self._is_inside(name)]
-        changing, unsure = [], []
+        old = [name for name in old if (self.folder / name).resolve() not in self._reads]
+        changing, unsure, going = [], [], {name.lower() for name in old}
         for name in (*old, *new):
             path = self.folder / name
-            if path.resolve() in self._reads and not new.get(name):
+            if path.resolve() in self._reads and not new[name]:
                 continue
-            if path.is_file() and new.get(name) == _checksum(path):
+            if name.lower() not in going and path.is_file() and new[name] == _checksum(path):
                 continue
             if path.resolve() in self._reads:
                 raise InputError(f"The study reads {path}, which this would replace. Choose another --out.")
@@ -135,7 +136,7 @@ class OwnFiles:
         if sums and _checksum(path) in sums:
             return True
         if UNSURE in sums or (not sums and looks_like_ours(self.folder, name)):
-            return False
+            return not path.stat().st_size  # an empty file holds no edits
         what = "was edited after tabletune wrote it" if sums else "was not written by tabletune"
         raise InputError(f"{path} {what}, so it is left alone. Move or rename it, or write somewhere else.")
 

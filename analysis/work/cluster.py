@@ -2,6 +2,7 @@
 
 import pickle
 import threading
+import time
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from concurrent.futures import CancelledError, Future
 from contextlib import contextmanager
@@ -22,6 +23,8 @@ from .version import simulator_version
 
 _CONNECT_SECONDS = 10
 _LOST = "The connection to the Dask scheduler was lost."
+# Long enough for Dask to restart a worker that crashed, and for a busy one to send a heartbeat.
+_SECONDS_WITHOUT_WORKERS, _SECONDS_WITHOUT_HEARTBEAT = 5, 10
 
 
 class _Backend(DaskDistributedBackend):  # type: ignore[misc]
@@ -42,9 +45,55 @@ class _Backend(DaskDistributedBackend):  # type: ignore[misc]
         return future
 
 
+class _Watch:
+    """Dask keeps work waiting for ever when no worker can take it, and says nothing."""
+
+    def __init__(self, client: Any, say: Callable[[str], None]) -> None:
+        self._client, self._say = client, say
+        self._checked: set[str] = set()
+        self._heartbeats: list[float] = []
+        # Looks are counted, not time, which also passes while a laptop sleeps. There is one a second.
+        self._next_look, self._looks_without_workers, self._looks_without_heartbeat = 0.0, 0, 0
+
+    def look(self) -> None:
+        if self._client.status != "running":
+            raise OSError(_LOST)
+        if time.monotonic() < self._next_look:
+            return
+        self._next_look = time.monotonic() + 1
+        try:
+            workers = set(self._client.nthreads())
+            heartbeats = [worker["last_seen"] for worker in self._client.scheduler_info()["workers"].values()]
+        except OSError:
+            raise OSError(_LOST) from None
+        self._check_installed(workers - self._checked)
+        self._looks_without_workers = 0 if workers else self._looks_without_workers + 1
+        if self._looks_without_workers > _SECONDS_WITHOUT_WORKERS:
+            raise OSError(
+                "The cluster has no worker left. Start one, or leave out --cluster: "
+                "with a result folder, the same command resumes from what is stored."
+            )
+        self._looks_without_heartbeat = self._looks_without_heartbeat + 1 if heartbeats == self._heartbeats else 0
+        self._heartbeats = heartbeats
+        if self._looks_without_heartbeat == _SECONDS_WITHOUT_HEARTBEAT:
+            self._say(f"No worker has answered for {_SECONDS_WITHOUT_HEARTBEAT} seconds. Waiting; Ctrl-C stops.")
+
+    def _check_installed(self, workers: set[str]) -> None:
+        self._checked |= workers
+        answers = self._client.run(simulator_version, workers=sorted(workers), on_error="return") if workers else {}
+        for worker, answer in answers.items():
+            if isinstance(answer, ImportError):
+                raise _not_installed(f"The worker at {worker}", answer)
+
+
+def _not_installed(node: str, error: ImportError) -> InputError:
+    return InputError(f'{node} cannot import tabletune ({error}). Install it there with: pip install ".[cluster]"')
+
+
 class Cluster:
-    def __init__(self, client: Any) -> None:
-        self._client = client
+    def __init__(self, client: Any, say: Callable[[str], None]) -> None:
+        self._client, self._watch = client, _Watch(client, say)
+        self._watch.look()
         # Each chunk costs the one client about 20 ms, so more workers need longer chunks to stay busy.
         self.chunk_seconds = min(15.0, max(0.5, 0.05 * self.workers))
 
@@ -80,12 +129,8 @@ class Cluster:
                     unread += 1
                 yield chunk
 
-        def watch_the_scheduler() -> None:
-            if self._client.status != "running":
-                raise OSError(_LOST)
-
         try:
-            for chunk in in_background(produce, watch_the_scheduler):
+            for chunk in in_background(produce, self._watch.look):
                 with turn:
                     unread -= 1
                     turn.notify_all()
@@ -123,9 +168,13 @@ def connect(address: str, say: Callable[[str], None]) -> Iterator[Cluster]:
     except (OSError, ValueError) as error:
         raise InputError(f"No Dask scheduler answers at {address}: {error}") from None
     try:
+        try:
+            client.run_on_scheduler(simulator_version)
+        except ImportError as error:
+            raise _not_installed(f"The scheduler at {address}", error) from None
         if not client.nthreads():
             say(f"Waiting for a worker to join {address}.")
             client.wait_for_workers(1)
-        yield Cluster(client)
+        yield Cluster(client, say)
     finally:
         client.close()

@@ -21,4 +21,7 @@ async def serve(address=None):
 
 
 sys.addaudithook(refuse_other_hosts)
+if "--without-tabletune" in sys.argv:
+    sys.argv.remove("--without-tabletune")
+    sys.modules["tabletune"] = None
 asyncio.run(serve(*sys.argv[1:]))

@@ -1,6 +1,7 @@
 """A real scheduler and workers, each a process of its own on loopback."""
 
 import shutil
+import signal
 import socket
 import subprocess
 import sys
@@ -13,6 +14,7 @@ from sweep_helpers import CUSTOM_GAME, count_games, edit, race_folder, untimed
 
 from tabletune.analysis import GameError, InputError, compare, load_study, run, sweep
 from tabletune.analysis.work.lab import Lab
+from tabletune.analysis.work.progress import Progress
 
 cluster_module = pytest.importorskip("tabletune.analysis.work.cluster")
 pytestmark = pytest.mark.slow
@@ -136,6 +138,47 @@ def test_a_killed_worker_changes_nothing_and_a_lost_scheduler_loses_nothing(tmp_
     assert played_here == []
     assert sweeping(out=tmp_path / "out") == at_home
     assert 0 < sum(played_here) < 40 * 20_000
+
+
+def test_the_death_of_the_last_worker_is_told_and_the_work_resumes(tmp_path, monkeypatch):
+    def sweeping(**options):
+        return untimed(sweep("pig", {"goal": "81..100"}, games=2000, **options))
+
+    monkeypatch.setattr(cluster_module, "_SECONDS_WITHOUT_WORKERS", 1)
+    with cluster_of(1, tmp_path) as nodes, monkeypatch.context() as patch:
+        at_chunk(patch, 10, nodes.processes[1].kill)
+        with pytest.raises(OSError, match="no worker left"):
+            sweeping(cluster=nodes.address, out=tmp_path / "out")
+    at_home, played_here = sweeping(), count_games(monkeypatch)
+    assert sweeping(out=tmp_path / "out") == at_home
+    assert 0 < sum(played_here) < 20 * 2000
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
+def test_a_last_worker_that_falls_silent_is_told(tmp_path, monkeypatch):
+    monkeypatch.setattr(cluster_module, "_SECONDS_WITHOUT_HEARTBEAT", 2)
+    with cluster_of(1, tmp_path) as nodes:
+        worker, frozen = nodes.processes[1], []
+
+        def say(progress, text):
+            if frozen and "No worker has answered" in text:
+                raise KeyboardInterrupt
+
+        monkeypatch.setattr(Progress, "say", say)
+        at_chunk(monkeypatch, 1, lambda: frozen.append(worker.send_signal(signal.SIGSTOP)))
+        with pytest.raises(KeyboardInterrupt):
+            run("pig", games=10**9, jit=False, cluster=nodes.address)
+
+
+@pytest.mark.parametrize("lacking", ["worker", "scheduler"])
+def test_a_node_without_tabletune_is_named_before_anything_is_written(lacking, tmp_path):
+    with cluster_of(0, tmp_path) as nodes:
+        address = nodes.start("--without-tabletune") if lacking == "scheduler" else nodes.address
+        if lacking == "worker":
+            nodes.start(address, "--without-tabletune")
+        with pytest.raises(InputError, match=f"The {lacking} at tcp://127.0.0.1:.* cannot import tabletune"):
+            run("pig", games=10, out=tmp_path / "out", cluster=address)
+    assert not (tmp_path / "out").exists()
 
 
 def test_games_that_kill_every_worker_end_in_an_error_and_not_a_wait(tmp_path):
