@@ -32,6 +32,7 @@ def parse_count(text: str | None) -> Any:
 class Session:
     def __init__(self, flags: Mapping[str, Any]) -> None:
         self._flags = flags
+        self.study_notes: list[str] = []
         self.settings = parse_settings(flags.get("set_") or [])
         self.games = parse_count(flags.get("games"))
         self.options = Options(
@@ -42,8 +43,13 @@ class Session:
         )
 
     def load(self, name: str) -> Study:
-        study = load_study(name, self.settings)
-        self.notes(study.notes)
+        return self.tell_notes(load_study(name, self.settings))
+
+    def tell_notes(self, study: Study) -> Study:
+        new = [note for note in dict.fromkeys(study.notes) if note not in self.study_notes]
+        self.study_notes += new
+        self.notes(note for note in new if note not in study.warnings)
+        self.warn(note for note in new if note in study.warnings)
         return study
 
     def notes(self, notes: Iterable[str]) -> None:
@@ -56,7 +62,9 @@ class Session:
 
     def print(self, as_json: Callable[[], Any], lines: Callable[[], Iterable[str]]) -> None:
         if self._flags.get("json_"):
-            print(json.dumps(as_json(), allow_nan=False))
+            fields = as_json()
+            fields["notes"] = list(dict.fromkeys([*self.study_notes, *fields.get("notes", [])]))
+            print(json.dumps(fields, allow_nan=False))
         else:
             print(printable("\n".join(lines())))
 

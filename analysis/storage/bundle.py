@@ -1,6 +1,6 @@
 """A study with copies of its sheets and its game's source, so that it stands alone."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -26,13 +26,18 @@ def study_text(given: Mapping[str, Any], heading: str = "") -> str:
     return "".join(f"# {line}\n" for line in heading.splitlines()) + "\n\n".join(blocks) + "\n"
 
 
-def bundle(study: Study, heading: str = "", sheets: Mapping[str, bytes] | None = None) -> dict[str, bytes]:
-    """The files of a folder that `load_study` opens. `sheets` gives some sheets new CSV contents."""
+def bundle(
+    study: Study, heading: str = "", sheets: Mapping[str, tuple[str, bytes]] | None = None, unset: Collection[str] = ()
+) -> dict[str, bytes]:
+    """The files of a folder that `load_study` opens.
+
+    `sheets` gives some sheets a new file name and contents, and `unset` are the keys that those make needless.
+    """
     files = dict(study.source.files)
-    given = {"game": study.source.name, **study.given}
+    given = {"game": study.source.name} | {key: value for key, value in study.given.items() if key not in unset}
     for name, spec in study.game.sheets.items():
-        contents = [(Path(f"{spec.group}.csv"), sheets[name])] if sheets and name in sheets else None
-        if contents:
+        contents = [(Path(sheets[name][0]), sheets[name][1])] if sheets and name in sheets else None
+        if contents and contents[0][0].suffix == ".csv":
             given.pop(f"{spec.group}.sheet", None)
         copies = []
         for path, data in contents or [(path, study.sheet_cache.bytes[path]) for path in study.files(name)]:

@@ -80,6 +80,8 @@ class Folder:
         if lock.is_symlink() or lock.is_dir() or (lock.exists() and lock.stat().st_size):  # locking would empty it
             raise InputError(f"{lock} was not written by tabletune. Choose another --out.")
         if not is_result_folder(self.path):
+            if self.manifest["kind"] == "tune" and (self.path / TUNED).exists():
+                raise InputError(f"{self.path} is not a result folder, and has its own {TUNED}. Choose another --out.")
             try:
                 self.files.check([MANIFEST, LEDGER, JOURNAL, *self._copies, *self._later])
             except InputError as error:

@@ -10,8 +10,8 @@ from ...sim.engine.sheets import SheetSpec, Table
 from ..storage.bundle import bundle
 from ..storage.folder import Folder
 from ..storage.manifest import TUNED
-from ..storage.writing import as_text
 from ..study import Study
+from .rewriting import cell_of, is_changed, rewritten
 
 
 def refuse_to_replace_the_study(study: Study, out: Path) -> None:
@@ -29,19 +29,22 @@ def save(folder: Folder, files: Mapping[str, bytes]) -> Path:
 
 
 def study_files(study: Study, heading: str) -> dict[str, bytes]:
-    """A study that stands alone, with its changes to cards and items made in the sheets themselves.
-
-    A sheet with columns that the game does not read, such as art, is copied whole, and the study keeps the changes.
-    """
-    sheets: dict[str, bytes] = {}
+    """A study that stands alone, with its changes to cards and items made in the sheets themselves."""
+    sheets: dict[str, tuple[str, bytes]] = {}
     unset: list[str] = []
     for name, spec in study.game.sheets.items():
-        if spec.named and study.tables[name][0].rows != study.sheets[name][0].rows:
-            table = study.tables[name][0]
-            if not table.ignored:
-                sheets[name] = _as_csv(spec, table)
-                unset += [f"{name}.{row}.{header}" for row in table.index for header in spec.columns]
-    return bundle(study.set({key: None for key in unset if key in study.given}), heading, sheets)
+        if not spec.named or study.tables[name][0].rows == study.sheets[name][0].rows:
+            continue
+        before, after, path = study.sheets[name][0], study.tables[name][0], study.files(name)[0]
+        if before.ignored:
+            sheets[name] = rewritten(study.sheet_cache.bytes[path], path.name, spec, before, after)
+            added = [header for header in spec.columns if header not in before.headers]
+            unset += [f"{spec.group}.columns.{header}" for header in added if is_changed(header, before, after)]
+        else:
+            sheets[name] = (f"{spec.group}.csv", _as_csv(spec, after))
+            unset += [key for key in study.given if key.startswith(f"{spec.group}.columns.")]
+        unset += [f"{name}.{row}.{header}" for row in after.index for header in spec.columns]
+    return bundle(study, heading, sheets, unset)
 
 
 def _as_csv(spec: SheetSpec, table: Table) -> bytes:
@@ -53,6 +56,5 @@ def _as_csv(spec: SheetSpec, table: Table) -> bytes:
     writer = csv.writer(text, lineterminator="\n")
     writer.writerow(headers)
     for row in table.rows:
-        cells = [row[header] for header in headers]
-        writer.writerow([("yes" if cell else "no") if isinstance(cell, bool) else as_text(cell) for cell in cells])
+        writer.writerow([cell_of(row[header]) for header in headers])
     return text.getvalue().encode("utf-8-sig")
