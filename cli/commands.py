@@ -74,14 +74,15 @@ def report(
 ) -> None:  # fmt: skip
     """Write a balance report: what is wrong, why, and how sure we are."""
     with _session(locals()) as s:
-        from ..analysis.storage.manifest import is_result_folder
+        from ..analysis.storage.manifest import stored_results
         from ..analysis.storage.writing import default_folder
         from ..reports import write_report
         from ..reports.text import finding_lines
 
-        stored = [name for name in studies if is_result_folder(Path(name)) and not s.settings]
+        stored = [name for name in studies if stored_results(Path(name)) and not s.settings]
         subjects = [name if name in stored else s.load(name) for name in studies]
-        folder = out or (Path(stored[0]) if stored == studies[:1] == studies else default_folder(studies, "report"))
+        redrawn = stored_results(Path(stored[0])) if stored == studies[:1] == studies else None
+        folder = out or redrawn or default_folder(studies, "report")
         written = write_report(
             subjects, folder, effort=effort, format=format, games=s.games, seed=seed, precision=precision,
             command=s.command, **s.options,
@@ -147,7 +148,7 @@ def sweep(
         s.warn(done.warnings)
         if json_:
             # In pieces, since the JSON of a large sweep may not fit in memory.
-            sys.stdout.writelines(done.json_pieces(path=str(path)))
+            sys.stdout.writelines(done.json_pieces(path=str(path), notes=[*s.study_notes, *done.notes]))
             print()
         else:
             s.print(dict, lambda: [*sweep_lines(done), "", str(path)])
@@ -227,7 +228,8 @@ def replay(
         told = analysis.replay(s.load(study), game, seed=seed, **s.options)
         path = write_replay(told, html, s.command) if html else None
         if json_:
-            print("\n".join(map(json.dumps, told.events)))
+            first, *rest = told.events
+            print("\n".join(map(json.dumps, [first | {"notes": s.study_notes}, *rest])))
         else:
             s.print(dict, lambda: [str(path)] if path else told.lines())
 
@@ -245,8 +247,8 @@ def tournament(
         from ..analysis.loading import open_study
         from ..reports.text import tournament_lines
 
-        done = analysis.tournament(open_study(study, s.settings), bots, games=s.games, seed=seed, **s.options)
-        s.notes(done.study.notes)
+        loaded = s.tell_notes(open_study(study, s.settings))
+        done = analysis.tournament(loaded, bots, games=s.games, seed=seed, **s.options)
         s.print(done.to_json, lambda: tournament_lines(done))
 
 
@@ -261,7 +263,7 @@ def check(
         from .. import analysis
         from ..reports.descriptions import study_lines
 
-        loaded = analysis.load_study(study, s.settings)
+        loaded = s.load(study)
         understood = list(study_lines(loaded))
         if not json_:
             s.print(dict, lambda: understood)

@@ -28,7 +28,9 @@ def is_changed(header: str, before: Table, after: Table) -> bool:
 def rewritten(data: bytes, name: str, spec: SheetSpec, before: Table, after: Table) -> tuple[str, bytes]:
     """The copy's file name and contents. XLSX stays XLSX, with values in place of formulas; the rest become CSV."""
     if before.delimiter:
-        rows = csv.reader(io.StringIO(decode(data, name), newline=""), delimiter=before.delimiter, skipinitialspace=True)
+        rows = csv.reader(
+            io.StringIO(decode(data, name), newline=""), delimiter=before.delimiter, skipinitialspace=True
+        )
         cells: Cells = dict(enumerate(rows, 1))
     else:
         cells = next(tab.cells for tab in read_workbook(data, name) if tab.name == before.tab)
@@ -48,7 +50,7 @@ def _changes(cells: Cells, spec: SheetSpec, before: Table, after: Table) -> Chan
             continue
         column = free if is_new else before.headers.index(header)
         if is_new:
-            changes[before.header_line, column] = header
+            changes[_header_line(cells, before), column] = header
             free += 1
         for line, old, new in zip(before.lines, before.rows, after.rows, strict=True):
             if is_new or old[header] != new[header] or (line, header) in before.unread:
@@ -59,6 +61,11 @@ def _changes(cells: Cells, spec: SheetSpec, before: Table, after: Table) -> Chan
         if not is_new and is_changed(header, before, after):
             changes |= _totals(cells, column, header, before, after)
     return changes
+
+
+def _header_line(cells: Cells, table: Table) -> int:
+    above = [number for number in cells if number < table.lines[0]]
+    return max((number for number in above if table.ignored[0] in map(text_of, cells[number])), default=above[-1])
 
 
 def _totals(cells: Cells, column: int, header: str, before: Table, after: Table) -> Changes:

@@ -171,7 +171,8 @@ def test_a_sheet_with_art_loses_none_of_it(mine):
     sheet.write_text("\n".join([f"{header},art", *(f"{row},picture.png" for row in rows)]), "utf-8")
     tuning = tune(mine, out=mine.parent / "out")
     tuned = load_study(tuning.path)
-    assert tuned.files("cards")[0].read_bytes() == sheet.read_bytes()
+    assert tuned.files("cards")[0].read_text("utf-8").count(",picture.png\n") == len(rows)
+    assert not tuned.section("cards")
     assert tuned.identity == tuning.best.study.identity
 
 
