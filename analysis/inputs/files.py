@@ -2,13 +2,13 @@
 
 from pathlib import Path
 
-from charset_normalizer import from_bytes
+from charset_normalizer import CharsetMatch, from_bytes
 
 from ...sim.engine.errors import InputError, did_you_mean
 
 MAX_BYTES = 20 * 2**20
-# Given every encoding that it knows, the library misreads short Windows-1252 sheets.
-_ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+# Each with its rank: of two that both fit a file, the lower is taken.
+_ENCODINGS = {"ascii": 0, "utf_8": 0, "utf_16": 0, "utf_32": 0, "cp1252": 1, "utf_16_le": 2, "utf_16_be": 2}
 
 
 def too_large(name: str, size: int, how: str = "") -> InputError:
@@ -58,11 +58,15 @@ def decode(data: bytes, name: str) -> str:
 
 def text_and_encoding(data: bytes, name: str) -> tuple[str, str]:
     """Text as editors and spreadsheets save it: UTF-8, UTF-16, UTF-32 or Windows-1252."""
-    # The library judges by how much a sample looks like prose, so its threshold is lifted for tables of symbols.
-    # In a sheet of a few rows, one odd name would sway it, so there the sample is the start of the header.
-    steps, chunk_size = (1, 16) if len(data) < 160 else (5, 512)
-    match = from_bytes(data, steps, chunk_size, 100.0, cp_isolation=_ENCODINGS, preemptive_behaviour=False).best()
-    text = str(match).lstrip("\ufeff").rstrip("\x1a\0")
-    if match is None or "\0" in text:
+    # The library ranks by likeness to prose, and so takes some short tables in UTF-8 for Chinese in UTF-16.
+    # With its threshold lifted it gives every encoding that fits, and its own order only breaks ties.
+    matches = from_bytes(data, cp_isolation=list(_ENCODINGS), threshold=100.0, preemptive_behaviour=False)
+    match = min(matches, key=lambda match: ("\0" in _trimmed(match), _ENCODINGS[match.encoding]), default=None)
+    if match is None or "\0" in _trimmed(match):
         raise InputError(f"{name} is not text in UTF-8, UTF-16 or Windows-1252. Save it again as UTF-8.")
-    return text, match.encoding
+    return _trimmed(match), match.encoding
+
+
+def _trimmed(match: CharsetMatch) -> str:
+    """Without a byte-order mark, or the padding that old programs leave at the end."""
+    return str(match).lstrip("\ufeff").rstrip("\x1a\0")

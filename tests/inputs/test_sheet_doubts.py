@@ -210,6 +210,20 @@ def test_short_and_long_text_is_decoded_in_each_encoding(words, rows):
         assert [name for name in encodings if decode((text + ending).encode(name), "") != text + ending] == []
 
 
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("Card,Qty,Cost\nЁж Меч,4,-\n", "utf-8"),
+        ("name,count\n€5,1", "utf-8"),
+        ("À-côté Maître;;\nName;Count\nÉpée;12\n", "cp1252"),
+        ("color,shape\n\x1b[32mpurple\x1b[0m,heart\n", "ascii"),
+    ],
+)
+def test_a_table_that_looks_little_like_prose_is_decoded(text, encoding):
+    for whole in (text, text + "\n"):
+        assert decode(whole.encode(encoding), "") == whole
+
+
 @pytest.mark.parametrize("typed", [r'"\\nas\games\deck.csv"', r'"\\\\nas\\games\\deck.csv"', r"'\\nas\games\deck.csv'"])
 def test_a_path_to_a_server_keeps_both_backslashes(typed):
     path = r"\\nas\games\deck.csv"
