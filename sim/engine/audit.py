@@ -38,11 +38,21 @@ def _length_now(state: GameState, counted_at: int) -> int:
     return word_of(state, counted_at) + word_of(state, counted_at + 1)
 
 
-def _require_same(state: GameState, before: GameState, start: int, length: int) -> None:
+def _is_same(job: Job, state: GameState, before: GameState) -> bool:
+    same = True
+    for span in range(job.clones):
+        same &= _has_same_words(state, before, job.clone_spans[span, 0], job.clone_spans[span, 1])
+    for span in range(job.growing):
+        length = _length_now(state, job.growing_spans[span, 1])
+        same &= _has_same_words(state, before, job.growing_spans[span, 0], length)
+    return same
+
+
+def _has_same_words(state: GameState, before: GameState, start: int, length: int) -> bool:
+    same = True
     for index in range(start, start + length):
-        assert word_of(state, index) == word_of(before, index), (
-            "a bot, or legal(), changed the state: it may only read it, and not roll or draw"
-        )
+        same &= word_of(state, index) == word_of(before, index)
+    return same
 
 
 def imagine(job: Job, target: GameState, source: GameState, design: GameDesign, seed: int) -> None:
@@ -63,10 +73,9 @@ def ask_and_audit(job: Job, states: Sequence[GameState], design: GameDesign, bot
     action = hooks.choose(state, design, bot)
     options = _hash_options(state, design)
     state.offered = 0
-    for span in range(job.clones):
-        _require_same(state, states[BEFORE], job.clone_spans[span, 0], job.clone_spans[span, 1])
-    for span in range(job.growing):
-        _require_same(state, states[BEFORE], job.growing_spans[span, 0], _length_now(state, job.growing_spans[span, 1]))
+    assert _is_same(job, state, states[BEFORE]), (
+        "a bot, or legal(), changed the state: it may only read it, and not roll or draw"
+    )
     imagine(job, states[SHADOW], state, design, scramble(scramble(state._seed, chance.REDEALS), job.recorded))
     second = hooks.choose(states[SHADOW], design, twin)
     assert _hash_options(states[SHADOW], design) == options, (

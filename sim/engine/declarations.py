@@ -244,7 +244,7 @@ def check_references(game: "Game") -> None:
     for name, shape in game.grids.items():
         if name not in lists:
             raise GameError(f'grids has "{name}", but no list of labels has that name.{did_you_mean(name, lists)}')
-        if not _is_pair(shape, lambda length: isinstance(length, int | np.integer) and length > 0):
+        if not _is_pair(shape, lambda length: isinstance(length, int | np.integer) and int(length) > 0):
             raise GameError(f'The grid "{name}" must be (rows, columns).')
         if name in game.labels and math.prod(shape) != len(game.labels[name]):
             raise GameError(f'The grid "{name}" is {shape[0]} by {shape[1]}, but has {len(game.labels[name])} labels.')

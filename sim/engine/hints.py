@@ -93,9 +93,8 @@ def _hint(error: Exception, text: str) -> str:
         known = [field for field in record.fields if not field.startswith("_")]
         return f"There is no field named {name}.{did_you_mean(name, known) or advice}"
     # `gold *= 1.5` on an array of whole numbers trips Numba up, with no word of why.
-    if isinstance(error, AttributeError) and traceback.extract_tb(error.__traceback__)[-1].filename.endswith(
-        "npydecl.py"
-    ):
+    raised_in = Path(traceback.extract_tb(error.__traceback__)[-1].filename).name
+    if isinstance(error, AttributeError) and raised_in == "npydecl.py":
         return _HINTS["fractions are stored as"]
     for pattern, hint in _HINTS.items():
         if match := re.search(pattern, text):

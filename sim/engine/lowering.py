@@ -19,6 +19,9 @@ from numba.core.compiler_machinery import register_pass
 from numba.core.ir_utils import build_definitions
 from numba.core.lowering import Lower
 from numba.core.typed_passes import NativeLowering
+from numba.core.types import signed_domain
+from numba.core.types.containers import BaseTuple
+from numba.core.types.misc import Module
 
 from . import strict
 from .indexing import only_touching
@@ -126,19 +129,19 @@ class _GuardedLower(Lower):  # type: ignore[misc]
         else:
             kinds, values = [kind], [self.loadvar(index.name)]
         for part, value in zip(kinds, values, strict=True):
-            if isinstance(part, types.Integer) and part.signed and not isinstance(part, types.Literal):
+            if part in signed_domain and not isinstance(part, types.Literal):
                 negative = self.builder.icmp_signed("<", value, value.type(0))
                 self._fail_if(negative, IndexError, f"an index {strict.NEGATIVE_INDEX}")
 
     def _is_the_games(self, sequence: Any) -> bool:
         """Whether it is part of a record or of a global. What a function makes for itself is indexed as in Python."""
         kind, source = self.typeof(sequence.name), self._definition(sequence)
-        if not isinstance(kind, types.Array | types.BaseTuple):
+        if not isinstance(kind, types.Array | BaseTuple):
             return False
         if getattr(source, "op", "") in _LOOKUPS:
             return self._is_the_games(source.value)
         if getattr(source, "op", "") == "getattr":
-            return isinstance(self.typeof(source.value.name), types.Record | types.Module)
+            return isinstance(self.typeof(source.value.name), types.Record | Module)
         if isinstance(source, numba_ir.Global | numba_ir.FreeVar):
             return True
         return isinstance(kind, types.Array) and (isinstance(source, numba_ir.Arg) or not kind.mutable)

@@ -182,7 +182,8 @@ def _guard(record: Any, dtype: np.dtype[Any]) -> None:
             getattr(record, name).is_field = True
             if is_state(fields) and name in BY_SEAT:
                 getattr(record, name).seats_of = record
-    record.__class__ = _guarded(type(record), fields)
+    cls: type = type(record)
+    record.__class__ = _guarded(cls, fields)
 
 
 def strict_view(words: Words, dtype: np.dtype[np.void]) -> Any:
