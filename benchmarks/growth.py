@@ -41,8 +41,10 @@ def of_sweep(study: Study, points: int) -> Measure:
 
 def ten_of_each(sheet: str, folder: Path) -> str:
     """The sheet with every row under ten names."""
-    header, *rows = (SHEETS / sheet).read_text().splitlines()
-    (folder / sheet).write_text("\n".join([header, *(f"{copy} {row}" for copy in "ABCDEFGHIJ" for row in rows)]))
+    header, *rows = (SHEETS / sheet).read_text(encoding="utf-8").splitlines()
+    (folder / sheet).write_text(
+        "\n".join([header, *(f"{copy} {row}" for copy in "ABCDEFGHIJ" for row in rows)]), encoding="utf-8"
+    )
     return str(folder / sheet)
 
 

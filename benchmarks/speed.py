@@ -33,7 +33,7 @@ def playouts_a_second(games: int = 40, playouts: int = 1000) -> Measure:
 
 def beside_peers(python: str) -> None:
     script = Path(__file__).with_name("peers.py")
-    with subprocess.Popen([python, script], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as peers:
+    with subprocess.Popen([python, script], stdin=subprocess.PIPE, stdout=subprocess.PIPE, encoding="utf-8") as peers:
 
         def peer(name: str) -> float:
             assert peers.stdin and peers.stdout

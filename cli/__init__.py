@@ -7,13 +7,7 @@ import sys
 
 
 def main() -> None:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            # A console that cannot show a card's name must not end the run.
-            stream.reconfigure(errors="backslashreplace")
-            # Windows gives pipes and files a code page that has no minus sign and no lines to draw with.
-            if sys.platform == "win32" and "PYTHONIOENCODING" not in os.environ:
-                stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    _set_up_streams()
     # Most of a short run is imports, which make many objects and free none.
     gc.set_threshold(100_000, 20, 100)
     code = _run()
@@ -24,6 +18,16 @@ def main() -> None:
         code = code or 1
     # A thread may still be inside the compiler, or in a game that hangs; an orderly exit would wait or crash.
     os._exit(code)
+
+
+def _set_up_streams() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # A console that cannot show a card's name must not end the run.
+            stream.reconfigure(errors="backslashreplace")
+            # Windows gives pipes and files a code page that has no minus sign and no lines to draw with.
+            if sys.platform == "win32" and "PYTHONIOENCODING" not in os.environ:
+                stream.reconfigure(encoding="utf-8", errors="backslashreplace")
 
 
 def _run() -> int:

@@ -116,6 +116,9 @@ class Folder:
         now = self.manifest
         if earlier["kind"] != now["kind"]:
             return f"the results of `{earlier['kind']}`"
+        # First, since an upgrade can change a study's identity although the designer has changed nothing.
+        if not earlier["rules"].startswith(simulator_version()):
+            return "games played by another version of tabletune"
         for part, study in now["studies"].items():
             before = earlier["studies"][part]
             if before["identity"] != study["identity"]:
@@ -126,7 +129,7 @@ class Folder:
         if edited := [name for name, sheet in now["sheets"].items() if earlier["sheets"].get(name, sheet) != sheet]:
             return f"a different study ({edited[0]} changed)"
         if earlier["rules"] != now["rules"]:
-            return "games played by another version of the rules or of tabletune"
+            return "games played by another version of the rules"
         return ""
 
     def record(self, designs: list[dict[str, Any]]) -> None:

@@ -64,13 +64,21 @@ def test_a_result_folder_still_matches_its_study(frozen):
     assert compare("results/run", "race.toml", games=50).changes == []
 
 
+@pytest.mark.parametrize("folder", ["run", "custom"])
+def test_new_games_are_never_added_to_the_first_releases(frozen, folder):
+    before = load_results(f"results/{folder}").to_json()
+    with pytest.raises(InputError, match=r"another version of tabletune.*--overwrite"):
+        run(f"results/{folder}", games=10**6, out=f"results/{folder}")
+    assert load_results(f"results/{folder}").to_json() == before
+
+
 def test_a_folder_from_a_newer_format_is_refused_and_left_alone(frozen):
     manifest = Path("results/run/manifest.json")
-    manifest.write_text(newer := json.dumps(json.loads(manifest.read_bytes()) | {"format": 999}))
+    manifest.write_text(newer := json.dumps(json.loads(manifest.read_bytes()) | {"format": 999}), encoding="utf-8")
     for attempt in (lambda: load_results("results/run"), lambda: run("race.toml", out="results/run", overwrite=True)):
         with pytest.raises(InputError, match=r"format 999.*Upgrade"):
             attempt()
-    assert manifest.read_text() == newer
+    assert manifest.read_text(encoding="utf-8") == newer
 
 
 def test_the_studies_and_their_sheets_mean_what_they_did(frozen):

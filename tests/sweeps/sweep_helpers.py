@@ -34,11 +34,13 @@ def race_folder(folder, extra=""):
     """A designer's own study, with its own deck. Returns the study's path."""
     folder.mkdir()
     shutil.copy(SHEETS / "deck.csv", folder / "deck.csv")
-    (folder / "study.toml").write_text(f'game = "shapes-and-colors"\ngames = 500\n{extra}\n[deck]\nfile = "deck.csv"\n')
+    (folder / "study.toml").write_text(
+        f'game = "shapes-and-colors"\ngames = 500\n{extra}\n[deck]\nfile = "deck.csv"\n', encoding="utf-8"
+    )
     return folder / "study.toml"
 
 
 def edit(path, old, new):
-    text = path.read_text()
+    text = path.read_text(encoding="utf-8")
     assert old in text
-    path.write_text(text.replace(old, new))
+    path.write_text(text.replace(old, new), encoding="utf-8")

@@ -58,9 +58,9 @@ def test_edited_cells_and_keys_are_listed_and_each_is_measured_alone(tmp_path):
 
 
 def test_an_edited_board_is_listed_by_its_cell(tmp_path):
-    header, *rows = (SHEETS / "board.csv").read_text().splitlines()
+    header, *rows = (SHEETS / "board.csv").read_text(encoding="utf-8").splitlines()
     for name, order in (("a.csv", rows), ("b.csv", [rows[1], rows[0], *rows[2:]])):
-        (tmp_path / name).write_text("\n".join([header, *order]))
+        (tmp_path / name).write_text("\n".join([header, *order]), encoding="utf-8")
     a, b = (load_study(RACE, {"board.file": str(tmp_path / name)}) for name in ("a.csv", "b.csv"))
     (change,) = compare(a, b, games=50).changes
     assert "b.csv row 2" in change

@@ -27,7 +27,9 @@ class Nodes:
     def start(self, *arguments):
         command = [sys.executable, Path(__file__).with_name("loopback_node.py"), *arguments]
         self.processes.append(
-            subprocess.Popen(command, cwd=self._folder, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True)
+            subprocess.Popen(
+                command, cwd=self._folder, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, encoding="utf-8"
+            )
         )
         address = self.processes[-1].stdout.readline().strip()
         assert address.startswith("tcp://127.0.0.1:")
@@ -95,7 +97,7 @@ def test_rows_come_back_from_a_cluster_in_order(address, tmp_path):
 def custom_study(folder, first_line_of_setup):
     folder.mkdir()
     game = Path(shutil.copy(CUSTOM_GAME, folder / "game.py"))
-    (folder / "house_rules.py").write_text("BONUS = 2\n")
+    (folder / "house_rules.py").write_text("BONUS = 2\n", encoding="utf-8")
     edit(game, "WAIT, RUN =", "import os\nfrom house_rules import BONUS\n\nWAIT, RUN =")
     edit(game, "    state.jackpots =", f"    {first_line_of_setup}\n    state.jackpots =")
     study = load_study(game)

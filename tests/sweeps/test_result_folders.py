@@ -108,7 +108,7 @@ def test_an_interrupted_command_keeps_every_chunk_and_resumes_to_the_same_result
 )
 def test_other_work_is_never_mixed_in_and_replaces_a_folder_only_when_asked(other, message, tmp_path):
     COMMANDS["sweep"](games=50, out=tmp_path)
-    (tmp_path / "notes.txt").write_text("mine")
+    (tmp_path / "notes.txt").write_text("mine", encoding="utf-8")
     before = contents(tmp_path)
     with pytest.raises(InputError, match=f"{message}.*--overwrite"):
         other(games=50, out=tmp_path)
@@ -118,11 +118,11 @@ def test_other_work_is_never_mixed_in_and_replaces_a_folder_only_when_asked(othe
     assert contents(tmp_path) == before
     replaced = other(games=50, out=tmp_path, overwrite=True)
     assert untimed(replaced) == untimed(load_results(tmp_path)) == untimed(other(games=50))
-    assert (tmp_path / "notes.txt").read_text() == "mine"
+    assert (tmp_path / "notes.txt").read_text(encoding="utf-8") == "mine"
 
 
 def test_a_folder_of_the_designers_own_is_left_alone_even_with_overwrite(tmp_path):
-    (tmp_path / "results.csv").write_text("from the playtest")
+    (tmp_path / "results.csv").write_text("from the playtest", encoding="utf-8")
     with pytest.raises(InputError, match="not a result folder"):
         run("pig", games=10, out=tmp_path, overwrite=True)
     assert [path.name for path in tmp_path.iterdir()] == ["results.csv"]
@@ -158,7 +158,7 @@ def test_a_folder_stands_alone_once_the_originals_are_gone(tmp_path):
     shutil.rmtree(study.parent)
     moved = (tmp_path / "out").rename(tmp_path / "moved")
     assert untimed(run(moved)) == untimed(load_results(moved)) == first
-    manifest = json.loads((moved / "manifest.json").read_text())
+    manifest = json.loads((moved / "manifest.json").read_text(encoding="utf-8"))
     assert (manifest["format"], manifest["seed"]) == (1, 7)
     assert manifest["studies"]["study"]["resolved"]["rules.movement"] == "nearest"
     assert {"tabletune", "numba", "numpy", "python"} <= set(manifest["versions"])
@@ -199,7 +199,7 @@ def test_a_report_is_drawn_again_without_playing(command, tmp_path, monkeypatch)
     again = write_report(tmp_path / "out", tmp_path / "out")
     assert again.findings == first.findings != []
     assert played == []
-    assert re.search(r"\bhold\b", again.path.read_text())  # the bot that the figures hold for
+    assert re.search(r"\bhold\b", again.path.read_text(encoding="utf-8"))  # the bot that the figures hold for
 
 
 @pytest.mark.parametrize(
@@ -220,9 +220,9 @@ def test_a_folder_that_cannot_be_trusted_is_refused_with_the_cause(damage, messa
 
 
 def test_a_file_that_fails_half_way_leaves_the_old_one(tmp_path):
-    (tmp_path / "table").write_text("old")
+    (tmp_path / "table").write_text("old", encoding="utf-8")
     with pytest.raises(OSError, match="full"), atomic(tmp_path / "table") as temporary:
-        temporary.write_text("half of the n")
+        temporary.write_text("half of the n", encoding="utf-8")
         raise OSError("the disk is full")
     assert contents(tmp_path) == {tmp_path / "table": b"old"}
 

@@ -22,7 +22,7 @@ def start(out, vary="goal=81..100", games=GAMES, before=""):
     command = ["sweep", "pig", "--vary", vary, "--games", str(games), "--out", str(out), "--jobs", "1"]
     script = f"{before}\nfrom tabletune.cli import main\nmain()"
     return subprocess.Popen(
-        [sys.executable, "-c", script, *command], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True
+        [sys.executable, "-c", script, *command], stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, encoding="utf-8"
     )
 
 
