@@ -63,7 +63,7 @@ def open_study(study: str | Path, changes: Mapping[str, Any]) -> Study:
     return _read(path.resolve().parent.name if path.name == "study.toml" else path.stem, path, changes)
 
 
-def _read(name: str, path: Path, changes: Mapping[str, Any]) -> Study:
+def _read(name: str, path: Path, changes: Mapping[str, Any], stored: bool = False) -> Study:
     if path.parent == STUDIES and not path.exists():
         given: dict[str, Any] = {"game": name}
     elif path.suffix.lower() == ".py":
@@ -83,7 +83,7 @@ def _read(name: str, path: Path, changes: Mapping[str, Any]) -> Study:
         source,
         {k: v for k, v in given.items() if v is not None},
         origins,
-        SheetCache(name if path.parent == STUDIES else str(path), path.parent),
+        SheetCache(name if path.parent == STUDIES else str(path), path.parent, stored),
     )
 
 
@@ -91,7 +91,7 @@ def stored_study(folder: Path, part: str) -> Study:
     """A result folder's copy of a study, with every key as it was then, whatever today's defaults are."""
     stored = read_manifest(folder)["studies"][part]
     verify_copies(folder / part, stored["files"])
-    study = _read(stored["name"], folder / part / "study.toml", {})
+    study = _read(stored["name"], folder / part / "study.toml", {}, stored=True)
     now = study.resolved
     moved = {key: value for key, value in stored["resolved"].items() if now.get(key, value) != value}
     return study.set(moved) if moved else study

@@ -74,14 +74,17 @@ def report(
 ) -> None:  # fmt: skip
     """Write a balance report: what is wrong, why, and how sure we are."""
     with _session(locals()) as s:
+        from ..analysis.loading import stored_study
         from ..analysis.storage.manifest import stored_results
         from ..analysis.storage.writing import default_folder
         from ..reports import write_report
         from ..reports.text import finding_lines
 
-        stored = [name for name in studies if stored_results(Path(name)) and not s.settings]
+        stored = {name: found for name in studies if (found := stored_results(Path(name))) and not s.settings}
+        for found in stored.values():
+            s.tell_notes(stored_study(found.absolute(), "study"))
         subjects = [name if name in stored else s.load(name) for name in studies]
-        redrawn = stored_results(Path(stored[0])) if stored == studies[:1] == studies else None
+        redrawn = stored.get(studies[0]) if len(studies) == 1 else None
         folder = out or redrawn or default_folder(studies, "report")
         written = write_report(
             subjects, folder, effort=effort, format=format, games=s.games, seed=seed, precision=precision,

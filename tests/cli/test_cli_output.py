@@ -34,8 +34,8 @@ def test_an_edited_study_is_played_and_not_the_copy_stored_beside_it(tmp_path, m
     monkeypatch.chdir(tmp_path)
     tabletune("init pig g")
     stored = as_json("run g --out g --games 5 --no-jit")
-    (tmp_path / "g/study.toml").write_text('game = "pig"\nplayers = 3', encoding="utf-8")
+    (tmp_path / "g/study.toml").write_text('game = "pig"\nseed = 3', encoding="utf-8")
     edited = as_json("run g --games 5 --no-jit")
-    assert (stored["players"], edited["players"]) == (2, 3)
+    assert (stored["seed"], edited["seed"]) == (1, 3)
     assert "manifest.json" in edited["notes"][0]
-    assert as_json("run g/manifest.json --no-jit")["players"] == 2
+    assert as_json("run g/manifest.json --no-jit")["seed"] == 1
