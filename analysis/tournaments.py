@@ -158,8 +158,9 @@ def _compare_tables(lab: Lab, study: Study, bots: Sequence[str], games: int) -> 
     tables = lab.results([study.set({"bots": [bot]}) for bot in bots], games, "Tables")
     if _sides(tables) != "together":
         return None
-    results, matrix, unfinished = dict(zip(bots, tables, strict=True)), {}, {}
-    for bot, result in results.items():
+    matrix = {}
+    unfinished: dict[tuple[str, str], float] = {}
+    for bot, result in zip(bots, tables, strict=True):
         others = [other for other in bots if other != bot]
         matrix[bot] = dict.fromkeys(others, result.wins[0])
         unfinished |= {(bot, other): result.value("unfinished") for other in others}

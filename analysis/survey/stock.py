@@ -37,9 +37,8 @@ class Stock:
     @cached_property
     def twins(self) -> dict[str, tuple[str, ...]]:
         """For each one, those that differ from it only in name and copies, itself among them."""
-        effects = [
-            key for key, column in self.spec.columns.items() if key != self.spec.frequency and column.kind is not str
-        ]
+        # The column that takes a row out of the game may be an effect too, so only `count` is left out.
+        effects = [key for key, column in self.spec.columns.items() if key != "count" and column.kind is not str]
         alike: dict[object, list[str]] = {}
         for name, row in self.rows.items():
             cells = tuple(row.get(key) for key in effects)

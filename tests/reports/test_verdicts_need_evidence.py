@@ -26,7 +26,7 @@ def test_a_bot_that_random_play_beats_puts_every_verdict_in_doubt():
     assert (found[0].severity, found[0].subject) == ("problem", "bots")
     assert "every verdict in this report is in doubt" in found[0].lead
     assert about(found, "cards.mill", "may be good").severity == "unsettled"
-    assert not [one for one in found if "dead" in one.text]
+    assert not [one for one in found if "dead" in one.text or "effects are the same" in one.text]
     assert not [one for one in found if one.severity == "fine" and one.subject in ("bots", "cards")]
 
 
