@@ -16,7 +16,7 @@ SIGNATURES = {
     "connect-four": "69ed751d19fa",
     "goose": "b0b775971bf6",
     "pig": "0a3d37cea9f2",
-    "shapes-and-colors": "77dac4f6c79b",
+    "shapes-and-colors": "41173d0baa2c",
     "stacking-maze": "ad502504aa7d",
 }
 

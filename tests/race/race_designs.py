@@ -22,6 +22,7 @@ RULE_KEYS = (
     "cards",
     "hand_limit",
     "secret_timing",
+    "secrets_after_roll",
     "cards_can_win",
 )
 # Each kind of event in the table of docs/shapes-and-colors.md, with the fields that the referee can check.
@@ -210,6 +211,7 @@ def designs(draw):
         cards=draw(st.sampled_from([True] * 9 + [False])),
         hand_limit=draw(st.sampled_from([2, 1, 5, 0, 3, 20])),
         secret_timing=draw(st.sampled_from(["any_time", "own_turn"])),
+        secrets_after_roll=draw(st.booleans()),
         cards_can_win=draw(st.booleans()),
         seconds_per_roll=draw(st.sampled_from([30, 7.5])),
         seconds_per_card=draw(st.sampled_from([10, 0, 13])),

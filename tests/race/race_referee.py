@@ -125,10 +125,12 @@ class Referee:
     def roll_and_move(self, seat):
         self.secret_cards_before_roll(seat)
         self.roll(seat)
+        self.secret_cards_after_roll(seat)
         while self.comes("play", seat=seat):
             card = self.play_from_hand(seat)
             self.require(card.kinds & DICE_EFFECTS, "after the roll, a card must change the dice")
             self.resolve(seat, card, changes_dice=True)
+            self.secret_cards_after_roll(seat)
         if self.comes("stay"):
             self.expect("stay", seat=seat)
             self.counters["stays"] += 1
@@ -143,12 +145,23 @@ class Referee:
             if self.rules.go_again:
                 self.extra_rolls[seat] += 1
 
+    def may_play_secrets(self, roller):
+        return self.turn_order(roller) if self.rules.secret_timing == "any_time" else [roller]
+
     def secret_cards_before_roll(self, roller):
-        for seat in self.turn_order(roller) if self.rules.secret_timing == "any_time" else [roller]:
+        for seat in self.may_play_secrets(roller):
             while self.comes("play", seat=seat):
                 card = self.play_from_hand(seat)
                 self.require(not card.kinds & TIMED_EFFECTS, "this card must wait for its moment")
                 self.resolve(seat, card)
+
+    def secret_cards_after_roll(self, roller):
+        if not self.rules.secrets_after_roll:
+            return
+        untimed = [name for name, card in self.cards.items() if not card.kinds & TIMED_EFFECTS]
+        for seat in self.may_play_secrets(roller):
+            while any(self.comes("play", seat=seat, card=name) for name in untimed):
+                self.resolve(seat, self.play_from_hand(seat))
 
     def read_dice(self, kind, seat):
         event = self.expect(kind, seat=seat)

@@ -41,6 +41,7 @@ class Rules:
     cards: bool = True
     hand_limit: int = 5
     secret_timing: str = "any_time"
+    secrets_after_roll: bool = False
     cards_can_win: bool = True
     seconds_per_roll: float = 30
     seconds_per_card: float = 10

@@ -106,6 +106,11 @@ class Table:
             self.events += self._stepper.step(self._answers()[answer])
         return self
 
+    def choice(self):
+        """The answer that the default bot would give."""
+        chosen = self._stepper.choice()
+        return next(answer for answer, action in self._answers().items() if action == chosen)
+
     def told(self, kind):
         """The fields of each event of a kind so far."""
         return [tuple(event.fields.values()) for event in self.events if event.name == kind]

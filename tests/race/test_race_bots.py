@@ -21,6 +21,11 @@ def test_redealing_what_is_hidden_never_changes_a_choice(bot, players):
     assert (checked.rows == simulator.play(0, 300).rows).all()
 
 
+def test_nor_does_it_between_a_roll_and_its_move():
+    simulator = load_study("shapes-and-colors", {"rules.secrets_after_roll": True}).simulator()
+    assert (simulator.play(0, 300, Mode(check=True)).rows == simulator.play(0, 300).rows).all()
+
+
 @pytest.mark.parametrize("secret", ["another hand", "the deck", "the dice"])
 def test_a_bot_that_peeks_is_caught(secret):
     with pytest.raises(AssertionError, match="a bot peeks"):

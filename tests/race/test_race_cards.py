@@ -274,6 +274,33 @@ def test_with_own_turn_timing_shields_still_react(table):
     assert table(at=(GO, 31), hands={2: ["Shield"]}, secret_timing="own_turn").do(31, "play Shield").at == (GO, 31)
 
 
+def test_by_default_nobody_is_asked_between_a_roll_and_its_move(table):
+    assert table(hands={2: ["Push"]}).do("pass").options == {1, 31, "stay"}
+
+
+def test_with_secrets_after_the_roll_each_seat_is_asked_again_from_the_roller(table):
+    game = table(hands={1: ["Sprint"], 2: ["Push"]}, secrets_after_roll=True).do("pass", "pass")
+    assert (game.count("rolls"), game.asked, game.options) == (1, 1, {"play Sprint", "pass"})
+    assert (game.do("pass").asked, game.do("pass").options) == (2, {1, 31, "stay"})
+
+
+def test_a_roller_who_is_moved_after_the_roll_keeps_the_dice_and_starts_from_the_new_tile(table):
+    game = table(at=(33, GO), rolls=["red star"], hands={2: ["Push"]}, secrets_after_roll=True)
+    game.do("pass", "play Push", "aim 1")
+    assert (game.at, game.count("rolls"), game.options) == ((28, GO), 1, {31, "stay"})
+
+
+@pytest.mark.parametrize("change", [["play Reroll"], ["play Face", "turn blue"]])
+def test_changed_dice_can_be_answered_again(table, change):
+    game = table(hands={1: ["Reroll", "Face"], 2: ["Push"]}, secrets_after_roll=True).do("pass", "pass", *change)
+    assert (game.asked, game.options) == (2, {"play Push", "pass"})
+
+
+def test_with_own_turn_timing_only_the_roller_answers_the_dice(table):
+    game = table(hands={1: ["Sprint"], 2: ["Push"]}, secret_timing="own_turn", secrets_after_roll=True).do("pass")
+    assert (game.options, game.do("pass").options) == ({"play Sprint", "pass"}, {1, 31, "stay"})
+
+
 def test_steal_takes_a_secret_card_from_the_target(table):
     game = table(hands={1: ["Thief"], 2: ["Reroll"]}).do("play Thief", "aim 2")
     assert (game.hand(1), game.hand(2)) == (["Reroll"], [])

@@ -10,6 +10,7 @@ from race_rules import COLORS, SHAPES, Card, Effect, Rules
 # Few enough cards to be reshuffled, and a small hand, so that a few games hold every kind of event.
 DECK = [replace(card, count=2 if card.name == "Shield" else 1) for card in default_deck()]
 DECK += [Card("Encore", 1, False, (Effect("extra_roll"), Effect("draw", 3)))]
+DECK += [Card("Dash", 1, True, (Effect("move", 20),))]  # so that some games are won by a card
 DESIGN = Design(default_board(), DECK, Rules(hand_limit=2), ["random", "balanced", "farthest", "hoarder"])
 
 

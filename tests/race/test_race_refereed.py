@@ -1,10 +1,12 @@
 """Every replay of Shapes and Colors must satisfy a referee that knows only the written rules."""
 
 from collections import Counter
+from dataclasses import replace
 
 import pytest
 from hypothesis import example, given
 from race_designs import BOTS, ENDLESS_TURN, EVENT_KINDS, Design, default_board, default_deck, designs, seeded
+from race_referee import Foul
 from race_rules import Card, Effect, Rules
 
 GAMES_PER_DESIGN = 4
@@ -59,6 +61,7 @@ def test_many_generated_designs_follow_the_rules(tmp_path):
         Rules(players=3, movement="any", go_again=False, cards_can_win=False),
         Rules(players=5, bump_to="swap", secret_timing="own_turn"),
         Rules(players=6, bump_to=3),
+        pytest.param(Rules(secrets_after_roll=True), id="secrets after the roll"),
     ],
     ids=lambda rules: f"{rules.players} players",
 )
@@ -80,3 +83,11 @@ def test_a_shielded_effect_does_not_pass_to_another_player(tmp_path, target, dod
     assert any(event["event"] == "shield_card" for events in games for event in events)
     for events in games:
         design.referee(events)
+
+
+def test_a_card_between_a_roll_and_its_move_is_a_foul_unless_the_ruling_allows_it(tmp_path):
+    design = Design(default_board(), default_deck(), Rules(secrets_after_roll=True), ["balanced"] * 4)
+    stricter = replace(design, rules=Rules())
+    with pytest.raises(Foul):
+        for events in design.replays(tmp_path, games=5):
+            stricter.referee(events)

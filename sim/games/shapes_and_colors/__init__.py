@@ -26,6 +26,7 @@ GAME = Game(
     bots=BOTS,
     targets={"minutes.p50": (30, 60)},
     events=view.EVENTS,
+    lead_ins=("roll",),
     labels={"colors": COLORS, "shapes": SHAPES},
     setback="worst_setback",
     show=view.show,

@@ -4,7 +4,7 @@ from ... import NOBODY, Ints, Mind, apart, array, count_bits, inline, param
 from . import deck
 from .cards import target_of
 from .parameters import MAX_PLAYERS, MAX_TILES, NEAREST, Design
-from .state import CARD, CHOSEN, PART, PLAYER, State, seat_after
+from .state import CARD, CHOSEN, ON_SHOW, PART, PLAYER, State, seat_after
 from .track import (
     NO_TILE,
     bumped_to,
@@ -17,8 +17,8 @@ from .track import (
 )
 
 WIN = 1e6
-# About what an unknown card is worth, in rolls.
-CARD_IN_ROLLS = 0.4
+# About what an unknown card is worth, in rolls, to a bot that times it well. Fitted on the default deck.
+CARD_IN_ROLLS = 1.2
 # One word holds every opponent's tile, each in a lane with a bit to spare, so that all are compared at once.
 _LANE = (MAX_TILES + 1).bit_length() + 1
 MAX_RIVALS = MAX_PLAYERS - 1
@@ -30,7 +30,12 @@ class Weights(Mind):
     match: float = param(1.0, "Worth of a match's extra roll and card", low=0, high=10)
     bump: float = param(1.0, "Worth of the tiles that opponents lose, to bumps or cards", low=-10, high=10)
     risk: float = param(0.36, "Fear of standing where an opponent could land", low=0, high=10)
-    patience: float = param(1.5, "Rolls' worth that a secret card must gain early in the race", low=0, high=20)
+    patience: float = param(
+        1.5, "Rolls' worth that a secret card must gain to be played early; 0 holds none", low=0, high=20
+    )
+    finish: float = param(
+        2.0, "Rolls from END at which a player sets off the cards held for the finish", low=0, high=10
+    )
     leader: float = param(0.5, "Focus on the leading opponent rather than on all alike", low=0, high=1)
     slip: float = param(0.0, "Chance of a random action", low=0, high=1)
 
@@ -50,7 +55,7 @@ class Appraiser(Weights):
     die_setter: int
     reroller: int
     calm_until: int
-    swap_gap: int
+    tiles_in_hand: int  # how far its cards can move it
     may_steal: bool
     own_moves: int
     aimed_moves: int
@@ -94,11 +99,15 @@ def landing_worth(state: State, design: Design, bot: Appraiser, seat: int, tile:
     start = state.position[seat]
     if tile == state.end:
         return WIN if seat == state.seat else -WIN
-    worth = stake(state, bot, seat) * (tile - start)
+    return stake(state, bot, seat) * (tile - start) + bump_worth(state, design, bot, seat, start, tile)
+
+
+@inline
+def bump_worth(state: State, design: Design, bot: Appraiser, seat: int, start: int, tile: int) -> float:
     victim = victim_on(state, design, tile)
-    if victim != NOBODY and victim != seat:
-        worth -= stake(state, bot, victim) * (tile - bumped_to(design, tile, start))
-    return worth
+    if victim in (NOBODY, seat):
+        return 0.0
+    return -stake(state, bot, victim) * (tile - bumped_to(design, tile, start))
 
 
 @inline
@@ -143,8 +152,58 @@ def best_of_many(state: State, design: Design, bot: Appraiser, color: int, shape
         best_worth = max(worth, best_worth)
 
 
+def roll_worth(state: State, design: Design, bot: Appraiser, start: int, vacated: int) -> float:
+    """The worth of the move that the roller would make from `start` with the dice on show, if `vacated` were empty.
+
+    It looks at the two nearest destinations, which are enough to tell whether END is one.
+    """
+    roller, best_gain, worth = state.turn, -1.0, 0.0
+    for tile in (next_of_color(state, design, start, state.color), next_of_shape(state, design, start, state.shape)):
+        if tile == state.end:
+            return WIN if roller == state.seat else -WIN
+        tiles = tile - start + (bot.match_worth if is_match(state, design, tile, state.color, state.shape) else 0.0)
+        bumping = 0.0 if tile == vacated else bump_worth(state, design, bot, roller, start, tile)
+        # A rival is taken to like a bump as much as the bot cares about it, either way.
+        gain = tiles + abs(bumping)
+        if gain > best_gain:
+            best_gain, worth = gain, stake(state, bot, roller) * tiles + bumping
+    return worth
+
+
+@apart
+def change_in_the_roll(
+    state: State, design: Design, bot: Appraiser, card: int, part: int, player: int, target: int
+) -> float:
+    """What an effect gains by moving the roller, or whoever they would bump, while the dice are on show."""
+    effect, roller = design.cards.effect[card, part], state.turn
+    if state.stage != ON_SHOW or effect > deck.SWAP:
+        return 0.0
+    now = state.position[roller]
+    start, vacated = now, NO_TILE
+    if effect == deck.SWAP:
+        if roller in (player, target):
+            start = state.position[target if roller == player else player]
+    else:
+        tile = card_destination(state, design, state.position[target], card, part)
+        if tile == state.end:
+            return 0.0  # the roll will never be used
+        if target == roller:
+            start = tile
+        elif tile != state.position[target]:
+            vacated = state.position[target]
+    return roll_worth(state, design, bot, start, vacated) - roll_worth(state, design, bot, now, NO_TILE)
+
+
 @inline
 def effect_worth(state: State, design: Design, bot: Appraiser, card: int, part: int, player: int, target: int) -> float:
+    worth = direct_worth(state, design, bot, card, part, player, target)
+    if state.stage == ON_SHOW:
+        worth += change_in_the_roll(state, design, bot, card, part, player, target)
+    return worth
+
+
+@inline
+def direct_worth(state: State, design: Design, bot: Appraiser, card: int, part: int, player: int, target: int) -> float:
     effect, amount = design.cards.effect[card, part], design.cards.amount[card, part]
     start, roll = state.position[target], design.roll_tiles[state.variant]
     if effect <= deck.TO_GO:
@@ -153,8 +212,7 @@ def effect_worth(state: State, design: Design, bot: Appraiser, card: int, part: 
     if effect == deck.SWAP:
         return edge * (start - state.position[player])
     if effect == deck.STEAL:
-        # A secret card is worth more than an average one, some of which do harm.
-        return edge * roll if state.hand_size[target] else 0.0
+        return edge * roll * CARD_IN_ROLLS if state.hand_size[target] else 0.0
     if effect == deck.SKIP:
         return -stake(state, bot, target) * amount * roll
     if effect == deck.EXTRA_ROLL:

@@ -12,8 +12,9 @@ from .appraisal import (
     threat,
 )
 from .deck import AFTER_ROLL, BEFORE_ROLL, FACES, IN_REACTION
-from .glance import held_with, might_gain, review_hand, worth_waiting
+from .glance import held_with, might_gain, review_hand
 from .parameters import NEAREST, Design
+from .patience import bearable_loss, hand_is_full, has_windfall, is_due, worth_waiting
 from .state import (
     AIM_AT,
     CARD,
@@ -144,7 +145,7 @@ def answer_a_card(state: State, design: Design, bot: Appraiser) -> int:
         return AIM_AT + best_aim(state, design, bot, card, part)[0]
     if state.question == WHICH_FACE:
         return TURN_DIE + best_face(state, design, bot)[0]
-    return shield_if_harmed(state, design, bot, max(0.0, worth_waiting(state, design, bot)))
+    return shield_if_harmed(state, design, bot, bearable_loss(state, design, bot))
 
 
 @apart
@@ -155,15 +156,16 @@ def slip_up(state: State, design: Design, bot: Mind) -> int:
 @apart
 def best_secret(state: State, design: Design, bot: Appraiser) -> int:
     size_up(state, bot)
-    best, best_worth = PASS, worth_waiting(state, design, bot)
+    # A full hand gives up even a card that gains nothing, to make room.
+    best, best_worth = PASS, -1e-9 if hand_is_full(state, design) else 0.0
     for slot in range(state.hand_size[state.seat]):
         card = state.hand[state.seat, slot]
         if design.timing[card] & BEFORE_ROLL:
             if is_aimed(design, card):
-                worth = best_aim(state, design, bot, card, 0)[1]
+                aim, worth = best_aim(state, design, bot, card, 0)
             else:
-                worth = card_worth(state, design, bot, card, 0, NOBODY)
-            if worth > best_worth:
+                aim, worth = NOBODY, card_worth(state, design, bot, card, 0, NOBODY)
+            if worth > best_worth and (is_due(state, design, bot, card) or has_windfall(state, design, bot, card, aim)):
                 best, best_worth = PLAY + card, worth
     return best
 
@@ -192,7 +194,7 @@ def best_face(state: State, design: Design, bot: Appraiser) -> tuple[int, float]
 @inline
 def card_for_the_dice(state: State, design: Design, bot: Appraiser, worth: float) -> int:
     """A card that would improve on a roll that is worth `worth`, or NO_CARD."""
-    waiting = max(0.0, worth_waiting(state, design, bot))
+    waiting = worth_waiting(state, design, bot)
     if bot.die_setter != NO_CARD and best_face(state, design, bot)[1] - worth > waiting:
         return bot.die_setter
     usual = bot.progress * design.roll_tiles[state.variant]

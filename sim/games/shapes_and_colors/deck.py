@@ -22,6 +22,8 @@ MAX_EFFECTS = 8
 # When a secret card can be played, as bits. AT_ONCE: it can do something when forced over the hand limit.
 BEFORE_ROLL, AFTER_ROLL, IN_REACTION, AT_ONCE = 1, 2, 4, 8
 _TIMED = {"reroll": AFTER_ROLL, "set_die": AFTER_ROLL, "shield": IN_REACTION}
+# When a secret card is best played. A card that takes a rival's whole lead gains more the longer it waits.
+EARLY, LATE, TO_WIN, LAST_MOMENT = range(4)
 _SUFFIXES = ("", *map(str, range(2, MAX_EFFECTS + 1)))
 
 Card = Mapping[str, Any]
@@ -51,6 +53,17 @@ def timing(card: Card) -> int:
     for part in parts(card):
         bits |= _TIMED.get(part["effect"], AT_ONCE)
     return bits | BEFORE_ROLL if bits == AT_ONCE else bits
+
+
+def best_moment(card: Card, can_win_at_any_time: bool) -> int:
+    effects = list(parts(card))
+    if any(part["effect"] in ("swap", "to_go") and part["target"] != "self" for part in effects):
+        return LAST_MOMENT
+    if all(part["effect"] in ("steal", "draw", "none") for part in effects):
+        return EARLY
+    first = effects[0]
+    runs_ahead = len(effects) == 1 and (first["effect"], first["target"]) == ("move", "self") and first["amount"] > 0
+    return TO_WIN if runs_ahead and can_win_at_any_time else LATE
 
 
 def card_problems(card: Card) -> Iterator[str]:

@@ -24,7 +24,7 @@ class Tiles:
 class Design(GameDesign):
     tiles: int = param(
         144, "Tiles between GO and END; with a file, keeps its first so many",
-        key="board.tiles", low=1, high=MAX_TILES, assumed=True,
+        key="board.tiles", low=1, high=MAX_TILES, assumed=True, chosen_for="minutes",
     )  # fmt: skip
     boards: int = param(
         6, "Boards generated; each game is on one of them",
@@ -48,7 +48,7 @@ class Design(GameDesign):
         "nearest",
         "Where a roll may lead. nearest: the next tile of the color or of the shape; "
         "next: also the next with both; any: any tile ahead with either",
-        key="rules.movement", choices=("nearest", "next", "any"), assumed=True,
+        key="rules.movement", choices=("nearest", "next", "any"), assumed=True, chosen_for="minutes",
     )  # fmt: skip
     go_again: bool = param(True, "A match gives another roll", key="rules.go_again", assumed=True)
     bump: bool = param(True, "Landing on a player sends them back", key="rules.bump")
@@ -62,9 +62,21 @@ class Design(GameDesign):
         "any_time", "Whose rolls a secret card may be played before",
         key="rules.secret_timing", choices=("any_time", "own_turn"),
     )  # fmt: skip
+    secrets_after_roll: bool = param(
+        False,
+        "Secret cards may also be played between a roll and its move",
+        key="rules.secrets_after_roll",
+        assumed=True,
+    )
     cards_can_win: bool = param(True, "A card's move may reach END", key="rules.cards_can_win", assumed=True)
     seconds_per_roll: float = param(
-        30, "Table time for a roll and its move", key="clock.seconds_per_roll", low=0, high=3600, assumed=True
+        30,
+        "Table time for a roll and its move",
+        key="clock.seconds_per_roll",
+        low=0,
+        high=3600,
+        assumed=True,
+        chosen_for="minutes",
     )
     seconds_per_card: float = param(
         10, "Table time for each card drawn", key="clock.seconds_per_card", low=0, high=3600, assumed=True
@@ -79,5 +91,7 @@ class Design(GameDesign):
     worst_bump: int  # the most tiles that a bump costs, taking a swap to undo an average move
     effects: Ints = array("cards")
     timing: Ints = array("cards")
+    best_moment: Ints = array("cards")
+    has_last_moment_card: bool  # then a shield is worth keeping to the very end
     roll_tiles: Floats = array(MAX_BOARDS)  # how far the best destination of an average roll is
     match_chance: Floats = array(MAX_BOARDS)

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ... import InputError, Inputs, scramble
-from .deck import COLORS, FACES, SHAPES, Cards, parts, timing
-from .parameters import ANY, BUMP_SWAPS, BUMP_TO_GO, MAX_BOARDS, MAX_TILES, NEXT
+from .deck import BEFORE_ROLL, COLORS, FACES, LAST_MOMENT, SHAPES, Cards, best_moment, parts, timing
+from .parameters import ANY, ANY_TIME, BUMP_SWAPS, BUMP_TO_GO, MAX_BOARDS, MAX_TILES, NEXT
 
 _SET = FACES * FACES
 Board = tuple[int, ...]
@@ -31,17 +31,26 @@ def prepare(design: Any, inputs: Inputs) -> list[str]:
     tiles_back = {BUMP_TO_GO: MAX_TILES + 1, BUMP_SWAPS: FACES}.get(design.bump_to, design.bump_to)
     design.worst_bump = tiles_back if design.bump else 0
     _pack_effects(design, inputs.tables["cards"][0].rows)
+    _time_cards(design, inputs.tables["cards"][0].rows)
     return list(boards)
 
 
 def _pack_effects(design: Any, cards: Iterable[Any]) -> None:
     """Close the gaps that blank effect columns leave."""
     for row, card in enumerate(cards):
-        design.timing[row] = timing(card)
         for index, part in enumerate(parts(card)):
             design.effects[row] = index + 1
             for name in ("effect", "amount", "target", "color", "shape"):
                 getattr(design.cards, name)[row, index] = vars(Cards)[name].encode(part[name])
+
+
+def _time_cards(design: Any, cards: Iterable[Any]) -> None:
+    for row, card in enumerate(cards):
+        design.timing[row] = timing(card)
+        design.best_moment[row] = best_moment(card, design.cards_can_win and design.secret_timing == ANY_TIME)
+        can_be_held = card["secret"] and card["count"] and design.timing[row] & BEFORE_ROLL
+        if can_be_held and design.best_moment[row] == LAST_MOMENT:
+            design.has_last_moment_card = True
 
 
 def _generated(design: Any) -> dict[str, Board]:

@@ -13,6 +13,7 @@ from .state import (
     MOVE_TO,
     MOVED,
     NOTHING,
+    ON_SHOW,
     PASS,
     PLAY,
     PLAY_A_SECRET,
@@ -73,7 +74,7 @@ def apply(state: State, design: Design, action: int) -> None:
             reward_a_match(state, design)
     elif action == PASS and question == PLAY_A_SECRET:
         state.to_poll &= state.to_poll - 1
-        poll_or_roll(state, design)
+        poll_or_go_on(state, design)
         return
     else:
         answer(state, design, question, action)
@@ -150,9 +151,9 @@ def answer(state: State, design: Design, question: int, action: int) -> None:
 def play_on(state: State, design: Design) -> None:
     """Go on to the next decision."""
     if state.stage == ROLLED:
-        ask(state, state.turn, WHERE_TO)
-    elif state.stage == TO_ROLL:
-        poll_or_roll(state, design)
+        answer_the_dice(state, design)
+    elif state.stage != MOVED:
+        poll_or_go_on(state, design)
     elif state.goes_again:
         state.goes_again = False
         prepare_to_roll(state, design)
@@ -176,7 +177,8 @@ def next_roll(state: State, design: Design) -> None:
 @inline
 def prepare_to_roll(state: State, design: Design) -> None:
     state.stage, state.to_poll = TO_ROLL, state.one_pass << state.turn
-    poll_or_roll(state, design)
+    if not poll(state):
+        roll_dice(state, design)
 
 
 @inline
@@ -190,18 +192,46 @@ def next_turn(state: State, design: Design) -> None:
 
 
 @inline
-def poll_or_roll(state: State, design: Design) -> None:
-    """Secret cards get one pass, in turn order from the roller. Seats with nothing to play are not asked."""
-    if state.to_poll & state.holders:
-        seat = lowest_bit(state.to_poll & state.holders)
-        state.to_poll &= -1 << seat
-        ask(state, seat_after(state, 0, seat), PLAY_A_SECRET)
-    else:
+def poll(state: State) -> bool:
+    """Ask the next seat for a secret card, if any is left to ask.
+
+    Secret cards get one pass, in turn order from the roller. Seats with nothing to play are not asked.
+    """
+    if not state.to_poll & state.holders:
+        return False
+    seat = lowest_bit(state.to_poll & state.holders)
+    state.to_poll &= -1 << seat
+    ask(state, seat_after(state, 0, seat), PLAY_A_SECRET)
+    return True
+
+
+@inline
+def poll_or_go_on(state: State, design: Design) -> None:
+    if poll(state):
+        return
+    if state.stage == TO_ROLL:
         roll_dice(state, design)
+    else:
+        ask_where_to(state)
 
 
 @inline
 def roll_dice(state: State, design: Design) -> None:
     show_dice(state, design, roll(state, FACES * FACES) - 1)
+    answer_the_dice(state, design)
+
+
+@inline
+def answer_the_dice(state: State, design: Design) -> None:
+    """The dice have been rolled, or changed by a card."""
+    if design.secrets_after_roll:
+        state.stage, state.to_poll = ON_SHOW, state.one_pass << state.turn
+        if poll(state):
+            return
+    ask_where_to(state)
+
+
+@inline
+def ask_where_to(state: State) -> None:
     state.stage = ROLLED
     ask(state, state.turn, WHERE_TO)

@@ -5,8 +5,8 @@ from .parameters import MAX_HAND, MAX_PLAYERS, MAX_TILES
 
 GO = 0
 
-# How far the roller's current roll has got.
-TO_ROLL, ROLLED, MOVED = range(3)
+# How far the roller's current roll has got. While the dice are ON_SHOW, secret cards may be played in answer to them.
+TO_ROLL, ON_SHOW, ROLLED, MOVED = range(4)
 
 # What the deciding seat is asked.
 NOTHING, WHERE_TO, PLAY_A_SECRET, WHICH_OPPONENT, WHICH_FACE, SHIELD_THE_BUMP, SHIELD_THE_CARD = range(7)
@@ -38,7 +38,7 @@ class State(GameState):
     # These sets of seats go twice round the table, a bit a seat, so that any roller starts an unbroken run.
     holders: int  # who has a card to play before a roll
     one_pass: int  # who may play one, if the first seat is to roll
-    to_poll: int  # who has yet to have their chance before this roll
+    to_poll: int  # who has yet to have their chance before this roll, or this move
     mover: int  # a move that waits for its victim's answer
     mover_to: int
 

@@ -7,10 +7,10 @@ from functools import lru_cache
 import numpy as np
 
 from ... import Labels
-from ...drawing import Mark, box, disc, label, line, polygon, token
+from ...drawing import Mark, box, disc, label, lead_in, line, polygon, token
 from .deck import COLORS, FACES, SHAPES
 from .parameters import Design
-from .state import State
+from .state import GO, ON_SHOW, ROLLED, State
 
 EVENTS = {
     "skipped": "{seat:seat} loses this turn",
@@ -36,13 +36,21 @@ EVENTS = {
 _TRACK = 24
 
 
+def _tile_in_words(state: State, design: Design, tile: int) -> str:
+    look = design.looks[state.go + tile]
+    if look < 0:
+        return "GO" if tile == GO else "END"
+    return f"tile {tile}, {COLORS[look // FACES]} {SHAPES[look % FACES]}"
+
+
 def show(state: State, design: Design, labels: Labels) -> str:
-    lines = []
+    lines = [f"{'':8}{'GO (0)':<{_TRACK // 2}}{f'END ({state.end})':>{_TRACK // 2 + 1}}"]
     for seat in range(state.players):
         tile = state.position[seat]
         done = tile * _TRACK // state.end
         hand = ", ".join(labels["cards"][state.hand[seat, slot]] for slot in range(state.hand_size[seat]))
-        lines.append(f"Seat {seat + 1}  GO {'━' * done}●{'·' * (_TRACK - done)} END {tile:>4}  {hand}".rstrip())
+        row = f"Seat {seat + 1}  {'━' * done}●{'·' * (_TRACK - done)}  {_tile_in_words(state, design, tile)}"
+        lines.append(f"{row}; holds {hand}" if hand else row)
     return "\n".join(lines)
 
 
@@ -64,11 +72,31 @@ _OUTLINES = {
 }  # fmt: skip
 
 
-def _place(tile: int, end: int) -> tuple[int, int]:
+_ROW = 1.3  # a row of tiles, with their numbers under them
+_INK = "#333333"
+
+
+def _across(end: int) -> int:
+    return max(8, math.ceil(math.sqrt(2 * (end + 1))))
+
+
+def _place(tile: int, end: int) -> tuple[float, float]:
     """The track snakes from the top left."""
-    across = max(8, math.ceil(math.sqrt(1.4 * (end + 1))))
+    across = _across(end)
     row, column = divmod(tile, across)
-    return across - 1 - column if row % 2 else column, row
+    return across - 1 - column if row % 2 else column, row * _ROW
+
+
+def _shape(x: float, y: float, shape: int, paint: str, scale: float = 1) -> Mark:
+    outline = _OUTLINES.get(SHAPES[shape])
+    if outline is None:
+        return disc(x, y, 0.3 * scale, paint)
+    return polygon([(x + dx * scale, y + dy * scale) for dx, dy in outline], paint)
+
+
+def _initial(x: float, y: float, color: int, size: float) -> Mark:
+    """For readers who cannot tell the colors apart."""
+    return label(x, y + 0.02, COLORS[color][0].upper(), size, "#ffffff")
 
 
 @lru_cache(maxsize=8)
@@ -78,16 +106,25 @@ def _board(looks: tuple[int, ...]) -> list[Mark]:
     for tile, look in enumerate(looks):
         x, y = _place(tile, end)
         if look < 0:
-            marks += [
-                box(x - 0.45, y - 0.45, 0.9, 0.9, "#333333"),
-                label(x, y, "END" if tile else "GO", 0.36, "#ffffff"),
-            ]
-            continue
-        paint, outline = _PAINT[look // FACES], _OUTLINES.get(SHAPES[look % FACES])
-        marks.append(polygon([(x + dx, y + dy) for dx, dy in outline], paint) if outline else disc(x, y, 0.3, paint))
-        # The color's initial, for readers who cannot tell the colors apart.
-        marks.append(label(x, y + 0.02, COLORS[look // FACES][0].upper(), 0.26, "#ffffff"))
+            marks += [box(x - 0.45, y - 0.45, 0.9, 0.9, _INK), label(x, y, "END" if tile else "GO", 0.36, "#ffffff")]
+        else:
+            marks += [_shape(x, y, look % FACES, _PAINT[look // FACES]), _initial(x, y, look // FACES, 0.26)]
+        marks.append(label(x, y + 0.63, str(tile), 0.34, "#555555"))
     return marks
+
+
+def _dice(state: State) -> list[Mark]:
+    """Above the board, and larger on a larger one, so that they look the same size."""
+    side = _across(state.end) / 16
+    y, color_x, shape_x = -0.7 - side / 2, -0.45 + side / 2, -0.45 + 1.7 * side
+    caption = f"Seat {state.turn + 1}'s dice: {COLORS[state.color]} {SHAPES[state.shape]}"
+    return [
+        box(color_x - side / 2, y - side / 2, side, side, _PAINT[state.color], _INK),
+        _initial(color_x, y, state.color, side / 2),
+        box(shape_x - side / 2, y - side / 2, side, side, "#ffffff", _INK),
+        _shape(shape_x, y, state.shape, _INK, side),
+        label(shape_x + 0.8 * side, y, caption, side / 2, align="left"),
+    ]
 
 
 def picture(state: State, design: Design, labels: Labels) -> Iterator[Mark]:
@@ -97,3 +134,5 @@ def picture(state: State, design: Design, labels: Labels) -> Iterator[Mark]:
         sharing = [other for other in range(state.players) if state.position[other] == state.position[seat]]
         dx, dy = _ring([0.3], len(sharing))[sharing.index(seat)] if len(sharing) > 1 else (0, 0)
         yield from token(x + dx, y + dy, 0.26 if len(sharing) > 1 else 0.44, seat)
+    if state.stage in (ON_SHOW, ROLLED):
+        yield from lead_in(_dice(state))

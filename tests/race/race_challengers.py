@@ -1,0 +1,79 @@
+"""Simple strategies that a person might try. Each plays as `balanced` does, but for one habit that is written here."""
+
+from dataclasses import replace
+
+from tabletune.analysis import load_study
+from tabletune.sim import Bot, list_actions, param
+from tabletune.sim.engine.simulator import Player, Simulator
+from tabletune.sim.games.shapes_and_colors import GAME
+from tabletune.sim.games.shapes_and_colors import state as codes
+from tabletune.sim.games.shapes_and_colors.appraisal import Appraiser
+from tabletune.sim.games.shapes_and_colors.bots import heuristic
+
+HOLD, HOLD_FOR_OWN_ROLL, SHIELD_ONLY_AGAINST, ALWAYS_BUMP, HANG_BACK = range(5)
+
+
+class Habit(Appraiser):
+    habit: int = param(HOLD, "Which habit")
+    card: int = param(0, "The row of the card that it concerns")
+    tiles: int = param(15, "How near END a rival must be")
+
+
+def front_rival(state):
+    front = (state.seat + 1) % state.players
+    for seat in range(state.players):
+        if seat != state.seat and state.position[seat] > state.position[front]:
+            front = seat
+    return front
+
+
+def holds(state, card):
+    found = False
+    for slot in range(state.hand_size[state.seat]):
+        found |= state.hand[state.seat, slot] == card
+    return found
+
+
+def holding(state, bot, usual):
+    """Play the card once a rival is ahead and within so many tiles of END, and never before."""
+    theirs = state.position[front_rival(state)]
+    due = state.end - theirs <= bot.tiles and theirs > state.position[state.seat]
+    if due and holds(state, bot.card) and (bot.habit == HOLD or state.turn == state.seat):
+        return codes.PLAY + bot.card
+    return codes.PASS if usual == codes.PLAY + bot.card else usual
+
+
+def bumping(state, design, usual):
+    for index in range(list_actions(state, design)):
+        for seat in range(state.players):
+            if state.actions[index] == codes.MOVE_TO + state.position[seat]:
+                return state.actions[index]
+    return usual
+
+
+def challenge(state, design, bot):
+    usual = heuristic(state, design, bot)
+    if bot.habit <= HOLD_FOR_OWN_ROLL and state.question == codes.PLAY_A_SECRET:
+        return holding(state, bot, usual)
+    if bot.habit == SHIELD_ONLY_AGAINST and state.question == codes.SHIELD_THE_CARD:
+        return usual if state.resolving[state.depth - 1, codes.CARD] == bot.card else codes.PASS
+    if state.question == codes.WHERE_TO and usual != codes.MOVE_TO + state.end:
+        if bot.habit == ALWAYS_BUMP:
+            return bumping(state, design, usual)
+        if bot.habit == HANG_BACK and holds(state, bot.card):
+            list_actions(state, design)
+            return state.actions[0]  # the nearest tile, since the card will make up the distance
+    return usual
+
+
+WITH_A_CHALLENGER = replace(GAME, bots={**GAME.bots, "challenger": Bot(challenge, Habit)}, search={})
+
+
+def share_won(players, habit, card, tiles, games, rules=None, field=None):
+    """The challenger's share of games against `balanced`, with seats rotated. `field` changes the others' weights."""
+    study = load_study("shapes-and-colors", {"players": players, "rotate_seats": True} | (rules or {}))
+    weights = {"habit": habit, "card": list(study.inputs.names("cards")).index(card), "tiles": tiles}
+    others = [Player("balanced", "balanced", field or {})] * (players - 1)
+    simulator = Simulator(WITH_A_CHALLENGER, study.inputs, [Player("challenger", "challenger", weights), *others])
+    column = simulator.columns.blocks["bot_wins"] + simulator.bots.index("challenger")
+    return simulator.play(0, games).sums[:, column].sum() / games
