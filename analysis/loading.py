@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from ..configs import STUDIES
+from ..sim.engine.declarations import taken_as_played
 from ..sim.engine.errors import InputError, did_you_mean
 from ..sim.games import shipped_games
 from .inputs.files import decode, path_from, read_bytes
@@ -91,7 +92,8 @@ def stored_study(folder: Path, part: str) -> Study:
     """A result folder's copy of a study, with every key as it was then, whatever today's defaults are."""
     stored = read_manifest(folder)["studies"][part]
     verify_copies(folder / part, stored["files"])
-    study = _read(stored["name"], folder / part / "study.toml", {}, stored=True)
+    with taken_as_played():
+        study = _read(stored["name"], folder / part / "study.toml", {}, stored=True)
     now = study.resolved
     moved = {key: value for key, value in stored["resolved"].items() if now.get(key, value) != value}
     return study.set(moved) if moved else study

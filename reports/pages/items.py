@@ -10,11 +10,11 @@ import pandas as pd
 from ...analysis.estimates import Estimate
 from ...analysis.survey.conduct import Survey
 from ...analysis.survey.items import Item, strengths, too_strong
-from ...analysis.survey.stock import Stock
+from ...analysis.survey.stock import RARE, Stock
 from ...analysis.survey.variations import LOOKS
 from .. import charts
 from ..document import Block, Cell, Chart, Note, Rows, Table
-from ..item_findings import RARE, stops_at
+from ..item_findings import stops_at
 from ..words import counted, length_unit, listing, sentence
 from .common import axis_label, could_find, interval_chart
 

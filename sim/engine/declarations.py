@@ -3,7 +3,9 @@
 import inspect
 import math
 import string
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
 from numbers import Real
 from typing import TYPE_CHECKING, Any
 
@@ -47,6 +49,29 @@ _BELONGS = {
     PileSpec: "pile() belongs in the state, where each game has its own.",
     SheetSpec: "sheet() belongs in the design.",
 }
+
+
+_checking = ContextVar("checking", default=True)
+
+
+@contextmanager
+def taken_as_played() -> Iterator[None]:
+    """For a result folder's copy of a game. An earlier release may have played what this one would refuse."""
+    before = _checking.set(False)
+    try:
+        yield
+    finally:
+        _checking.reset(before)
+
+
+def check_declarations(game: "Game") -> None:
+    if _checking.get():
+        for bot in game.bots.values():
+            check_class(bot.mind, "bot", game.capacities)
+        check_class(game.design, "design", game.capacities)
+        check_class(game.state, "state", game.capacities)
+        check_keys(game)
+        check_references(game)
 
 
 def repeated(names: Iterable[str], spell: Callable[[str], str] = key_of) -> str | None:
@@ -155,6 +180,8 @@ def check_class(cls: type, role: str, lengths: Mapping[str, int]) -> None:
 
 def check_arguments(game: "Game") -> None:
     """Those of `Game` that need nothing else to be right first."""
+    if not _checking.get():
+        return
     if not isinstance(game.title, str) or not isinstance(game.variant, str):
         raise GameError("title and variant must be text, in quotes.")
     if not _is_pair(game.players, lambda count: isinstance(count, int | np.integer)):

@@ -123,11 +123,7 @@ class Game:
         for name, bot in self.bots.items():
             if not isinstance(bot, Bot):
                 raise GameError(f'The bot "{name}" must be given as Bot(function).')
-            declarations.check_class(bot.mind, "bot", self.capacities)
-        declarations.check_class(self.design, "design", self.capacities)
-        declarations.check_class(self.state, "state", self.capacities)
-        declarations.check_keys(self)
-        declarations.check_references(self)
+        declarations.check_declarations(self)
         _ = self.state_type, self.design_type, self.mind_type
 
     @cached_property
