@@ -8,6 +8,7 @@ from concurrent.futures import CancelledError, Future
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import PurePosixPath
+from pkgutil import resolve_name
 from typing import Any
 
 from distributed import Client, KilledWorker
@@ -79,8 +80,11 @@ class _Watch:
             self._say(f"No worker has answered for {_SECONDS_WITHOUT_HEARTBEAT} seconds. Waiting; Ctrl-C stops.")
 
     def _check_installed(self, workers: set[str]) -> None:
+        if not workers:
+            return
         self._checked |= workers
-        answers = self._client.run(simulator_version, workers=sorted(workers), on_error="return") if workers else {}
+        # With a function that every worker has: one of ours would fail before Dask can send back the error.
+        answers = self._client.run(resolve_name, f"{__name__}:__name__", workers=sorted(workers), on_error="return")
         for worker, answer in answers.items():
             if isinstance(answer, ImportError):
                 raise _not_installed(f"The worker at {worker}", answer)
