@@ -126,7 +126,7 @@ def test_compare_takes_a_result_folder():
 
 def test_tune_finds_a_design_that_meets_the_targets():
     Path("short.toml").write_text(
-        f'game = "{RACE}"\n[targets]\nminutes.p50 = [15, 25]\n[tune]\n"board.tiles" = "36..144:36"'
+        f'game = "{RACE}"\n[targets]\nminutes.p50 = [15, 25]\n[tune]\n"board.tiles" = "36..144:36"', encoding="utf-8"
     )
     found = as_json("tune short.toml --games 2000 --budget 50000 --out tuning")
     assert (found["best"]["set"], found["best"]["met"]) == ({"board.tiles": 72}, True)
@@ -150,7 +150,7 @@ def test_tournament_ranks_the_bots():
 
 
 def test_check_says_back_each_card_override_and_ignored_column():
-    Path("mine.csv").write_text("name,count,effect,amount,target,Art\nGust,3,move,-2,leader,wind.png")
+    Path("mine.csv").write_text("name,count,effect,amount,target,Art\nGust,3,move,-2,leader,wind.png", encoding="utf-8")
     printed = tabletune(f"check {RACE} --games 3 --set deck.file=mine.csv --set cards.gust.count=5").stdout
     for words in ("the leader moves 2 tiles back", "= 5 overrides 3", "Ignored columns: Art", "Checks passed"):
         assert words in printed
@@ -186,7 +186,7 @@ def test_init_writes_the_default_study_and_its_commented_keys_are_valid(game):
 
 def test_the_sheet_that_init_writes_is_the_one_that_is_read():
     tabletune(f"init {RACE} mine")
-    Path("mine/deck.csv").write_text("name,count,effect\nSong,2,none")
+    Path("mine/deck.csv").write_text("name,count,effect\nSong,2,none", encoding="utf-8")
     assert list(load_study("mine").tables["cards"][0].index) == ["song"]
 
 
@@ -197,9 +197,9 @@ def test_init_custom_writes_a_game_that_runs():
 
 
 def test_init_overwrites_nothing():
-    Path("deck.csv").write_text("my own")
+    Path("deck.csv").write_text("my own", encoding="utf-8")
     assert "deck.csv" in tabletune(f"init {RACE} .", code=2).stderr
-    assert {path.name: path.read_text() for path in Path().iterdir()} == {"deck.csv": "my own"}
+    assert {path.name: path.read_text(encoding="utf-8") for path in Path().iterdir()} == {"deck.csv": "my own"}
 
 
 def test_version():

@@ -84,7 +84,7 @@ def test_ctrl_c_stops_a_run_that_would_take_months(line):
         [*COMMAND, *line.split(), "--games", "1e12"],
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
-        text=True,
+        encoding="utf-8",
         # A test runner that was started in the background ignores Ctrl-C, and so would its children.
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as process:

@@ -19,12 +19,14 @@ RUN = "run shapes-and-colors --games 20"
 
 
 def deck(kinds, copies=1):
-    Path("deck.csv").write_text("name,count,effect\n" + "".join(f"Card {n},{copies},move\n" for n in range(kinds)))
+    Path("deck.csv").write_text(
+        "name,count,effect\n" + "".join(f"Card {n},{copies},move\n" for n in range(kinds)), encoding="utf-8"
+    )
     return f"{RUN} --set deck.file=deck.csv"
 
 
 def board(tiles):
-    Path("board.csv").write_text("color,shape\n" + "red,star\n" * tiles)
+    Path("board.csv").write_text("color,shape\n" + "red,star\n" * tiles, encoding="utf-8")
     return f"{RUN} --set board.file=board.csv"
 
 
@@ -46,12 +48,14 @@ def packed_file(size):
 
 
 def comments(rows):
-    Path("deck.csv").write_text("name,count,effect\nHop,5,move\n" + "# to do\n" * (rows - 2))
+    Path("deck.csv").write_text("name,count,effect\nHop,5,move\n" + "# to do\n" * (rows - 2), encoding="utf-8")
     return f"{RUN} --set deck.file=deck.csv"
 
 
 def columns(count):
-    Path("deck.csv").write_text("art," * (count - 3) + "name,count,effect\n" + "," * (count - 3) + "Hop,5,move")
+    Path("deck.csv").write_text(
+        "art," * (count - 3) + "name,count,effect\n" + "," * (count - 3) + "Hop,5,move", encoding="utf-8"
+    )
     return f"{RUN} --set deck.file=deck.csv"
 
 
@@ -85,7 +89,7 @@ def under_caps(line, cpu_seconds):
     # Each thread reserves addresses that it never uses, and those count against the cap.
     few_threads = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
     command = [*COMMAND, *line.split(), "--jobs", "2"]
-    return subprocess.run(command, preexec_fn=cap, env=few_threads, capture_output=True, text=True)
+    return subprocess.run(command, preexec_fn=cap, env=few_threads, capture_output=True, encoding="utf-8")
 
 
 capped = pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces a cap on memory")

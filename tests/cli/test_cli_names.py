@@ -39,7 +39,7 @@ def test_notes_and_errors_print_names_as_typed():
 
 
 def test_a_name_cannot_drive_the_terminal():
-    Path("names.csv").write_text("name,count,effect\n\x1b[2JHop,9,move\n")
+    Path("names.csv").write_text("name,count,effect\n\x1b[2JHop,9,move\n", encoding="utf-8")
     printed = tabletune(f"replay {STUDY}").stdout
     assert ("[2JHop" in printed, "\x1b" in printed) == (True, False)
 
@@ -53,7 +53,7 @@ def test_a_name_never_becomes_a_path(tmp_path):
 
 @pytest.mark.slow
 def test_exported_sheets_hold_no_formula_when_reopened_and_give_the_names_back(tmp_path):
-    Path("=1+1.csv").write_text("color,shape\nred,star\n")
+    Path("=1+1.csv").write_text("color,shape\nred,star\n", encoding="utf-8")
     tabletune(f"run {STUDY} --set board.file==1+1.csv --games 5 --per-game games.csv")
     tabletune(f"sweep {STUDY} --vary 'cards.=SUM(A1).count=0,1' --games 20 --out sweep")
     wanted = "--set tune.cards._joker.amount=2,200 --set targets.minutes.p50=[0,25]"

@@ -18,7 +18,7 @@ RAFFLE = Path(__file__).parents[1] / "reports" / "raffle_game.py"
 def among_two_decks(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     shutil.copy(SHEETS / "deck.csv", "old.csv")
-    Path("new.csv").write_text("name,count,effect,amount\nRocket,54,move,60\n")
+    Path("new.csv").write_text("name,count,effect,amount\nRocket,54,move,60\n", encoding="utf-8")
 
 
 @pytest.mark.parametrize("table", ["sweep", "tune"])
@@ -28,7 +28,7 @@ def test_check_names_every_mistyped_value_at_once(table):
         '"deck.file" = ["old.csv", "nwe.csv"]',
         "cards.hop.count = [1, -3]",
     ]
-    Path("study.toml").write_text("\n".join([f'game = "{RACE}"', f"[{table}]", *lines]))
+    Path("study.toml").write_text("\n".join([f'game = "{RACE}"', f"[{table}]", *lines]), encoding="utf-8")
     said = tabletune("check study.toml", 2).stderr
     assert said.count(f"[{table}]: ") == 3
     assert all(words in said for words in ('Did you mean "nearest"', 'Did you mean "new.csv"', "is -3"))

@@ -32,7 +32,7 @@ GAME = Game(title="Slip", state=State, design=Design, apply=apply{more})
 
 def write(folder, body="pass", top="", more=""):
     path = folder / "slip.py"
-    path.write_text(FRAME.format(top=top, body=textwrap.indent(body, "    "), more=more))
+    path.write_text(FRAME.format(top=top, body=textwrap.indent(body, "    "), more=more), encoding="utf-8")
     return path
 
 
@@ -41,7 +41,7 @@ def assert_explained(path, code, hint, command=run):
         command(path, games=1)
     said = str(raised.value)
     line = int(re.search(r"slip\.py, line (\d+)", said)[1])
-    assert code in path.read_text().splitlines()[line - 1]
+    assert code in path.read_text(encoding="utf-8").splitlines()[line - 1]
     assert code in said
     assert hint in said
 

@@ -77,13 +77,13 @@ TOTAL = 10
 def write_game(folder):
     folder.mkdir()
     for name, text in {"game.py": GAME, "helper.py": HELPER, "deeper.py": "BASE = 1\n"}.items():
-        (folder / name).write_text(text)
+        (folder / name).write_text(text, encoding="utf-8")
     return folder
 
 
 def edit(path, old, new):
-    assert path.read_text().count(old) == 1
-    path.write_text(path.read_text().replace(old, new))
+    assert path.read_text(encoding="utf-8").count(old) == 1
+    path.write_text(path.read_text(encoding="utf-8").replace(old, new), encoding="utf-8")
 
 
 @pytest.fixture
@@ -181,7 +181,7 @@ def test_games_cached_apart_and_loaded_together_keep_their_own_helpers(two_games
         "import sys; from tabletune.analysis import run\n"
         "print([run(f'{f}/game.py', games=1, progress=True).value('counters.total') for f in sys.argv[1:] * 2])"
     )
-    done = subprocess.run([sys.executable, "-c", script, *folders[::order]], capture_output=True, text=True)
+    done = subprocess.run([sys.executable, "-c", script, *folders[::order]], capture_output=True, encoding="utf-8")
     assert json.loads(done.stdout) == [TOTAL, TOTAL + 1][::order] * 2
     assert "Compiling" not in done.stderr
 

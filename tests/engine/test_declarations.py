@@ -30,9 +30,9 @@ GAME = Game(**dict(title="T", state=State, design=Design, apply=apply, bots=dict
 
 
 def write(folder, **parts):
-    (folder / "cards.csv").write_text("name,count\nAce,2\n")
+    (folder / "cards.csv").write_text("name,count\nAce,2\n", encoding="utf-8")
     blank = dict.fromkeys(["cards", "design", "state", "mind", "rule"], "pass") | {"game": ""}
-    (folder / "game.py").write_text(FRAME.format(**blank | parts))
+    (folder / "game.py").write_text(FRAME.format(**blank | parts), encoding="utf-8")
     return folder / "game.py"
 
 
@@ -41,7 +41,7 @@ def refusal(path):
     with pytest.raises(GameError) as raised:
         load_study(path)
     number = int(re.search(r"game\.py, line (\d+)", str(raised.value))[1])
-    return str(raised.value), path.read_text().splitlines()[number - 1]
+    return str(raised.value), path.read_text(encoding="utf-8").splitlines()[number - 1]
 
 
 @pytest.mark.parametrize(

@@ -25,8 +25,8 @@ ROCK, GEM = 0, 1
 
 @pytest.fixture
 def table(tmp_path):
-    (tmp_path / "game.py").write_text(GAME)
-    (tmp_path / "cards.csv").write_text("name,count,gem\nRock,9,no\nGem,1,yes\n")
+    (tmp_path / "game.py").write_text(GAME, encoding="utf-8")
+    (tmp_path / "cards.csv").write_text("name,count,gem\nRock,9,no\nGem,1,yes\n", encoding="utf-8")
     (job,), (design,), states, bots = load_study(tmp_path / "game.py").simulator().workspace(jit=False)
     seat_players(job, states[LIVE], states[FRESH], bots, 0)
     return job, design, states[LIVE], states[SHADOW]

@@ -10,7 +10,7 @@ from engine_toys import TOYS, finish, start, toy
 from tabletune.analysis import GameError, check, replay, run
 
 FAULTY = TOYS / "faulty.py"
-LINES = FAULTY.read_text().splitlines()
+LINES = FAULTY.read_text(encoding="utf-8").splitlines()
 
 
 def line_of(code):
@@ -98,7 +98,12 @@ def test_an_endless_loop_is_named(command):
 @pytest.mark.parametrize("flags", [[], ["--no-jit"]])
 def test_ctrl_c_ends_an_endless_loop(flags, tmp_path):
     game = tmp_path / "stuck.py"
-    game.write_text(FAULTY.read_text().replace("    while state.fault == LOOP:", '    print("in")\n    while True:'))
+    game.write_text(
+        FAULTY.read_text(encoding="utf-8").replace(
+            "    while state.fault == LOOP:", '    print("in")\n    while True:'
+        ),
+        encoding="utf-8",
+    )
     process = start(
         "run", game, "--jobs", 1, *flags,
         environment={"TABLETUNE_HANG_SECONDS": 1000, "PYTHONUNBUFFERED": 1},

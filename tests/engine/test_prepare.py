@@ -33,8 +33,8 @@ FROM_A_FILE = "design.table[0] = int((HERE / 'goal.txt').read_text())"
 
 def write(folder, prepare="pass", top="", read="design.table[0]"):
     folder.mkdir(exist_ok=True)
-    (folder / "goal.txt").write_text("100")
-    (folder / "game.py").write_text(FRAME.format(top=top, prepare=prepare, read=read))
+    (folder / "goal.txt").write_text("100", encoding="utf-8")
+    (folder / "game.py").write_text(FRAME.format(top=top, prepare=prepare, read=read), encoding="utf-8")
     return folder / "game.py"
 
 
@@ -101,7 +101,7 @@ def test_seeded_chance_is_welcome(tmp_path, prepare):
 def test_a_file_that_prepare_reads_is_part_of_the_study(tmp_path):
     path, out = write(tmp_path / "game", FROM_A_FILE), tmp_path / "out"
     assert seen(path, out=out) == 100
-    (path.parent / "goal.txt").write_text("50")
+    (path.parent / "goal.txt").write_text("50", encoding="utf-8")
     with pytest.raises(InputError, match="a different study"):
         seen(path, out=out)
     assert seen(path, out=out, overwrite=True) == 50
@@ -138,10 +138,10 @@ def test_a_file_that_only_one_point_of_a_sweep_reads(tmp_path):
         done = sweep(path, {"bonus": [0, 1]}, games=1, jit=False, out=tmp_path / "out", **options)
         return [point.result.value("counters.seen") for point in done.points]
 
-    (tmp_path / "goal0.txt").write_text("10")
-    (tmp_path / "goal1.txt").write_text("20")
+    (tmp_path / "goal0.txt").write_text("10", encoding="utf-8")
+    (tmp_path / "goal1.txt").write_text("20", encoding="utf-8")
     assert swept() == swept() == [10, 20]
-    (tmp_path / "goal1.txt").write_text("30")
+    (tmp_path / "goal1.txt").write_text("30", encoding="utf-8")
     with pytest.raises(InputError, match=r"goal1\.txt changed"):
         swept()
     assert swept(overwrite=True) == [10, 30]

@@ -50,7 +50,7 @@ GAME = Game(title="Call", players=(1, 1), state=GameState, legal=legal, apply=ap
 
 
 def test_it_plays_the_odds_but_cannot_see_the_next_roll(tmp_path):
-    (tmp_path / "call.py").write_text(CALL_THE_COIN)
+    (tmp_path / "call.py").write_text(CALL_THE_COIN, encoding="utf-8")
     result = run(load_study(tmp_path / "call.py", {"bots": ["search"]}), games=300, jit=False)
     assert_agrees(result, {"win_share.1": 1 / 2})
 

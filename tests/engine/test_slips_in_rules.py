@@ -76,8 +76,8 @@ def path(tmp_path_factory):
     """All the lines are in one game, which is compiled once."""
     folder = tmp_path_factory.mktemp("slips")
     body = "\n".join(f"    if design.line == {number}:\n        {line}" for number, line in enumerate(LINES))
-    (folder / "cards.csv").write_text("name,count\nAce,2\n")
-    (folder / "slips.py").write_text(GAME.format(body))
+    (folder / "cards.csv").write_text("name,count\nAce,2\n", encoding="utf-8")
+    (folder / "slips.py").write_text(GAME.format(body), encoding="utf-8")
     return folder / "slips.py"
 
 
@@ -98,17 +98,19 @@ def test_what_was_meant_plays(path, line, jit):
 
 
 def test_passing_the_turn_by_hand_is_an_error(tmp_path):
-    (tmp_path / "cards.csv").write_text("name,count\nAce,2\n")
+    (tmp_path / "cards.csv").write_text("name,count\nAce,2\n", encoding="utf-8")
     body = "    state.seen += 1\n    state.turn = state.seat = 1 - state.turn\n    if state.seen < 9: return"
-    (tmp_path / "game.py").write_text(GAME.format(body))
+    (tmp_path / "game.py").write_text(GAME.format(body), encoding="utf-8")
     with pytest.raises(GameError, match="no turn is counted"):
         run(tmp_path / "game.py", games=1, jit=False)
 
 
 def test_a_game_has_one_fingerprint_in_every_process(tmp_path):
-    (tmp_path / "cards.csv").write_text("name,count\nAce,2\n")
+    (tmp_path / "cards.csv").write_text("name,count\nAce,2\n", encoding="utf-8")
     top = "SUITS = {'cups', 'coins', 'swords'}\nRULES = {'a': object()}\n"
-    (tmp_path / "game.py").write_text(top + GAME.format("    state.seen = argmax(PRICES) + len(SUITS) + len(RULES)"))
+    (tmp_path / "game.py").write_text(
+        top + GAME.format("    state.seen = argmax(PRICES) + len(SUITS) + len(RULES)"), encoding="utf-8"
+    )
     for hash_seed in (1, 2):
         words = ["run", tmp_path / "game.py", "--no-jit", "--games", 2, "--out", tmp_path / "out"]
         code, _, told = finish(start(*words, environment={"PYTHONHASHSEED": hash_seed}))

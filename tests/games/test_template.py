@@ -48,10 +48,10 @@ def test_init_writes_the_shipped_design_with_every_default_ready_to_uncomment(ga
 
 
 def test_init_overwrites_nothing(tmp_path):
-    (tmp_path / "game.py").write_text("mine")
+    (tmp_path / "game.py").write_text("mine", encoding="utf-8")
     with pytest.raises(InputError, match="would be overwritten"):
         init("custom", tmp_path)
-    assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("game.py", "mine")]
+    assert [(path.name, path.read_text(encoding="utf-8")) for path in tmp_path.iterdir()] == [("game.py", "mine")]
 
 
 def test_the_tutorials_change_to_the_rules_fits_the_template_and_takes_effect(harbor):

@@ -55,11 +55,11 @@ def test_a_later_save_of_the_deck_in_another_format_is_pointed_out(tmp_path, lat
 
 
 def test_the_replay_of_a_game_that_crashes_tells_what_led_to_it(tmp_path):
-    (tmp_path / "game.py").write_text(COUNTING.format(marks=3, events={"mark": "Mark number {turn}"}))
+    (tmp_path / "game.py").write_text(COUNTING.format(marks=3, events={"mark": "Mark number {turn}"}), encoding="utf-8")
     with pytest.raises(GameError, match=r"(?s)IndexError.*Mark number 2.*Seat 1 to play\s+Mark number 3$"):
         replay(tmp_path / "game.py", 0, jit=False)
 
 
 def test_check_warns_of_an_event_that_has_no_words(tmp_path):
-    (tmp_path / "game.py").write_text(COUNTING.format(marks=9, events={}))
+    (tmp_path / "game.py").write_text(COUNTING.format(marks=9, events={}), encoding="utf-8")
     assert "no words for mark" in check(tmp_path / "game.py", jit=False).warnings[0]

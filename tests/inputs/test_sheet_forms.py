@@ -160,7 +160,9 @@ def test_the_key_sheet_picks_a_tab():
 
 
 def test_a_column_that_may_be_meant_for_an_unused_one_gets_a_note(tmp_path):
-    (tmp_path / "deck.csv").write_text("name,count,effect,Move amount,Effect text\nHop,3,move,5,Go on")
+    (tmp_path / "deck.csv").write_text(
+        "name,count,effect,Move amount,Effect text\nHop,3,move,5,Go on", encoding="utf-8"
+    )
     study = load_study("shapes-and-colors", {"deck.file": tmp_path / "deck.csv"})
     (note,) = study.notes
     assert 'Ignored columns: "Move amount", "Effect text".' in note

@@ -31,7 +31,9 @@ minutes.p50 = [30, 60]
 @pytest.fixture
 def load(tmp_path):
     (tmp_path / "parts").mkdir()
-    (tmp_path / "parts" / "new.csv").write_text("name,count,effect\nBig Hop,4,move\nNap,3,skip\nSong,1,none")
+    (tmp_path / "parts" / "new.csv").write_text(
+        "name,count,effect\nBig Hop,4,move\nNap,3,skip\nSong,1,none", encoding="utf-8"
+    )
 
     def load(content=STUDY, **changes):
         (tmp_path / "race.toml").write_bytes(content.encode() if isinstance(content, str) else content)
@@ -124,7 +126,7 @@ def test_deck_size_scales_the_other_cards_by_largest_remainder(load):
 
 def test_a_sheet_that_is_saved_again_does_not_change_a_loaded_study(load, tmp_path):
     study = load()
-    (tmp_path / "parts" / "new.csv").write_text("gone")
+    (tmp_path / "parts" / "new.csv").write_text("gone", encoding="utf-8")
     assert counts(study.set({"seed": 2})) == [6, 3, 1]
 
 

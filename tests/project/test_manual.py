@@ -22,7 +22,9 @@ def blocks(page):
 def execute(kind, code, folder):
     environment = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
     command = ["bash", "-euo", "pipefail", "-c", code] if kind == "sh" else [sys.executable, "-c", code]
-    done = subprocess.run(command, cwd=folder, env=environment | {"MPLBACKEND": "agg"}, capture_output=True, text=True)
+    done = subprocess.run(
+        command, cwd=folder, env=environment | {"MPLBACKEND": "agg"}, capture_output=True, encoding="utf-8"
+    )
     assert done.returncode == 0, f"{code}\n{done.stderr}"
 
 

@@ -38,7 +38,7 @@ GAME = Game(
 
 
 def test_a_roll_its_move_and_its_die_are_one_step(tmp_path):
-    (tmp_path / "dice.py").write_text(DICE)
+    (tmp_path / "dice.py").write_text(DICE, encoding="utf-8")
     told = replay(tmp_path / "dice.py", 0, jit=False)
     first, *steps = told.steps
     assert [event.name for event in first.events] == ["start"]

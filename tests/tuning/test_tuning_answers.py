@@ -172,7 +172,10 @@ def test_a_weak_bot_is_fitted_to_what_is_known_to_be_strong(tmp_path):
     assert fit.effort.games <= 200_000
 
     mine = tmp_path / "mine.toml"
-    mine.write_text(f'game = "pig"\n[bot.timid]\nbase = "hold"\n{(tmp_path / "tuned/bot.toml").read_text()}')
+    mine.write_text(
+        f'game = "pig"\n[bot.timid]\nbase = "hold"\n{(tmp_path / "tuned/bot.toml").read_text(encoding="utf-8")}',
+        encoding="utf-8",
+    )
     assert load_study(mine).weights("timid_tuned") == fit.study.weights("timid_tuned")
     assert load_study(fit.path).identity == fit.study.identity
 

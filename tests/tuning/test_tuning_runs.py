@@ -65,8 +65,10 @@ def played(monkeypatch):
 
 @pytest.fixture
 def mine(tmp_path):
-    (tmp_path / "mine.csv").write_text((SHEETS / "deck.csv").read_text().replace("Nap", "=Nap 龍"), "utf-8")
-    (tmp_path / "study.toml").write_text(STUDY)
+    (tmp_path / "mine.csv").write_text(
+        (SHEETS / "deck.csv").read_text(encoding="utf-8").replace("Nap", "=Nap 龍"), "utf-8"
+    )
+    (tmp_path / "study.toml").write_text(STUDY, encoding="utf-8")
     return tmp_path / "study.toml"
 
 
@@ -191,7 +193,7 @@ def test_work_on_a_tuned_study_is_not_lost(tmp_path):
 
 def test_a_folder_of_the_designers_own_is_not_taken_over(tmp_path):
     (tmp_path / "tuned").mkdir()
-    (tmp_path / "tuned/notes.txt").write_text("mine")
+    (tmp_path / "tuned/notes.txt").write_text("mine", encoding="utf-8")
     with pytest.raises(InputError, match="not a result folder"):
         tuned_pig(out=tmp_path, overwrite=True)
     assert (tmp_path / "tuned/notes.txt").exists()
