@@ -169,6 +169,7 @@ def any_rules(chance, shelves):
         blocking=one_of(False, True),
         discard=one_of(True, True, False),
         store_moves=one_of(True, True, False),
+        exact_moves=one_of(False, False, True),
         key_lines=one_of("rows_and_columns", "rows_or_columns"),
         inheritance_limit=one_of("once_per_game", "one_at_a_time"),
         turn_seconds=one_of(90, 90, 90, 60.5, 45),

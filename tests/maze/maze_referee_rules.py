@@ -59,6 +59,7 @@ class Rules:
     blocking: bool = setting("rules", False)
     discard: bool = setting("rules", True)
     store_moves: bool = setting("rules", True)
+    exact_moves: bool = setting("rules", False)
     key_lines: str = setting("rules", "rows_and_columns")
     inheritance_limit: str = setting("rules", "once_per_game")
     turn_seconds: float = setting("clock", 90)

@@ -154,7 +154,8 @@ class Table:
         here = self.players[seat].space
         reached = {here}
         for _ in range(ware.item.amount):
-            reached |= {to for space in reached for to in self.connected(space, self.board[space].exits)}
+            stepped = {to for space in reached for to in self.connected(space, self.board[space].exits)}
+            reached = stepped if self.rules.exact_moves else reached | stepped
             reached -= self.blocked(seat) - {here}
         return [{"start": here, "to": space} for space in reached - {here}]
 

@@ -91,6 +91,20 @@ def test_each_move_is_bought_when_it_is_the_cheapest_that_reaches_d4(steps, star
     assert table.turn()[0] == f"buy Move {steps}: D4"
 
 
+def test_with_exact_moves_the_planner_takes_a_move_that_can_end_on_d4():
+    shop, exact = ["Move 4 @1", "Move 5 @3"], {"rules.exact_moves": True}
+    assert homeward(shop, ROAD).turn()[0] == "buy Move 4: D4"
+    assert homeward(shop, ROAD, purse=3, settings=exact).turn() == ["buy Move 5: D4"]
+
+
+def test_the_planner_keeps_the_one_shape_that_fits_the_corner_where_its_key_lies():
+    table = Table(["Level 1 NE @2", "Level 1 NW @2", "Level 1 ES @2"], keys=("A1 G2 C7", KEYS), purse=2)
+    table.know(0, "A1 G2 C7")
+    table.carry(0, "G2")
+    assert table.turn() == ["store Level 1"]
+    assert table.state.vacant >> 2 & 1
+
+
 def test_rotate_is_bought_to_open_the_way_home():
     assert homeward(["Rotate @4", "Move 3 @3"], "D2:EW:4 D3:NS:1").turn() == ["buy Rotate: D2 NS", "buy Move 3: D4"]
 
@@ -196,6 +210,7 @@ def test_games_shorten_as_income_or_decay_rises(key, values):
         {"shop.price_scale.pieces": 2, "shop.price_scale.movement": 2, "shop.price_scale.abilities": 2},
         {"items.level_1.weight": 0},
         {"rules.placement": "fixed_pattern", "rules.blocking": True},
+        {"rules.exact_moves": True},
     ],
     ids=lambda settings: next(iter(settings)),
 )

@@ -71,6 +71,11 @@ def test_a_move_follows_connections_up_to_its_length_and_ends_elsewhere():
     assert table.targets("buy Move 4") == {"D2", "D3", "D4", "C4", "E4"}
 
 
+def test_an_exact_move_uses_every_step_may_double_back_and_ends_elsewhere():
+    table = Table([f"Move {n} @1" for n in range(1, 5)], "D2:NS:1 D3:NS:1", settings={"rules.exact_moves": True})
+    assert [table.targets(f"buy Move {n}") for n in range(1, 5)] == [{"D2"}, {"D3"}, {"D2", "D4"}, {"D3", "C4", "E4"}]
+
+
 def test_blocking_closes_the_opponents_space_but_never_d4():
     def reach(opponent):
         table = Table(["Move 4 @1"], "D2:NS:1 D3:NS:1", f"D1 {opponent}", settings={"rules.blocking": True})

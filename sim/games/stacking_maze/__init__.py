@@ -1,7 +1,7 @@
 """The Stacking Maze: a duel of building, searching and shopping."""
 
 from ... import Game
-from . import rules, view
+from . import picture, rules, view, wording
 from .bots import BOTS
 from .grid import EXIT_NAMES, SIDE, SPACE_NAMES
 from .keys import redeal
@@ -25,11 +25,12 @@ GAME = Game(
     search={"playouts": 100, "depth": 12},
     max_rounds=150,
     games=100_000,
-    events=view.EVENTS,
+    events=wording.EVENTS,
+    phrases=wording.PHRASES,
     labels={"spaces": SPACE_NAMES, "exits": EXIT_NAMES, "keys": ORDINALS},
     grids={"spaces": (SIDE, SIDE)},
     show=view.show,
-    picture=view.picture,
+    picture=picture.picture,
     turn_pace=400_000,
     notes={
         "assumptions": "The rulebook lacks its pictures and most of its shop. The starting board, the shelves, "

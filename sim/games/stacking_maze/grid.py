@@ -19,6 +19,9 @@ ROW_1 = (1 << SIDE) - 1
 ROW_7 = ROW_1 << SPACES - SIDE
 COLUMN_A = sum(1 << SIDE * row for row in range(SIDE))
 COLUMN_G = COLUMN_A << SIDE - 1
+CORNERS = (ROW_1 | ROW_7) & (COLUMN_A | COLUMN_G)
+# As on a chessboard, every step changes color.
+DARK = sum(1 << space for space in range(0, SPACES, 2))
 PROTECTED = 1 << CENTRE | 1 << TOP | 1 << BOTTOM
 
 
@@ -27,6 +30,14 @@ def beside(spaces: int) -> int:
     """The spaces next to any of these."""
     across = (spaces & ~COLUMN_G) << 1 | (spaces & ~COLUMN_A) >> 1
     return (spaces >> SIDE | spaces << SIDE | across) & EVERYWHERE
+
+
+@inline
+def within_steps(spaces: int, steps: int) -> int:
+    """Walls or not."""
+    for _ in range(min(steps, 2 * SIDE)):
+        spaces |= beside(spaces)
+    return spaces
 
 
 @inline

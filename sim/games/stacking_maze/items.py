@@ -70,7 +70,7 @@ def describe_item(item: Row) -> str:
 
     does = {
         "piece": f"a level-{amount} piece, {item['shape'] or 'any shape'}",
-        "move": f"walk up to {some('step')}",
+        "move": f"walk up to {some('step')}" + (" (all of them with rules.exact_moves)" if amount > 1 else ""),
         "jump": f"jump to a piece up to {some('step')} away",
         "rotate": "turn a piece",
         "devolve": "make a piece level 1",

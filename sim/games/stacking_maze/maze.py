@@ -1,7 +1,7 @@
 """Pieces on the board: where they may go, and where they let a player walk."""
 
 from ... import inline
-from .grid import CENTRE, EAST, EVERYWHERE, NORTH, PROTECTED, SIDE, SOUTH, WEST, beside, by_exit, fits
+from .grid import CENTRE, EAST, EVERYWHERE, NORTH, PROTECTED, SIDE, SOUTH, WEST, beside, by_exit, fits, within_steps
 from .parameters import ADJACENT_PIECES, Design
 from .state import State
 
@@ -28,13 +28,18 @@ def lay(state: State, space: int, level: int, exits: int) -> None:
 
 
 @inline
+def in_reach_of(state: State, design: Design, space: int) -> int:
+    """The spaces near enough to build on from this one. Reach is mutual."""
+    if design.placement != ADJACENT_PIECES:
+        return design.pattern[space]
+    near = beside(1 << space)
+    return (near | beside(near & pieces(state))) & ~(1 << space)
+
+
+@inline
 def within_reach(state: State, design: Design) -> int:
     """The spaces near enough for the deciding seat to build on, with nobody on them."""
-    here = state.position[state.seat]
-    if design.placement != ADJACENT_PIECES:
-        return design.pattern[here] & ~occupied(state)
-    near = beside(1 << here)
-    return (near | beside(near & pieces(state))) & ~occupied(state)
+    return in_reach_of(state, design, state.position[state.seat]) & ~occupied(state)
 
 
 @inline
@@ -56,9 +61,14 @@ def placeable(state: State, design: Design, level: int, exits: int) -> int:
 
 
 @inline
+def turnable(state: State) -> int:
+    return pieces(state) & ~PROTECTED
+
+
+@inline
 def alterable(state: State) -> int:
     """The pieces that Rotate and Devolve can touch."""
-    return pieces(state) & ~occupied(state) & ~PROTECTED
+    return turnable(state) & ~occupied(state)
 
 
 @inline
@@ -86,24 +96,34 @@ def ways_if(state: State, changed: int, exits: int) -> tuple[int, int, int, int]
 
 
 @inline
+def linked_to(spaces: int, right: int, down: int) -> int:
+    """The spaces one step from these along the links."""
+    return (spaces & right) << 1 | spaces >> 1 & right | (spaces & down) << SIDE | spaces >> SIDE & down
+
+
+@inline
 def one_step(spaces: int, right: int, down: int) -> int:
     """These spaces, and those one step from them along the links."""
-    return spaces | (spaces & right) << 1 | spaces >> 1 & right | (spaces & down) << SIDE | spaces >> SIDE & down
+    return spaces | linked_to(spaces, right, down)
+
+
+@inline
+def walk(design: Design, starts: int, steps: int, right: int, down: int, open_spaces: int) -> int:
+    """Where a move of so many steps from any of these spaces can lead. One that must use them all may double back."""
+    reached = starts
+    for _ in range(steps):
+        further = linked_to(reached, right, down) & open_spaces
+        reached = further if design.exact_moves else reached | further
+    return reached
 
 
 @inline
 def walkable(state: State, design: Design, steps: int) -> int:
-    """Where the deciding seat can end a walk of up to so many steps."""
+    """Where the deciding seat can end a move of so many steps."""
     (right, down), start = links(state), 1 << state.position[state.seat]
-    reached, before = start, 0
-    while steps and reached != before:
-        reached, before = one_step(reached, right, down) & (enterable(state, design, state.seat) | start), reached
-        steps -= 1
-    return reached & ~start
+    return walk(design, start, steps, right, down, enterable(state, design, state.seat)) & ~start
 
 
 def jumpable(state: State, design: Design, steps: int) -> int:
-    reached = start = 1 << state.position[state.seat]
-    for _ in range(min(steps, 2 * SIDE)):
-        reached |= beside(reached)
-    return reached & pieces(state) & enterable(state, design, state.seat) & ~start
+    start = 1 << state.position[state.seat]
+    return within_steps(start, steps) & pieces(state) & enterable(state, design, state.seat) & ~start

@@ -11,6 +11,7 @@ KEYS = 3
 MAX_PLACES = 60
 MAX_SLOTS = 8
 MAX_HIDINGS = 3602
+FAR_HIDINGS = 384
 
 ADJACENT_PIECES, FIXED_PATTERN, SURROUNDING = range(3)
 ROWS_AND_COLUMNS, ROWS_OR_COLUMNS = range(2)
@@ -66,6 +67,9 @@ class Design(GameDesign):
     blocking: bool = param(False, "Players cannot share or cross a space, D4 aside", key="rules.blocking", assumed=True)
     may_discard: bool = param(True, "A stored item may be thrown away", key="rules.discard", assumed=True)
     store_moves: bool = param(True, "Movement may be stored", key="rules.store_moves", assumed=True)
+    exact_moves: bool = param(
+        False, "A move must use all its steps, and may double back to do so", key="rules.exact_moves", assumed=True
+    )
     key_lines: int = param(
         "rows_and_columns", "What must differ between the three keys",
         key="rules.key_lines", choices=("rows_and_columns", "rows_or_columns"), assumed=True,
@@ -94,6 +98,8 @@ class Design(GameDesign):
     hiding: Ints = array(MAX_HIDINGS)
     third: Ints = array(SPACES, SPACES)  # where the last key can be, given two
     hidings_on: Ints = array(SPACES)
+    far_hiding: Ints = array(2, FAR_HIDINGS)  # the numbers of those that bots draw from, for each seat to seek
+    far_chance: Floats = array(FAR_HIDINGS)
 
     places: int
     shelf_at: Ints = array(MAX_PLACES)  # shelves are numbered by their first place

@@ -6,17 +6,14 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from decimal import ROUND_HALF_UP, Decimal
 from functools import cache, lru_cache
-from itertools import combinations, permutations
 from statistics import median
 from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
-
 from ... import InputError, Inputs, Row, key_of, name_hash
-from .grid import LEVELS, SIDE, SPACE_NAMES, SPACES, fits
+from .grid import LEVELS, SIDE, SPACE_NAMES, fits
+from .hidings import far_hidings, hiding_tables
 from .items import CATEGORIES, EFFECTS, MAX_PRICE, category_of, shapes_named
-from .parameters import FIXED_PATTERN, KEYS, MAX_PLACES, ROWS_AND_COLUMNS, USUAL_PLACES
+from .parameters import FIXED_PATTERN, MAX_PLACES, USUAL_PLACES
 
 _ABOVE_AND_BELOW = [(row, column) for row in (-1, 1) for column in (-1, 0, 1)]
 
@@ -38,8 +35,9 @@ def prepare(design: Any, inputs: Inputs) -> None:
         raise InputError(*problems)
 
     design.pattern[:] = _pattern(2 if design.placement == FIXED_PATTERN else 1)
-    hidings, design.third[:], design.hidings_on[:] = _hiding_tables(design.key_lines)
+    hidings, design.third[:], design.hidings_on[:] = hiding_tables(design.key_lines)
     design.hidings, design.hiding[: len(hidings)] = len(hidings), hidings
+    design.far_hiding[:], design.far_chance[:] = far_hidings(design.key_lines)
     for category, name in enumerate(CATEGORIES):
         design.scaled[category] = _scaled_prices(inputs.values[f"shop.price_scale.{name}"])
     _fill_shelves(design, items, shelves, places)
@@ -86,22 +84,6 @@ def _pattern(sideways: int) -> list[int]:
             for down, across in offsets if 0 <= row + down < SIDE and 0 <= column + across < SIDE)
         for row in range(SIDE) for column in range(SIDE)
     ]  # fmt: skip
-
-
-@cache
-def _hiding_tables(key_lines: int) -> Sequence[NDArray[np.int64]]:
-    """Every legal hiding, the third keys that go with each two, and how many hidings use each space."""
-    trios = np.array(list(combinations(range(SPACES), KEYS)))
-    lines = np.stack(np.divmod(trios, SIDE))  # by rows or columns, hiding, key
-    apart = abs(lines - np.roll(lines, 1, axis=2))
-    different = apart.all(axis=2)
-    in_one_half = (lines <= SIDE // 2).all(axis=2) | (lines >= SIDE // 2).all(axis=2)
-    legal = different.all(axis=0) if key_lines == ROWS_AND_COLUMNS else different.any(axis=0)
-    trios = trios[legal & (apart.max(axis=0) >= 3).all(axis=1) & ~in_one_half.any(axis=0)]
-    third = np.zeros((SPACES, SPACES), np.int64)
-    for first, second, last in permutations(trios.T):
-        np.bitwise_or.at(third, (first, second), 1 << last)
-    return (1 << trios).sum(axis=1), third, np.bincount(trios.ravel(), minlength=SPACES)
 
 
 @lru_cache(maxsize=64)

@@ -17,7 +17,7 @@ BOTS = {
     ),
     "saboteur": Bot(
         planner, Planner, about="A planner that breaks the opponent's route, and denies them what they need.",
-        denying=1.5, spoiling=1.0, hiding="edges",
+        denying=1.5, spoiling=1.0,
     ),
     "greedy": Bot(greedy, Player, about="Takes what brings it nearer to its goal right now, with no route."),
 }  # fmt: skip

@@ -1,8 +1,8 @@
 """What an item is worth to the planner now, with its best target, or kept for later. Never by its name."""
 
-from .... import count_bits, inline, lowest_bit
+from .... import apart, count_bits, inline, lowest_bit
 from ..effects import may_inherit, ways_to_lay
-from ..grid import EAST, NORTH, SIDE, SOUTH, WEST, fits, turned
+from ..grid import DARK, EAST, NORTH, SIDE, SOUTH, WEST, fits, turned
 from ..items import COINS, DEVOLVE, INHERITANCE, JUMP, MOVE, PIECE, ROTATE, SLOT, STEAL_COINS
 from ..maze import alterable, jumpable, links, placeable
 from ..parameters import ONCE_PER_GAME, Design
@@ -27,7 +27,7 @@ def appraise(state: State, design: Design, bot: Planner, item: int, exits: int, 
     if effect == PIECE:
         return best_placing(state, design, bot, amount, exits)
     if effect == MOVE:
-        return best_walk(bot, min(amount, bot.rings))
+        return best_exact_walk(bot, amount) if design.exact_moves else best_walk(bot, min(amount, bot.rings))
     return appraise_ability(state, design, bot, effect, amount, price)
 
 
@@ -39,6 +39,25 @@ def best_walk(bot: Planner, steps: int) -> tuple[float, int]:
     # From a blind spot, a step back brings the site within reach.
     way_out = bot.ring[min(steps, 1)] & ~bot.shunned if bot.ring[0] & bot.shunned else 0
     return (1.0, any_of(bot, way_out)) if way_out else (0.0, NO_TARGET)
+
+
+@apart
+def best_exact_walk(bot: Planner, steps: int) -> tuple[float, int]:
+    """Doubling back wastes steps two at a time, so the move's length settles the color on which it ends."""
+    here = bot.ring[0]
+    color = DARK if (here & DARK != 0) == (steps % 2 == 0) else ~DARK
+    ends = bot.ring[min(steps, bot.rings)] & color & ~here & ~bot.shunned
+    gain, target = best_end(bot, ends)
+    if target == NO_TARGET and here & bot.shunned and ends & bot.ring[min(2, bot.rings)]:
+        return 1.0, any_of(bot, ends & bot.ring[min(2, bot.rings)])
+    return gain, target
+
+
+def best_end(bot: Planner, spaces: int) -> tuple[float, int]:
+    cost = bot.cost
+    while cost and bot.standing[cost - 1] & spaces:
+        cost -= 1
+    return float(bot.cost - cost), any_of(bot, bot.standing[cost] & spaces) if cost < bot.cost else NO_TARGET
 
 
 @inline
@@ -115,13 +134,6 @@ def best_devolving(state: State, bot: Planner) -> tuple[float, int]:
     return best, target
 
 
-def best_jump(state: State, design: Design, bot: Planner, steps: int) -> tuple[float, int]:
-    spaces, cost = jumpable(state, design, steps) & ~bot.shunned, bot.cost
-    while cost and bot.standing[cost - 1] & spaces:
-        cost -= 1
-    return float(bot.cost - cost), any_of(bot, bot.standing[cost] & spaces) if cost < bot.cost else NO_TARGET
-
-
 @inline
 def keys_to_fetch(state: State, design: Design) -> int:
     return design.keys_to_win - state.delivered[state.seat] - int(state.carrying[state.seat] != EMPTY)
@@ -142,7 +154,7 @@ def appraise_ability(
     if effect == DEVOLVE:
         return best_devolving(state, bot)
     if effect == JUMP:
-        return best_jump(state, design, bot, amount)
+        return best_end(bot, jumpable(state, design, amount) & ~bot.shunned)
     room = purse_limit(state, design) - state.purse[seat] + price
     if effect == SLOT and state.slots[seat] < design.most_slots:
         return bot.room * keys_to_fetch(state, design) / max(state.slots[seat], 1), 0
@@ -165,7 +177,8 @@ def worth_later(design: Design, bot: Planner, item: int, exits: int) -> float:
     effect, amount = design.items.effect[item], design.items.amount[item]
     if effect == PIECE:
         # Low pieces with many exits soon find a place.
-        return bot.storing * bot.fix[0] * count_bits(exits) / (4 if amount <= 2 else 4 * amount)
+        worth = bot.storing * bot.fix[0] * count_bits(exits) / 4
+        return worth + bot.corner_worth[exits] if amount <= 2 else worth / amount
     if effect <= JUMP:
         return bot.storing * min(amount, _USUAL_WALK)
     return bot.storing * bot.fix[1] / 2 if effect == ROTATE else 0.0

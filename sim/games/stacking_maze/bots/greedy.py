@@ -18,7 +18,7 @@ _BUILDING = 3.0
 
 def greedy(state: State, design: Design, bot: Player) -> int:
     if state.hidings_made < 2:
-        return choose_hiding(design, bot)
+        return choose_hiding(state, design, bot)
     here = 1 << state.position[state.seat]
     goals = nearest_goals(state, here)
     if bot.turn_seen != state.turns:

@@ -1,14 +1,14 @@
 """What `greedy` and `planner` do alike: hiding keys, valuing coins, and meeting the duty to buy."""
 
-from .... import bot_pick, choose_at_random, count_bits, inline, list_actions, lowest_bit, scramble
-from ..grid import CENTRE, COLUMN_A, COLUMN_G, ROW_1, ROW_7, distance
+from .... import bot_luck, bot_pick, choose_at_random, count_bits, inline, list_actions, lowest_bit, scramble
+from ..grid import CENTRE, COLUMN_A, COLUMN_G, ROW_1, ROW_7
 from ..keys import waiting_keys
-from ..parameters import Design
+from ..parameters import FAR_HIDINGS, Design
 from ..shop import purse_limit
 from ..state import BUY_TO_STORE, BUY_TO_USE, EMPTY, END, HIDE, State, action_of, source_of, verb_of
 from .minds import AT_RANDOM, FAR, Player
 
-# A bot takes the best of a few hidings. The best of all would be the same in every game, and so no secret.
+# To hide on the edges, a bot takes the best of a few hidings.
 HIDINGS_TRIED = 8
 _BORDER = ROW_1 | ROW_7 | COLUMN_A | COLUMN_G
 
@@ -28,25 +28,20 @@ def any_of(bot: Player, spaces: int) -> int:
     return best
 
 
-def choose_hiding(design: Design, bot: Player) -> int:
+def choose_hiding(state: State, design: Design, bot: Player) -> int:
     bot.leaning = bot_pick(bot, 1 << 30)
-    best, best_worth = 0, -1
+    if bot.hiding == FAR:
+        rank, luck = 0, bot_luck(bot) - design.far_chance[0]
+        while luck > 0 and rank + 1 < FAR_HIDINGS:
+            rank += 1
+            luck -= design.far_chance[rank]
+        return action_of(HIDE, 0, design.far_hiding[1 - state.seat, rank])
+    best, most = 0, -1
     for _ in range(1 if bot.hiding == AT_RANDOM else HIDINGS_TRIED):
         number = bot_pick(bot, design.hidings)
-        keys = design.hiding[number]
-        worth = steps_from_centre(keys) if bot.hiding == FAR else count_bits(keys & _BORDER)
-        if worth > best_worth:
-            best, best_worth = number, worth
+        if count_bits(design.hiding[number] & _BORDER) > most:
+            best, most = number, count_bits(design.hiding[number] & _BORDER)
     return action_of(HIDE, 0, best)
-
-
-@inline
-def steps_from_centre(spaces: int) -> int:
-    steps = 0
-    while spaces:
-        steps += distance(lowest_bit(spaces), CENTRE)
-        spaces &= spaces - 1
-    return steps
 
 
 @inline

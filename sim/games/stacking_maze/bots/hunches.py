@@ -1,12 +1,16 @@
 """Where the keys could be, from the hidings that fit what a bot has seen."""
 
 from .... import count_bits, inline, lowest_bit
-from ..grid import CENTRE, COLUMN_A, COLUMN_G, EVERYWHERE, SIDE, SPACES, distance
-from ..parameters import Design
+from ..grid import CENTRE, COLUMN_A, COLUMN_G, CORNERS, EVERYWHERE, SHAPES, SIDE, SPACES, distance, fits
+from ..keys import waiting_keys
+from ..parameters import FAR_HIDINGS, KEYS, Design
 from ..state import State
-from .minds import GOAL_SPAN, Planner
+from .minds import BATCH, GOAL_SPAN, Planner
 
 _STEPS_FROM_CENTRE = [float(distance(space, CENTRE)) for space in range(SPACES)]
+_USUAL_STEPS = 4  # from D4 to a key that is hidden at random
+_CORNERS = [space for space in range(SPACES) if CORNERS >> space & 1]
+_CORNER_SHAPES = [exits for corner in _CORNERS for exits in SHAPES if fits(exits) >> corner & 1]
 _HAS_LEFT = [float(not COLUMN_A >> space & 1) for space in range(SPACES)]
 _HAS_RIGHT = [float(not COLUMN_G >> space & 1) for space in range(SPACES)]
 
@@ -23,9 +27,18 @@ def count_hidings(state: State, design: Design, bot: Planner) -> None:
         for space in range(SPACES):
             bot.odds[SIDE + space] = count_bits(design.third[key, space] & unseen) * (unseen >> space & 1)
     else:
-        last = design.third[lowest_bit(found), lowest_bit(found & found - 1)] & unseen
+        last = last_key_spaces(state, design)
         for space in range(SPACES):
             bot.odds[SIDE + space] = last >> space & 1
+
+
+@inline
+def last_key_spaces(state: State, design: Design) -> int:
+    """Where the last key could be, when it alone is still hidden."""
+    found = state.revealed[state.seat]
+    if count_bits(found) != KEYS - 1:
+        return 0
+    return design.third[lowest_bit(found), lowest_bit(found & found - 1)] & ~state.searched[state.seat]
 
 
 @inline
@@ -39,15 +52,66 @@ def rule_out(design: Design, bot: Planner, searched: int) -> None:
             bot.ruled_out[space] += count_bits(design.third[empty, space] & unseen)
 
 
-def add_places_to_search(state: State, design: Design, bot: Planner, first: int) -> None:
-    """Make every space a goal, from cost `first` up: the less that ending a turn there may reveal, the dearer."""
+@inline
+def known_keys(state: State, design: Design) -> int:
+    """Those that lie revealed, and the last one if only one space is left for it."""
+    keys, last = waiting_keys(state, state.seat), last_key_spaces(state, design)
+    return keys | last if count_bits(last) == 1 else keys
+
+
+def weigh_odds(state: State, design: Design, bot: Planner) -> None:
+    """The chance of an unrevealed key on each space. The opponent may have hidden them `far`, or anyhow."""
+    searched, found = state.searched[state.seat], state.revealed[state.seat]
+    if searched == bot.weighed_for:
+        return
+    bot.weighed_for = searched
     count_hidings(state, design, bot)
+    # Never quite certain, or a hiding that it did not expect would leave it nowhere to look.
+    anyhow = max(1 - bot.wariness, 1e-6) / design.hidings / (1 + bot.suspicion * _USUAL_STEPS)
     for space in range(SPACES):
-        bot.odds[SIDE + space] *= 1 + bot.suspicion * _STEPS_FROM_CENTRE[space]
+        bot.odds[SIDE + space] *= anyhow * (1 + bot.suspicion * _STEPS_FROM_CENTRE[space])
+    add_far_hidings(design, bot, state.seat, searched, found)
+    total = 1e-30
+    for space in range(SPACES):
+        total += bot.odds[SIDE + space]
+    scale = (KEYS - count_bits(found)) / total
+    for space in range(SPACES):
+        bot.odds[SIDE + space] *= scale
+
+
+@inline
+def add_far_hidings(design: Design, bot: Planner, seat: int, searched: int, found: int) -> None:
+    for batch in range(FAR_HIDINGS // BATCH):
+        left = ~bot.far_ruled_out[batch] & (1 << BATCH) - 1
+        while left:
+            rank = batch * BATCH + lowest_bit(left)
+            keys = design.hiding[design.far_hiding[seat, rank]]
+            if keys & searched == found:
+                keys &= ~found
+                while keys:
+                    bot.odds[SIDE + lowest_bit(keys)] += bot.wariness * design.far_chance[rank]
+                    keys &= keys - 1
+            else:
+                bot.far_ruled_out[batch] |= left & -left
+            left &= left - 1
+
+
+@inline
+def value_corner_pieces(state: State, bot: Planner) -> None:
+    """Only one shape fits a corner, so it is worth taking when it shows up, before it is needed."""
+    waiting = waiting_keys(state, state.seat)
+    for index in range(len(_CORNERS)):
+        corner, exits = _CORNERS[index], _CORNER_SHAPES[index]
+        chance = 1.0 if waiting >> corner & 1 else bot.odds[SIDE + corner]
+        bot.corner_worth[exits] = bot.preparing * chance if state.level[corner] == 0 else 0.0
+
+
+def add_places_to_search(bot: Planner, first: int) -> None:
+    """Make every space a goal, from cost `first` up: the less that ending a turn there may reveal, the dearer."""
     for space in range(SPACES):
         at = SIDE + space
         across = bot.odds[at - 1] * _HAS_LEFT[space] + bot.odds[at + 1] * _HAS_RIGHT[space]
-        bot.prospect[space] = bot.odds[at] + bot.odds[at - SIDE] + bot.odds[at + SIDE] + across
+        bot.prospect[space] = (1 + bot.pouncing) * bot.odds[at] + bot.odds[at - SIDE] + bot.odds[at + SIDE] + across
     best = 1e-9
     for space in range(SPACES):
         best = max(best, bot.prospect[space])

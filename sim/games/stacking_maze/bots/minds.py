@@ -2,6 +2,7 @@
 
 from .... import Floats, Ints, Mind, array, param
 from ..grid import LEVELS, SIDE, SPACES
+from ..parameters import FAR_HIDINGS, MAX_PLACES, MAX_SLOTS
 from ..state import EMPTY
 
 AT_RANDOM, FAR, EDGES = range(3)
@@ -11,6 +12,8 @@ DEAREST_FIX = 14
 GOAL_SPAN = 32
 RINGS = 12
 MAX_SITES = 8
+BATCH = 48  # far hidings to a word, a bit for each
+MAX_MEANS = MAX_SLOTS + MAX_PLACES
 
 
 class Player(Mind):
@@ -30,24 +33,33 @@ class Player(Mind):
 class Planner(Player):
     building: float = param(2.5, "Steps that it would walk rather than build on an empty space", low=1, high=10)
     rebuilding: float = param(1.3, "And so many more for each level that it must build over", low=0, high=5)
-    curiosity: float = param(15.0, "Steps that it would go from the worst place to search to the best", low=1, high=30)
+    curiosity: float = param(17.0, "Steps that it would go from the worst place to search to the best", low=1, high=30)
     suspicion: float = param(6.5, "How much likelier it thinks a key for each step from D4", low=0, high=10)
+    wariness: float = param(0.8, "How sure it is that the opponent hides keys `far`", low=0, high=1)
+    pouncing: float = param(
+        1.2, "Extra worth of standing on a likely key, over seeing it from next door", low=0, high=5
+    )
+    preparing: float = param(6.0, "Worth of holding the one shape that fits a corner with its key", low=0, high=20)
     openness: float = param(0.0, "Worth of each exit of a new piece beyond two", low=-2, high=2)
     caution: float = param(0.5, "Cost of each connection that a new piece breaks", low=0, high=10)
     saving: float = param(0.25, "Readiness to wait for a better item that it cannot yet afford", low=0, high=1)
-    storing: float = param(0.25, "Share of an item's usual worth that it has when kept for later", low=0, high=2)
+    storing: float = param(0.2, "Share of an item's usual worth that it has when kept for later", low=0, high=2)
     room: float = param(0.33, "Worth of a second slot, for each key still to deliver", low=0, high=10)
     investing: float = param(1.1, "Worth of a coin to come, against one in hand", low=0, high=5)
-    cycling: float = param(0.67, "Worth of a fresh item on a shelf that has nothing that fits", low=0, high=10)
+    cycling: float = param(0.45, "Worth of a fresh item on a shelf that has nothing that fits", low=0, high=10)
     denying: float = param(0.15, "Worth of buying or reserving the move that the opponent needs", low=0, high=10)
     spoiling: float = param(0.15, "Worth of each step added to the opponent's route", low=0, high=10)
     foresight: float = param(1.0, "Share of that for a way that the opponent needs only later", low=0, high=2)
+    alarm: float = param(3.0, "How many times more a blow is worth when the opponent is about to win", low=1, high=30)
 
     # The hidings that fit what it has seen.
     ruled_out_by: int
     ruled_out: Ints = array(SPACES)  # of those that use each space, while no key is found
+    far_ruled_out: Ints = array(FAR_HIDINGS // BATCH)
+    weighed_for: int = EMPTY  # what it had searched by then
     odds: Floats = array(SPACES + 2 * SIDE)  # with a blank row above and below
     prospect: Floats = array(SPACES)
+    corner_worth: Floats = array(16)  # of holding a low piece with these exits
 
     # Its route. Each array holds, for each cost, the spaces that are within that cost of a goal.
     aim: int = EMPTY  # a summary of all that the goals depend on
@@ -81,6 +93,25 @@ class Planner(Player):
     site: Ints = array(MAX_SITES)
     site_entry: Ints = array(MAX_SITES, 4)  # steps to come in from each direction
     site_gain: Ints = array(MAX_SITES, 4)  # how much nearer the goal is from there, leaving in each direction
+
+    # The search for a win in this turn.
+    keys_known: int
+    means: int  # the moves, pieces and Rotates that it holds or can pay for
+    means_action: Ints = array(MAX_MEANS)
+    means_item: Ints = array(MAX_MEANS)
+    means_exits: Ints = array(MAX_MEANS)
+    means_price: Ints = array(MAX_MEANS)
+    twin: Ints = array(MAX_MEANS)  # an earlier one that is the same and no dearer
+    spent: Ints = array(MAX_MEANS)
+    may_jump: bool
+    coins_left: int
+    purchases_left: int
+    steps_left: int  # at most
+    tries: int
+    laying_spots: int  # from where the piece can be laid
+    right: Ints = array(2)  # the maze before that, and after
+    down: Ints = array(2)
+    pieces: Ints = array(2)
 
     # The opponent, as of `watched`.
     watched: int = EMPTY

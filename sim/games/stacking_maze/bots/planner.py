@@ -1,18 +1,32 @@
 """`planner`: the action with the best gain toward its goal, less what the coins are worth."""
 
-from .... import bot_luck, inline
+from .... import bot_luck, inline, lowest_bit
 from ..effects import open_to_reserve
-from ..grid import LEVELS
-from ..items import ABILITIES, MAX_PRICE, MOVEMENT, PIECE, RESERVE
+from ..grid import CORNERS, LEVELS
+from ..items import MAX_PRICE, MOVEMENT, PIECE, RESERVE
 from ..maze import placeable, stackable, within_reach
 from ..parameters import Design
 from ..shop import free_slot, must_buy, on_sale, purse_limit, storable
-from ..state import BUY_TO_STORE, BUY_TO_USE, DISCARD, EMPTY, END, NO_TARGET, USE, State, action_of, laid, source_of
-from .appraisal import appraise, is_nearly_home, worth_later
+from ..state import (
+    BUY_TO_STORE,
+    BUY_TO_USE,
+    DISCARD,
+    EMPTY,
+    END,
+    NO_TARGET,
+    USE,
+    State,
+    action_of,
+    laid,
+    source_of,
+    unlaid,
+)
+from .appraisal import appraise, broken_links, is_nearly_home, worth_later
 from .habits import any_of, cheapest_way_out, choose_hiding, coin_worth, slip_up, take_stock
 from .minds import Planner
 from .rivalry import watch_rival
 from .route import follow_plan, look_around, price_fixes
+from .winning import winning_action
 
 NOTHING = -1e9
 # After so many turns without progress it tries another route, and after twice as many, anything.
@@ -22,10 +36,15 @@ BRISK = 3  # steps a turn
 
 def planner(state: State, design: Design, bot: Planner) -> int:
     if state.hidings_made < 2:
-        return choose_hiding(design, bot)
+        return choose_hiding(state, design, bot)
     if bot.turn_seen != state.turns:
         begin_turn(state, design, bot)
-    if bot.slips > 0 and bot_luck(bot) < bot.slips:
+    luck = bot_luck(bot) if bot.slips > 0 else 1.0
+    # Only a bot that is meant to slip may pass up a win. One that is merely stuck does not.
+    win = winning_action(state, design, bot) if luck >= bot.slip else END
+    if win != END:
+        return win
+    if luck < bot.slips:
         return slip_up(state, design, bot)
     may_buy = state.purchases < design.purchases_per_turn
     if not may_buy and not has_stored(state):
@@ -90,6 +109,8 @@ def consider_stored(state: State, design: Design, bot: Planner) -> None:
             worth, target = appraise_stored(state, design, bot, item, exits)
             # It is paid for, but could have saved a purchase later.
             worth -= min(worth_later(design, bot, item, exits), 0.5 * bot.coin * design.items.price[item])
+            if target != NO_TARGET and design.items.amount[item] <= 2 and not CORNERS >> unlaid(target)[0] & 1:
+                worth -= bot.corner_worth[exits] / (1 + bot.stuck)
             if target != NO_TARGET and worth > 0:
                 consider(bot, action_of(USE, slot, target), worth)
 
@@ -146,7 +167,7 @@ def is_far_short(state: State, bot: Planner) -> bool:
 
 def consider_side_purchases(state: State, design: Design, bot: Planner) -> None:
     """Purchases that gain no step now: to keep for later, to clear a clogged shelf, or to reserve."""
-    slot, keeping = slot_to_fill(state, design, bot)
+    slot, keeping, riddance = slot_to_fill(state, design, bot)
     later = not is_nearly_home(state, design, bot)
     # These buy time, and one whose income pays for few steps is short of coins rather than of time.
     coin = bot.coin * max(1.0, BRISK * design.step_price / state.income)
@@ -158,31 +179,50 @@ def consider_side_purchases(state: State, design: Design, bot: Planner) -> None:
         worth += bot.rival_need if place == bot.rival_place else 0.0
         if slot != EMPTY and storable(design, item):
             free = state.stored[state.seat, slot] == EMPTY
-            action = action_of(BUY_TO_STORE, place, 0) if free else action_of(DISCARD, slot, 0)
+            action = action_of(BUY_TO_STORE, place, 0) if free else riddance
             # An item that cannot be thrown away may jam its slot for good.
             jam = 0.0 if design.may_discard else 1.0
             consider(bot, action, worth + later * worth_later(design, bot, item, exits) - keeping - jam)
         if design.items.effect[item] == PIECE and worth > bot.best_worth:
-            spaces = placeable(state, design, design.items.amount[item], exits) & state.at_level[0] & ~bot.site_spaces
-            if spaces:
-                consider(bot, action_of(BUY_TO_USE, place, laid(any_of(bot, spaces), exits)), worth)
+            target = out_of_the_way(state, design, bot, item, exits)
+            if target != NO_TARGET:
+                consider(bot, action_of(BUY_TO_USE, place, target), worth)
         elif design.items.effect[item] == RESERVE:
             gain, target = best_reservation(state, design, bot, action_of(BUY_TO_USE, place, 0))
             if target != NO_TARGET:
                 consider(bot, action_of(BUY_TO_USE, place, target), worth + gain)
 
 
+def out_of_the_way(state: State, design: Design, bot: Planner, item: int, exits: int) -> int:
+    """Where to be rid of a piece: on an empty space off its route, or else on a piece whose links it keeps."""
+    spaces = placeable(state, design, design.items.amount[item], exits) & ~bot.site_spaces
+    if spaces & state.at_level[0]:
+        return laid(any_of(bot, spaces & state.at_level[0]), exits)
+    harmless = 0
+    while spaces:
+        if not broken_links(state, lowest_bit(spaces), exits):
+            harmless |= spaces & -spaces
+        spaces &= spaces - 1
+    return laid(any_of(bot, harmless), exits) if harmless else NO_TARGET
+
+
 @inline
-def slot_to_fill(state: State, design: Design, bot: Planner) -> tuple[int, float]:
-    """A free slot, or else the one whose item would be missed least, with that item's worth."""
-    best, least = free_slot(state), 0.0
-    for slot in range(state.slots[state.seat] if best == EMPTY and design.may_discard else 0):
-        worth = worth_later(design, bot, state.stored[state.seat, slot], state.stored_exits[state.seat, slot])
+def slot_to_fill(state: State, design: Design, bot: Planner) -> tuple[int, float, int]:
+    """A free slot, or else the one whose item would be missed least, with its worth and the action that frees it."""
+    best, least, riddance = free_slot(state), 0.0, END
+    for slot in range(state.slots[state.seat] if best == EMPTY else 0):
+        item, exits = state.stored[state.seat, slot], state.stored_exits[state.seat, slot]
+        action = action_of(DISCARD, slot, 0)
+        if not design.may_discard:
+            target = out_of_the_way(state, design, bot, item, exits) if exits else NO_TARGET
+            if target == NO_TARGET:
+                continue
+            action = action_of(USE, slot, target)
         # What has been no help for turns on end is worth less.
-        worth /= 1 + bot.stuck
+        worth = worth_later(design, bot, item, exits) / (1 + bot.stuck)
         if best == EMPTY or worth < least:
-            best, least = slot, worth
-    return best, least
+            best, least, riddance = slot, worth, action
+    return best, least, riddance
 
 
 @inline
@@ -193,8 +233,11 @@ def cycling_worth(state: State, design: Design, bot: Planner, item: int) -> floa
         return 0.0
     if design.items.effect[item] == PIECE:
         helps = stackable(state, design.items.amount[item]) & sites != 0
+    elif design.category[item] == MOVEMENT:
+        # A step would help, but every move on sale has the wrong length.
+        helps = design.exact_moves and bot.rings > 0 and bot.walk_gain[1] > 0 and bot.fare_action == END
     else:
-        helps = design.category[item] == ABILITIES and bot.stuck > 0 and bot.site_spaces & ~state.at_level[0] != 0
+        helps = bot.stuck > 0 and bot.site_spaces & ~state.at_level[0] != 0
     if helps:
         return bot.cycling * (1 + bot.stuck / 2)
     return bot.cycling * bot.stuck / (4 * PATIENCE)

@@ -10,8 +10,6 @@ from .habits import errand
 from .minds import Planner
 
 NO_WAY = 100
-# How much more a blow is worth when the opponent carries the key that would win.
-_LAST_CHANCE = 3
 
 
 @inline
@@ -26,9 +24,9 @@ def steps_between(start: int, goals: int, right: int, down: int) -> int:
 
 
 @inline
-def urgency(state: State, design: Design) -> int:
+def urgency(state: State, design: Design, bot: Planner) -> float:
     rival = 1 - state.seat
-    return _LAST_CHANCE if state.carrying[rival] != EMPTY and state.delivered[rival] + 1 == design.keys_to_win else 1
+    return bot.alarm if state.carrying[rival] != EMPTY and state.delivered[rival] + 1 == design.keys_to_win else 1.0
 
 
 @inline
@@ -79,11 +77,14 @@ def find_needed_move(state: State, design: Design, bot: Planner) -> None:
     for place in range(design.places):
         item, price = state.ware[place], state.price[place]
         if not state.vacant >> place & 1 and design.items.effect[item] == MOVE:
-            worth = min(design.items.amount[item], bot.rival_steps) - 0.6 * price / design.step_price
+            steps = min(design.items.amount[item], bot.rival_steps)
+            if design.exact_moves:
+                steps -= (design.items.amount[item] - steps) % 2
+            worth = steps - 0.6 * price / design.step_price
             if price <= state.purse[1 - state.seat] + state.income:
                 bot.rival_place = place if worth > best else bot.rival_place
                 best, second = max(best, worth), max(second, min(best, worth))
-    bot.rival_need = bot.denying * (best - second) * urgency(state, design)
+    bot.rival_need = bot.denying * (best - second) * urgency(state, design, bot)
 
 
 def spoiling_worth(state: State, design: Design, bot: Planner, space: int, exits: int, level: int) -> float:
@@ -104,4 +105,4 @@ def spoiling_worth(state: State, design: Design, bot: Planner, space: int, exits
     # It needs a way to its key, and one home.
     for wanted in (goals if goals else here, 1 << CENTRE):
         ours = max(ours, steps_between(here, wanted, right, down) - steps_between(here, wanted, old_right, old_down))
-    return bot.spoiling * urgency(state, design) * theirs - min(ours, mending)
+    return bot.spoiling * urgency(state, design, bot) * theirs - min(ours, mending)

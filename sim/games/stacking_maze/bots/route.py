@@ -11,7 +11,7 @@ from ..maze import enterable, links, one_step, pieces
 from ..parameters import FIXED_PATTERN, KEYS, Design
 from ..state import EMPTY, State
 from .habits import errand
-from .hunches import add_places_to_search
+from .hunches import add_places_to_search, value_corner_pieces, weigh_odds
 from .minds import DEAREST_FIX, GOAL_SPAN, HORIZON, MAX_SITES, RINGS, Planner
 
 FAR_OFF = 1000
@@ -39,9 +39,11 @@ def follow_plan(state: State, design: Design, bot: Planner) -> None:
     if aim != bot.aim:
         bot.avoided *= int(wanted == 0 and bot.aim < 0)
         bot.aim, bot.planned_for = aim, EMPTY
+        weigh_odds(state, design, bot)
         set_goals(state, design, bot, wanted)
     if bot.planned_for != state.changes or not bot.standing[bot.horizon] & here:
         plan(state, design, bot)
+        value_corner_pieces(state, bot)
         if bot.horizon == HORIZON and bot.avoided:
             bot.avoided = 0
             plan(state, design, bot)
@@ -54,7 +56,7 @@ def set_goals(state: State, design: Design, bot: Planner, wanted: int) -> None:
     for cost in range(GOAL_SPAN):
         bot.goals[cost] = wanted
     if wanted == 0 or (design.keys_to_win < KEYS and state.carrying[state.seat] == EMPTY):
-        add_places_to_search(state, design, bot, _KNOWN_KEY if wanted else 0)
+        add_places_to_search(bot, _KNOWN_KEY if wanted else 0)
         for cost in range(1, GOAL_SPAN):
             bot.goals[cost] |= bot.goals[cost - 1]
 
