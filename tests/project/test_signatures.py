@@ -17,7 +17,7 @@ SIGNATURES = {
     "goose": "b0b775971bf6",
     "pig": "0a3d37cea9f2",
     "shapes-and-colors": "41173d0baa2c",
-    "stacking-maze": "ad502504aa7d",
+    "stacking-maze": "55285bea6a48",
 }
 
 
