@@ -4,18 +4,18 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from ..sim.engine.errors import GameError, InputError
-    from .checking import check
-    from .comparing import Comparison, compare
-    from .estimates import Estimate
-    from .loading import load_study
-    from .opening import load_results
-    from .replaying import Replay, replay
-    from .result import Result
-    from .running import run
-    from .study import Study
-    from .sweeping import Sweep, sweep
-    from .tournaments import Tournament, tournament
+    from ..sim.engine.schema.errors import GameError, InputError
+    from .commands.check import check
+    from .commands.compare import Comparison, compare
+    from .commands.load_results import load_results
+    from .commands.replay import Replay, replay
+    from .commands.run import run
+    from .commands.sweep import Sweep, sweep
+    from .commands.tournament import Tournament, tournament
+    from .results.result import Result
+    from .runner.loading import load_study
+    from .stats.estimates import Estimate
+    from .study.study import Study
     from .tuning.outcomes import BotFit, Tuning
     from .tuning.tuner import tune
 
@@ -25,18 +25,18 @@ __all__ = [
 ]  # fmt: skip
 
 _NAMES_IN = {
-    "..sim.engine.errors": ("GameError", "InputError"),
-    ".checking": ("check",),
-    ".comparing": ("Comparison", "compare"),
-    ".estimates": ("Estimate",),
-    ".loading": ("load_study",),
-    ".opening": ("load_results",),
-    ".replaying": ("Replay", "replay"),
-    ".result": ("Result",),
-    ".running": ("run",),
-    ".study": ("Study",),
-    ".sweeping": ("Sweep", "sweep"),
-    ".tournaments": ("Tournament", "tournament"),
+    "..sim.engine.schema.errors": ("GameError", "InputError"),
+    ".commands.check": ("check",),
+    ".commands.compare": ("Comparison", "compare"),
+    ".stats.estimates": ("Estimate",),
+    ".runner.loading": ("load_study",),
+    ".commands.load_results": ("load_results",),
+    ".commands.replay": ("Replay", "replay"),
+    ".results.result": ("Result",),
+    ".commands.run": ("run",),
+    ".study.study": ("Study",),
+    ".commands.sweep": ("Sweep", "sweep"),
+    ".commands.tournament": ("Tournament", "tournament"),
     ".tuning.outcomes": ("BotFit", "Tuning"),
     ".tuning.tuner": ("tune",),
 }

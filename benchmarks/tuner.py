@@ -17,11 +17,11 @@ from itertools import islice
 import numpy as np
 
 from tabletune.analysis import Study, load_study, run, tune
+from tabletune.analysis.runner.runner import Runner
+from tabletune.analysis.study.knobs import read_knobs
 from tabletune.analysis.tuning.goals import Goals
-from tabletune.analysis.tuning.knobs import read_knobs
 from tabletune.analysis.tuning.space import Point, Space
 from tabletune.analysis.tuning.trials import Trial, Trials
-from tabletune.analysis.work.lab import Lab
 
 TIGHTER = {"targets.minutes.p50": [30, 38], "targets.counters.bumps": [4, 5]}
 SEEDS, NEEDED = range(1, 11), 9
@@ -48,10 +48,10 @@ class Judge:
 class RandomSearch:
     """One seed's endless list of designs, each key drawn evenly from its values. All play the same games."""
 
-    def __init__(self, lab: Lab, study: Study) -> None:
+    def __init__(self, runner: Runner, study: Study) -> None:
         self.space = Space(study, read_knobs(study, study.section("tune")))
         self.counts = study.targets.counts(study.players)
-        self.trials, self.goals = Trials(lab, self.space, self.counts, 10**12), Goals(study, study.games)
+        self.trials, self.goals = Trials(runner, self.space, self.counts, 10**12), Goals(study, study.games)
         self.ranks: dict[tuple[Point, int], tuple[float, float]] = {}
 
     def designs(self) -> Iterator[Point]:
@@ -121,8 +121,8 @@ def main() -> None:
     print(f"{study.name}: {len(study.section('tune'))} keys")
     judge = Judge(study)
     ours = tuner_needs(study, judge)
-    with Lab(jobs=1) as lab:
-        searches = {seed: RandomSearch(lab, study.set({"seed": seed})) for seed in SEEDS}
+    with Runner(jobs=1) as runner:
+        searches = {seed: RandomSearch(runner, study.set({"seed": seed})) for seed in SEEDS}
         for times in MULTIPLES:
             enough = random_is_enough(searches, judge, times * ours)
             print(

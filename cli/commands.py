@@ -74,11 +74,11 @@ def report(
 ) -> None:  # fmt: skip
     """Write a balance report: what is wrong, why, and how sure we are."""
     with _session(locals()) as s:
-        from ..analysis.loading import stored_study
+        from ..analysis.runner.loading import stored_study
         from ..analysis.storage.manifest import stored_results
         from ..analysis.storage.writing import default_folder
         from ..reports import write_report
-        from ..reports.text import finding_lines
+        from ..reports.terminal.results import finding_lines
 
         stored = {name: found for name in studies if (found := stored_results(Path(name))) and not s.settings}
         for found in stored.values():
@@ -110,7 +110,7 @@ def run(
     """Play one design, and print its figures."""
     with _session(locals()) as s:
         from .. import analysis
-        from ..reports.text import result_lines
+        from ..reports.terminal.results import result_lines
 
         result = analysis.run(
             s.load(study), games=s.games, seed=seed, precision=precision, per_game=per_game, out=out,
@@ -135,10 +135,10 @@ def sweep(
     """Play many designs, and write a table and a report."""
     with _session(locals() | {"resumes": True}) as s:
         from .. import analysis
+        from ..analysis.commands.sweep import default_sweep_folder
         from ..analysis.inputs.toml import parse_vary
-        from ..analysis.sweeping import default_sweep_folder
         from ..reports import write_report
-        from ..reports.text import sweep_lines
+        from ..reports.terminal.results import sweep_lines
 
         loaded, varied = s.load(study), parse_vary(vary or [])
         folder = out or default_sweep_folder(loaded, varied, seed)
@@ -172,7 +172,7 @@ def compare(
         from .. import analysis
         from ..analysis.inputs.toml import parse_settings
         from ..reports import write_report
-        from ..reports.text import comparison_lines
+        from ..reports.terminal.results import comparison_lines
 
         done = analysis.compare(
             s.load(a), s.load(b) if b else None, vs=parse_settings(vs or [], "--vs"), games=s.games, seed=seed,
@@ -199,7 +199,7 @@ def tune(
         from .. import analysis
         from ..analysis.storage.writing import default_folder
         from ..reports import write_report
-        from ..reports.tuning_text import tuning_lines
+        from ..reports.terminal.tuning import tuning_lines
         from .session import parse_count
 
         folder = out or default_folder([study], f"tune-{bot}" if bot else "tune")
@@ -247,8 +247,8 @@ def tournament(
     """Play bots against each other, with seats rotated."""
     with _session(locals()) as s:
         from .. import analysis
-        from ..analysis.loading import open_study
-        from ..reports.text import tournament_lines
+        from ..analysis.runner.loading import open_study
+        from ..reports.terminal.results import tournament_lines
 
         loaded = s.tell_notes(open_study(study, s.settings))
         done = analysis.tournament(loaded, bots, games=s.games, seed=seed, **s.options)
@@ -264,7 +264,7 @@ def check(
     """Say back what a study means, and play test games with every safeguard on."""
     with _session(locals()) as s:
         from .. import analysis
-        from ..reports.descriptions import study_lines
+        from ..reports.terminal.descriptions import study_lines
 
         loaded = s.load(study)
         understood = list(study_lines(loaded))
@@ -285,7 +285,7 @@ def params(
 ) -> None:
     """List a game's keys, bots and metrics."""
     with _session(locals()) as s:
-        from ..reports.descriptions import declarations, params_lines
+        from ..reports.terminal.descriptions import declarations, params_lines
 
         study = s.load(game)
         s.print(lambda: declarations(study), lambda: params_lines(study))
@@ -300,7 +300,7 @@ def init(
 ) -> None:
     """Write a folder to start from: a commented study and its sheets."""
     with _session(locals()) as s:
-        from ..analysis.starter import init
+        from ..analysis.commands.init import init
 
         paths = list(map(str, init(game, folder)))
         then = f"\nNext: tabletune check {s.quoted(folder / 'study.toml')}"

@@ -14,8 +14,8 @@ import typer
 
 from ..analysis import InputError, Study, load_study
 from ..analysis.inputs.toml import parse_settings, parse_value
-from ..analysis.work.lab import Options
-from ..reports.text import printable
+from ..analysis.runner.runner import Options
+from ..reports.terminal.results import printable
 
 BAD_INPUT, MISSED, INTERRUPTED = 2, 3, 130
 

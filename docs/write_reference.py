@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from tabletune.analysis import load_study
-from tabletune.reports.descriptions import declarations, default_text
+from tabletune.reports.terminal.descriptions import declarations, default_text
 from tabletune.sim.games import shipped_games
 
 PAGE = Path(__file__).with_name("reference.md")

@@ -2,9 +2,9 @@
 
 from typing import TYPE_CHECKING
 
-from ..analysis.result import Result
-from ..analysis.sweeping import Sweep
-from .document import Chart
+from ..analysis.commands.sweep import Sweep
+from ..analysis.results.result import Result
+from .render.document import Chart
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -1,8 +1,8 @@
 """What a metric is called in a game's own words, and what it is measured in."""
 
-from ..analysis.metric_names import is_fraction
-from ..analysis.study import Study
-from ..sim.engine.params import key_of
+from ..analysis.stats.metrics import is_fraction
+from ..analysis.study.study import Study
+from ..sim.engine.schema.params import key_of
 from .words import label_of, unit_of
 
 _UNITS = {"lead_changes": "times a game", "place": "place", "score": "score", "counters": "average"}

@@ -8,18 +8,17 @@ from pathlib import Path
 from typing import Any, Unpack
 
 from ..analysis import BotFit, Comparison, InputError, Replay, Result, Study, Sweep, Tuning, load_results
-from ..analysis.loading import StudyLike
-from ..analysis.running import prepared
+from ..analysis.experiments.budget import check_effort
+from ..analysis.experiments.survey import Survey, run_survey
+from ..analysis.runner.loading import StudyLike, prepared
+from ..analysis.runner.runner import Options, Runner
 from ..analysis.storage.manifest import is_result_folder, stored_results
 from ..analysis.storage.ownership import OwnFiles
 from ..analysis.storage.writing import file_name, make_folder
-from ..analysis.survey.budget import check_effort
-from ..analysis.survey.conduct import Survey, conduct
-from ..analysis.work.lab import Lab, Options
-from .document import Document, Link
-from .findings import Finding, worst_first
+from .findings.finding import Finding, worst_first
 from .pages.index import index_page
 from .pages.replay import replay_page
+from .render.document import Document, Link
 
 Finished = Result | Sweep | Comparison | Tuning | BotFit
 Subject = StudyLike | Finished
@@ -66,7 +65,7 @@ def _study_of(subject: Study | Finished) -> Study:
 
 
 def _refuse_to_replace(path: Path) -> None:
-    from .rendering import SIGNATURE
+    from .render.rendering import SIGNATURE
 
     if path.exists() and (path.is_dir() or SIGNATURE.encode() not in path.read_bytes()):
         raise InputError(f"{path} exists and is not a tabletune report, so it is left alone. Write somewhere else.")
@@ -79,7 +78,7 @@ def _companions(page: Path) -> Callable[[str], bool]:
 
 
 def _publish(document: Document, path: Path) -> None:
-    from .rendering import as_html, as_markdown
+    from .render.rendering import as_html, as_markdown
 
     _refuse_to_replace(path)
     text, files = as_markdown(document, f"{path.stem}-charts") if path.suffix == ".md" else (as_html(document), {})
@@ -132,9 +131,9 @@ def write_report(
         _refuse_to_replace(path)
 
     pages, missed = {}, False
-    with Lab(**options) as lab:
+    with Runner(**options) as runner:
         for path, one in zip(paths, opened, strict=True):
-            done = conduct(lab, one, effort, precision) if isinstance(one, Study) else one
+            done = run_survey(runner, one, effort, precision) if isinstance(one, Study) else one
             missed |= (done.b if isinstance(done, Comparison) else done).missed
             page = replace(page_of(done), command=command or _command(one, effort, format, precision))
             pages[path.name] = page

@@ -5,10 +5,10 @@ import re
 from collections.abc import Iterable, Sequence
 from statistics import median_low
 
-from ..analysis.estimates import Estimate
-from ..analysis.metric_names import SPREAD, is_fraction
-from ..analysis.result import Result
-from ..analysis.targets import Range
+from ..analysis.results.result import Result
+from ..analysis.stats.estimates import Estimate
+from ..analysis.stats.metrics import SPREAD, is_fraction
+from ..analysis.study.targets import Range
 
 _POINTS = ("first_player_advantage", "seat_gap")
 _LABELS = {

@@ -1,16 +1,11 @@
 """The game interface: all that a game, shipped or a designer's own, is written with."""
 
-from .engine.chance import bot_luck, bot_pick, luck, pick, roll
-from .engine.errors import GameError, InputError
-from .engine.game import Bot, Game, Inputs, Labels, choose_at_random
-from .engine.knockouts import join_team, knock_out
-from .engine.limits import MAX_SEATS
-from .engine.native import count_bits, lowest_bit, note, rotate_bits, scramble
-from .engine.params import Param, column, key_of, param
-from .engine.piles import NO_CARD, Pile, discard, draw, draw_among, pile, put_back, reshuffle
-from .engine.records import Flags, Floats, Ints, Text, array, counter
-from .engine.sheets import Deck, Row, Sheet, Table, name_hash, sheet
-from .engine.state import (
+from .engine.compiler.native import count_bits, lowest_bit, note, rotate_bits, scramble
+from .engine.rules.chance import bot_luck, bot_pick, luck, pick, roll
+from .engine.rules.game import Bot, Game, Inputs, Labels, choose_at_random
+from .engine.rules.knockouts import join_team, knock_out
+from .engine.rules.piles import NO_CARD, Pile, discard, draw, draw_among, pile, put_back, reshuffle
+from .engine.rules.state import (
     NOBODY,
     GameDesign,
     GameState,
@@ -29,6 +24,11 @@ from .engine.state import (
     scratch,
     win,
 )
+from .engine.schema.errors import GameError, InputError
+from .engine.schema.limits import MAX_SEATS
+from .engine.schema.params import Param, column, key_of, param
+from .engine.schema.records import Flags, Floats, Ints, Text, array, counter
+from .engine.schema.sheets import Deck, Row, Sheet, Table, name_hash, sheet
 
 __all__ = [
     "MAX_SEATS",

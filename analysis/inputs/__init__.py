@@ -1,1 +1,1 @@
-"""Reading what a designer writes: studies, sheets and game files."""
+"""Files, study texts and games, read with errors that name the cause."""

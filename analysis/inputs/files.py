@@ -4,7 +4,7 @@ from pathlib import Path
 
 from charset_normalizer import CharsetMatch, from_bytes
 
-from ...sim.engine.errors import InputError, did_you_mean
+from ...sim.engine.schema.errors import InputError, did_you_mean
 
 MAX_BYTES = 20 * 2**20
 # Each with its rank: of two that both fit a file, the lower is taken.

@@ -12,11 +12,11 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from ...sim.engine.errors import InputError, did_you_mean
-from ...sim.engine.game import Game, Inputs
 from ...sim.engine.kernel import Kernel, Mode
-from ...sim.engine.params import show
 from ...sim.engine.preparing import pack_design, prepare_design
+from ...sim.engine.rules.game import Game, Inputs
+from ...sim.engine.schema.errors import InputError, did_you_mean
+from ...sim.engine.schema.params import show
 from ...sim.games import shipped_game, shipped_games
 from .files import path_from, read_bytes
 from .importing import files_read_beside, import_game

@@ -13,9 +13,9 @@ from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
 
-from ...sim.engine.errors import FieldError, GameError, at_authors_line, source_line
-from ...sim.engine.game import Game
 from ...sim.engine.repeatable import refusing_chance
+from ...sim.engine.rules.game import Game
+from ...sim.engine.schema.errors import FieldError, GameError, at_authors_line, source_line
 from .files import read_bytes
 
 _IMPORTING = threading.Lock()

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
-from ...sim.engine.errors import InputError
+from ...sim.engine.schema.errors import InputError
 
 
 class Problems:

@@ -6,8 +6,8 @@ import tomllib
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from ...sim.engine.errors import InputError
-from ...sim.engine.params import key_of
+from ...sim.engine.schema.errors import InputError
+from ...sim.engine.schema.params import key_of
 
 # A backslash in a path is never meant as an escape: "cards\new.csv" has no line break in it.
 _PATH_LINE = re.compile(

@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any
 
-from ..study import Study
+from ..study.study import Study
 from .writing import file_name
 
 

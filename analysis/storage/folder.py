@@ -3,20 +3,19 @@
 import json
 import re
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from importlib.metadata import version
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO
 
-from ...sim.engine.errors import InputError
-from ..study import Study
-from ..work.ledger import Ledger
-from ..work.progress import Progress
-from ..work.version import simulator_version
+from ...sim.engine.schema.errors import InputError
+from ..study.study import Study
 from .bundle import bundle
+from .ledger import Ledger
 from .manifest import FORMAT, JOURNAL, LEDGER, MANIFEST, TUNED, checksum, is_result_folder, read_manifest, table_files
 from .ownership import Content, OwnFiles
+from .version import simulator_version
 from .writing import file_name, has_parquet, make_folder, to_csv
 
 if TYPE_CHECKING:
@@ -193,7 +192,7 @@ def result_folder(
     studies: Mapping[str, Study],
     asks: Any,
     overwrite: bool,
-    shown: bool,
+    say: Callable[[str], None],
     sheets: Mapping[str, bytes] | None = None,
 ) -> Iterator[Folder | None]:
     """Hold a folder's lock while working in it. A second command waits, and then finds the work done."""
@@ -210,12 +209,12 @@ def result_folder(
     try:
         lock.acquire(timeout=0)
     except Timeout:
-        Progress(shown).say(f"Waiting for another tabletune command that is writing to {path}.")
+        say(f"Waiting for another tabletune command that is writing to {path}.")
         lock.acquire()
     try:
         folder.take_over(overwrite)
         if not has_parquet():
-            Progress(shown).say("Note: tables are written as CSV alone. Parquet needs pyarrow, which is not installed.")
+            say("Note: tables are written as CSV alone. Parquet needs pyarrow, which is not installed.")
         with folder.files.changing([LEDGER, JOURNAL]), closing(Ledger(path / LEDGER)) as folder.ledger:
             yield folder
     finally:

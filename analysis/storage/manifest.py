@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from ...sim.engine.errors import InputError
+from ...sim.engine.schema.errors import InputError
 from ..inputs.files import read_bytes
 
 FORMAT = 1
@@ -15,6 +15,7 @@ LEDGER = "totals.sqlite"
 JOURNAL = f"{LEDGER}-journal"
 TUNED = "tuned"
 _TABLES = {"run": ("results", "lengths"), "sweep": ("results",), "compare": ("differences",), "tune": ("results",)}
+NOTHING_STORED = "That result folder holds no games yet. Run its command again."
 
 
 def table_files(kind: str) -> list[str]:

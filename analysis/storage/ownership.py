@@ -13,7 +13,7 @@ from itertools import count
 from pathlib import Path
 from typing import BinaryIO
 
-from ...sim.engine.errors import InputError
+from ...sim.engine.schema.errors import InputError
 from .unrecorded import UNSURE, looks_like_ours, record_from_manifest
 from .writing import make_folder, patiently, sync
 

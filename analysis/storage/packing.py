@@ -11,9 +11,9 @@ from typing import Any
 
 import numpy as np
 
-from ...sim.engine.records import Words
-from ..legend import read_legend
-from ..tally import Cross, Histogram, Tally, Totals
+from ...sim.engine.schema.records import Words
+from ..stats.column_map import read_column_map
+from ..stats.tally import Cross, Histogram, Tally, Totals
 
 DAMAGED = (zlib.error, ValueError, KeyError, TypeError)
 
@@ -40,7 +40,7 @@ def pack(totals: Totals) -> bytes:
             for cross in totals.crosses
         ],
     }
-    lines = [json.dumps(head, separators=(",", ":")), *(tally.legend.text for tally in totals.tallies), ""]
+    lines = [json.dumps(head, separators=(",", ":")), *(tally.column_map.text for tally in totals.tallies), ""]
     return zlib.compress(b"".join(["\n".join(lines).encode(), *arrays]), 1)
 
 
@@ -48,19 +48,19 @@ def unpack(packed: bytes) -> Totals:
     """Raises one of DAMAGED if the bytes are not what `pack` wrote."""
     stream = io.BytesIO(zlib.decompress(packed))
     head = json.loads(stream.readline())
-    legends = [read_legend(stream.readline().decode()) for _ in head["tallies"]]
+    column_maps = [read_column_map(stream.readline().decode()) for _ in head["tallies"]]
 
     def take(kind: str, length: int) -> Words:
         return np.frombuffer(stream.read(length * np.dtype(kind).itemsize), kind, length).astype(np.int64)
 
     tallies = []
-    for legend, stored in zip(legends, head["tallies"], strict=True):
+    for column_map, stored in zip(column_maps, head["tallies"], strict=True):
         sums, squares, products = (np.array(stored[name], object) for name in ("sums", "squares", "products"))
         histograms = {
             name: Histogram(np.cumsum(take(*steps)), take(*counts))
             for name, (steps, counts) in stored["histograms"].items()
         }
-        tallies.append(Tally(legend, sums, squares, products, histograms))
+        tallies.append(Tally(column_map, sums, squares, products, histograms))
     crosses = [
         Cross(tuple(map(tuple, cross["pairs"])), np.array(cross["products"], object), cross["identical"])
         for cross in head["crosses"]

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ...sim.engine import job as col
-from ...sim.engine.errors import InputError
-from ...sim.engine.records import Words
+from ...sim.engine.loop import job as col
+from ...sim.engine.schema.errors import InputError
+from ...sim.engine.schema.records import Words
 from ...sim.engine.simulator import Simulator
 from .ownership import OwnFiles
 from .unrecorded import is_per_game_table

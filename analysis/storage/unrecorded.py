@@ -4,7 +4,7 @@ from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
-from ...sim.engine.errors import InputError
+from ...sim.engine.schema.errors import InputError
 from .manifest import JOURNAL, LEDGER, MANIFEST, TUNED, checksum, is_result_folder, read_manifest, table_files
 from .writing import has_parquet
 

@@ -9,7 +9,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from ...sim.engine.errors import InputError
+from ...sim.engine.schema.errors import InputError
 
 if TYPE_CHECKING:
     import pandas as pd

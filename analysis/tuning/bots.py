@@ -5,12 +5,12 @@ from itertools import count
 
 import numpy as np
 
-from ...sim.engine.errors import InputError
-from ...sim.engine.params import Param
-from ..estimates import Z
-from ..study import Study
-from ..work.lab import Lab, Order
-from .knobs import Floats, Knob, read_knobs, weight_knob
+from ...sim.engine.schema.errors import InputError
+from ...sim.engine.schema.params import Param
+from ..runner.runner import Request, Runner
+from ..stats.estimates import Z
+from ..study.knobs import Floats, Knob, read_knobs, weight_knob
+from ..study.study import Study
 from .model import Model, Readings
 from .outcomes import BotFit, Effort
 from .proposals import climb, explore
@@ -59,17 +59,17 @@ class BotTuner:
             raise InputError(f"{self.bot} has no weights to fit." + f" These have: {', '.join(able)}." * bool(able))
         return [replace(knob, key=f"bot.{self.name}.{knob.key.removeprefix(prefix)}") for knob in knobs]
 
-    def run(self, lab: Lab) -> BotFit:
+    def run(self, runner: Runner) -> BotFit:
         study = self.space.study
-        trials = Trials(lab, self.space, [study.players], self.budget)
+        trials = Trials(runner, self.space, [study.players], self.budget)
         point = _Fitting(trials, f"bots.{self.name}").run(int(_SEARCHING * self.budget / self._tries))
 
         trials.announce("Measuring again on fresh games")
         fitted, games = self.space.study_at(point), min(study.games, (self.budget - trials.spent) // 2)
-        order = lab.one(Order([trials.with_fresh_seed(one) for one in (study, fitted)], games))
+        request = runner.one(Request([trials.with_fresh_seed(one) for one in (study, fitted)], games))
         changes = [replace(change, label=change.key.rpartition(".")[2]) for change in self.space.changes(point)]
-        effort = Effort(trials.spent + 2 * games, self.budget, len(trials.played), lab.timing)
-        return BotFit(fitted, self.bot, self.name, self.field, changes, order.differences(lab.timing)[0], effort)
+        effort = Effort(trials.spent + 2 * games, self.budget, len(trials.played), runner.timing)
+        return BotFit(fitted, self.bot, self.name, self.field, changes, request.differences(runner.timing)[0], effort)
 
 
 class _Fitting:
@@ -145,7 +145,9 @@ class _Fitting:
         if undone.error:
             return best
         self.trials.spent += 2 * games
-        order = self.trials.lab.one(Order([self.trials[best].studies[self.players], *undone.studies.values()], games))
-        change = order.differences()[0][self.metric]
+        request = self.trials.runner.one(
+            Request([self.trials[best].studies[self.players], *undone.studies.values()], games)
+        )
+        change = request.differences()[0][self.metric]
         # Noise must not undo a weight that helps, so the loss has to be shown to be small.
         return undone.point if change and (change.value + change.low) / 2 >= -_NEGLIGIBLE else best

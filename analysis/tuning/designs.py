@@ -1,12 +1,11 @@
 """Tune a design: search, then measure what was found on fresh games and under other bots."""
 
-from ...sim.engine.errors import InputError
-from ..result import Result
-from ..running import at_players
-from ..study import Study
-from ..work.lab import Lab
+from ...sim.engine.schema.errors import InputError
+from ..results.result import Result
+from ..runner.runner import Runner
+from ..study.knobs import read_knobs
+from ..study.study import Study, at_players
 from .goals import Goals
-from .knobs import read_knobs
 from .outcomes import Design, Effort, Tuning
 from .search import OVERTIME, Search
 from .space import Space, plain
@@ -41,8 +40,8 @@ class DesignTuner:
     def _least_budget(self) -> int:
         return 50 * (len(self.space.probes(2)) + 1)
 
-    def run(self, lab: Lab) -> Tuning:
-        trials = Trials(lab, self.space, self.counts, self.budget)
+    def run(self, runner: Runner) -> Tuning:
+        trials = Trials(runner, self.space, self.counts, self.budget)
         trials.limit -= int(_KEPT_FOR_CHECKS * self.games * len(self.counts))
         search = Search(trials, Goals(self.study, self.games))
         found = search.run()
@@ -66,7 +65,7 @@ class DesignTuner:
         alternatives = [design for design in designs if design is not best and (design.met or not best.met)]
         before = trials.afresh(self.study, self._share(trials, 2)) if best.changes else best.result
         other_bots = self._under_other_bots(trials, best.study)
-        effort = Effort(trials.spent, self.budget, len(trials.played), lab.timing)
+        effort = Effort(trials.spent, self.budget, len(trials.played), runner.timing)
         notes = self._notes(search, found[designs.index(best)], best)
         return Tuning(self.study, before, best, alternatives, other_bots, effort, notes)
 

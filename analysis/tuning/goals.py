@@ -8,13 +8,13 @@ from typing import Literal
 
 import numpy as np
 
-from ..estimates import Z, z_for
-from ..legend import DECIDED_SHARE
-from ..metric_names import SPREAD
-from ..result import Result
-from ..study import Study
-from ..targets import Range, Verdict
-from .knobs import Floats
+from ..results.result import Result
+from ..stats.column_map import DECIDED_SHARE
+from ..stats.estimates import Z, z_for
+from ..stats.metrics import SPREAD
+from ..study.knobs import Floats
+from ..study.study import Study
+from ..study.targets import Range, Verdict
 from .model import Readings
 from .trials import Trial
 

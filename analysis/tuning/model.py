@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .knobs import Floats
+from ..study.knobs import Floats
 from .space import Point, Points, Space
 
 _SHARED_LUCK = 0.4  # the correlation that playing the same games is taken to give two designs' errors

@@ -4,12 +4,12 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ..estimates import Estimate
-from ..paired import Difference
-from ..result import Result, Timing, as_json
+from ..results.paired import Difference
+from ..results.result import Result, Timing, as_json
+from ..stats.estimates import Estimate
 from ..storage.bundle import study_text
-from ..study import Study
-from ..targets import Verdict
+from ..study.study import Study
+from ..study.targets import Verdict
 from .space import Change
 
 if TYPE_CHECKING:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 
 import numpy as np
 
-from .knobs import Floats
+from ..study.knobs import Floats
 from .space import Point, Points, Space
 
 _CLIMB_STEPS = 10

@@ -5,11 +5,11 @@ import io
 from pathlib import Path
 from typing import Any
 
-from ...sim.engine.sheets import SheetSpec, Table
-from ..inputs.cells import text_of
+from ...sim.engine.schema.sheets import SheetSpec, Table
 from ..inputs.files import decode
-from ..inputs.grid import Cells
-from ..inputs.workbooks import read_workbook
+from ..inputs.sheets.cells import text_of
+from ..inputs.sheets.grid import Cells
+from ..inputs.sheets.workbooks import read_workbook
 from ..storage.writing import as_text
 
 Changes = dict[tuple[int, int], Any]  # by row, from 1, and column, from 0

@@ -5,12 +5,12 @@ import io
 from collections.abc import Mapping
 from pathlib import Path
 
-from ...sim.engine.errors import InputError
-from ...sim.engine.sheets import SheetSpec, Table
+from ...sim.engine.schema.errors import InputError
+from ...sim.engine.schema.sheets import SheetSpec, Table
 from ..storage.bundle import bundle
 from ..storage.folder import Folder
 from ..storage.manifest import TUNED
-from ..study import Study
+from ..study.study import Study
 from .rewriting import cell_of, is_changed, rewritten
 
 

@@ -12,9 +12,9 @@ from itertools import count
 import numpy as np
 from numpy.typing import NDArray
 
-from ...sim.engine.errors import InputError
+from ...sim.engine.schema.errors import InputError
+from ..study.knobs import Floats
 from .goals import Goals
-from .knobs import Floats
 from .model import Model
 from .proposals import climb, explore
 from .space import Point, Points

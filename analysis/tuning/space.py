@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ...sim.engine.errors import InputError
-from ...sim.engine.params import show
-from ..study import Study
-from .knobs import Floats, Knob
+from ...sim.engine.schema.errors import InputError
+from ...sim.engine.schema.params import show
+from ..study.knobs import Floats, Knob
+from ..study.study import Study
 
 Point = tuple[int, ...]
 Points = NDArray[np.int64]  # a row for each

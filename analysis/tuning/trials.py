@@ -4,12 +4,11 @@ import time
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
-from ...sim.engine.errors import GameError, InputError
-from ..result import Result
-from ..running import at_players
-from ..study import Study
-from ..tally import Totals
-from ..work.lab import Lab, Order
+from ...sim.engine.schema.errors import GameError, InputError
+from ..results.result import Result
+from ..runner.runner import Request, Runner
+from ..stats.tally import Totals
+from ..study.study import Study, at_players
 from .space import Point, Space
 
 _WORD_EVERY = 10
@@ -40,8 +39,8 @@ class Trials:
     Games read back from a ledger are charged like new ones. A resumed search then takes the same steps.
     """
 
-    def __init__(self, lab: Lab, space: Space, counts: Sequence[int], budget: int) -> None:
-        self.lab, self.space, self.counts, self.budget = lab, space, counts, budget
+    def __init__(self, runner: Runner, space: Space, counts: Sequence[int], budget: int) -> None:
+        self.runner, self.space, self.counts, self.budget = runner, space, counts, budget
         self.spent, self.limit = 0, budget  # a stage may lower the limit, to keep games for later ones
         self.all: dict[Point, Trial] = {}
         self._fresh: dict[str, Totals | None] = {}
@@ -78,33 +77,36 @@ class Trials:
         cost = sum(games - trial.games(count) for trial, count, games in short)
         if self.spent + cost > self.limit:
             raise OutOfGames
-        orders = (
-            Order([trial.studies[count]], games, (trial, count), totals=trial.totals.get(count))
+        requests = (
+            Request([trial.studies[count]], games, (trial, count), totals=trial.totals.get(count))
             for trial, count, games in short
         )
-        for order in self.lab.play(orders, sum(games for _, _, games in short), self._stage) if short else ():
-            trial, count = order.tag
-            assert order.totals is not None
-            trial.totals[count], (trial.results[count],) = order.totals, order.results()
+        for request in self.runner.play(requests, sum(games for _, _, games in short), self._stage) if short else ():
+            trial, count = request.tag
+            assert request.totals is not None
+            trial.totals[count], (trial.results[count],) = request.totals, request.results()
         self.spent += cost
         if time.monotonic() - self._last_word > _WORD_EVERY:
             self.announce(self._stage)
 
     def announce(self, stage: str) -> None:
         self._stage, self._last_word = stage, time.monotonic()
-        self.lab.progress.say(f"{stage}: {len(self.played):,} tried, {self.spent:,} of at most {self.budget:,} games")
+        self.runner.progress.say(
+            f"{stage}: {len(self.played):,} tried, {self.spent:,} of at most {self.budget:,} games"
+        )
 
     def afresh(self, study: Study, games: int) -> Result:
         """A design at every player count, on games that the search never saw."""
-        orders = [Order([at_players(self.with_fresh_seed(study), count)], games) for count in self.counts]
-        for order in orders:
-            order.totals = self._fresh.get(order.key)
-            order.games = max(games, order.done)
-            self.spent += order.games - order.done
+        requests = [Request([at_players(self.with_fresh_seed(study), count)], games) for count in self.counts]
+        for request in requests:
+            request.totals = self._fresh.get(request.key)
+            request.games = max(games, request.done)
+            self.spent += request.games - request.done
         results = [
-            order.results(self.lab.timing)[0] for order in self.lab.play(orders, games * len(orders), self._stage)
+            request.results(self.runner.timing)[0]
+            for request in self.runner.play(requests, games * len(requests), self._stage)
         ]
-        self._fresh |= {order.key: order.totals for order in orders}
+        self._fresh |= {request.key: request.totals for request in requests}
         by_count = dict(zip(self.counts, results, strict=True))
         headline = by_count.pop(study.players if study.players in by_count else self.counts[0])
         headline.other_counts = by_count

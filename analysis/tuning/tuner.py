@@ -3,12 +3,12 @@
 from pathlib import Path
 from typing import Unpack, overload
 
-from ...sim.engine.limits import MAX_GAMES
-from ...sim.engine.params import Param
-from ..loading import StudyLike
-from ..running import prepared, workplace
+from ...sim.engine.schema.limits import MAX_GAMES
+from ...sim.engine.schema.params import Param
+from ..runner.loading import StudyLike, prepared
+from ..runner.resuming import runner_and_folder
+from ..runner.runner import Options
 from ..storage.folder import Folder
-from ..work.lab import Options
 from .bots import BotTuner
 from .designs import DesignTuner
 from .outcomes import BotFit, Tuning
@@ -53,11 +53,11 @@ def tune(
         refuse_to_replace_the_study(study, Path(out))
     asks = {"bot": tuner.bot if isinstance(tuner, BotTuner) else None}
     with (
-        workplace(out, "tune", {"study": study}, asks, overwrite, options) as (lab, folder),
+        runner_and_folder(out, "tune", {"study": study}, asks, overwrite, options) as (runner, folder),
         # The model's matrices are small: more threads only wait for each other, and could round differently.
         threadpool_limits(1, "blas"),
     ):
-        done = tuner.run(lab)
+        done = tuner.run(runner)
         if folder:
             done.path = save(folder, _bot_files(done) if isinstance(done, BotFit) else _design_files(done, folder))
     return done

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable, Iterator
 
-from ...analysis.result import Result
-from ...analysis.survey.conduct import Survey
-from ...analysis.survey.stock import stock_of
-from ..basic_findings import basic_findings, wins_together
-from ..document import Block, Document, Glance, Note, Section, Viewer
-from ..findings import Finding, worst_first
-from ..item_findings import item_findings
-from ..play_findings import has_drama, play_findings
+from ...analysis.experiments.card_list import card_list_of
+from ...analysis.experiments.survey import Survey
+from ...analysis.results.result import Result
+from ..findings.basics import basic_findings, wins_together
+from ..findings.finding import Finding, worst_first
+from ..findings.items import item_findings
+from ..findings.play import has_drama, play_findings
+from ..render.document import Block, Document, KeyFigures, Note, Section, Viewer
 from ..words import brief, counted, length_unit, listing, sentence
 from . import basics, counters, items, play
 from .common import HOW_TO_READ, subtitle, targets_table, what_it_rests_on
@@ -28,7 +28,7 @@ def findings_of(survey: Survey) -> list[Finding]:
     return worst_first([*basic_findings(survey), *item_findings(survey), *play_findings(survey)])
 
 
-def _glance(result: Result) -> Glance:
+def _key_figures(result: Result) -> KeyFigures:
     unit = length_unit(result)
     metrics = {"for a typical game": f"{unit}.p50", "or more for 1 game in 20": f"{unit}.p95"}
     if wins_together(result):
@@ -39,7 +39,7 @@ def _glance(result: Result) -> Glance:
         metrics["of games never finish"] = "unfinished"
     elif has_drama(result):
         metrics["of winners came from behind"] = "comeback"
-    return Glance({what: brief(result[m], m, short=True) for what, m in metrics.items() if result[m]})
+    return KeyFigures({what: brief(result[m], m, short=True) for what, m in metrics.items() if result[m]})
 
 
 def _how_to_read(survey: Survey) -> Note:
@@ -59,18 +59,22 @@ def _replays(survey: Survey) -> Iterator[Block]:
 
 
 def _contents(survey: Survey) -> Iterator[tuple[str, str, Iterable[Block]]]:
-    result, study, stock = survey.headline, survey.study, stock_of(survey.study)
+    result, study, card_list = survey.headline, survey.study, card_list_of(survey.study)
     yield "length", "How long it takes", basics.length(result)
     yield "seats", "Winning" if wins_together(result) else "Does going first win?", basics.seats(result)
     yield "roles", "Roles", basics.roles(result)
     yield "players", "Number of players", basics.player_counts(survey.counts, result)
     yield "variants", f"{sentence(study.game.variant)}s", basics.variants(result)
-    if stock:
-        yield "sheets", f"What the {stock.sheet} do", sheet_tables(study)
-        yield "items", f"What the {stock.sheet} are worth", items.items(survey, stock)
-    yield "counters", "The economy" if stock and stock.priced else "What happens in a game", counters.counters(result)
-    if stock:
-        yield "prices", "Prices", items.prices(survey, stock)
+    if card_list:
+        yield "sheets", f"What the {card_list.sheet} do", sheet_tables(study)
+        yield "items", f"What the {card_list.sheet} are worth", items.items(survey, card_list)
+    yield (
+        "counters",
+        "The economy" if card_list and card_list.priced else "What happens in a game",
+        counters.counters(result),
+    )
+    if card_list:
+        yield "prices", "Prices", items.prices(survey, card_list)
     yield "maps", "Where on the board", counters.heat_maps(result)
     yield "drama", "Drama", play.drama(survey)
     yield "skill", "Skill or luck", play.skill(survey)
@@ -87,5 +91,9 @@ def balance_page(survey: Survey) -> Document:
         if blocks := [*(finding for finding in findings if finding.section == name), *content]:
             sections.append(Section(name, title, blocks))
     heading = subtitle(survey.study, counted(result.games, "game"))
-    opening: list[Block] = [*notice(survey.study.notes, survey.study.warnings), _glance(result), _how_to_read(survey)]
+    opening: list[Block] = [
+        *notice(survey.study.notes, survey.study.warnings),
+        _key_figures(result),
+        _how_to_read(survey),
+    ]
     return Document(survey.study.title, heading, findings, sections, opening=opening, reminders=reminders(survey.study))

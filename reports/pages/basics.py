@@ -6,12 +6,12 @@ from functools import partial
 
 import pandas as pd
 
-from ...analysis.legend import PERCENTILES
-from ...analysis.result import FIXED_SEATS, Result
-from ...sim.engine.params import key_of
-from .. import charts
-from ..basic_findings import wins_together
-from ..document import Block, Chart, Note, Rows, Table
+from ...analysis.results.result import FIXED_SEATS, Result
+from ...analysis.stats.column_map import PERCENTILES
+from ...sim.engine.schema.params import key_of
+from ..findings.basics import wins_together
+from ..render import charts
+from ..render.document import Block, Chart, Note, Rows, Table
 from ..words import counted, length_unit, listing, parts, quote, roughly, sentence
 from .common import axis_label, cell, could_find, interval_chart, results_table, target_of
 

@@ -4,17 +4,17 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 
-from ...analysis.estimates import Estimate, Z, z_for
-from ...analysis.inputs.keys import design_keys
-from ...analysis.metric_names import is_fraction
-from ...analysis.result import Result
-from ...analysis.study import Study
-from ...analysis.survey.variations import assumptions_of
-from ...analysis.targets import Range
-from ...sim.engine.params import show
-from .. import charts
-from ..document import Block, Cell, Chart, Note, Rows, Table
+from ...analysis.experiments.variations import assumptions_of
+from ...analysis.results.result import Result
+from ...analysis.stats.estimates import Estimate, Z, z_for
+from ...analysis.stats.metrics import is_fraction
+from ...analysis.study.keys import design_keys
+from ...analysis.study.study import Study
+from ...analysis.study.targets import Range
+from ...sim.engine.schema.params import show
 from ..labels import title_of
+from ..render import charts
+from ..render.document import Block, Cell, Chart, Note, Rows, Table
 from ..words import alike, amount, counted, full, label_of, listing, range_of, roughly, sentence, unit_of
 from .sheets import sheet_tables
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from ...analysis.comparing import Comparison
-from ...analysis.paired import Difference
-from ..differences import compared_metrics, comparison_findings
-from ..document import Block, Cell, Document, Note, Table, section
+from ...analysis.commands.compare import Comparison
+from ...analysis.results.paired import Difference
+from ..findings.differences import compared_metrics, comparison_findings
 from ..labels import title_of
+from ..render.document import Block, Cell, Document, Note, Table, section
 from ..words import counted, sentence
 from .common import HOW_TO_READ, axis_label, could_find, interval_chart, subtitle, what_it_rests_on
 from .sheets import notice

@@ -6,11 +6,11 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from ...analysis.estimates import Estimate
-from ...analysis.result import Result
-from ...sim.engine.params import key_of
-from .. import charts
-from ..document import Block, Cell, Chart, Note, Rows, Table
+from ...analysis.results.result import Result
+from ...analysis.stats.estimates import Estimate
+from ...sim.engine.schema.params import key_of
+from ..render import charts
+from ..render.document import Block, Cell, Chart, Note, Rows, Table
 from ..words import counted, full, sentence
 from .common import could_find, interval_chart
 

@@ -2,14 +2,14 @@
 
 from collections.abc import Mapping
 
-from ..document import Block, Document, Glance, Link, Note, Notice, Section
+from ..render.document import Block, Document, KeyFigures, Link, Note, Notice, Section
 
 _INDEX_FINDINGS = 4
 
 
 def _summary(number: int, file: str, page: Document) -> Section:
     findings = page.top_findings[:_INDEX_FINDINGS]
-    blocks: list[Block] = [Note(page.subtitle), *(one for one in page.opening if isinstance(one, Glance | Notice))]
+    blocks: list[Block] = [Note(page.subtitle), *(one for one in page.opening if isinstance(one, KeyFigures | Notice))]
     blocks += [*findings, Link("Read the whole report", file)]
     links = {finding.section: file for finding in findings} | {one.name: f"{file}#{one.name}" for one in page.sections}
     return Section(f"report-{number}", page.title, blocks, links)

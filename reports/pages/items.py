@@ -7,14 +7,14 @@ from statistics import median
 
 import pandas as pd
 
-from ...analysis.estimates import Estimate
-from ...analysis.survey.conduct import Survey
-from ...analysis.survey.items import Item, strengths, too_strong
-from ...analysis.survey.stock import RARE, Stock
-from ...analysis.survey.variations import LOOKS
-from .. import charts
-from ..document import Block, Cell, Chart, Note, Rows, Table
-from ..item_findings import stops_at
+from ...analysis.experiments.card_list import RARE, CardList
+from ...analysis.experiments.items import Item, strengths, too_strong
+from ...analysis.experiments.survey import Survey
+from ...analysis.experiments.variations import LOOKS
+from ...analysis.stats.estimates import Estimate
+from ..findings.items import stops_at
+from ..render import charts
+from ..render.document import Block, Cell, Chart, Note, Rows, Table
 from ..words import counted, length_unit, listing, sentence
 from .common import axis_label, could_find, interval_chart
 
@@ -28,16 +28,16 @@ def _worth_to_other_bots(item: Item, own: str) -> Chart:
     return interval_chart(title, worths, "win_share", "Points of win chance", (0, ""), change=True)
 
 
-def _per(stock: Stock) -> str:
+def _per(card_list: CardList) -> str:
     """What a worth is divided by, to judge whether it is too strong."""
-    if stock.spec.price:
-        return "coin spent" if stock.spec.used else "coin of its price"
-    return "use" if stock.spec.used else "copy"
+    if card_list.spec.price:
+        return "coin spent" if card_list.spec.used else "coin of its price"
+    return "use" if card_list.spec.used else "copy"
 
 
-def _gains(survey: Survey, stock: Stock) -> dict[str, Estimate]:
+def _gains(survey: Survey, card_list: CardList) -> dict[str, Estimate]:
     """Each one's worth over what its player puts into it. An outlay that was counted is the whole table's."""
-    players = survey.study.players if stock.spec.used else 1
+    players = survey.study.players if card_list.spec.used else 1
     gains = {
         item.name: Estimate(*(end * players / item.outlay for end in (worth.value, worth.low, worth.high)))
         for item in survey.items
@@ -46,9 +46,9 @@ def _gains(survey: Survey, stock: Stock) -> dict[str, Estimate]:
     return dict(sorted(gains.items(), key=lambda pair: -pair[1].value))
 
 
-def _strength(survey: Survey, stock: Stock) -> Iterator[Block]:
+def _strength(survey: Survey, card_list: CardList) -> Iterator[Block]:
     """The figure that "too strong" is judged by: for every one, and then against its limit."""
-    per, gains, times = _per(stock), _gains(survey, stock), strengths(survey.items)
+    per, gains, times = _per(card_list), _gains(survey, card_list), strengths(survey.items)
     marked = dict.fromkeys(too_strong(survey.items), "too strong")
     # One that is seldom used has so wide an interval that it would squeeze the rest into a line.
     widest = _TOO_VAGUE * median(gain.half_width for gain in gains.values())
@@ -69,7 +69,7 @@ def _worth_cell(worth: Estimate | None) -> Cell:
     return Cell.of(worth, "win_share", change=True) if worth else Cell("no evidence", -math.inf)
 
 
-def items(survey: Survey, stock: Stock) -> Iterator[Block]:
+def items(survey: Survey, card_list: CardList) -> Iterator[Block]:
     if not survey.items:
         return
     length, strong = f"{length_unit(survey.headline)}.mean", too_strong(survey.items)
@@ -89,10 +89,10 @@ def items(survey: Survey, stock: Stock) -> Iterator[Block]:
         marked = dict.fromkeys(strong, "too strong")
         x = "Points of win chance"
         yield interval_chart("Worth to a player", worths, "win_share", x, (0, ""), None, True, 1, marked)
-        yield from _strength(survey, stock)
+        yield from _strength(survey, card_list)
         columns["Worth"] = list(map(_worth_cell, worths.values()))
-        gains = _gains(survey, stock)
-        columns[f"Gain for each {_per(stock)}"] = [_worth_cell(gains.get(name)) for name in worths]
+        gains = _gains(survey, card_list)
+        columns[f"Gain for each {_per(card_list)}"] = [_worth_cell(gains.get(name)) for name in worths]
     elif any(item.barred for item in ranked):
         yield "These bots hardly use any of them, so there is no evidence of what each one is worth to a player."
     else:
@@ -109,10 +109,10 @@ def items(survey: Survey, stock: Stock) -> Iterator[Block]:
     yield from (_worth_to_other_bots(item, survey.study.values["bots"][0]) for item in ranked if item.worth_to)
 
     rows: Rows = [[name, *cells] for name, *cells in zip(worths, *columns.values(), strict=True)]
-    yield Table(f"All {len(rows)} {stock.sheet}, by experiment", ["", *columns], rows, folded=len(rows) > 12)
+    yield Table(f"All {len(rows)} {card_list.sheet}, by experiment", ["", *columns], rows, folded=len(rows) > 12)
     if any(worths.values()):
         yield Note(
-            f"Too strong means surely worth over a point, and, for each {_per(stock)}, surely over "
+            f"Too strong means surely worth over a point, and, for each {_per(card_list)}, surely over "
             f"{ranked[0].limit:g} times what the median helpful one is worth. Verdicts allow for testing "
             f"{len(ranked)} at once, and so do the intervals against the limit."
         )
@@ -125,14 +125,14 @@ def items(survey: Survey, stock: Stock) -> Iterator[Block]:
     yield could_find(games, found, LOOKS * len(ranked))
 
 
-def prices(survey: Survey, stock: Stock) -> Iterator[Block]:
+def prices(survey: Survey, card_list: CardList) -> Iterator[Block]:
     if not survey.prices:
         return
     demand = {
-        name: {price: stock.uses(result, name) for price, result in curve.items()}
+        name: {price: card_list.uses(result, name) for price, result in curve.items()}
         for name, curve in survey.prices.items()
     }
-    names, verb = list(demand), stock.spec.used
+    names, verb = list(demand), card_list.spec.used
     for start in range(0, len(names), _CURVES_A_CHART):
         frames = {n: charts.frame_of(demand[n], "counters", "price") for n in names[start : start + _CURVES_A_CHART]}
         draw = partial(charts.curves, frames=frames, x="Listed price", y=f"Times {verb} a game", limits=(0, None))
@@ -142,14 +142,16 @@ def prices(survey: Survey, stock: Stock) -> Iterator[Block]:
 
     rows: Rows = []
     for name, curve in survey.prices.items():
-        now = stock.uses(survey.headline, name)
-        halved = (p for p, e in demand[name].items() if p > stock.price(name) and e and now and e.value < now.value / 2)
-        limits = (min(halved, default=None), stops_at(curve, stock, name))
+        now = card_list.uses(survey.headline, name)
+        halved = (
+            p for p, e in demand[name].items() if p > card_list.price(name) and e and now and e.value < now.value / 2
+        )
+        limits = (min(halved, default=None), stops_at(curve, card_list, name))
         never = Cell(f"over {max(curve):g}", max(curve) + 1)
         rows.append(
             [
                 name,
-                stock.price(name),
+                card_list.price(name),
                 Cell.of(now, "counters", unit="times"),
                 *(never if p is None else p for p in limits),
             ]

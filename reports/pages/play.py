@@ -8,15 +8,15 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from ...analysis.result import Result
-from ...analysis.survey.conduct import Survey
-from ...analysis.survey.story import Story
-from ...analysis.survey.variations import PROBE_WINS
-from ...analysis.tournaments import Tournament
-from .. import charts
-from ..document import Block, Cell, Chart, Note, Rows, Table
-from ..findings import topic
-from ..play_findings import against_headline, has_drama
+from ...analysis.commands.tournament import Tournament
+from ...analysis.experiments.story import Story
+from ...analysis.experiments.survey import Survey
+from ...analysis.experiments.variations import PROBE_WINS
+from ...analysis.results.result import Result
+from ..findings.finding import topic
+from ..findings.play import against_headline, has_drama
+from ..render import charts
+from ..render.document import Block, Cell, Chart, Note, Rows, Table
 from ..words import counted, length_unit, listing, percent, quote, sentence
 from .common import axis_label, cell, could_find, heading_of, interval_chart, target_of
 

@@ -1,7 +1,7 @@
 """The page that steps through one game."""
 
-from ...analysis.replaying import Replay
-from ..document import Document, Section, Viewer, section
+from ...analysis.commands.replay import Replay
+from ..render.document import Document, Section, Viewer, section
 from .sheets import notice, sheet_tables
 
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Iterator
 
-from ...analysis.study import Study
-from ...sim.engine.params import key_of, show
-from ...sim.engine.sheets import Row, SheetSpec
-from ..document import Notice, Rows, Table
+from ...analysis.study.study import Study
+from ...sim.engine.schema.params import key_of, show
+from ...sim.engine.schema.sheets import Row, SheetSpec
+from ..render.document import Notice, Rows, Table
 from ..words import sentence
 
 _MOST_UNFOLDED = 30

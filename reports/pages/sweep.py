@@ -6,14 +6,14 @@ from functools import partial
 
 import pandas as pd
 
-from ...analysis.influence import influence
-from ...analysis.metric_names import is_fraction
-from ...analysis.points import Point, Sweep
-from ...analysis.targets import Range
-from .. import charts
-from ..document import Block, Cell, Chart, Document, Note, Table, section
+from ...analysis.commands.influence import influence
+from ...analysis.commands.points import Point, Sweep
+from ...analysis.stats.metrics import is_fraction
+from ...analysis.study.targets import Range
+from ..findings.sweep import as_typed, estimate_at, setting, standing, sweep_findings, swept_metrics
 from ..labels import named, title_of
-from ..sweep_findings import as_typed, estimate_at, setting, standing, sweep_findings, swept_metrics
+from ..render import charts
+from ..render.document import Block, Cell, Chart, Document, Note, Table, section
 from ..words import counted, digits_for, listing, range_of, roughly, sentence
 from .common import HOW_TO_READ, axis_label, subtitle, target_of, what_it_rests_on
 from .sheets import notice

@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from ...analysis import BotFit, Result, Tuning
-from ...analysis.metric_names import is_fraction
+from ...analysis.stats.metrics import is_fraction
 from ...analysis.tuning.outcomes import Design
 from ...analysis.tuning.space import Change, plain
-from ..document import Block, Cell, Document, Note, Table, section
+from ..findings.placing import places
+from ..findings.tuning import effort_text, fit_finding, subject_of, trade_off, tuning_findings, under_bot
 from ..labels import title_of
-from ..placing import places
-from ..tuning_findings import effort_text, fit_finding, subject_of, trade_off, tuning_findings, under_bot
+from ..render.document import Block, Cell, Document, Note, Table, section
 from ..words import counted, headline_metrics, range_of, sentence
 from .common import HOW_TO_READ, axis_label, interval_chart, subtitle, what_it_rests_on
 from .sheets import notice

@@ -5,30 +5,21 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
-from types import FunctionType
 from typing import Any
 
-import numba
-from numba.core.registry import CPUDispatcher
+from .compiler.cache import KernelFile, build_name
+from .compiler.dispatch import compiled, dispatcher
+from .compiler.native import promise
+from .compiler.specialise import OURS, Specialiser
+from .loop.audit import ask_and_audit, verify_action, verify_state
+from .loop.job import JOB
+from .loop.playout import ask_the_bot, play_games, play_out, with_own_loop
+from .loop.search import ask_or_search
+from .rules import hooks
+from .rules.game import STEPS, Function, Game
+from .rules.knockouts import knock_out
+from .rules.state import Mind, inline, is_out, watch_half_way, watch_lead
 
-from . import hooks, stand_ins
-from .audit import ask_and_audit, verify_action, verify_state
-from .cache import KernelFile, build_name
-from .errors import GameError
-from .game import STEPS, Function, Game
-from .hints import explain_compile_error
-from .indexing import numba_type
-from .job import JOB
-from .knockouts import knock_out
-from .linking import KernelCompiler, PartCompiler
-from .lowering import GuardedCompiler
-from .native import promise
-from .playout import ask_the_bot, play_games, play_out, with_own_loop
-from .search import ask_or_search
-from .specialise import Specialiser
-from .state import Mind, inline, is_out, watch_half_way, watch_lead
-
-_OURS = __name__.partition(".engine")[0] + "."
 _COMPILING = threading.Lock()
 
 
@@ -37,32 +28,6 @@ class Mode:
     jit: bool = True
     check: bool = False  # verify every action, audit the bots, and check all indexes
     search: bool = False
-
-
-class _Callee(CPUDispatcher):  # type: ignore[misc]
-    def get_call_template(self, args: Any, kws: Any) -> Any:
-        # Numba would compile a function again for each constant that it is called with.
-        plain = {name: numba.types.unliteral(kind) for name, kind in kws.items()}
-        return super().get_call_template(tuple(map(numba.types.unliteral, args)), plain)
-
-
-def _dispatcher(function: FunctionType, checked: bool) -> Any:
-    ours = function.__dict__["origin"].startswith(_OURS) and function.__dict__["origin"] != stand_ins.__name__
-    entry = function.__code__ is play_games.__code__
-    options = {
-        "nopython": True,
-        "nogil": entry,
-        "boundscheck": checked,
-        "error_model": "python" if checked else "numpy",
-        "forceinline": "inline" in function.__dict__,
-        "no_cpython_wrapper": not entry,
-        "no_cfunc_wrapper": True,
-        # Our code allocates nothing, so it needs no reference counts. A user's may make lists.
-        "_nrt": not ours,
-    }
-    if entry:
-        return CPUDispatcher(function, locals={}, targetoptions=options, pipeline_class=KernelCompiler)
-    return _Callee(function, locals={}, targetoptions=options, pipeline_class=PartCompiler if ours else GuardedCompiler)
 
 
 def _chain(policies: Sequence[Function], index: int = 0) -> Function:
@@ -149,7 +114,7 @@ def bindings(game: Game, mode: Mode) -> dict[Any, Any]:
 
 def is_shipped(game: Game) -> bool:
     functions = [*bindings(game, Mode()).values(), *game.policies]
-    return all(function.__module__.startswith(_OURS) for function in functions)
+    return all(function.__module__.startswith(OURS) for function in functions)
 
 
 def uses(game: Game, helper: Function) -> bool:
@@ -164,7 +129,7 @@ class Kernel:
 
     def __init__(self, game: Game, mode: Mode) -> None:
         checked = mode.check or not is_shipped(game)
-        wrap = partial(_dispatcher, checked=checked) if mode.jit else None
+        wrap = partial(dispatcher, checked=checked, entry_code=play_games.__code__) if mode.jit else None
         trusted = {verify_state: _skip, verify_action: _skip, hooks.seats: _seats_trusted(*game.players)}
         specialise = Specialiser(bindings(game, mode) | ({} if checked else trusted), wrap)
         self._entry = specialise(play_games)
@@ -191,17 +156,7 @@ class Kernel:
         started = time.perf_counter()
         with _COMPILING:
             if not self.ready:
-                words = numba.int64
-                tally = numba.types.Tuple([words[::1], words[:, ::1], words[:, :, ::1], words[:, ::1]])
-                aids = numba.types.Tuple([words[:, ::1], words[::1]])
-                records = [numba.types.Array(numba_type(dtype), 1, "C") for dtype in self._types]
-                signature = (*records, tally, words[:, ::1], words[::1], aids, words)
-                try:
-                    KernelFile(self.name, self._plain).compile(self._entry, signature)
-                except Exception as error:  # Numba lets through errors of any class
-                    raise GameError(explain_compile_error(error)) from error
-                # Called directly: the dispatcher would infer NumPy's record types, and not find ours.
-                self._play = self._entry.get_overload(signature)
+                self._play = compiled(self._entry, KernelFile(self.name, self._plain), self._types)
                 self.ready = True
         return time.perf_counter() - started
 

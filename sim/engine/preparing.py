@@ -8,13 +8,13 @@ from typing import Any
 
 import numpy as np
 
-from .declarations import repeated
-from .errors import GameError
-from .game import STEPS, Game, Inputs
-from .records import blank, fields, params_of, view
+from .compiler.specialise import Specialiser, digest_of, is_ours
+from .compiler.strict import WholeArray
 from .repeatable import CHANCE, refusing_chance
-from .specialise import Specialiser, digest_of, is_ours
-from .strict import WholeArray
+from .rules.declarations import repeated
+from .rules.game import STEPS, Game, Inputs
+from .schema.errors import GameError
+from .schema.records import blank, fields, params_of, view
 
 MAX_VARIANTS = 2**16  # as many as a histogram's keys have room for
 

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from types import FrameType
 from typing import Any
 
-from .errors import GameError, source_line
+from .schema.errors import GameError, source_line
 
 CHANCE = (
     "It draws on chance that differs from run to run, so one design would not play the same twice, and a comparison "

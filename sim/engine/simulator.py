@@ -6,20 +6,20 @@ from typing import Any
 
 import numpy as np
 
-from . import job as col
-from .columns import Columns
-from .errors import GameError
-from .game import Game, Inputs, choose_at_random
+from .compiler.native import scramble
+from .compiler.strict import strict_view
 from .kernel import Mode, has_knockouts, is_shipped, kernel_for
-from .limits import MAX_GAMES
-from .native import scramble
-from .params import Value
+from .loop import job as col
+from .loop.columns import Columns
+from .loop.rows import MAGNITUDE, SQUARES, SUM
+from .loop.search import COLUMNS, tree_size
 from .preparing import prepare_design
-from .records import WORD, PlainArray, Span, Words, blank, fields, offset_of, view
-from .rows import MAGNITUDE, SQUARES, SUM
-from .search import COLUMNS, tree_size
-from .state import NOBODY
-from .strict import strict_view
+from .rules.game import Game, Inputs, choose_at_random
+from .rules.state import NOBODY
+from .schema.errors import GameError
+from .schema.limits import MAX_GAMES
+from .schema.params import Value
+from .schema.records import WORD, PlainArray, Span, Words, blank, fields, offset_of, view
 
 # Even outside check mode, the first games of a user's game have every action verified.
 SPOT_CHECKS = 200
@@ -55,11 +55,11 @@ class Stopped(Exception):
     """The watcher asked the kernel to stop."""
 
 
-def new_pulse() -> Words:
+def new_heartbeat() -> Words:
     # Longer than it needs to be, so that two threads' pulses never share a cache line.
-    pulse = np.zeros(32, np.int64)
-    pulse[col.GAME] = NOBODY
-    return pulse
+    heartbeat = np.zeros(32, np.int64)
+    heartbeat[col.GAME] = NOBODY
+    return heartbeat
 
 
 class Simulator:
@@ -168,7 +168,7 @@ class Simulator:
         mode: Mode = PLAIN,
         *,
         whole_rows: bool = False,
-        pulse: Words | None = None,
+        heartbeat: Words | None = None,
     ) -> Batch:
         """Play games `first` to `first + count - 1`."""
         knockouts = has_knockouts(self.game)
@@ -178,25 +178,25 @@ class Simulator:
         if self.game.scored:
             kept = max(kept, col.SCORES + self.players)
         verified = MAX_GAMES + 1 if mode.check else self._spot_checks
-        totals, products, rows, _ = self._call(first, count, mode, kept, verified, np.zeros(0, np.int64), pulse)
+        totals, products, rows, _ = self._call(first, count, mode, kept, verified, np.zeros(0, np.int64), heartbeat)
         largest = int(totals[0, MAGNITUDE, 0])
         if largest >= 0 and largest**2 * count < 2**63:
             return Batch(totals[:, SUM], totals[:, SQUARES], products, rows, knockouts)
         if count == 1:
             raise GameError(f"Game {first}: a score, a counter or the table time is too large to tally.")
         half = count // 2
-        a = self.play(first, half, mode, whole_rows=whole_rows, pulse=pulse)
-        b = self.play(first + half, count - half, mode, whole_rows=whole_rows, pulse=pulse)
+        a = self.play(first, half, mode, whole_rows=whole_rows, heartbeat=heartbeat)
+        b = self.play(first + half, count - half, mode, whole_rows=whole_rows, heartbeat=heartbeat)
         parts = zip((a.sums, a.squares, a.products), (b.sums, b.squares, b.products), strict=True)
         sums, squares, products = (x.astype(object) + y for x, y in parts)
         return Batch(sums, squares, products, np.concatenate([a.rows, b.rows]), knockouts)
 
-    def record(self, number: int, mode: Mode = PLAIN, pulse: Words | None = None) -> tuple[Words, Words]:
+    def record(self, number: int, mode: Mode = PLAIN, heartbeat: Words | None = None) -> tuple[Words, Words]:
         """One game's row, and the actions that its bots chose."""
         room = 4096
         while True:
             actions = np.zeros(room, np.int64)
-            _, _, rows, steps = self._call(number, 1, mode, self.columns.width, number + 1, actions, pulse)
+            _, _, rows, steps = self._call(number, 1, mode, self.columns.width, number + 1, actions, heartbeat)
             if steps <= room:
                 return rows[0], actions[:steps]
             room = steps
@@ -209,7 +209,7 @@ class Simulator:
         kept: int,
         verified: int,
         actions: Words,
-        pulse: Words | None,
+        heartbeat: Words | None,
     ) -> tuple[Words, Words, Words, int]:
         width, variants = self.columns.width, self._job.variants
         pairs = np.array(self.columns.pairs, np.int64).reshape(-1, 2)
@@ -221,8 +221,11 @@ class Simulator:
         job.verified = verified
         tally = (np.zeros(width, np.int64), pairs, totals, products)
         playouts = max(int(player.search["playouts"]) if player.search else 0 for player in self.lineup)
-        aids = (np.zeros((tree_size(playouts), COLUMNS), np.int64), new_pulse() if pulse is None else pulse)
-        if kernel_for(self.game, self.mode(mode)).play(*records, tally, rows, actions, aids, first) < count:
+        buffers = (
+            np.zeros((tree_size(playouts), COLUMNS), np.int64),
+            new_heartbeat() if heartbeat is None else heartbeat,
+        )
+        if kernel_for(self.game, self.mode(mode)).play(*records, tally, rows, actions, buffers, first) < count:
             raise Stopped
         if self._spot_checks:
             self._require_unchanged(records[1].view(np.int64) if mode.jit else records[1][0]._words)

@@ -11,17 +11,17 @@ from typing import Any
 
 import numpy as np
 
-from . import hooks
-from .errors import GameError
-from .game import Game
-from .job import FRESH, LIVE
+from .compiler.specialise import Specialiser
 from .kernel import Mode, bindings
-from .playout import seat_players
-from .records import Words
-from .rows import write_row
+from .loop.job import FRESH, LIVE
+from .loop.playout import seat_players
+from .loop.rows import write_row
+from .rules import hooks
+from .rules.game import Game
+from .rules.state import NEW_ROUND, keep_going, list_actions
+from .schema.errors import GameError
+from .schema.records import Words
 from .simulator import Simulator
-from .specialise import Specialiser
-from .state import NEW_ROUND, keep_going, list_actions
 
 _ENGINE_EVENTS = {
     "turn": "{seat:seat} to play",

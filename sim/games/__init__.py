@@ -3,7 +3,7 @@
 import importlib
 import pkgutil
 
-from ..engine.game import Game
+from ..engine.rules.game import Game
 
 
 def shipped_games() -> list[str]:

@@ -12,7 +12,7 @@ from cli_calls import COMMAND, tabletune
 from openpyxl import Workbook
 
 from tabletune.analysis import load_study
-from tabletune.analysis.axes import grid, read_axes
+from tabletune.analysis.study.axes import grid, read_axes
 
 MB = 2**20
 RUN = "run shapes-and-colors --games 20"

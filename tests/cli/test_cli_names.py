@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 from cli_calls import as_json, tabletune
-from inputs.sheet_samples import through_libreoffice
 from openpyxl import load_workbook
+from sheet_samples import through_libreoffice
 
 from tabletune.analysis import load_study
 

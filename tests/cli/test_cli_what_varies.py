@@ -7,7 +7,7 @@ import pytest
 from cli_calls import as_json, tabletune
 
 from tabletune.analysis import load_study
-from tabletune.analysis.tuning.knobs import read_knobs
+from tabletune.analysis.study.knobs import read_knobs
 from tabletune.configs import SHEETS
 
 RACE = "shapes-and-colors"

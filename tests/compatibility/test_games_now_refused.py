@@ -4,7 +4,7 @@ import pytest
 
 from tabletune.analysis import GameError, load_results, run
 from tabletune.reports import write_report
-from tabletune.sim.engine.declarations import taken_as_played
+from tabletune.sim.engine.rules.declarations import taken_as_played
 
 CLASHING = """
 from tabletune.sim import *

@@ -5,8 +5,8 @@ import re
 from pathlib import Path
 
 from tabletune.analysis import load_study
-from tabletune.analysis.survey.conduct import conduct
-from tabletune.analysis.work.lab import Lab
+from tabletune.analysis.experiments.survey import run_survey
+from tabletune.analysis.runner.runner import Runner
 from tabletune.reports.pages.balance import findings_of
 
 RACE, MAZE = "shapes-and-colors", "stacking-maze"
@@ -18,8 +18,8 @@ _QUOTED = re.compile(rf"({_NUMBER})(?:%| points?| minutes?| rounds?)? \(({_NUMBE
 
 
 def survey_of(game, effort="quick", **settings):
-    with Lab() as lab:
-        return conduct(lab, load_study(game, settings), effort)
+    with Runner() as runner:
+        return run_survey(runner, load_study(game, settings), effort)
 
 
 def findings(game, effort="quick", **settings):

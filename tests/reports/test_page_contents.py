@@ -9,18 +9,18 @@ import pytest
 from report_helpers import AWKWARD_NAMES, RACE, RAFFLE, about
 
 from tabletune.analysis import compare, load_study, replay, run, sweep
-from tabletune.analysis.estimates import Estimate
-from tabletune.analysis.survey.conduct import Survey, conduct
-from tabletune.analysis.survey.items import strengths, too_strong
-from tabletune.analysis.work.lab import Lab
+from tabletune.analysis.experiments.items import strengths, too_strong
+from tabletune.analysis.experiments.survey import Survey, run_survey
+from tabletune.analysis.runner.runner import Runner
+from tabletune.analysis.stats.estimates import Estimate
 from tabletune.reports import write_replay, write_report
-from tabletune.reports.document import Cell, Chart, Notice, Table
-from tabletune.reports.downloads import chart_csv, table_csv
 from tabletune.reports.pages.index import index_page
 from tabletune.reports.pages.sheets import reminders
 from tabletune.reports.publishing import page_of
-from tabletune.reports.rendering import as_markdown
-from tabletune.reports.text import result_lines, sweep_lines
+from tabletune.reports.render.document import Cell, Chart, Notice, Table
+from tabletune.reports.render.downloads import chart_csv, table_csv
+from tabletune.reports.render.rendering import as_markdown
+from tabletune.reports.terminal.results import result_lines, sweep_lines
 
 PLAIN = {"jit": False, "jobs": 1}
 
@@ -46,8 +46,8 @@ def raffle(folder, deck, **settings):
 @pytest.fixture(scope="module")
 def survey(tmp_path_factory):
     deck = "name,count,gift,keep\nJackpot,1,0,60\nTip,8,0,1\nBonus,8,0,2\nBlank,3,0,0\n"
-    with Lab() as lab:
-        return conduct(lab, raffle(tmp_path_factory.mktemp("deck"), deck, games=20_000), "quick")
+    with Runner() as runner:
+        return run_survey(runner, raffle(tmp_path_factory.mktemp("deck"), deck, games=20_000), "quick")
 
 
 def test_the_figure_behind_too_strong_is_charted(survey):
@@ -227,8 +227,8 @@ def test_run_and_compare_call_a_counter_by_its_description():
 
 
 def test_a_cooperative_page_shows_the_tables_wins_at_each_count():
-    with Lab() as lab:
-        done = conduct(lab, load_study(RAFFLE, {"together": True, "goal": 80, "games": 30}), "quick")
+    with Runner() as runner:
+        done = run_survey(runner, load_study(RAFFLE, {"together": True, "goal": 80, "games": 30}), "quick")
     page = page_of(done)
     table = blocks(page, Table)["By number of players"]
     won = [row[table.headings.index("Games won")].order for row in table.rows]

@@ -4,12 +4,12 @@ import pytest
 from report_helpers import MAZE, RACE, RAFFLE, about, findings, quoted, survey_of, write_deck
 
 from tabletune.analysis import load_study, run
-from tabletune.analysis.survey import budget
-from tabletune.analysis.survey.conduct import Survey
-from tabletune.analysis.survey.items import strengths, too_strong
-from tabletune.analysis.survey.stock import stock_of
+from tabletune.analysis.experiments import budget
+from tabletune.analysis.experiments.card_list import card_list_of
+from tabletune.analysis.experiments.items import strengths, too_strong
+from tabletune.analysis.experiments.survey import Survey
 from tabletune.configs import SHEETS
-from tabletune.reports.item_findings import stops_at
+from tabletune.reports.findings.items import stops_at
 from tabletune.reports.pages.balance import findings_of
 
 
@@ -158,12 +158,12 @@ def test_a_target_missed_at_another_count_is_a_problem_only_if_the_study_names_t
 @pytest.mark.slow
 def test_bots_stop_buying_at_the_price_that_the_report_names():
     survey = survey_of(MAZE, "deep", games=60, **{"bot.search.playouts": 1})
-    stock = stock_of(load_study(MAZE))
-    stops = {name: stops_at(curve, stock, name) for name, curve in survey.prices.items()}
-    assert set(stops) == set(stock.rows)
+    card_list = card_list_of(load_study(MAZE))
+    stops = {name: stops_at(curve, card_list, name) for name, curve in survey.prices.items()}
+    assert set(stops) == set(card_list.rows)
     assert any(stops.values())
     for name, stop in stops.items():
-        bought = {price: stock.uses(result, name).value for price, result in survey.prices[name].items()}
+        bought = {price: card_list.uses(result, name).value for price, result in survey.prices[name].items()}
         assert all(times < 0.02 for price, times in bought.items() if stop and price >= stop)
         assert all(bought[price] >= 0.02 for price in [p for p in bought if not stop or p < stop][-1:])
     assert "search" in survey.ladder

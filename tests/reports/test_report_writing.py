@@ -7,15 +7,15 @@ from matplotlib.figure import Figure
 from report_helpers import MAZE, RACE
 
 from tabletune.analysis import InputError, load_study, run
+from tabletune.analysis.experiments.budget import plan_budget
 from tabletune.analysis.inputs.toml import parse_settings
-from tabletune.analysis.survey.budget import plan_budget
-from tabletune.analysis.work.lab import Lab
+from tabletune.analysis.runner.runner import Runner
 from tabletune.reports import plot_length, plot_win_share, write_report
 
 
 def budget_of(game, effort, **settings):
-    with Lab() as lab:
-        return plan_budget(lab, load_study(game, settings), effort)
+    with Runner() as runner:
+        return plan_budget(runner, load_study(game, settings), effort)
 
 
 def test_even_a_quick_report_of_the_race_rests_on_a_million_games():

@@ -8,14 +8,14 @@ import pytest
 from report_helpers import RACE, RAFFLE
 
 from tabletune.analysis import load_study, run, tune
-from tabletune.analysis.tuning.knobs import read_knobs
+from tabletune.analysis.study.knobs import read_knobs
 from tabletune.analysis.tuning.outcomes import Design
 from tabletune.analysis.tuning.space import Space
-from tabletune.reports.document import Notice
-from tabletune.reports.placing import places
+from tabletune.reports.findings.placing import places
 from tabletune.reports.publishing import page_of
-from tabletune.reports.rendering import as_markdown
-from tabletune.reports.tuning_text import tuning_lines
+from tabletune.reports.render.document import Notice
+from tabletune.reports.render.rendering import as_markdown
+from tabletune.reports.terminal.tuning import tuning_lines
 
 DECK = "My deck\n\nArt,name,keep,count\nsun,Tip,1,4\nmoon,Bonus,2,4\n"
 

@@ -6,10 +6,10 @@ import pytest
 from report_helpers import MAZE, RACE, RAFFLE, about, findings, quoted, survey_of, write_deck
 
 from tabletune.analysis import compare, load_study, run
-from tabletune.analysis.survey.items import strengths
-from tabletune.reports.differences import comparison_findings
+from tabletune.analysis.experiments.items import strengths
+from tabletune.reports.findings.differences import comparison_findings
 from tabletune.reports.pages.balance import findings_of
-from tabletune.reports.text import result_lines
+from tabletune.reports.terminal.results import result_lines
 
 PICKER = Path(__file__).with_name("picker_game.py")
 PATIENT = {"bot.patient": {"base": "hasty", "patience": 4}}

@@ -1,0 +1,131 @@
+"""`check`: play test games with every safeguard on. It is the conformance suite for any game."""
+
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Unpack
+
+import numpy as np
+
+from ...sim.engine.kernel import Mode
+from ...sim.engine.schema.errors import GameError
+from ...sim.engine.schema.records import Words
+from ..inputs.problems import Problems
+from ..results.result import Result
+from ..runner.chunks import Plan
+from ..runner.loading import StudyLike, prepared
+from ..runner.runner import Options, Request, Runner
+from ..study.axes import check_values, read_axes
+from ..study.knobs import read_knobs
+from ..study.study import Study, at_players
+from .replay import retell
+
+_GAMES = 300
+_PYTHON_GAMES, _PYTHON_SECONDS = 30, 5
+
+
+@dataclass(frozen=True)
+class Checked:
+    """A study that passed. `passed` says what was tested, a sentence each."""
+
+    study: Study
+    result: Result
+    passed: list[str]
+    warnings: list[str]
+
+
+def _tables(study: Study) -> Iterator[Study]:
+    """The study's own table first, then each other bot, then the fewest and the most players."""
+    yield study
+    for name, bot in study.bots.items():
+        if not bot.search and {name} != set(study.values["bots"]):
+            yield study.set({"bots": [name]})
+    for players in sorted(set(study.game.players) - {study.players}):
+        yield at_players(study, players)
+
+
+def _read_what_may_vary(study: Study) -> None:
+    """Mistakes in [sweep] and [tune] would otherwise show only when those commands are run."""
+    problems = Problems(dict.fromkeys(study.section("sweep"), "[sweep]"))
+    with problems.about():
+        for axis in read_axes(study, study.section("sweep"), "[sweep]", fine=True):
+            with problems.about(axis.key):
+                check_values(study, axis)
+    with problems.about():
+        read_knobs(study, study.section("tune"))
+    problems.raise_any()
+
+
+def _rows(runner: Runner, study: Study, games: int, check: bool) -> tuple[Words, Result]:
+    chunks: list[Words] = []
+    try:
+        request = runner.one(
+            Request([study], games, on_rows=lambda _, rows: chunks.append(rows), check=check), "Checking"
+        )
+    except GameError as error:
+        if not str(error).startswith("Game "):
+            raise
+        bots = ", ".join(dict.fromkeys(study.values["bots"]))
+        raise GameError(f"With {study.players} players ({bots}): {error}") from error
+    return np.concatenate(chunks), request.results()[0]
+
+
+def _compare(expected: Words, found: Words, first: int, how: str) -> None:
+    differing = np.flatnonzero((expected[first : first + len(found)] != found).any(axis=1))
+    if len(differing):
+        raise GameError(f"Game {first + differing[0]} {how}")
+
+
+def check(
+    study: StudyLike, *, games: int | None = None, seed: int | None = None, **options: Unpack[Options]
+) -> Checked:
+    """Raises GameError, naming the game's number and the line, if the rules or a bot misbehave."""
+    study = prepared(study, games, seed)
+    _read_what_may_vary(study)
+    count = games or (10 if study.searches else _GAMES)
+    tables = list(_tables(study))
+    with Runner(**options) as runner:
+        count = count if runner.jit or games else 5
+        rows, result = _rows(runner, study, count, check=True)
+        results = [result, *(_rows(runner, table, count, check=True)[1] for table in tables[1:])]
+        passed = [
+            f"{count * len(tables):,} games at {len(tables)} tables: every action was legal, every index in range, "
+            f"{'every invariant held, ' * bool(study.game.invariant)}and no rule looped for ever.",
+            "No bot changed the state, or chose differently when "
+            + ("what it cannot see was redealt." if study.game.redeal else "the dice and piles to come were redealt."),
+        ]
+        for first in range(min(count, 20)):
+            alone = runner.play_one(Plan([study.simulator()], runner.mode(check=True), keep_rows=True), first)
+            _compare(rows, alone, first, "depends on the games played before it. Do the rules change the design?")
+        passed.append("A game's result depends on its number alone, not on what was played before it.")
+        if runner.jit and not study.searches:
+            passed.append(f"The first {_same_in_python(runner, study, rows)} games are the same in plain Python.")
+        told = retell(runner, study, 0, check=True)
+    if all(table.value("unfinished") == 1 for table in results):
+        raise GameError(
+            f"No game ends, whichever bot plays: game 0 was stopped at max_rounds = {study.values['max_rounds']}, "
+            "or in a turn that would not end. Do the rules reach end_turn(), and win() or finish()?"
+        )
+    warnings = list(result.warnings)
+    if not study.game.redeal and study.game.piles:
+        warnings.append("The game has no redeal(), so all but its piles counts as open: a bot may read any hand.")
+    if unworded := sorted({event["event"] for event in told.events if "values" in event} - set(study.game.events)):
+        warnings.append(f"`events` has no words for {', '.join(unworded)}, so replays show bare numbers, seats from 0.")
+    return Checked(study, result, passed, [*warnings, *_defaults_out_of_range(study)])
+
+
+def _defaults_out_of_range(study: Study) -> Iterator[str]:
+    for key, declared in study.game.params.items():
+        low, high = declared.bounds
+        if declared.takes_numbers and isinstance(declared.default, int | float) and not low <= declared.default <= high:
+            yield f"{key} is {declared.default} by default, but a study can only set it to {declared.allowed}."
+
+
+def _same_in_python(runner: Runner, study: Study, rows: Words) -> int:
+    plan, started = Plan([study.simulator()], Mode(jit=False), keep_rows=True), time.monotonic()
+    for number in range(min(len(rows), _PYTHON_GAMES)):
+        why = "plays differently in plain Python than compiled. Does a number outgrow 64 bits, or a global change?"
+        _compare(rows, runner.play_one(plan, number), number, why)
+        if time.monotonic() - started > _PYTHON_SECONDS:
+            break
+    return number + 1

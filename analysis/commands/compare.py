@@ -1,0 +1,215 @@
+"""`compare`: what a change did, measured on paired games."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Unpack
+
+from ...sim.engine.schema.errors import GameError, InputError
+from ..inputs.toml import flatten
+from ..results.paired import Difference
+from ..results.result import Result, Timing, as_json
+from ..runner.loading import StudyLike, prepared
+from ..runner.precision import check_precision, fill
+from ..runner.resuming import runner_and_folder
+from ..runner.runner import Options, Request
+from ..stats.estimates import Estimate
+from ..storage.manifest import NOTHING_STORED
+from ..study.edits import Edit, edits_from_keys, find_edits
+from ..study.study import Study, at_players
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from ..storage.ledger import Ledger
+
+
+@dataclass(frozen=True)
+class Alone:
+    """One of several edits, made by itself. If that design is invalid, it has an `error` instead."""
+
+    edit: str
+    difference: Difference | None
+    error: str | None = None
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """`difference[metric]` is B's figure minus A's, and `changes` says what differs between the studies."""
+
+    difference: Difference
+    changes: list[str]
+    alone: list[Alone]
+    notes: list[str]
+
+    @property
+    def a(self) -> Result:
+        return self.difference.a
+
+    @property
+    def b(self) -> Result:
+        return self.difference.b
+
+    @property
+    def different(self) -> bool:
+        """Whether any figure differs beyond noise, allowing for how many were looked at."""
+        return bool(self.difference.real)
+
+    @property
+    def table(self) -> "pd.DataFrame":
+        """A row a metric: a, b, their difference with its low and high, and whether it is `real`."""
+        import pandas as pd
+
+        rows = {}
+        for name in self.difference.metrics:
+            a, b, change = self.a[name], self.b[name], self.difference[name]
+            if a and b and change:
+                rows[name] = [a.value, b.value, *vars(change).values(), name in self.difference.real]
+        columns = ["a", "b", "difference", "low", "high", "real"]
+        return pd.DataFrame(list(rows.values()), list(rows), columns).rename_axis("metric")
+
+    def to_json(self) -> dict[str, Any]:
+        alone = [
+            {"edit": one.edit, "error": one.error, "difference": one.difference and _json(one.difference)}
+            for one in self.alone
+        ]
+        fields = {"a": self.a.to_json(), "b": self.b.to_json(), "difference": _json(self.difference)}
+        return fields | {
+            "changes": self.changes,
+            "different": self.different,
+            "real": self.difference.real,
+            "alone": alone,
+        }
+
+
+def _json(difference: Difference) -> dict[str, Any]:
+    known = set(difference.metrics)
+
+    def of(name: str) -> dict[str, float | None] | None:
+        return as_json(difference[name]) if name in known else None
+
+    plain = (
+        "first_player_advantage",
+        "seat_gap",
+        "draws",
+        "ties",
+        "unfinished",
+        "lead_changes",
+        "comeback",
+        "margin",
+    )
+    fields: dict[str, Any] = {name: of(name) for name in plain}
+    fields |= {name: of(f"{name}.mean") for name in ("turns", "rounds", "minutes", "score")}
+    fields |= {family: list(map(as_json, _by_seat(difference, family))) for family in ("win_share", "win_rate")}
+    for family in ("bots.", "roles.", "counters."):
+        fields[family[:-1]] = {
+            name.removeprefix(family): of(name) for name in difference.metrics if name.startswith(family)
+        }
+    return fields
+
+
+def _by_seat(difference: Difference, family: str) -> list[Estimate | None]:
+    return [difference[name] for name in difference.metrics if name.startswith(f"{family}.")]
+
+
+def _changes_in_wins(request: Request) -> list[Estimate | None]:
+    difference = request.differences()[0]
+    return _by_seat(difference, difference.a.wins_metric)
+
+
+class _Pairing:
+    """A, B, and where there are several edits, A with each alone: all on the same games."""
+
+    def __init__(self, a: Study, b: Study, keys: Sequence[str]) -> None:
+        if not (a.source.files and b.source.files) and a.game is not b.game:
+            raise InputError(f"{a.game.title} and {b.game.title} are different games, so their games cannot be paired.")
+        self.notes = [f"Both are played with A's seed, {a.seed}, so that their games pair."] * (a.seed != b.seed)
+        self.a, self.b = a, b.set({"seed": a.seed, "games": a.games})
+        self.edits = edits_from_keys(a, self.b, keys) if keys else find_edits(a, self.b)
+        self.alone = [self._try(edit) for edit in self.edits] if len(self.edits) > 1 else []
+        self.request = Request([a, self.b, *(study for study in self.alone if isinstance(study, Study))], a.games)
+
+    def _try(self, edit: Edit) -> Study | str:
+        try:
+            study = edit.apply(self.a)
+            study.simulator()
+        except GameError:
+            raise
+        except InputError as error:
+            return " ".join(error.problems)
+        return study
+
+    @property
+    def described(self) -> dict[str, Any]:
+        """For a result folder: what each of the order's designs is."""
+        alone = [
+            {"edit": edit.text, "error": made} if isinstance(made, str) else {"edit": edit.text}
+            for edit, made in zip(self.edits, self.alone, strict=False)
+        ]
+        return {"changes": [edit.text for edit in self.edits], "alone": alone, "notes": self.notes}
+
+
+def compare(
+    a: StudyLike,
+    b: StudyLike | None = None,
+    *,
+    vs: Mapping[str, Any] | None = None,
+    games: int | None = None,
+    seed: int | None = None,
+    precision: float | None = None,
+    out: str | Path | None = None,
+    overwrite: bool = False,
+    **options: Unpack[Options],
+) -> Comparison:
+    """Compare two studies or result folders, or one with itself changed by `vs`.
+
+    With `precision`, it plays until the difference in each win share is known to within that.
+    """
+    if b is None and not vs:
+        raise InputError("There is nothing to compare with. Name a second study, or add --vs KEY=VALUE.")
+    check_precision(precision)
+    first, changes = prepared(a, games, seed), flatten(vs or {}, "--vs")
+    second = first if b is None else prepared(b, games, seed)
+    if "players" in changes:
+        second = at_players(second, int(second.param("players").validate(changes["players"], "--vs: players") or 0))
+    keys = list(changes) if b is None else []
+    pairing = _Pairing(first, second.set(changes, "--vs"), keys)
+    pairing.b.simulator()
+    studies = {"study": pairing.a, "b": pairing.b}
+    with runner_and_folder(out, "compare", studies, keys, overwrite, options) as (runner, folder):
+
+        def record(request: Request) -> None:
+            if folder:
+                folder.record([{"key": request.key, "games": request.games, **pairing.described}])
+
+        cap = None if games is None else first.games
+        fill(runner, pairing.request, precision, cap, _changes_in_wins, record)
+        if folder:
+            stored = stored_comparison(pairing.a, pairing.b, folder.manifest, folder.ledger)
+            folder.write_table("differences", stored.table.reset_index())
+        return _comparison(pairing.request, pairing.described, runner.timing)
+
+
+def stored_comparison(a: Study, b: Study, manifest: dict[str, Any], ledger: "Ledger") -> Comparison:
+    """The edits are as the folder lists them: a later release might find them in another order."""
+    design = manifest["designs"][-1] if manifest["designs"] else None
+    totals = ledger.best(design["key"], design["games"]) if design else None
+    if design is None or totals is None:
+        raise InputError(NOTHING_STORED)
+    pairing = _Pairing(a, b, manifest["asks"])
+    remade = {edit.text: made for edit, made in zip(pairing.edits, pairing.alone, strict=False)}
+    played = [one["edit"] for one in design["alone"] if "error" not in one]
+    # A study only lends a result its names and targets, so A can stand in for one that cannot be made again.
+    studies = [
+        made if isinstance(made := remade.get(edit), Study) else at_players(a, tally.column_map.players)
+        for edit, tally in zip(played, totals.tallies[2:], strict=True)
+    ]
+    return _comparison(Request([a, b, *studies], totals.games, totals=totals), design)
+
+
+def _comparison(request: Request, described: Mapping[str, Any], timing: Timing | None = None) -> Comparison:
+    together, *apart = request.differences(timing)
+    alone = [
+        Alone(one["edit"], None if "error" in one else apart.pop(0), one.get("error")) for one in described["alone"]
+    ]
+    return Comparison(together, described["changes"], alone, described["notes"])

@@ -1,0 +1,64 @@
+"""`init`: a folder to start from."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from ...configs import TEMPLATE
+from ...sim.engine.schema.errors import InputError
+from ...sim.engine.schema.params import Param, show
+from ..inputs.games import find_game
+from ..runner.loading import load_study
+from ..storage.writing import write_file
+from ..study.keys import design_keys
+from ..study.study import Study
+
+
+def _commented(name: str, param: Param) -> Iterator[str]:
+    yield f"# {param.meaning}{' (assumed)' * param.assumed}. Allowed: {param.allowed}."
+    yield f"# {name} = {show(param.default)}"
+
+
+def _study_lines(study: Study) -> Iterator[str]:
+    game = study.game
+    yield f"# A study of {game.title}. To change a value, remove the # before its key."
+    yield "# Try: tabletune check study.toml, then tabletune report study.toml\n"
+    yield f"game = {show(study.source.name)}\nplayers = {study.players}\nseed = 1"
+    yield f"# games = {study.games:_}"
+    yield f"# One bot for every seat, or one a seat: {', '.join(study.bots)}."
+    yield f"bots = {show(study.values['bots'][:1])}"
+    tables: dict[str, list[str]] = {"": []}
+    for spec in game.sheets.values():
+        lines = tables.setdefault(spec.group, [])
+        if spec.file:
+            lines += ["# An assumed stand-in: type the real one into it."] * spec.assumed
+            lines.append(f"file = {show(spec.file.name)}")
+        elif spec.example:
+            lines.append(f"# {spec.example.name} is an example, and is NOT used until you remove the # below.")
+            lines.append(f"# file = {show(spec.example.name)}")
+    for key, param in design_keys(game, study.tables).items():
+        table, _, name = key.partition(".") if "." in key else ("", "", key)
+        tables.setdefault(table, []).extend(_commented(name, param))
+    for table, lines in tables.items():
+        yield from [f"\n[{table}]"] * bool(table) + lines
+    yield f"\n# The range that each figure should fall in. `tabletune params {study.source.name}` lists them."
+    yield "[targets]"
+    yield from (f"{metric} = {show(list(wanted))}" for metric, wanted in study.targets.at(study.players).items())
+
+
+def init(game: str, folder: str | Path) -> list[Path]:
+    """Write a commented study and its sheets. The game "custom" also gets its rules, in Python."""
+    if game == "custom":
+        files = {path.name: path.read_bytes() for path in sorted(TEMPLATE.glob("*.*"))}
+    elif game.endswith(".py"):
+        raise InputError(f"init takes a shipped game or custom. {game} can be run as it is, in place of a study.")
+    else:
+        study = load_study(find_game(game, Path(), "").name)
+        sheets = [path for spec in study.game.sheets.values() if (path := spec.file or spec.example)]
+        files = {"study.toml": ("\n".join(_study_lines(study)) + "\n").encode()}
+        files |= {path.name: path.read_bytes() for path in sheets}
+    paths = [Path(folder) / name for name in files]
+    if taken := [str(path) for path in paths if path.exists()]:
+        raise InputError(f"{', '.join(taken)} would be overwritten, so nothing was written. Choose another folder.")
+    for path in paths:
+        write_file(path, files[path.name])
+    return paths

@@ -1,0 +1,233 @@
+"""The points of a sweep, and the table of their figures."""
+
+import json
+import math
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import asdict, dataclass, field
+from functools import cached_property, lru_cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from ..results.result import MANY_UNFINISHED, Result, Timing
+from ..stats.tally import Totals
+from ..storage.packing import pack, unpack
+from ..storage.spill import SpillFile, Ticket
+from ..study.study import Study, at_players
+from ..study.targets import Status
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+# Beyond this, a table has no columns for the counters of each card, item or space.
+MOST_POINTS_IN_FULL = 10_000
+_NO_FIGURE = (math.nan,) * 3
+_ENDS = ("", ".low", ".high")
+
+
+@dataclass(frozen=True)
+class Origin:
+    """What the points of one sweep have in common."""
+
+    study: Study
+    copies: Mapping[str, Path] = field(default_factory=dict)  # a result folder's own, of sheets that are swept
+    spill: SpillFile = field(default_factory=SpillFile)
+
+
+@dataclass(eq=False, slots=True)
+class Point:
+    """One design of a sweep. If it is invalid, it has an `error` and no result."""
+
+    set: dict[str, Any]
+    _origin: Origin = field(repr=False)
+    error: str | None = None
+    games: int = 0
+    status: Status | None = None  # of its targets, taken together
+    room: float = field(default=0, repr=False)  # the least of its verdicts'
+    statuses: tuple[tuple[str, Status], ...] = field(default=(), repr=False)  # of each target, by its metric
+    # Totals and figures are set aside, so that 100,000 points fit in memory.
+    _totals: Ticket | None = field(default=None, repr=False)
+    _figures: Ticket | None = field(default=None, repr=False)
+    _metrics: tuple[str, ...] = field(default=(), repr=False)
+
+    @property
+    def study(self) -> Study:
+        base, players = self._origin.study, self.set.get("players")
+        if type(players) is int and base.game.players[0] <= players <= base.game.players[1]:
+            base = at_players(base, players)
+        return base.set({key: self._copied(v) if key.endswith(".file") else v for key, v in self.set.items()})
+
+    @property
+    def result(self) -> Result | None:
+        totals = self.totals
+        return Result(self.study, totals.tallies[0]) if totals else None
+
+    @property
+    def totals(self) -> Totals | None:
+        return unpack(self._totals.read()) if self._totals else None
+
+    @property
+    def key(self) -> str:
+        """Its name in a result folder."""
+        return json.dumps(self.set, sort_keys=True)
+
+    def keep(self, study: Study, totals: Totals) -> Result:
+        """Take in what was played. `study` is this point's own, which the caller has at hand."""
+        result = Result(study, totals.tallies[0])
+        self._metrics = _shared(tuple(result.metrics))
+        figures = [(e.value, e.low, e.high) if (e := result[name]) else _NO_FIGURE for name in self._metrics]
+        self._figures = self._origin.spill.put(np.array(figures, float).tobytes())
+        self._totals = self._origin.spill.put(pack(totals))
+        verdicts = result.verdicts
+        statuses = {verdict.status for verdict in verdicts}
+        self.status = "missed" if "missed" in statuses else "met" if statuses == {"met"} else "too close to call"
+        self.statuses = _shared(tuple((verdict.metric, verdict.status) for verdict in verdicts))
+        self.games, self.room = result.games, min(verdict.room for verdict in verdicts)
+        return result
+
+    def _copied(self, paths: Any) -> Any:
+        return list(map(self._copied, paths)) if isinstance(paths, list) else self._origin.copies.get(paths, paths)
+
+
+@lru_cache(maxsize=256)
+def _shared(things: tuple[Any, ...]) -> tuple[Any, ...]:
+    """One copy for all the points that have the same."""
+    return things
+
+
+class Sweep:
+    def __init__(self, study: Study, keys: Sequence[str], points: Sequence[Point], timing: Timing) -> None:
+        self.study, self.keys, self.points, self.timing = study, list(keys), list(points), timing
+        self._stored: Sweep | None = None
+
+    def __repr__(self) -> str:
+        return f"<Sweep of {', '.join(self.keys)}: {len(self.points):,} points>"
+
+    @property
+    def stored(self) -> "Sweep":
+        """With a result folder: all the points in it, those of earlier commands too."""
+        return self._stored or self
+
+    @property
+    def missed(self) -> bool:
+        """Whether every point clearly misses a target."""
+        return all(point.status == "missed" for point in self.points if point.games)
+
+    @cached_property
+    def standings(self) -> dict[str, Counter[Status]]:
+        """For each metric with a target, at how many points it has each status."""
+        found: dict[str, Counter[Status]] = {}
+        for statuses, points in Counter(point.statuses for point in self.points).items():
+            for metric, status in statuses:
+                found.setdefault(metric, Counter())[status] += points
+        return found
+
+    @cached_property
+    def by_sheet(self) -> list[Study]:
+        """The study; or where the sweep chooses among sheets, one of the studies that played each."""
+        groups = [spec.group for spec in self.study.game.sheets.values()]
+        choosing = tuple(f"{group}.{ending}" for group in groups for ending in ("file", "sheet", "columns."))
+        keys = [key for key in self.keys if key.startswith(choosing)]
+        if not keys:
+            return [self.study]
+        each = {repr([point.set[key] for key in keys]): point for point in self.points if point.games}
+        return [point.study for point in each.values()]
+
+    @property
+    def notes(self) -> list[str]:
+        study = self.study
+        notes = list(dict.fromkeys(note for one in self.by_sheet for note in one.notes if note not in study.notes))
+        if cells := [key for key in self.keys if key.split(".")[0] in study.tables and key not in study.values]:
+            notes.append(f"The sweep overrides the sheet's own {', '.join(cells)}.")
+        if "players" not in self.keys and study.targets.counts(study.players) != [study.players]:
+            notes.append(f"Targets are judged at {study.players} players alone. Vary players to judge other counts.")
+        return notes
+
+    @property
+    def stalled(self) -> int:
+        """At how many points over 1% of the games are unfinished."""
+        return int((self.table["unfinished"] > MANY_UNFINISHED).sum())
+
+    @property
+    def warnings(self) -> list[str]:
+        warnings, points = [], len(self.points)
+        if invalid := sum(bool(point.error) for point in self.points):
+            warnings.append(f"{invalid:,} of {points:,} designs are invalid, and were not played.")
+        if self.stalled:
+            warnings.append(f"At {self.stalled:,} of {points:,} designs, over 1% of games are unfinished.")
+        return warnings
+
+    @cached_property
+    def table(self) -> "pd.DataFrame":
+        """A row a point: its keys, `games`, `targets`, `error`, and each metric with `.low` and `.high`.
+
+        A key that has a metric's name, or one of those three, is in the column `set.<key>`.
+        """
+        import pandas as pd
+
+        metrics = self._tabled_metrics()
+        places = {name: index for index, name in enumerate(metrics)}
+
+        @lru_cache(maxsize=256)
+        def moves(names: tuple[str, ...]) -> tuple[Any, Any]:
+            kept = [index for index, name in enumerate(names) if name in places]
+            return np.array(kept), np.array([places[names[index]] for index in kept])
+
+        cells = np.full((len(self.points), len(metrics), 3), np.nan)
+        for row, point in zip(cells, self.points, strict=True):
+            if point._figures:
+                source, target = moves(point._metrics)
+                row[target] = np.frombuffer(point._figures.read()).reshape(-1, 3)[source]
+        head = {self.columns[key]: _one_type([point.set[key] for point in self.points]) for key in self.keys}
+        head["games"] = [point.games for point in self.points]
+        head["targets"] = [point.status for point in self.points]
+        head["error"] = [point.error for point in self.points]
+        names = [name + end for name in metrics for end in _ENDS]
+        table = pd.DataFrame(cells.reshape(len(cells), -1), columns=names, copy=False)
+        for place, (name, column) in enumerate(head.items()):
+            table.insert(place, name, column)
+        return table
+
+    @cached_property
+    def columns(self) -> dict[str, str]:
+        """Each key's column in the table."""
+        taken = {"games", "targets", "error", *(name + end for name in self._tabled_metrics() for end in _ENDS)}
+        return {key: f"set.{key}" if key in taken else key for key in self.keys}
+
+    def _tabled_metrics(self) -> list[str]:
+        lists = {id(point._metrics): point._metrics for point in self.points}
+        metrics = list(dict.fromkeys(name for names in lists.values() for name in names))
+        if len(self.points) <= MOST_POINTS_IN_FULL:
+            return metrics
+        wanted = self.standings
+        return [
+            name for name in metrics if name in wanted or not (name.startswith("counters.") and name.count(".") > 1)
+        ]
+
+    def to_json(self) -> dict[str, Any]:
+        """Invalid points are listed apart, so that every entry of `points` has figures."""
+        return {"points": list(self._points_json()), **self._rest_json()}
+
+    def json_pieces(self, **more: Any) -> Iterator[str]:
+        """The text of `to_json`, with `more` fields, a point at a time: the whole may not fit in memory."""
+        yield '{"points": ['
+        for index, point in enumerate(self._points_json()):
+            yield (", " if index else "") + json.dumps(point, allow_nan=False)
+        yield "], " + json.dumps(self._rest_json() | more, allow_nan=False).removeprefix("{")
+
+    def _points_json(self) -> Iterator[dict[str, Any]]:
+        return ({"set": point.set, **result.to_json()} for point in self.points if (result := point.result))
+
+    def _rest_json(self) -> dict[str, Any]:
+        invalid = [{"set": point.set, "error": point.error} for point in self.points if point.error]
+        return {"invalid": invalid, "timing": asdict(self.timing)}
+
+
+def _one_type(values: list[Any]) -> list[Any]:
+    """Parquet wants one type a column, so a mix of words, numbers and lists becomes text."""
+    kinds = set(map(type, values))
+    if kinds <= {int, float} or kinds in ({bool}, {str}):
+        return values
+    return [value if isinstance(value, str) else json.dumps(value, ensure_ascii=False) for value in values]

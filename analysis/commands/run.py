@@ -1,0 +1,79 @@
+"""`run`: the figures of one design."""
+
+from contextlib import nullcontext
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Unpack
+
+from ...sim.engine.schema.errors import InputError
+from ..results.result import Result
+from ..runner.loading import StudyLike, prepared
+from ..runner.precision import check_precision, fill
+from ..runner.resuming import runner_and_folder
+from ..runner.runner import Options, Request
+from ..storage.manifest import NOTHING_STORED
+from ..storage.per_game import per_game_writer
+from ..study.study import Study, at_players
+
+if TYPE_CHECKING:
+    from ..storage.folder import Folder
+    from ..storage.ledger import Ledger
+
+
+def run(
+    study: StudyLike,
+    *,
+    games: int | None = None,
+    seed: int | None = None,
+    precision: float | None = None,
+    per_game: str | Path | None = None,
+    out: str | Path | None = None,
+    overwrite: bool = False,
+    **options: Unpack[Options],
+) -> Result:
+    """Play a study's games, and also at any other player counts that its targets name.
+
+    With `precision`, it plays until each win share is known to within that, and `games` is the most.
+    `per_game` is a Parquet or CSV file for a row a game, and `out` a result folder to write or extend.
+    """
+    study = prepared(study, games, seed)
+    check_precision(precision)
+    counts = [count for count in study.targets.counts(study.players) if count != study.players]
+    requests = [Request([at_players(study, count)], study.games) for count in (study.players, *counts)]
+    simulators = [request.simulators[0] for request in requests]  # an invalid design is refused before any is played
+    with (
+        per_game_writer(per_game, simulators[0]) if per_game is not None else nullcontext() as on_rows,
+        runner_and_folder(out, "run", {"study": study}, None, overwrite, options) as (runner, folder),
+    ):
+        requests[0].on_rows = on_rows
+
+        def record(request: Request) -> None:
+            if folder:
+                folder.record([{"key": request.key, "games": request.games, "players": request.studies[0].players}])
+
+        cap = None if games is None else study.games
+        for request in requests:
+            fill(runner, request, precision, cap, lambda request: request.results()[0].wins, record)
+        result, *others = (request.results(runner.timing)[0] for request in requests)
+        result.other_counts = {other.study.players: other for other in others}
+        if folder:
+            _write_tables(folder, stored_run(study, folder.manifest, folder.ledger))
+    return result
+
+
+def stored_run(study: Study, manifest: dict[str, Any], ledger: "Ledger") -> Result:
+    results = {}
+    for design in manifest["designs"]:
+        request = Request([at_players(study, design["players"])], design["games"])
+        request.totals = ledger.best(design["key"], design["games"])
+        if request.totals:
+            results[design["players"]] = request.results()[0]
+    if study.players not in results:
+        raise InputError(NOTHING_STORED)
+    result = results.pop(study.players)
+    result.other_counts = results
+    return result
+
+
+def _write_tables(folder: "Folder", result: Result) -> None:
+    folder.write_table("results", result.table.reset_index())
+    folder.write_table("lengths", result.distribution("turns"))

@@ -1,0 +1,114 @@
+"""How many games each experiment gets. The numbers follow from the study alone, so a report is reproducible."""
+
+from dataclasses import dataclass
+
+from ...sim.engine.schema.errors import InputError, did_you_mean
+from ..runner.runner import Runner
+from ..study.study import Study
+from .card_list import card_list_of
+
+# Seconds of play on two cores, which leaves time for drawing.
+EFFORTS = {"quick": 10, "standard": 100, "deep": 800}
+_CORES = 2
+# For a game that declares no pace: turns a second, on one core.
+_TURN_PACE = 4_000_000
+# Setting a game up and tallying it costs about as much as this many turns.
+_TURNS_OF_OVERHEAD = 5
+# A game is slow if one core plays fewer than this many a second.
+_SLOW_PACE = 30_000
+_FEWEST_GAMES = 20
+
+
+@dataclass(frozen=True)
+class _Claim:
+    weight: float  # its part of the games, against the other experiments that are run
+    effort: str  # the least that includes it
+    effort_if_slow: str
+
+
+_CLAIMS = {
+    "headline": _Claim(20, "quick", "quick"),
+    "story": _Claim(3, "quick", "quick"),
+    "counts": _Claim(15, "quick", "quick"),
+    "dear_items": _Claim(10, "quick", "quick"),
+    "items": _Claim(45, "quick", "standard"),
+    "rulings": _Claim(12, "quick", "standard"),
+    "other_bots": _Claim(6, "quick", "standard"),
+    "ladder": _Claim(3, "quick", "standard"),
+    "tournament": _Claim(4, "quick", "standard"),
+    "prices": _Claim(20, "standard", "deep"),
+    "search": _Claim(30, "standard", "deep"),
+}
+
+
+@dataclass(frozen=True)
+class Budget:
+    headline: int
+    shares: dict[str, float]  # the games of each other experiment that is to be run
+    left_out: dict[str, str]  # experiments that need more effort, and the effort that they need
+    turns: float  # in a game, roughly
+
+    def games(self, experiment: str, designs: int = 1, part: float = 1, cost: float = 1) -> int:
+        """The games for each of `designs`, from `part` of an experiment's share, at `cost` ordinary games each."""
+        return min(self.headline, _rounded(self.shares[experiment] * part / max(designs, 1) / cost))
+
+
+def _rounded(games: float) -> int:
+    return max(_FEWEST_GAMES, int(float(f"{games:.1e}")))
+
+
+def search_cost(study: Study, bot: str, turns: float) -> float:
+    """About how many ordinary games' work one searching seat adds to a game."""
+    search = study.bots[bot].search
+    if not search:
+        return 0
+    turns_a_playout = min(search["depth"] or turns, turns / 2)
+    decisions_a_turn = 3
+    return float(search["playouts"] * turns_a_playout * decisions_a_turn / study.players)
+
+
+def check_effort(effort: str) -> None:
+    if effort not in EFFORTS:
+        raise InputError(f'effort is "{effort}", but must be quick, standard or deep.{did_you_mean(effort, EFFORTS)}')
+
+
+def _possible(study: Study, games_finish: bool) -> list[str]:
+    """The experiments that can tell something about this design."""
+    card_list, (fewest, most) = card_list_of(study), study.game.players
+    needs = {
+        "counts": fewest < most,
+        "dear_items": card_list and card_list.dear,
+        "items": games_finish and card_list,
+        "prices": games_finish and card_list and card_list.priced,
+        "ladder": games_finish,
+        "tournament": games_finish and study.players > 1,
+        "search": games_finish and not study.searches,
+    }
+    return [experiment for experiment in _CLAIMS if needs.get(experiment, True)]
+
+
+def plan_budget(runner: Runner, study: Study, effort: str) -> Budget:
+    (pilot,) = runner.results([study], min(study.games, 4 if study.searches else 200), "Sizing up")
+    turns, unfinished = pilot.turns_played / pilot.games, pilot.value("unfinished")
+    # A turn that never ends counts as one turn, but takes as long as many.
+    work = max(turns, unfinished * study.values["max_turn_steps"] / 3) + _TURNS_OF_OVERHEAD
+    work *= 1 + sum(search_cost(study, bot, turns) for bot in study.values["bots"])
+    pace = (study.game.turn_pace or _TURN_PACE) / work
+    affordable = EFFORTS[effort] * _CORES * pace
+
+    needed = {
+        experiment: _CLAIMS[experiment].effort_if_slow if pace < _SLOW_PACE else _CLAIMS[experiment].effort
+        for experiment in _possible(study, unfinished < 1)
+    }
+    left_out = {experiment: least for experiment, least in needed.items() if EFFORTS[least] > EFFORTS[effort]}
+    weights = {experiment: _CLAIMS[experiment].weight for experiment in needed if experiment not in left_out}
+
+    # The headline is the study's own run, as `tabletune run` gives it, unless a slow game cannot afford that.
+    headline = study.games
+    if "games" not in study.given and pace < _SLOW_PACE:
+        headline = min(headline, _rounded(affordable * weights["headline"] / sum(weights.values())))
+    least_left = 1 - weights["headline"] / sum(weights.values())
+    left = max(affordable - headline, affordable * min(least_left, 0.5))
+    del weights["headline"]
+    shares = {experiment: left * weight / sum(weights.values()) for experiment, weight in weights.items()}
+    return Budget(headline, shares, left_out, turns)

@@ -1,0 +1,87 @@
+"""The cards or items of a design: the rows of its first sheet with names."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from statistics import median, median_high
+
+from ...sim.engine.schema.params import key_of
+from ...sim.engine.schema.sheets import Row, SheetSpec
+from ..results.result import Result
+from ..stats.estimates import Estimate
+from ..study.study import Study
+
+# A price is far above the rest when it is over this many times the middling one.
+_DEAR = 3
+# One goes unused when it is used in fewer than one game in this many.
+RARE = 50
+
+
+@dataclass(frozen=True)
+class CardList:
+    sheet: str
+    spec: SheetSpec
+    rows: dict[str, Row]  # by name, without those that the design leaves out
+
+    @property
+    def priced(self) -> bool:
+        return bool(self.spec.price and self.spec.used)
+
+    @property
+    def middling_price(self) -> float:
+        return max(1, median_high(map(self.price, self.rows)))
+
+    @property
+    def dear(self) -> list[str]:
+        return [name for name in self.rows if self.priced and self.price(name) > _DEAR * self.middling_price]
+
+    @cached_property
+    def twins(self) -> dict[str, tuple[str, ...]]:
+        """For each one, those that differ from it only in name and copies, itself among them."""
+        # The column that takes a row out of the game may be an effect too, so only `count` is left out.
+        effects = [key for key, column in self.spec.columns.items() if key != "count" and column.kind is not str]
+        alike: dict[object, list[str]] = {}
+        for name, row in self.rows.items():
+            cells = tuple(row.get(key) for key in effects)
+            # With no effect in the sheet, the rules may tell rows apart by their numbers alone.
+            alike.setdefault(cells if effects else name, []).append(name)
+        return {name: tuple(names) for names in alike.values() for name in names}
+
+    def removal(self, name: str) -> dict[str, int]:
+        """The setting that takes one out of the game. A sheet without that column refuses it."""
+        return {f"{self.key(name)}.{self.spec.frequency}": 0}
+
+    def key(self, name: str) -> str:
+        return f"{self.sheet}.{key_of(name)}"
+
+    def price(self, name: str) -> float:
+        return float(self.rows[name][self.spec.price])
+
+    def paid(self, result: Result, name: str) -> float:
+        """The mean price paid, if a counter such as `price_paid` has it, or else the listed price."""
+        counter = f"{self.spec.price}_paid"
+        declared = result.study.game.counters.get(counter)
+        paid = result[f"counters.{counter}.{key_of(name)}"] if declared and declared.over else None
+        return paid.value if paid else self.price(name)
+
+    def uses(self, result: Result, name: str, tests: int = 1) -> Estimate | None:
+        """Plays or purchases in a game, by all players together, if the game counts them."""
+        return result.estimate(f"counters.{self.spec.used}.{key_of(name)}", tests) if self.spec.used else None
+
+    def rare_below(self, result: Result) -> float:
+        """In a large deck every card is rare, and that is no fault of any one."""
+        uses = [used.value for name in self.rows if (used := self.uses(result, name)) and used.value]
+        return min(1 / RARE, median(uses) / 10) if uses else 1 / RARE
+
+    def unused(self, result: Result, surely: bool = False) -> list[str]:
+        """Those that this table's bots hardly ever use, so that its games say nothing of their worth."""
+        rare, tests = self.rare_below(result), len(self.rows) if surely else 1
+        uses = {name: used for name in self.rows if (used := self.uses(result, name, tests))}
+        return [name for name, used in uses.items() if (used.high if surely else used.value) < rare]
+
+
+def card_list_of(study: Study) -> CardList | None:
+    for sheet, spec in study.game.sheets.items():
+        if spec.named:
+            rows = {row["name"]: row for row in study.tables[sheet][0].rows if row.get(spec.frequency, 1)}
+            return CardList(sheet, spec, rows) if rows else None
+    return None

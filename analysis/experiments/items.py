@@ -1,0 +1,198 @@
+"""What each card or item does, by experiment on paired games."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from statistics import median
+
+from ...sim.engine.kernel import uses
+from ...sim.engine.rules.state import may_use
+from ..results.paired import Difference
+from ..results.result import Result
+from ..runner.runner import Request, Runner
+from ..stats.estimates import Estimate
+from ..study.study import Study
+from .budget import Budget
+from .card_list import CardList
+from .variations import LOOKS, PROBE, PROBE_WINS, other_tables, try_set, with_probe
+
+# The least that matters: a point of win share, and this share of a game's length.
+MATTERS, MATTERS_TO_LENGTH = 0.01, 0.02
+# One is too strong when it gains so many times more than a typical helpful one. Cards are drawn by luck and meant to
+# differ, use for use. Prices are there to even items out, so less is allowed coin for coin.
+_STRONG_FOR_A_USE, _STRONG_FOR_A_COIN = 4, 2
+
+_FIRST_LOOK, _SECOND_LOOK, _OTHER_BOTS, _AT_RANDOM = 0.55, 0.35, 0.1, 0.1
+_TRIAL_GAMES = 20
+_ITEMS_A_REQUEST = 8
+_MOST_RETESTED = 3
+
+
+@dataclass(frozen=True)
+class Item:
+    name: str
+    games: int
+    outlay: float  # what the table puts into it in a game: its uses, times the price paid if it has one
+    limit: float  # the multiple of a typical one's gain at which it is too strong
+    removed: Difference | None  # the game without it, minus the game with it
+    barred: Difference | None  # the game in which one player may not use it, minus the usual game
+    unused: bool = False  # by the bots that played
+    twins: tuple[str, ...] = ()  # those with the same effects, itself among them
+    # If it is too strong: the same experiment at tables of other bots.
+    for_other_bots: dict[str, "Item"] = field(default_factory=dict)
+
+    @property
+    def worth(self) -> Estimate | None:
+        return self.worth_among(1)
+
+    def worth_among(self, tests: int) -> Estimate | None:
+        """The win chance that a player loses by being barred from it. None where the games cannot tell."""
+        change = self.barred.change(PROBE_WINS, tests) if self.barred else None
+        # Bots lose nothing by being barred from what they pass over, however good it is. But it may count while held.
+        if change is None or (self.unused and change.low <= 0 <= change.high):
+            return None
+        return negated(change)
+
+    @property
+    def worth_to(self) -> dict[str, Estimate | None]:
+        return {bot: item.worth for bot, item in self.for_other_bots.items()}
+
+
+def negated(change: Estimate) -> Estimate:
+    return Estimate(0 - change.value, -change.high, -change.low)
+
+
+def sure_worths(items: Sequence[Item]) -> dict[str, Estimate]:
+    """Each one's worth, in intervals that all hold together."""
+    return {item.name: worth for item in items if (worth := item.worth_among(LOOKS * len(items)))}
+
+
+def _as_one(item: Item, worths: Mapping[str, Estimate], outlays: Mapping[str, float]) -> list[str]:
+    """It and its twins, which luck alone must not give different verdicts. Unless they plainly do differ."""
+    twins = [name for name in item.twins if name in worths]
+    lowest = max((worths[name].low / outlays[name] for name in twins), default=math.inf)
+    agree = all(worths[name].high / outlays[name] >= lowest for name in twins)
+    return twins if twins and agree else [item.name]
+
+
+def strengths(items: Sequence[Item]) -> dict[str, Estimate]:
+    """For each one that surely matters: how many times a typical helpful one's gain it gives, for its outlay."""
+    worths, sure = {item.name: worth for item in items if (worth := item.worth)}, sure_worths(items)
+    outlays, found = {item.name: item.outlay for item in items}, {}
+    for item in (item for item in items if item.name in sure):
+        names = _as_one(item, sure, outlays)
+        value, low, high = (sum(getattr(sure[name], end) for name in names) for end in ("value", "low", "high"))
+        others = {other: its for other, its in worths.items() if other not in names}
+        if low <= MATTERS or not others:
+            continue
+        # Those that may do nothing are no yardstick: beside them, anything would look strong.
+        helpful = [its.value / outlays[other] for other, its in others.items() if its.low > 0]
+        # With none clearly helpful, the yardstick is the most that a middling one could be doing either way.
+        typical = median(helpful or [max(its.high, -its.low) / outlays[other] for other, its in others.items()])
+        outlay = sum(outlays[name] for name in names)
+        found[item.name] = Estimate(*(end / outlay / typical for end in (value, low, high)))
+    return found
+
+
+def too_strong(items: Sequence[Item]) -> dict[str, float]:
+    """Those that are surely too strong, strongest first, each with its multiple of a typical one."""
+    found = {name: times.value for name, times in strengths(items).items() if times.low > items[0].limit}
+    return dict(sorted(found.items(), key=lambda pair: -pair[1]))
+
+
+def measure_items(runner: Runner, headline: Result, card_list: CardList, budget: Budget) -> list[Item]:
+    """All get the same games at first. Those left unsettled are then measured again, on more and fresh ones."""
+    study, names = headline.study, list(card_list.rows)
+    games = budget.games("items", _designs_for(names), _FIRST_LOOK)
+    items = {item.name: item for item in _measure(runner, with_probe(study), headline, card_list, names, games)}
+
+    unsettled = _unsettled(list(items.values()))
+    again = budget.games("items", _designs_for(unsettled), _SECOND_LOOK)
+    if unsettled and again > games:
+        fresh = with_probe(study).set({"seed": study.other_seed("items")})
+        items |= {item.name: item for item in _measure(runner, fresh, headline, card_list, unsettled, again)}
+
+    strong = list(too_strong(list(items.values())))[:_MOST_RETESTED]
+    tables = other_tables(study) if strong else {}
+    for bot, item in _at_other_tables(runner, tables, card_list, [items[name] for name in strong], budget, _OTHER_BOTS):
+        items[item.name].for_other_bots[bot] = item
+    return list(items.values())
+
+
+def _designs_for(names: Sequence[str]) -> int:
+    """Two for each, and the unchanged game once for each batch."""
+    return 2 * len(names) + -(-len(names) // _ITEMS_A_REQUEST)
+
+
+def _unsettled(items: Sequence[Item]) -> list[str]:
+    """Those that may or may not be too strong; or if there are none, those that may or may not matter."""
+    worths = sure_worths(items)
+    doubtful = [name for name, times in strengths(items).items() if times.low <= items[0].limit < times.high]
+    return doubtful or [name for name, worth in worths.items() if worth.low <= MATTERS < worth.high]
+
+
+def _outlay(headline: Result, card_list: CardList, name: str) -> float:
+    used = card_list.uses(headline, name)
+    times = max(used.value, 1 / headline.games) if used else card_list.rows[name].get(card_list.spec.frequency, 1)
+    return float(times * (max(card_list.paid(headline, name), 1) if card_list.spec.price else 1))
+
+
+def _barring(base: Study, name: str) -> Study:
+    return base.set({f"bot.{PROBE}.without": name})
+
+
+def _measure(
+    runner: Runner, base: Study, headline: Result, card_list: CardList, names: Sequence[str], games: int
+) -> Iterator[Item]:
+    can_bar, limit = uses(base.game, may_use), _STRONG_FOR_A_COIN if card_list.spec.price else _STRONG_FOR_A_USE
+
+    def designs(name: str) -> tuple[Study | None, Study | None]:
+        return try_set(base, card_list.removal(name)), _barring(base, name) if can_bar else None
+
+    def requests() -> Iterator[Request]:
+        for start in range(0, len(names), _ITEMS_A_REQUEST):
+            batch = {name: designs(name) for name in names[start : start + _ITEMS_A_REQUEST]}
+            yield Request([base, *(design for pair in batch.values() for design in pair if design)], games, batch)
+
+    for request in runner.play(requests(), games * _designs_for(names), f"Testing {card_list.sheet}"):
+        differences, unused = iter(request.differences()), card_list.unused(headline)
+        for name, pair in request.tag.items():
+            removed, barred = (next(differences) if design else None for design in pair)
+            outlay = _outlay(headline, card_list, name)
+            yield Item(name, games, outlay, limit, removed, barred, name in unused, card_list.twins[name])
+
+
+def _at_other_tables(
+    runner: Runner, tables: Mapping[str, Study], card_list: CardList, items: Sequence[Item], budget: Budget, part: float
+) -> Iterator[tuple[str, Item]]:
+    """What barring a player from each does, with another bot in every seat."""
+    designs = len(tables) * (len(items) + 1)
+    games = budget.games("items", designs, part)
+    requests = [
+        Request([base, *(_barring(base, item.name) for item in batch)], games, (bot, batch))
+        for bot, base in zip(tables, map(with_probe, tables.values()), strict=True)
+        for batch in (items[start : start + _ITEMS_A_REQUEST] for start in range(0, len(items), _ITEMS_A_REQUEST))
+    ]
+    for request in runner.play(
+        requests, games * sum(len(request.studies) for request in requests), "Asking other bots"
+    ):
+        (bot, batch), unused = request.tag, card_list.unused(request.results()[0])
+        for item, barred in zip(batch, request.differences(), strict=True):
+            yield bot, replace(item, games=games, barred=barred, unused=item.name in unused, for_other_bots={})
+
+
+def measure_unused(
+    runner: Runner, headline: Result, card_list: CardList, items: Sequence[Item], budget: Budget
+) -> dict[str, Item]:
+    """What those that the bots pass over are worth to players who choose at random, and so do try them."""
+    names = card_list.unused(headline, surely=True)
+    unused = [item for item in items if item.name in names and item.barred]
+    if not unused:
+        return {}
+    table = headline.study.set({"bots": ["random"]})
+    (trial,) = runner.results([table], _TRIAL_GAMES, "Sizing up")
+    # Where random play leads nowhere, nothing can be worth anything to it.
+    if trial.value("unfinished") > 0.5 or not any(wins.value for wins in trial.wins):
+        return {}
+    part = _AT_RANDOM * min(1, budget.turns * trial.games / trial.turns_played)
+    return {item.name: item for _, item in _at_other_tables(runner, {"random": table}, card_list, unused, budget, part)}

@@ -1,0 +1,99 @@
+"""Run all the experiments that an effort allows."""
+
+import math
+from dataclasses import dataclass, field, replace
+
+from ..commands.replay import Replay, retell
+from ..commands.tournament import Tournament, play_matches
+from ..results.result import Result
+from ..runner.precision import fill
+from ..runner.runner import Request, Runner
+from ..study.study import Study
+from .budget import Budget, plan_budget, search_cost
+from .card_list import card_list_of
+from .items import Item, measure_items, measure_unused
+from .prices import DearItem, measure_dear_items, measure_prices
+from .story import Story, tell_story
+from .variations import other_counts, other_rulings, other_tables, plain_bots, play_variations, with_probe
+
+_MOST_STORY_GAMES = 200_000
+_MOST_ENTRANTS = 8
+
+
+@dataclass
+class Survey:
+    """What a report says. All but the headline may be missing, as the effort or the game has it."""
+
+    headline: Result
+    effort: str = ""  # empty for stored results
+    left_out: dict[str, str] = field(default_factory=dict)  # experiments, with the effort that would run them
+    story: Story | None = None
+    items: list[Item] = field(default_factory=list)
+    at_random: dict[str, Item] = field(default_factory=dict)  # those that the bots pass over, in random play
+    dear_items: list[DearItem] = field(default_factory=list)
+    prices: dict[str, dict[float, Result]] = field(default_factory=dict)
+    rulings: dict[str, Result] = field(default_factory=dict)  # by the assumption that was changed
+    other_bots: dict[str, Result] = field(default_factory=dict)  # with that bot in every seat
+    ladder: dict[str, Result] = field(default_factory=dict)  # with that bot, as PROBE, among the study's own
+    tournament: Tournament | None = None
+    replays: dict[str, Replay] = field(default_factory=dict)
+
+    @property
+    def study(self) -> Study:
+        return self.headline.study
+
+    @property
+    def counts(self) -> dict[int, Result]:
+        """The design at each number of players that was played, from fewest to most."""
+        return dict(sorted((self.headline.other_counts | {self.study.players: self.headline}).items()))
+
+    @property
+    def missed(self) -> bool:
+        return self.headline.missed
+
+
+def run_survey(runner: Runner, study: Study, effort: str, precision: float | None = None) -> Survey:
+    budget = plan_budget(runner, study, effort)
+    request = Request([study], budget.headline)
+    cap = study.games if "games" in study.given else None
+    fill(runner, request, precision, cap, lambda request: request.results()[0].wins)
+    headline, budget = request.results()[0], replace(budget, headline=request.games)
+    survey, planned, card_list = Survey(headline, effort, budget.left_out), budget.shares, card_list_of(study)
+
+    if "counts" in planned:
+        headline.other_counts = play_variations(runner, other_counts(study), budget, "counts", "Player counts")
+    survey.story = tell_story(runner, study, min(_MOST_STORY_GAMES, budget.games("story")))
+    survey.replays = {name: retell(runner, study, game) for name, game in survey.story.notable.items()}
+    if card_list and "items" in planned:
+        survey.items = measure_items(runner, headline, card_list, budget)
+        survey.at_random = measure_unused(runner, headline, card_list, survey.items, budget)
+    if card_list and "dear_items" in planned:
+        survey.dear_items = measure_dear_items(runner, study, card_list, budget)
+    if card_list and "prices" in planned:
+        survey.prices = measure_prices(runner, study, card_list, budget)
+    if "rulings" in planned:
+        survey.rulings = play_variations(runner, other_rulings(study), budget, "rulings", "Other rulings")
+    if "other_bots" in planned:
+        survey.other_bots = play_variations(runner, other_tables(study), budget, "other_bots", "Other bots")
+    if "ladder" in planned:
+        survey.ladder = _climb_ladder(runner, study, budget)
+    if "tournament" in planned and headline.sides != "together":
+        survey.tournament = _hold_tournament(runner, study, budget)
+    return survey
+
+
+def _climb_ladder(runner: Runner, study: Study, budget: Budget) -> dict[str, Result]:
+    bots = list(dict.fromkeys([*plain_bots(study), study.values["bots"][0]]))
+    results = runner.results([with_probe(study, bot) for bot in bots], budget.games("ladder", len(bots)), "Skill")
+    ladder = dict(zip(bots, results, strict=True))
+    if "search" in budget.shares:
+        games = budget.games("search", cost=1 + search_cost(study, "search", budget.turns))
+        (ladder["search"],) = runner.results([with_probe(study, "search")], games, "Searching")
+    return ladder
+
+
+def _hold_tournament(runner: Runner, study: Study, budget: Budget) -> Tournament | None:
+    entrants = [bot for bot in plain_bots(study) if bot != "random"][:_MOST_ENTRANTS]
+    if len(entrants) < 2:
+        return None
+    return play_matches(runner, study, entrants, budget.games("tournament", math.comb(len(entrants), 2)))

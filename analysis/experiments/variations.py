@@ -1,0 +1,128 @@
+"""Designs that differ from a study in one thing: its player count, a ruling or its bots."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any, TypeVar
+
+from ...sim.engine.schema.errors import GameError, InputError
+from ...sim.engine.schema.params import Param, show
+from ..results.result import Result
+from ..runner.runner import Request, Runner
+from ..study.keys import design_keys
+from ..study.study import Study, at_players
+from ..study.targets import Verdict
+from .budget import Budget
+
+K = TypeVar("K")
+
+# One seat's bot under a name of its own, so that its wins are counted apart.
+PROBE = "(probe)"
+PROBE_WINS = f"bots.{PROBE}"
+# An experiment is looked at twice, and its verdicts allow for that.
+LOOKS = 2
+
+
+def try_set(study: Study, changes: Mapping[str, Any]) -> Study | None:
+    """The changed study, or None if the game refuses that design."""
+    try:
+        changed = study.set(changes)
+        changed.simulator()
+    except GameError:
+        raise
+    except InputError:
+        return None
+    return changed
+
+
+def with_probe(study: Study, bot: str = "") -> Study:
+    """The study with `bot` as PROBE in place of its first bot, or with that first bot itself."""
+    first, *rest = study.values["bots"]
+    return study.set({f"bot.{PROBE}.base": bot or first, "bots": [PROBE, *rest], "rotate_seats": True})
+
+
+def other_counts(study: Study) -> dict[int, Study]:
+    fewest, most = study.game.players
+    tables = {count: try_set(at_players(study, count), {}) for count in range(fewest, most + 1)}
+    return {count: table for count, table in tables.items() if table and count != study.players}
+
+
+def plain_bots(study: Study) -> list[str]:
+    return [name for name, bot in study.bots.items() if not bot.search]
+
+
+def other_tables(study: Study) -> dict[str, Study]:
+    """Each other bot in every seat. Nobody plays a whole game at random, so that bot is left out."""
+    seated = set(study.values["bots"])
+    return {bot: study.set({"bots": [bot]}) for bot in plain_bots(study) if bot != "random" and {bot} != seated}
+
+
+def assumptions_of(study: Study) -> dict[str, Param]:
+    """The assumed keys, less those that only shape a stand-in, such as a generated board, which a file replaces."""
+    sheets = study.game.sheets.values()
+    replaced = tuple(f"{s.group}." for s in sheets if not s.named and f"{s.group}.file" in study.given)
+    declared = design_keys(study.game, study.tables)
+    return {key: param for key, param in declared.items() if param.assumed and not key.startswith(replaced)}
+
+
+def chosen_for(study: Study, metric: str) -> list[str]:
+    """The stand-ins still in use whose values were picked to meet the game's own target for this metric."""
+    measure = metric.split(".")[0]
+    return [
+        key
+        for key, param in assumptions_of(study).items()
+        if param.chosen_for in (metric, measure) and key not in study.given
+    ]
+
+
+def _other_values(key: str, param: Param, now: Any) -> Iterator[Any]:
+    if param.kind is bool:
+        yield not now
+    elif param.choices:
+        yield from param.choices
+    elif key.endswith("seed"):
+        yield now + 1
+    elif param.takes_numbers:
+        yield from (float(f"{now * by:.3g}") if param.kind is float else round(now * by) for by in (3 / 4, 4 / 3))
+
+
+def other_rulings(study: Study) -> dict[str, Study]:
+    """Each other reading of each assumption. A number is tried a quarter lower and a third higher."""
+    designs = {}
+    for key, param in assumptions_of(study).items():
+        now = study.values[key]
+        # Keys that a sheet gives rise to, such as each shelf's size, are that sheet's design and no ruling.
+        if now is None or key not in study.game.params:
+            continue
+        # The designer knows their own rules: a key that the study sets is settled.
+        if key in study.given:
+            continue
+        for value in _other_values(key, param, now):
+            if value != now and (changed := try_set(study, {key: value})):
+                designs[f"{key} = {value if isinstance(value, str) else show(value)}"] = changed
+    return designs
+
+
+def verdicts_among(result: Result, designs: int) -> dict[str, Verdict]:
+    """A design's verdict on each target, allowing for its being one of several that are tried."""
+    players = result.study.players
+    return {
+        metric: Verdict(metric, players, wanted, result.estimate(metric, LOOKS * designs))
+        for metric, wanted in result.study.targets.at(players).items()
+    }
+
+
+def play_variations(
+    runner: Runner, designs: Mapping[K, Study], budget: Budget, experiment: str, label: str
+) -> dict[K, Result]:
+    """Half of the games go to all designs alike, and the rest to those with a target too close to call."""
+    games = budget.games(experiment, len(designs), part=1 / LOOKS)
+    requests = {name: Request([design], games) for name, design in designs.items()}
+    close = [
+        request
+        for request in runner.play(requests.values(), games * len(requests), label)
+        if any(v.status == "too close to call" for v in verdicts_among(request.results()[0], len(designs)).values())
+    ]
+    more = min(budget.headline, games + budget.games(experiment, len(close), part=1 / LOOKS))
+    for request in close:
+        request.games = more
+    list(runner.play(close, more * len(close), label))
+    return {name: request.results()[0] for name, request in requests.items()}

@@ -1,0 +1,1 @@
+"""Tables from CSV, XLSX and ODS files, read as a game declares them."""

@@ -1,0 +1,33 @@
+"""The sheets that a study and its variations have read."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from ....sim.engine.schema.errors import InputError
+from ....sim.engine.schema.sheets import SheetSpec, Table
+from .reading import Reading, read_sheet
+
+
+class SheetCache:
+    """Each sheet is read once, so that saving a spreadsheet in mid-run cannot change the run."""
+
+    def __init__(self, opened_as: str, folder: Path, stored: bool = False) -> None:
+        self.opened_as, self.folder = opened_as, folder  # how the study was named, and where it is
+        self.stored = stored  # whether that folder is a result folder's copy
+        self.bytes: dict[Path, bytes] = {}
+        self.notes: list[str] = []
+        self._tables: dict[tuple[Path, str | None, Reading], list[Table]] = {}
+        self._faulty: set[tuple[Path, str | None, Reading]] = set()
+
+    def read(self, path: Path, spec: SheetSpec, tab: str | None, reading: Reading) -> list[Table]:
+        reading = replace(reading, stored=self.stored and path.parent == self.folder.absolute())
+        # Overrides matter only to a sheet with faults, so one reading of a sound sheet serves every variation.
+        plain = replace(reading, overridden=frozenset())
+        if reading != plain and (path, tab, plain) not in self._faulty:
+            try:
+                return self.read(path, spec, tab, plain)
+            except InputError:
+                self._faulty.add((path, tab, plain))
+        if (path, tab, reading) not in self._tables:
+            self._tables[path, tab, reading] = read_sheet(self.bytes[path], path.name, spec, tab, reading)
+        return self._tables[path, tab, reading]

@@ -1,0 +1,314 @@
+"""The figures of one design."""
+
+import math
+from dataclasses import asdict, dataclass, replace
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...sim.engine.schema.errors import InputError, did_you_mean
+from ...sim.engine.schema.params import key_of
+from ...sim.engine.schema.records import Words
+from ..stats import estimates
+from ..stats.column_map import DECIDED_SHARE, PERCENTILES, TURNS_PLAYED
+from ..stats.estimates import Estimate
+from ..stats.metrics import SPREAD, is_metric, metric_names
+from ..stats.ratios import Moments
+from ..stats.sides import Sides, declared_shared_win, sides_of
+from ..stats.tally import Histogram, Tally
+from ..study.study import Study
+from ..study.targets import Verdict
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+MANY_UNFINISHED = 0.01
+# With so many of the wins shared, among three or more players, they may well be teams'.
+_MANY_TIES = 0.25
+FIXED_SEATS = "With rotate_seats = false, a seat's advantage cannot be told from its bot's or its role's."
+_NEVER_NEGATIVE = ("turns.", "rounds.", "minutes.", "place.", "lead_changes")
+
+
+@dataclass
+class Timing:
+    compile_seconds: float = 0
+    simulate_seconds: float = 0
+
+
+def as_json(estimate: Estimate | None) -> dict[str, float | None] | None:
+    return None if estimate is None else estimate.to_json()
+
+
+class Result:
+    """`result["minutes.p50"]` gives any metric as an Estimate, or None where the figure does not exist."""
+
+    def __init__(self, study: Study, tally: Tally, timing: Timing | None = None, sides: Sides | None = None) -> None:
+        self.study, self.timing = study, timing or Timing()
+        self.sides = sides or sides_of(tally, study.game)
+        self._column_map = tally.column_map if self.sides == "rivals" else tally.column_map.for_teams
+        self._tally, self._pooled = tally, replace(tally.only(None), column_map=self._column_map)
+        self.games = self._pooled.games
+        self._spreads: dict[str, tuple[NDArray[Any], Words]] = {}
+        # The same design at the other player counts that its targets name.
+        self.other_counts: dict[int, Result] = {}
+
+    def __repr__(self) -> str:
+        return f"<Result of {self.games:,} games of {self.study.title}>"
+
+    def __getitem__(self, metric: str) -> Estimate | None:
+        return self.estimate(metric)
+
+    def estimate(self, metric: str, tests: int = 1) -> Estimate | None:
+        """A metric, with the interval to use when it is one of `tests` that are looked at together."""
+        if metric in self._column_map.ratios:
+            return self._mean(metric, tests)
+        if metric == "seat_gap":
+            return self._seat_gap(tests)
+        if metric not in self._column_map.metrics and not is_metric(metric, self._possible):
+            raise InputError(f"{metric} is not a metric.{did_you_mean(metric, self._possible)}")
+        match = SPREAD.fullmatch(metric)
+        if not match or f"{match[1]}.mean" not in self._column_map.ratios:
+            return None
+        if match[2]:
+            return self._percentile(match[1], float(match[2]), tests)
+        return self._over(match[1], float(match[3]), tests)
+
+    def value(self, metric: str) -> float:
+        """A metric without its interval. It is NaN where the figure does not exist."""
+        estimate = self[metric]
+        return math.nan if estimate is None else estimate.value
+
+    @property
+    def turns_played(self) -> int:
+        """In all the games, unfinished ones too."""
+        return self._total(TURNS_PLAYED)
+
+    @property
+    def win_share(self) -> list[Estimate]:
+        return [estimate for estimate in self._by_seat("win_share") if estimate]
+
+    @property
+    def wins_metric(self) -> str:
+        """The metric that says how often a seat wins: a tie is split, but a team's win is each member's."""
+        return "win_share" if self.sides == "rivals" or self.study.players == 1 else "win_rate"
+
+    @property
+    def wins(self) -> list[Estimate]:
+        return [estimate for estimate in self._by_seat(self.wins_metric) if estimate]
+
+    @property
+    def metrics(self) -> list[str]:
+        """The names of the standard figures, and of those that the study's targets add."""
+        return list(dict.fromkeys([*self._column_map.metrics, *self.study.targets.at(self.study.players)]))
+
+    @property
+    def table(self) -> "pd.DataFrame":
+        """A row for each metric, with the columns value, low and high."""
+        import pandas as pd
+
+        rows = {name: vars(estimate) if (estimate := self[name]) else {} for name in self.metrics}
+        frame = pd.DataFrame(list(rows.values()), list(rows), ["value", "low", "high"], dtype=float)
+        return frame.rename_axis("metric")
+
+    def distribution(self, measure: str = "rounds") -> "pd.DataFrame":
+        """How many finished games had each value of turns, rounds, minutes or score."""
+        import pandas as pd
+
+        if f"{measure}.mean" not in self._column_map.ratios:
+            raise InputError(f"{self.study.game.title} has no {measure} to give a distribution of.")
+        values, reached = self._spread(measure)
+        frame = pd.DataFrame({measure: values, "games": np.diff(reached, prepend=0)})
+        return frame.groupby(measure)[["games"]].sum().reset_index()
+
+    @cached_property
+    def by_variant(self) -> dict[str, "Result"]:
+        """A result for each board or scenario that was played."""
+        names = self._column_map.variants if len(self._tally.sums) > 1 else []
+        tallies = {name: self._tally.only(index) for index, name in enumerate(names)}
+        return {name: Result(self.study, tally, sides=self.sides) for name, tally in tallies.items() if tally.games}
+
+    @property
+    def verdicts(self) -> list[Verdict]:
+        """Each target against its figure, at this player count and at any others that were played."""
+        return self.verdicts_among(1)
+
+    def verdicts_among(self, tests: int) -> list[Verdict]:
+        """The same, allowing for this design's being one of `tests` that are tried."""
+        targets, players = self.study.targets, self.study.players
+        results = self.other_counts | {players: self}
+        counts = [count for count in targets.counts(players) if count in results] or [players]
+        return [
+            Verdict(metric, count, wanted, results[count].estimate(metric, tests))
+            for count in counts
+            for metric, wanted in targets.at(count).items()
+        ]
+
+    @property
+    def met(self) -> bool:
+        return all(verdict.status == "met" for verdict in self.verdicts)
+
+    @property
+    def missed(self) -> bool:
+        """Whether any target is clearly missed. One that is too close to call is neither met nor missed."""
+        return any(verdict.status == "missed" for verdict in self.verdicts)
+
+    @property
+    def warnings(self) -> list[str]:
+        stopped, values, warnings = self._total("unfinished"), self.study.values, []
+        if stopped > MANY_UNFINISHED * self.games:
+            warnings.append(
+                f"{stopped / self.games:.1%} of the games are unfinished: stopped at max_rounds = "
+                f"{values['max_rounds']}, or in a turn that would not end (max_turn_steps = "
+                f"{values['max_turn_steps']}). They count as nobody's win, and are left out of mean lengths."
+            )
+        if self.seats_are_confounded:
+            warnings.append(FIXED_SEATS)
+        if self.doubt_about_sides:
+            warnings.append(self.doubt_about_sides)
+        return warnings
+
+    @property
+    def seats_are_confounded(self) -> bool:
+        """Whether seats differ in their bots or roles too, so that no gap can be put down to the order of play."""
+        values = self.study.values
+        differ = len(set(values["bots"])) > 1 or len(set(values.get("roles", ()))) > 1
+        return differ and not values["rotate_seats"] and self.sides != "together"
+
+    @property
+    def doubt_about_sides(self) -> str:
+        """A message, where the games cannot show whether shared wins are ties and the game does not say."""
+        if "ties" not in self._column_map.ratios or not self._total("ties") or declared_shared_win(self.study.game):
+            return ""
+        settle = 'Give Game shared_win="team" if the winners are partners, or shared_win="tie" if they are rivals.'
+        if self.sides == "together" and self.value("win_rate.1") == 1:
+            return f"Every game was won by all the seats, so it is read as co-operative. {settle}"
+        # Teams that form by chance, with no roles to show them, look like rivals who often tie.
+        ties = self._mean("ties")
+        if self.sides == "rivals" and self.study.players > 2 and ties and ties.low > _MANY_TIES:
+            return f"{ties.value:.0%} of the games have several winners, and are read as ties. {settle}"
+        return ""
+
+    def to_json(self) -> dict[str, Any]:
+        study, game = self.study, self.study.game
+        plain = ("draws", "ties", "unfinished", "first_player_advantage", "seat_gap")
+        fields: dict[str, Any] = {"game": study.source.name, "games": self.games, "seed": study.seed}
+        fields |= {"players": study.players, "sides": self.sides, "win_share": list(map(as_json, self.win_share))}
+        fields |= {name: as_json(self[name]) for name in plain}
+        fields |= {name: self._spread_json(name) for name in ("turns", "rounds", "minutes")}
+        fields |= {name: list(map(as_json, self._by_seat(name))) for name in ("win_rate", "place")}
+        fields |= {name: as_json(self._mean(name)) for name in ("lead_changes", "comeback", "margin")}
+        if game.scored:
+            fields["score"] = [self._spread_json(f"score.{seat + 1}") for seat in range(study.players)]
+        fields["bots"] = self._family("bots.")
+        if game.roles:
+            fields["roles"] = self._family("roles.")
+            fields["matchups"] = {key_of(role): self._family(f"matchups.{key_of(role)}.") for role in game.roles}
+        fields["counters"] = self._family("counters.")
+        if self.by_variant:
+            fields["variants"] = [result._brief_json(name) for name, result in self.by_variant.items()]
+        fields["targets"] = [
+            {"metric": v.metric, "players": v.players, "range": list(v.wanted), "status": v.status}
+            | {"estimate": as_json(v.estimate)}
+            for v in self.verdicts
+        ]
+        return fields | {"met": self.met, "timing": asdict(self.timing)}
+
+    def _brief_json(self, name: str) -> dict[str, Any]:
+        brief = {"name": name, "games": self.games, "win_share": list(map(as_json, self.win_share))}
+        brief["win_rate"] = list(map(as_json, self._by_seat("win_rate")))
+        return brief | {measure: self._spread_json(measure) for measure in ("turns", "rounds", "minutes")}
+
+    def _spread_json(self, measure: str) -> dict[str, Any]:
+        exists = f"{measure}.mean" in self._column_map.ratios
+        found = {name: self._percentile(measure, float(name[1:])) if exists else None for name in PERCENTILES}
+        plain = {name: None if estimate is None else estimate.value for name, estimate in found.items()}
+        intervals = {name: as_json(estimate) for name, estimate in found.items()}
+        return {"mean": as_json(self._mean(f"{measure}.mean")), **plain, "intervals": intervals}
+
+    def _family(self, prefix: str) -> dict[str, Any]:
+        names = [name for name in self._column_map.ratios if name.startswith(prefix)]
+        return {name.removeprefix(prefix): as_json(self._mean(name)) for name in names}
+
+    def _by_seat(self, name: str) -> list[Estimate | None]:
+        return [self._mean(f"{name}.{seat + 1}") for seat in range(self.study.players)]
+
+    @cached_property
+    def _possible(self) -> list[str]:
+        return metric_names(self.study.game, self.study.inputs, self.study.bots)
+
+    def _total(self, name: str) -> int:
+        return self._pooled.total(name)
+
+    def _moments(self, name: str) -> Moments | None:
+        # A table that wins as one has nobody to tie with.
+        return None if name == "ties" and self.sides == "together" else self._pooled.moments(name)
+
+    def _mean(self, name: str, tests: int = 1) -> Estimate | None:
+        moments = self._moments(name)
+        if moments is None:
+            return None
+        # A total that equals that of the squares was 0 or 1 in every game. A rare such event is really a share.
+        if name.startswith("counters.") and moments.top == moments.top_squares and moments.value < 0.5:
+            return estimates.share(moments.value, moments.variance, moments.count, tests)
+        found = moments.estimate(tests)
+        return Estimate(found.value, 0.0, found.high) if found.low < 0 and name.startswith(_NEVER_NEGATIVE) else found
+
+    def _seat_gap(self, tests: int) -> Estimate | None:
+        seats = [m for seat in range(self.study.players) if (m := self._moments(f"{DECIDED_SHARE}.{seat + 1}"))]
+        if len(seats) < 2:
+            return None
+        if self.sides == "together":
+            # Seats can only differ in a game that some win and some lose, and there was none.
+            return estimates.share(0, 0, seats[0].bottom, tests)
+        squares = [seat.top_squares / (seat.bottom * seat.ratio.unit**2) for seat in seats]
+        return estimates.gap([seat.value for seat in seats], squares, seats[0].bottom, tests)
+
+    def _spread(self, measure: str) -> tuple[NDArray[Any], Words]:
+        """A measure's values in order, and how many finished games had each or a lower one."""
+        if measure not in self._spreads:
+            values, counts = self._histogram(measure)
+            self._spreads[measure] = values, np.cumsum(counts)
+        return self._spreads[measure]
+
+    def _histogram(self, measure: str) -> tuple[NDArray[Any], Words]:
+        histograms = self._pooled.histograms
+        if measure == "score":
+            seats = [histogram for name, histogram in histograms.items() if name.startswith("score.")]
+            merged: Histogram = sum(seats[1:], seats[0])
+            return merged.values, merged.counts
+        if measure == "rounds" and "rounds" not in histograms:  # nobody is ever knocked out
+            return -(-histograms["turns"].values // self.study.players), histograms["turns"].counts
+        histogram = histograms["seconds" if measure == "minutes" else measure]
+        return histogram.values / 60 if measure == "minutes" else histogram.values, histogram.counts
+
+    def _population(self, measure: str) -> tuple[int, int]:
+        """The games that a spread is over, and how many values each gives. Unfinished games have no score."""
+        if not measure.startswith("score"):
+            return self.games, 1
+        return self.games - self._total("unfinished"), self.study.players if measure == "score" else 1
+
+    def _percentile(self, measure: str, percent: float, tests: int = 1) -> Estimate | None:
+        """Its interval runs between two of the games, by rank. Unfinished games rank above all others."""
+        (values, reached), (games, each) = self._spread(measure), self._population(measure)
+
+        def at(rank: float) -> float:
+            if rank <= 0:
+                return -math.inf if measure.startswith("score") else 0
+            index = int(reached.searchsorted(math.ceil(rank * each - 1e-9)))
+            found: float = values[index].item() if index < len(values) else math.inf
+            return found
+
+        middle = games * percent / 100
+        if not games or at(middle) == math.inf:
+            return None
+        return Estimate(at(middle), *map(at, estimates.ranks(games, percent / 100, tests)))
+
+    def _over(self, measure: str, threshold: float, tests: int) -> Estimate | None:
+        (values, reached), (games, each) = self._spread(measure), self._population(measure)
+        if not games:
+            return None
+        within = int(reached[values <= threshold].max(initial=0))
+        share = (games * each - within) / (games * each)
+        return estimates.share(share, share * (1 - share) / games, games, tests)

@@ -1,0 +1,1 @@
+"""Playing the games that a command asks for, on threads or a cluster."""

@@ -1,0 +1,81 @@
+"""A chunk of games: the unit of work for a thread or a remote worker."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...sim.engine.kernel import Mode
+from ...sim.engine.loop.job import GAME
+from ...sim.engine.rules.state import NOBODY
+from ...sim.engine.schema.errors import GameError, InputError
+from ...sim.engine.schema.records import Words
+from ...sim.engine.simulator import Batch, Simulator, Stopped
+from ..stats.column_map import Pairs, column_map_of
+from ..stats.tally import Cross, Exact, Tally, Totals
+from .faults import explain_crash
+
+
+@dataclass(frozen=True)
+class Chunk:
+    totals: Totals
+    rows: Words | None  # of the first design, if they were asked for
+    seconds: float
+
+
+class Plan:
+    """Designs that are to play the same games. `repeats` lists the later ones that are the first again."""
+
+    def __init__(
+        self, simulators: Sequence[Simulator], mode: Mode, keep_rows: bool, repeats: Sequence[int] = ()
+    ) -> None:
+        self.simulators, self.mode, self.keep_rows, self.repeats = simulators, mode, keep_rows, repeats
+        self._column_maps = list(map(column_map_of, simulators))
+        self._pairs = [self._column_maps[0].cross_pairs(other) for other in self._column_maps[1:]]
+        self._whole = keep_rows or len(simulators) > 1
+        self.playing = simulators[0]
+        self.pace = 0.0  # seconds a game in the latest chunk that was played here
+
+    @property
+    def most_games(self) -> int:
+        """Few enough that a chunk's rows take a few megabytes."""
+        return max(1, 2**19 // max(s.columns.width for s in self.simulators)) if self._whole else 2**17
+
+    def can_extend(self, totals: Totals) -> bool:
+        """False for totals that another release stored with other columns."""
+        column_maps, pairs = [tally.column_map for tally in totals.tallies], [cross.pairs for cross in totals.crosses]
+        return column_maps == self._column_maps and pairs == self._pairs
+
+    def play(self, first: int, count: int, heartbeat: Words) -> Chunk:
+        started = time.perf_counter()
+        base = self._batch(self.simulators[0], first, count, heartbeat)
+        tallies, crosses = [Tally.of(base, self._column_maps[0])], []
+        for index, pairs in enumerate(self._pairs, 1):
+            batch = self._batch(self.simulators[index], first, count, heartbeat)
+            tallies.append(Tally.of(batch, self._column_maps[index]))
+            crosses.append(Cross(pairs, _products(base, batch, pairs), index in self.repeats))
+        rows = base.rows if self.keep_rows else None
+        seconds = time.perf_counter() - started
+        self.pace = seconds / count / len(self.simulators)
+        return Chunk(Totals(tuple(tallies), tuple(crosses)), rows, seconds)
+
+    def _batch(self, simulator: Simulator, first: int, count: int, heartbeat: Words) -> Batch:
+        self.playing = simulator
+        try:
+            return simulator.play(first, count, self.mode, whole_rows=self._whole, heartbeat=heartbeat)
+        except (Stopped, InputError):
+            raise
+        except Exception as error:
+            number, heartbeat[GAME] = int(heartbeat[GAME]), NOBODY
+            raise GameError(explain_crash(error, simulator, number, self.mode)) from error
+        finally:
+            heartbeat[GAME] = NOBODY
+
+
+def _products(a: Batch, b: Batch, pairs: Pairs) -> Exact:
+    ours, theirs = np.array(pairs).T
+    x, y = a.rows.take(ours, axis=1), b.rows.take(theirs, axis=1)
+    if object in (a.sums.dtype, b.sums.dtype):  # values so large that 64 bits may not hold their products
+        return np.asarray((x.astype(object) * y).sum(axis=0))
+    return np.asarray(np.einsum("ij,ij->j", x, y), object)

@@ -1,0 +1,184 @@
+"""Run chunks on a Dask cluster, through joblib's backend. Importing this needs the extra `cluster`."""
+
+import pickle
+import threading
+import time
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from concurrent.futures import CancelledError, Future
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import PurePosixPath
+from pkgutil import resolve_name
+from typing import Any
+
+from distributed import Client, KilledWorker
+from joblib._dask import DaskDistributedBackend
+
+from ...sim.engine.kernel import kernel_for
+from ...sim.engine.schema.errors import InputError
+from ...sim.engine.simulator import Simulator
+from ..storage.version import simulator_version
+from ..study.study import Study
+from .chunks import Chunk, Plan
+from .pool import CHUNKS_AHEAD, Call, Task, Threads, in_background, in_parallel
+
+_CONNECT_SECONDS = 10
+_LOST = "The connection to the Dask scheduler was lost."
+# Long enough for Dask to restart a worker that crashed, and for a busy one to send a heartbeat.
+_SECONDS_WITHOUT_WORKERS, _SECONDS_WITHOUT_HEARTBEAT = 5, 10
+
+
+class _Backend(DaskDistributedBackend):  # type: ignore[misc]
+    """joblib's own, with two mends."""
+
+    def effective_n_jobs(self, n_jobs: int) -> int:
+        # joblib counts the cluster's threads, and if there is just one, runs everything here instead.
+        return n_jobs
+
+    def submit(self, func: Any, callback: Callable[[object], None]) -> Any:
+        # joblib is never told of a task that Dask itself gives up on, and would wait for ever.
+        def report_a_failure(done: Future[Any]) -> None:
+            if error := done.exception():
+                callback(error)
+
+        future = super().submit(func, callback)
+        future.add_done_callback(report_a_failure)
+        return future
+
+
+class _Watch:
+    """Dask keeps work waiting for ever when no worker can take it, and says nothing."""
+
+    def __init__(self, client: Any, say: Callable[[str], None]) -> None:
+        self._client, self._say = client, say
+        self._checked: set[str] = set()
+        self._heartbeats: list[float] = []
+        # Looks are counted, not time, which also passes while a laptop sleeps. There is one a second.
+        self._next_look, self._looks_without_workers, self._looks_without_heartbeat = 0.0, 0, 0
+
+    def look(self) -> None:
+        if self._client.status != "running":
+            raise OSError(_LOST)
+        if time.monotonic() < self._next_look:
+            return
+        self._next_look = time.monotonic() + 1
+        try:
+            workers = set(self._client.nthreads())
+            heartbeats = [worker["last_seen"] for worker in self._client.scheduler_info()["workers"].values()]
+        except OSError:
+            raise OSError(_LOST) from None
+        self._check_installed(workers - self._checked)
+        self._looks_without_workers = 0 if workers else self._looks_without_workers + 1
+        if self._looks_without_workers > _SECONDS_WITHOUT_WORKERS:
+            raise OSError(
+                "The cluster has no worker left. Start one, or leave out --cluster: "
+                "with a result folder, the same command resumes from what is stored."
+            )
+        self._looks_without_heartbeat = self._looks_without_heartbeat + 1 if heartbeats == self._heartbeats else 0
+        self._heartbeats = heartbeats
+        if self._looks_without_heartbeat == _SECONDS_WITHOUT_HEARTBEAT:
+            self._say(f"No worker has answered for {_SECONDS_WITHOUT_HEARTBEAT} seconds. Waiting; Ctrl-C stops.")
+
+    def _check_installed(self, workers: set[str]) -> None:
+        if not workers:
+            return
+        self._checked |= workers
+        # With a function that every worker has: one of ours would fail before Dask can send back the error.
+        answers = self._client.run(resolve_name, f"{__name__}:__name__", workers=sorted(workers), on_error="return")
+        for worker, answer in answers.items():
+            if isinstance(answer, ImportError):
+                raise _not_installed(f"The worker at {worker}", answer)
+
+
+def _not_installed(node: str, error: ImportError) -> InputError:
+    return InputError(f'{node} cannot import tabletune ({error}). Install it there with: pip install ".[cluster]"')
+
+
+class Cluster:
+    def __init__(self, client: Any, say: Callable[[str], None]) -> None:
+        self._client, self._watch = client, _Watch(client, say)
+        self._watch.look()
+        # Each chunk costs the one client about 20 ms, so more workers need longer chunks to stay busy.
+        self.chunk_seconds = min(15.0, max(0.5, 0.05 * self.workers))
+
+    @property
+    def workers(self) -> int:
+        return max(1, int(sum(self._client.nthreads().values())))
+
+    @staticmethod
+    def payload(studies: Sequence[Study], plan: Plan) -> bytes:
+        """All that a worker needs. As bytes, which joblib does not park on a worker that might then die."""
+        designs = []
+        for study in studies:
+            folder: Any = PurePosixPath(study.source.folder.as_posix())  # the worker's system may not be ours
+            designs.append((replace(study.source, folder=folder), study.inputs, study.lineup))
+        return pickle.dumps((designs, plan.mode, plan.keep_rows, plan.repeats))
+
+    def run(self, tasks: Iterable[Task], small: bool = False) -> Generator[Chunk, None, None]:
+        turn, unread, stopped = threading.Condition(), 0, False
+
+        def calls() -> Iterator[Call]:
+            for task in tasks:
+                with turn:
+                    turn.wait_for(lambda: stopped or unread < CHUNKS_AHEAD)
+                    if stopped:
+                        return
+                yield play_parcel, (simulator_version(), task.payload, task.first, task.games)
+
+        def produce() -> Iterator[Chunk]:
+            nonlocal unread
+            backend, jobs = _Backend(client=self._client), max(2, self.workers)
+            for chunk in in_parallel(calls(), backend=backend, n_jobs=jobs, pre_dispatch=3 * jobs):
+                with turn:
+                    unread += 1
+                yield chunk
+
+        try:
+            for chunk in in_background(produce, self._watch.look):
+                with turn:
+                    unread -= 1
+                    turn.notify_all()
+                yield chunk
+        except CancelledError:
+            raise OSError(_LOST) from None
+        except KilledWorker:
+            raise OSError("Several workers in a row died on the same games. Try them without --cluster.") from None
+        finally:
+            with turn:
+                stopped = True
+                turn.notify_all()
+
+
+def play_parcel(version: str, payload: bytes, first: int, games: int) -> Chunk:
+    """On a worker: bind the game, and play under the same watch for hangs as at home."""
+    if version != simulator_version():
+        raise InputError("A worker has another version of tabletune, and could play other games. Install this one.")
+    designs, mode, keep_rows, repeats = pickle.loads(payload)
+
+    def task() -> Iterator[Task]:
+        simulators = [Simulator(source.load(), inputs, lineup) for source, inputs, lineup in designs]
+        for simulator in simulators:
+            kernel_for(simulator.game, simulator.mode(mode)).load()
+        yield Task(Plan(simulators, mode, keep_rows, repeats), first, games)
+
+    (chunk,) = Threads(1, mode.jit).run(task())
+    return chunk
+
+
+@contextmanager
+def connect(address: str, say: Callable[[str], None]) -> Iterator[Cluster]:
+    try:
+        client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise InputError(f"No Dask scheduler answers at {address}: {error}") from None
+    try:
+        try:
+            client.run_on_scheduler(simulator_version)
+        except ImportError as error:
+            raise _not_installed(f"The scheduler at {address}", error) from None
+        if not client.nthreads():
+            say(f"Waiting for a worker to join {address}.")
+            client.wait_for_workers(1)
+        yield Cluster(client, say)
+    finally:
+        client.close()

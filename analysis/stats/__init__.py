@@ -1,0 +1,1 @@
+"""Exact totals, the metrics that are made from them, and their intervals."""

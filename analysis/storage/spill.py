@@ -1,0 +1,35 @@
+"""Bytes that are set aside, in memory while they are few and in a temporary file beyond that."""
+
+import tempfile
+import threading
+import weakref
+from typing import NamedTuple
+
+_IN_MEMORY = 32 * 2**20
+
+
+class SpillFile:
+    def __init__(self) -> None:
+        self._file = tempfile.SpooledTemporaryFile(_IN_MEMORY)  # noqa: SIM115 - it lives as long as its tickets
+        self._lock = threading.Lock()
+        weakref.finalize(self, self._file.close)
+
+    def put(self, data: bytes) -> "Ticket":
+        with self._lock:
+            start = self._file.seek(0, 2)
+            self._file.write(data)
+        return Ticket(self, start, len(data))
+
+    def get(self, start: int, length: int) -> bytes:
+        with self._lock:
+            self._file.seek(start)
+            return self._file.read(length)
+
+
+class Ticket(NamedTuple):
+    spill: SpillFile
+    start: int
+    length: int
+
+    def read(self) -> bytes:
+        return self.spill.get(self.start, self.length)

@@ -1,0 +1,151 @@
+"""What differs between two studies, as edits that can each be made alone."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+from ...sim.engine.schema.errors import InputError
+from ...sim.engine.schema.params import show
+from ...sim.engine.schema.sheets import Row, Table
+from .study import Study, at_players
+
+# Beyond this, the changed rows of a sheet are measured together.
+_MOST_ROWS_ALONE = 20
+_NOT_EDITS = ("games", "title", "seed", "bots", "roles", "players")
+
+
+@dataclass(frozen=True)
+class Edit:
+    text: str
+    apply: Callable[[Study], Study]
+
+
+def _change(key: str, before: object, after: object) -> str:
+    return f"{key}: {_plain(before)} → {_plain(after)}"
+
+
+def _plain(value: object) -> str:
+    if isinstance(value, list):
+        return ", ".join(map(_plain, value if len(set(value)) > 1 else value[:1]))
+    return "not set" if value is None else value if isinstance(value, str) else show(value)
+
+
+def _setting(changes: Mapping[str, Any]) -> Callable[[Study], Study]:
+    return partial(Study.set, changes=changes)
+
+
+def find_edits(a: Study, b: Study) -> list[Edit]:
+    edits = []
+    if a.source.digest != b.source.digest:
+        rules = partial(_with_rules_of, b)
+        edits.append(Edit(f"the game's source: {a.source.name} → {b.source.name}, which differs", rules))
+    if a.players != b.players:
+        edits.append(Edit(_change("players", a.players, b.players), partial(at_players, players=b.players)))
+    for key in b.values:
+        about_a_sheet = (key.endswith((".file", ".sheet", ".size")) or key in b.headers) and key not in b.game.params
+        if key not in _NOT_EDITS and not about_a_sheet and _differs(a, b, key):
+            edits.append(Edit(_change(key, _value(a, b, key), _value(b, a, key)), _setting({key: b.given.get(key)})))
+    for name in (name for name in b.tables if name in a.tables):
+        edits += _sheet_edits(a, b, name)
+    edits += _seating_edits(at_players(a, b.players) if a.game is b.game else a, b)
+    if not edits and a.identity != b.identity:  # never say that nothing differs when something does
+        edits.append(Edit("the keys that the two studies set", lambda _: b))
+    return edits
+
+
+def _differs(a: Study, b: Study, key: str) -> bool:
+    return a.values.get(key, b.values[key]) != b.values[key] or key in a.set_beside_sheets ^ b.set_beside_sheets
+
+
+def _value(study: Study, other: Study, key: str) -> object:
+    return None if key in other.set_beside_sheets and key not in study.given else study.values.get(key)
+
+
+def _with_rules_of(b: Study, a: Study) -> Study:
+    return Study(a.name, b.source, a.given, {}, a.sheet_cache, a.sheets)
+
+
+def _seating_edits(a: Study, b: Study) -> Iterator[Edit]:
+    before, after = a.resolved, b.resolved
+    if before.get("roles") != after.get("roles") and "roles" in after:
+        yield Edit(_change("roles", before.get("roles"), after["roles"]), _setting({"roles": after["roles"]}))
+    weights = [key for key in after if key.startswith("bot.") and before.get(key, after[key]) != after[key]]
+    if before["bots"] != after["bots"] or [p.base for p in a.lineup] != [p.base for p in b.lineup]:
+        definitions = {key: b.given.get(key) for key in (*a.given, *b.given) if key.startswith("bot.")}
+        texts = [
+            _change("bots", before["bots"], after["bots"]),
+            *(_change(k, before[k], after[k]) for k in weights),
+        ]
+        yield Edit("; ".join(texts), _setting({"bots": b.given.get("bots"), **definitions}))
+    else:
+        yield from (Edit(_change(key, before[key], after[key]), _setting({key: after[key]})) for key in weights)
+
+
+def _sheet_edits(a: Study, b: Study, name: str) -> list[Edit]:
+    old, new = a.tables[name], b.tables[name]
+    if [table.digest for table in old] == [table.digest for table in new]:
+        return []
+    whole = partial(Study.with_tables, sheet=name, tables=new)
+    if not b.game.sheets[name].named:
+        return [Edit(f"{name}: {_unnamed_changes(old, new)}", whole)]
+    before, after = ({key: table.rows[row] for key, row in table.index.items()} for table in (old[0], new[0]))
+    edits = [
+        Edit(
+            _row_change(f"{name}.{key}", before.get(key), after.get(key)),
+            partial(_with_row, name, key, after.get(key)),
+        )
+        for key in before | after
+        if before.get(key) != after.get(key)
+    ]
+    if len(edits) > _MOST_ROWS_ALONE:
+        return [Edit("; ".join(edit.text for edit in edits), whole)]
+    return edits or [Edit(f"{name}: the same rows in another order", whole)]
+
+
+def _row_change(key: str, before: Row | None, after: Row | None) -> str:
+    if before is None or after is None:
+        return f"{key}: {'added' if after else 'removed'}" + (
+            f", count {after['count']}" if after and "count" in after else ""
+        )
+    return "; ".join(_change(f"{key}.{h}", before.get(h), after[h]) for h in after if before.get(h) != after[h])
+
+
+def _with_row(sheet: str, key: str, row: Row | None, study: Study) -> Study:
+    table = study.tables[sheet][0]
+    keyed: dict[str, Row | None] = {name: table.rows[index] for name, index in table.index.items()}
+    rows = tuple(kept for kept in (keyed | {key: row}).values() if kept is not None)
+    return study.with_tables(sheet, [replace(table, rows=rows, lines=tuple(range(2, len(rows) + 2)))])
+
+
+def _unnamed_changes(old: Sequence[Table], new: Sequence[Table]) -> str:
+    def sources(tables: Sequence[Table]) -> str:
+        return ", ".join(f"{table.source} ({len(table.rows)} rows)" for table in tables) or "generated"
+
+    if [len(table.rows) for table in old] != [len(table.rows) for table in new]:
+        return f"{sources(old)} → {sources(new)}"
+    cells = [
+        _change(f"{table.source} row {line}, {header}", was[header], row[header])
+        for earlier, table in zip(old, new, strict=True)
+        for was, row, line in zip(earlier.rows, table.rows, table.lines, strict=True)
+        for header in row
+        if was[header] != row[header]
+    ]
+    return "; ".join(cells[:10]) + f"; and {len(cells) - 10} more cells" * (len(cells) > 10)
+
+
+def edits_from_keys(a: Study, b: Study, keys: Sequence[str]) -> list[Edit]:
+    """The edits of `--vs`: one for each key, with all that follows from it, such as a deck's scaling."""
+    edits = []
+    for key in keys:
+        apply = partial(at_players, players=b.players) if key == "players" else _setting({key: b.given.get(key)})
+        try:
+            found = find_edits(a, apply(a))
+        except InputError:  # it is valid only beside another key
+            found = [Edit(f"{key} = {_plain(b.given.get(key))}", apply)]
+        if key.endswith(".file") or key in b.headers:
+            edits += found
+        elif found:
+            text = "; ".join(edit.text for edit in found)
+            edits.append(Edit(text if key in text else f"{key} = {_plain(b.given.get(key))}, so {text}", apply))
+    return edits if len(keys) == 1 or not any(key.startswith("bot.") for key in keys) else find_edits(a, b)

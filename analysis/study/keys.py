@@ -1,0 +1,105 @@
+"""Every key that a study of a game may set, derived from what the game declares."""
+
+import difflib
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+
+from ...sim.engine.rules.game import Game
+from ...sim.engine.schema.errors import did_you_mean
+from ...sim.engine.schema.limits import MAX_CARDS, MAX_GAMES
+from ...sim.engine.schema.params import Param, key_of, show
+from ...sim.engine.schema.records import params_of
+from ...sim.engine.schema.sheets import Table
+from ..inputs.sheets.headers import column_key, columns_of
+
+Tables = Mapping[str, Sequence[Table]]
+
+
+def run_keys(game: Game) -> dict[str, Param]:
+    fewest, most = game.players
+    keys = {
+        "players": Param(game.usual_players or fewest, "Seats at the table", fewest, most),
+        "games": Param(game.games, "Games to play", 1, MAX_GAMES),
+        "seed": Param(1, "The same seed plays the same games", 0, 2**63 - 1),
+        "rotate_seats": Param(True, "Bots and roles are seated at random, game by game", kind=bool),
+        "max_rounds": Param(game.max_rounds, "A game is stopped as unfinished after so many rounds", 1, 10**6),
+        "max_turn_steps": Param(2000, "And so is one whose turn takes more steps than this", 1, 10**7),
+        "title": Param(None, "A heading for reports", kind=str),
+    }
+    return {key: replace(param, key=key) for key, param in keys.items()}
+
+
+def sheet_keys(game: Game) -> dict[str, Param]:
+    keys = {}
+    for name, spec in game.sheets.items():
+        columns = ", ".join(["name"] * spec.named + [h for h, c in spec.columns.items() if not h[-1].isdigit()])
+        several = "" if spec.named else "; or a list of sheets, or a workbook with a tab for each"
+        default = spec.file.name if spec.file else None
+        meaning = f"A sheet with the columns {columns}{several}"
+        meaning += f'. If yours has another header for one, set {spec.group}.columns.COLUMN = "Your header"'
+        keys[f"{spec.group}.file"] = Param(default, meaning, kind=str, assumed=spec.assumed)
+        keys[f"{spec.group}.sheet"] = Param(None, "The tab to read, in a workbook", kind=str)
+        if spec.counted:
+            meaning = f"Scales the {name} whose count is not set, so that there are so many in all"
+            keys[f"{spec.group}.size"] = Param(None, meaning, 0, MAX_CARDS)
+    return {key: replace(param, key=key) for key, param in keys.items()}
+
+
+def column_keys(game: Game) -> dict[str, Param]:
+    """Each `<group>.columns.<column>`, unless the game has a parameter of its own by that key."""
+    meaning = "The header of this column in the sheet, or false if it has none"
+    keys = (column_key(spec, header) for spec in game.sheets.values() for header in columns_of(spec))
+    return {key: Param(None, meaning, kind=str, key=key) for key in keys if key not in game.params}
+
+
+class CellKeys(Mapping[str, tuple[str, int, str]]):
+    """Each `<sheet>.<name>.<column>` key, with the sheet, row and column that it overrides."""
+
+    def __init__(self, game: Game, tables: Tables) -> None:
+        named = [name for name, spec in game.sheets.items() if spec.named and name in tables]
+        self._sheets = {
+            key_of(name): (
+                name,
+                tables[name][0].index,
+                {key_of(header): header for header in game.sheets[name].columns},
+            )
+            for name in named
+        }
+
+    def __getitem__(self, key: str) -> tuple[str, int, str]:
+        start, _, rest = key.partition(".")
+        name, _, header = rest.rpartition(".")
+        sheet, rows, columns = self._sheets[key_of(start)]
+        return sheet, rows[name], columns[key_of(header)]
+
+    def __iter__(self) -> Iterator[str]:
+        for sheet, (_, rows, columns) in self._sheets.items():
+            yield from (f"{sheet}.{name}.{header}" for name in rows for header in columns)
+
+    def __len__(self) -> int:
+        return sum(len(rows) * len(columns) for _, rows, columns in self._sheets.values())
+
+
+def design_keys(game: Game, tables: Tables) -> dict[str, Param]:
+    more = game.more_keys(tables) if game.more_keys else ()
+    return game.params | {param.key: param for param in more}
+
+
+def unknown_key(game: Game, key: str, known: Sequence[str]) -> str:
+    """The message for a key that does not exist, with the likeliest that was meant."""
+    group, _, last = key.rpartition(".")
+    for spec in game.sheets.values():
+        if group == f"{spec.group}.columns":
+            columns = ["name", *params_of(spec.cls)] if spec.named else list(params_of(spec.cls))
+            hint = did_you_mean(last, columns)
+            return (
+                f"{show(key)} names no column of {game.title}, which has {', '.join(columns)}.{hint} "
+                "The game's name for a column goes in the key, and the sheet's header after the = sign."
+            )
+    misspelt = difflib.get_close_matches(key[:200], known, n=1, cutoff=0.85)
+    # A key typed under the wrong table, or without its table, is nearer than its spelling suggests.
+    misplaced = [other for other in known if other.rpartition(".")[2] == last and other.count(".") < 2]
+    weights = [f"bot.{name}.{last}" for name, bot in game.all_bots.items() if last in bot.weights]
+    likely = misspelt or (misplaced if len(misplaced) == 1 and key.count(".") < 2 else weights)
+    hint = f' Did you mean "{likely[0]}"?' if likely else did_you_mean(key, known)
+    return f"{show(key)} is not a key of {game.title}.{hint} `tabletune params` lists the keys."

@@ -1,0 +1,114 @@
+"""Which bots and roles a study seats."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from ...sim.engine.rules.declarations import SEARCH_WEIGHTS
+from ...sim.engine.rules.game import Game
+from ...sim.engine.rules.state import NOBODY
+from ...sim.engine.schema.errors import InputError, did_you_mean
+from ...sim.engine.schema.limits import MAX_ROLES
+from ...sim.engine.schema.params import Param, key_of, show
+from ...sim.engine.simulator import Player
+from ..inputs.problems import Problems
+from .keys import Tables
+
+
+def barrable(game: Game, tables: Tables) -> tuple[str, ...]:
+    """The cards or items that a bot can be barred from: the rows of the game's first named sheet."""
+    first = next((name for name, spec in game.sheets.items() if spec.named), None)
+    return tuple(row["name"] for row in tables[first][0].rows) if first else ()
+
+
+def define_bots(game: Game, given: Mapping[str, Any], tables: Tables, problems: Problems) -> dict[str, Player]:
+    """The game's bots and those of the study's `[bot.<name>]` tables."""
+    settings: dict[str, dict[str, Any]] = {}
+    for key, value in given.items():
+        if key.startswith("bot."):
+            name, _, weight = key.removeprefix("bot.").rpartition(".")
+            if name:
+                settings.setdefault(name, {})[weight] = value
+            else:
+                problems.add(key, f"{key} is not a key. A bot's weights are set as bot.<name>.<weight>.")
+    bots = {key_of(name): Player(key_of(name), name) for name in game.all_bots}
+    usual = {name: weight.default for name, weight in SEARCH_WEIGHTS.items()} | dict(game.search)
+    rollout = key_of(str(usual.pop("rollout", next(iter(bots)))))
+    bots["search"] = Player("search", "random", search=usual, rollout=rollout)
+    pending = dict(settings)
+
+    def define(name: str, path: tuple[str, ...]) -> Player | None:
+        if name not in pending:
+            return bots.get(name)
+        base = key_of(str(pending[name].get("base", name)))
+        if base in path and base != name:
+            problems.add(f"bot.{name}.base", f"bot.{name}.base goes round in a circle: {' to '.join(path)}.")
+            return None
+        parent = bots.get(base) if base == name else define(base, (*path, name))
+        own = pending.pop(name, {})
+        if parent is not None:
+            bots[name] = _adjust(game, replace(parent, name=name), own, tables, problems)
+        elif own and (base == name or base not in settings):
+            said = f"is {show(own['base'])}" if "base" in own else "is missing"
+            hint = did_you_mean(base, bots)
+            problems.add(f"bot.{name}.base", f"bot.{name}.base {said}, but must be one of {', '.join(bots)}.{hint}")
+        return bots.get(name)
+
+    for name in settings:
+        define(name, ())
+    plain = Param(None, "", choices=tuple(name for name, player in bots.items() if not player.search))
+    for name, player in bots.items():
+        with problems.about(key := f"bot.{name}.rollout"):
+            if player.search:
+                policy = bots[str(plain.validate(player.rollout, key))]
+                bots[name] = replace(player, base=policy.base, weights=policy.weights)
+    return bots
+
+
+def bot_keys(game: Game, player: Player, tables: Tables) -> dict[str, Param]:
+    """The keys under `bot.<name>`, with this bot's values as their defaults."""
+    if player.search:
+        keys = {name: replace(weight, default=player.search[name]) for name, weight in SEARCH_WEIGHTS.items()}
+        keys["rollout"] = Param(player.rollout, "The bot that plays the playouts", kind=str)
+    else:
+        weights = game.all_bots[player.base].weights
+        keys = {name: replace(w, default=player.weights.get(name, w.default)) for name, w in weights.items()}
+    if names := barrable(game, tables):
+        without = names[player.barred] if player.barred != NOBODY else None
+        keys["without"] = Param(without, "A card or item that this bot may not use", choices=names)
+    return keys
+
+
+def _adjust(game: Game, player: Player, own: Mapping[str, Any], tables: Tables, problems: Problems) -> Player:
+    allowed, changes = bot_keys(game, player, tables), {}
+    for weight, value in own.items():
+        key = f"bot.{player.name}.{weight}"
+        with problems.about(key):
+            if weight in allowed:
+                changes[weight] = allowed[weight].validate(value, key)
+            elif weight != "base":
+                kind, has = "search" if player.search else player.base, ", ".join(allowed) or "no weights"
+                raise InputError(f"{key} is not a key: {kind} has {has}.{did_you_mean(weight, allowed)}")
+    if without := changes.pop("without", None):
+        player = replace(player, barred=allowed["without"].choices.index(str(without)))
+    if player.search:
+        rollout = key_of(str(changes.pop("rollout", player.rollout)))
+        return replace(player, search={**player.search, **changes}, rollout=rollout)
+    return replace(player, weights={**player.weights, **changes})
+
+
+def names_from(key: str, value: object, known: tuple[str, ...]) -> list[str]:
+    listed = value.split(",") if isinstance(value, str) else value
+    if not isinstance(listed, list | tuple) or not listed:
+        raise InputError(f"{key} is {show(value)}, but must be a list of names from {', '.join(known)}.")
+    return [str(Param(None, "", choices=known).validate(name, f"A name in {key}")) for name in listed]
+
+
+def role_pool(game: Game, value: object, players: int) -> list[str]:
+    """The roles to deal from. With more than there are seats, each game takes some of them."""
+    if value is None:
+        return [game.roles[index % len(game.roles)] for index in range(max(players, len(game.roles)))]
+    names = names_from("roles", value, tuple(game.roles))
+    if len(names) != 1 and not players <= len(names) <= MAX_ROLES:
+        raise InputError(f"roles has {len(names)} names, but must have one, or from {players} to {MAX_ROLES}.")
+    return names * players if len(names) == 1 else names

@@ -1,1 +1,0 @@
-"""Playing games on threads or a cluster, and keeping what was played."""

@@ -1,0 +1,130 @@
+"""Verdicts on the bots: whether they play well enough to judge by, and whether one strategy dominates."""
+
+import math
+from collections.abc import Iterator
+
+from ...analysis.commands.tournament import Tournament
+from ...analysis.experiments.items import MATTERS
+from ...analysis.experiments.survey import Survey
+from ...analysis.experiments.variations import PROBE_WINS
+from ..words import listing, percent
+from .finding import Finding, Severity
+
+_STRONGER_BOT = 0.03
+# A bot that another outplays by this much is playing a different game from a skilled person's.
+_FAR_STRONGER_BOT = 0.2
+_DOMINANT = 0.1
+
+
+def _gains(survey: Survey) -> dict[str, tuple[float, float]]:
+    """For each other bot in the study's own bot's seat: the least and the most by which it could be winning more."""
+    tests = len(survey.ladder)
+    shares = {bot: share for bot, result in survey.ladder.items() if (share := result.estimate(PROBE_WINS, tests))}
+    own = shares.pop(survey.study.values["bots"][0], None)
+    if own is None or not any(share.value for share in (own, *shares.values())):
+        return {}
+    return {
+        bot: (
+            share.value - own.value - math.hypot(share.value - share.low, own.high - own.value),
+            share.value - own.value + math.hypot(share.high - share.value, own.value - own.low),
+        )
+        for bot, share in shares.items()
+    }
+
+
+def shows_bots_weak(survey: Survey) -> str | None:
+    """The bot, if any, that does so much better than the study's own that its games say little of the game."""
+    gains = _gains(survey)
+    if "random" in gains and gains["random"][0] > MATTERS:
+        return "random"
+    best = max(gains, key=lambda bot: gains[bot][0], default=None)
+    return best if best and gains[best][0] > _FAR_STRONGER_BOT else None
+
+
+def _beside_ours(survey: Survey, bot: str) -> str:
+    own = survey.study.values["bots"][0]
+    theirs, ours = (percent(survey.ladder[name][PROBE_WINS]) for name in (bot, own))
+    player = "a player who chooses at random" if bot == "random" else f"the {bot} bot"
+    if survey.headline.sides == "together" and survey.study.players > 1:
+        return f"With {player} in one seat, the table wins {theirs} of games, against {ours} with the {own} bot there."
+    return f"{player[0].upper()}{player[1:]} wins {theirs} of games, where the {own} bot wins {ours}."
+
+
+def _better_play(survey: Survey) -> Iterator[Finding]:
+    gains, own = _gains(survey), survey.study.values["bots"][0]
+    if better := shows_bots_weak(survey):
+        lead = f"The {own} bot plays badly, so every verdict in this report is in doubt."
+        advice = "Write a better bot" if better == "random" or own == "search" else f"Seat it with --set bots={better}"
+        if better == "random" and own != "search":
+            advice += ", or seat one that looks ahead with --set bots=search --set bot.search.rollout=random"
+        evidence = f"{_beside_ours(survey, better)} {advice}, and report again before you change the game."
+        yield Finding.of("problem", "bots", lead, evidence, "skill", math.inf)
+    elif (best := max(gains, key=lambda bot: gains[bot][0], default=None)) and gains[best][0] > _STRONGER_BOT:
+        lead = f"The game can be played better than the {own} bot plays it."
+        evidence = (
+            f"{_beside_ours(survey, best)} Skilled players may find a different game from the one in this report."
+        )
+        yield Finding.of("watch", f"bots.{best}", lead, evidence, "skill", 0.5)
+
+
+def _choices(survey: Survey) -> Iterator[Finding]:
+    gains, own = _gains(survey), survey.study.values["bots"][0]
+    if "random" not in gains or shows_bots_weak(survey) == "random":
+        return
+    (least, most), evidence = gains["random"], _beside_ours(survey, "random")
+    severity: Severity = "unsettled"
+    if most < 0 and survey.ladder[own].value(PROBE_WINS) - survey.ladder["random"].value(PROBE_WINS) > MATTERS:
+        severity, lead = "fine", "Choices matter."
+    elif least > -_STRONGER_BOT:
+        lead = f"Random play does about as well as the {own} bot."
+        evidence += " Either choices matter little, or this bot makes poor ones."
+        if "search" in gains and gains["search"][1] < _STRONGER_BOT:
+            severity, evidence = "fine", f"{evidence} A bot that looks ahead does no better."
+    else:
+        lead = "It is not yet clear whether choices matter."
+    yield Finding.of(severity, "bots", lead, evidence, "skill", -3)
+
+
+def _margin(matches: Tournament, bot: str, other: str) -> float:
+    return matches.matrix[bot][other].value - matches.matrix[other][bot].value
+
+
+def _strategies(survey: Survey) -> Iterator[Finding]:
+    matches = survey.tournament
+    if matches is None or len(matches.matrix) < 3:
+        return
+    # Bots that are level count as one strategy: a twin of the best one is no rival to it.
+    best = [bot for bot in matches.matrix if bot in matches.tiers[0]]
+    meetings = [(bot, other) for bot in best for other in matches.bots if other not in best]
+    if not meetings:
+        lead, evidence = "No one strategy clearly dominates.", f"None of the {len(best)} bots clearly beats another."
+    else:
+        bot, rival = min(meetings, key=lambda pair: _margin(matches, *pair))
+        closest = f"wins {percent(matches.matrix[bot][rival])} of games against"
+        if len(best) == 1:
+            evidence = f"The highest rated of {len(matches.bots)} bots, {bot}, {closest} its closest rival, {rival}."
+        else:
+            evidence = (
+                f"Of {len(matches.bots)} bots, {listing(best)} are level at the top. "
+                f"Their closest match with the rest is where {bot} {closest} {rival}."
+            )
+        if all(matches.beats(*pair) for pair in meetings) and _margin(matches, bot, rival) > _DOMINANT:
+            lead = "One strategy dominates." if len(best) == 1 else f"The bots {listing(best)} dominate together."
+            yield Finding.of("watch", f"bots.{best[0]}", lead, evidence, "skill", 0.4)
+            return
+        lead = "No one strategy clearly dominates."
+    for ring in matches.cycles[:1]:
+        evidence += f" There is a cycle: {' beats '.join([*ring, ring[0]])}."
+    vague = any(share.half_width > _DOMINANT / 2 for row in matches.matrix.values() for share in row.values())
+    if vague and not matches.cycles:
+        yield Finding.of(
+            "unsettled", "bots", "It is not yet clear whether one strategy dominates.", evidence, "skill", -3.5
+        )
+    else:
+        yield Finding.of("fine", "bots", lead, evidence, "skill", -3.5)
+
+
+def skill_findings(survey: Survey) -> Iterator[Finding]:
+    yield from _better_play(survey)
+    yield from _choices(survey)
+    yield from _strategies(survey)

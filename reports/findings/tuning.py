@@ -1,0 +1,105 @@
+"""What the tuner found, in sentences."""
+
+from collections.abc import Iterable, Iterator
+
+from ...analysis import BotFit, Tuning
+from ...analysis.study.targets import Verdict
+from ...analysis.tuning.outcomes import Design, Effort
+from ..labels import title_of
+from ..words import brief, counted, full, listing, range_of, sentence
+from .finding import Finding, Severity, worst_first
+
+
+def subject_of(verdict: Verdict, tuning: Tuning) -> str:
+    title = title_of(tuning.study, verdict.metric)
+    return f"{title} with {counted(verdict.players, 'player')}" if tuning.best.result.other_counts else title
+
+
+def _figures(verdicts: Iterable[Verdict], tuning: Tuning) -> str:
+    return listing((f"{subject_of(v, tuning)} ({brief(v.estimate, v.metric)})" for v in verdicts), 4)
+
+
+def _with(status: str, verdicts: Iterable[Verdict]) -> list[Verdict]:
+    return [verdict for verdict in verdicts if verdict.status == status]
+
+
+def headline(tuning: Tuning) -> str:
+    best = tuning.best
+    if best.met:
+        changes = counted(len(best.changes), "change")
+        return f"Every target is met with {changes}" if best.changes else "The design meets every target as it is"
+    nearest = "This came nearest" if best.changes else "No change brought it nearer"
+    if best.result.missed:
+        return f"No design was found that meets every target. {nearest}"
+    return f"No design was shown to meet every target. {nearest}"
+
+
+def shortfall(design: Design, tuning: Tuning) -> str:
+    """What a design gives up."""
+    verdicts = design.result.verdicts
+    missed, close = _with("missed", verdicts), _with("too close to call", verdicts)
+    parts = [f"missed: {_figures(missed, tuning)}"] * bool(missed)
+    parts += [f"too close to call: {_figures(close, tuning)}"] * bool(close)
+    return "; ".join(parts) or "meets every target"
+
+
+def trade_off(design: Design, tuning: Tuning) -> str:
+    """An alternative's figures, with any target that it meets and the best design does not."""
+    pairs = zip(design.result.verdicts, tuning.best.result.verdicts, strict=True)
+    gains = [ours for ours, theirs in pairs if ours.status == "met" != theirs.status and not design.met]
+    return f"met: {_figures(gains, tuning)}; " * bool(gains) + shortfall(design, tuning)
+
+
+def under_bot(tuning: Tuning, bot: str) -> Finding:
+    pairs = {(v.metric, v.players): v.status for v in tuning.best.result.verdicts}
+    verdicts = [v for v in tuning.verdicts_under(bot) if pairs[v.metric, v.players] == "met"]
+    targets = "every target" if tuning.met else "the targets that were met"
+    if missed := _with("missed", verdicts):
+        return Finding("watch", f"bots.{bot}", f"With {bot} in every seat, missed: {_figures(missed, tuning)}.", "bots")
+    if close := _with("too close to call", verdicts):
+        # These runs get what is left of the budget, which can be very little.
+        games = counted(tuning.other_bots[bot].games, "game")
+        text = f"With {bot} in every seat, too close to call on {games}: {_figures(close, tuning)}."
+        return Finding("unsettled", f"bots.{bot}", text, "bots")
+    return Finding("fine", f"bots.{bot}", f"With {bot} in every seat, it meets {targets}.", "bots")
+
+
+def _target_findings(tuning: Tuning) -> Iterator[Finding]:
+    for before, after in zip(tuning.before.verdicts, tuning.best.result.verdicts, strict=True):
+        metric = after.metric
+        text = (
+            f"{sentence(subject_of(after, tuning))}: from {brief(before.estimate, metric)} to "
+            f"{full(after.estimate, metric)}. The target of {range_of(after.wanted, metric)} is {after.status}."
+        )
+        if after.status != "met":
+            yield Finding("problem" if after.status == "missed" else "unsettled", metric, text, "targets")
+        elif before.status != "met":
+            yield Finding("fine", metric, text, "targets")
+
+
+def tuning_findings(tuning: Tuning) -> list[Finding]:
+    """The answer, and then the rest, worst first."""
+    lead = f"{headline(tuning)}: {tuning.best.words}." if tuning.best.changes else f"{headline(tuning)}."
+    text = lead if tuning.met else f"{lead} {sentence(shortfall(tuning.best, tuning))}."
+    severity: Severity = "fine" if tuning.met else "problem" if tuning.best.result.missed else "unsettled"
+    bots = [under_bot(tuning, bot) for bot in tuning.other_bots]
+    return [Finding(severity, "tune", text, "changes", lead=lead), *worst_first([*_target_findings(tuning), *bots])]
+
+
+def fit_finding(fit: BotFit) -> Finding:
+    before, after = (side[fit.metric] for side in (fit.difference.a, fit.difference.b))
+    field = f"Against {listing(dict.fromkeys(fit.field))}" if fit.field else "Playing alone"
+    wins = f"{field}, {fit.bot} wins {full(before, fit.metric)}"
+    if not fit.changes:
+        return Finding("fine", fit.metric, f"{wins}. No other weights were found to win more.", "weights")
+    verdict = "" if fit.stronger else " The new weights are not shown to be stronger."
+    gain = full(fit.gain, fit.metric, change=True)
+    text = f"{wins}, and {fit.name} wins {full(after, fit.metric)}: a change of {gain}.{verdict}"
+    return Finding("watch" if fit.stronger else "fine", fit.metric, text, "weights")
+
+
+def effort_text(effort: Effort, noun: str) -> str:
+    return (
+        f"{counted(effort.designs, noun)} tried, in {effort.games:,} games of a budget of {effort.budget:,}. "
+        "The figures come from fresh games, which the search never saw."
+    )

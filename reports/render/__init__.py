@@ -1,0 +1,1 @@
+"""A report as data, and how that becomes HTML or Markdown."""

@@ -1,0 +1,130 @@
+"""A game's keys and metrics, and a study said back in plain English."""
+
+import textwrap
+from collections.abc import Iterator
+from typing import Any
+
+from ...analysis import Study
+from ...analysis.stats.metrics import metric_meanings
+from ...analysis.study.keys import design_keys, run_keys, sheet_keys
+from ...sim.engine.schema.params import Param, show
+from ..words import columns, counted, listing, range_of
+
+
+def _entry(key: str, param: Param, origin: str = "") -> dict[str, Any]:
+    origin = origin or ("assumed" if param.assumed else "rulebook")
+    return {"key": key, "default": param.default, "allowed": param.allowed, "meaning": param.meaning, "origin": origin}
+
+
+def declarations(study: Study) -> dict[str, Any]:
+    """All that `params` lists."""
+    game, bots = study.game, list(study.bots)
+    keys = [_entry(key, param, "study") for key, param in run_keys(game).items()]
+    keys.append(_entry("bots", Param(bots[0], "One for every seat, or one a seat", choices=tuple(bots)), "study"))
+    if game.roles:
+        roles = Param(None, "The roles to deal out; by default, all", choices=tuple(game.roles))
+        keys.append(_entry("roles", roles, "study"))
+    keys += [_entry(key, param, "" if param.assumed else "study") for key, param in sheet_keys(game).items()]
+    keys += [_entry(key, param) for key, param in design_keys(game, study.tables).items()]
+    for name, spec in game.sheets.items():
+        cells = {header: column for header, column in spec.columns.items() if spec.named and column.repeats >= 1}
+        keys += [
+            _entry(f"{name}.<name>.{header}", column, "assumed" if spec.assumed else "sheet")
+            | {"default": "from the sheet"}
+            for header, column in cells.items()
+            if header.rstrip("0123456789") == header or column.repeats == 1
+        ]
+    weights = {name: {key.rpartition(".")[2]: weight for key, weight in study.bot_keys.items()
+                      if key.rpartition(".")[0] == f"bot.{name}"} for name in bots}  # fmt: skip
+    return {
+        "game": study.source.name,
+        "keys": keys,
+        "bots": {
+            name: {
+                "about": _about(study, name),
+                "weights": [
+                    _entry(key, weight, "assumed") for key, weight in weights[name].items() if key != "without"
+                ],
+            }
+            for name in bots
+        },
+        "metrics": metric_meanings(game),
+    }
+
+
+def _about(study: Study, name: str) -> str:
+    player = study.bots[name]
+    if player.search:
+        return "Monte Carlo tree search, with another bot playing out the games."
+    about = study.game.all_bots[player.base].about
+    return about if player.base.lower() == name else f"Based on {player.base}."
+
+
+def default_text(entry: dict[str, Any]) -> str:
+    return "not set" if entry["default"] is None else show(entry["default"]).strip('"')
+
+
+def params_lines(study: Study) -> Iterator[str]:
+    declared = declarations(study)
+
+    def lines(entry: dict[str, Any], prefix: str = "") -> Iterator[str]:
+        origin = f"  [{entry['origin']}]" if entry["origin"] in ("assumed", "rulebook") and not prefix else ""
+        yield f"  {prefix}{entry['key']} = {default_text(entry)}{origin}"
+        yield from textwrap.wrap(
+            f"{entry['meaning']}. Allowed: {entry['allowed']}.", 100, initial_indent=" " * 6, subsequent_indent=" " * 6
+        )
+
+    yield f"{study.game.title}\n\nKeys"
+    for entry in declared["keys"]:
+        yield from lines(entry)
+    yield '\nBots (make your own with a [bot.<name>] table that has base = "<one of these>")'
+    explained = set()
+    for name, bot in declared["bots"].items():
+        yield f"\n  {name}: {bot['about']}"
+        for entry in bot["weights"]:
+            said = list(lines(entry, f"  bot.{name}."))
+            yield from said[:1] if entry["meaning"] in explained else said
+            explained.add(entry["meaning"])
+    yield "\nMetrics that can be targets"
+    yield from columns(list(map(list, declared["metrics"].items())))
+
+
+def study_lines(study: Study) -> Iterator[str]:
+    """What was understood."""
+    game = study.game
+    seating = "seated at random" if study.values["rotate_seats"] else "in that order"
+    yield f"{game.title} for {counted(study.players, 'player')}: {counted(study.games, 'game')} with seed {study.seed}."
+    yield f"Bots: {', '.join(study.values['bots'])}, {seating}."
+    if game.roles:
+        yield f"Roles: {', '.join(study.values['roles'])}."
+    for name, spec in game.sheets.items():
+        for table in study.tables[name]:
+            size = f", {sum(row['count'] for row in table.rows):,} in all" if spec.counted else ""
+            stand_in = " (an assumed stand-in)" * (spec.assumed and f"{spec.group}.file" not in study.given)
+            yield f"\n{table.source}{stand_in}: {counted(len(table.rows), 'row')}{size}"
+            yield from columns([_row(row, spec) for row in table.rows]) if spec.named else ()
+            if table.ignored:
+                yield f"  Ignored columns: {', '.join(table.ignored)}"
+    skipped = ("targets.", "sweep.", "tune.", "players", "games", "seed", "bots", *(f"{name}." for name in game.sheets))
+    changed = [
+        f"  {key} = {show(value)}"
+        + (
+            f", not the default {show(game.params[key].default)}"
+            if key in game.params and value != game.params[key].default
+            else ""
+        )
+        for key, value in study.given.items()
+        if key in game.params or not key.startswith(skipped)
+    ]
+    if changed or study.notes:
+        yield "\nThe study sets"
+        yield from [*changed, *(f"  {note}" for note in study.notes)]
+    yield "\nTargets"
+    for count in study.targets.counts(study.players):
+        ranges = (f"{metric} {range_of(wanted, metric)}" for metric, wanted in study.targets.at(count).items())
+        yield f"  With {count}: {listing(ranges, 99)}"
+
+
+def _row(row: Any, spec: Any) -> list[str]:
+    cells = ", ".join(f"{h} {show(v)}" for h, v in row.items() if h not in ("name", "count") and v is not None)
+    return [row["name"], *[f"×{row.get('count')}"] * spec.counted, spec.describe(row) if spec.describe else cells]

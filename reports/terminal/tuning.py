@@ -1,0 +1,48 @@
+"""What the tuner found, as lines for a terminal."""
+
+from collections.abc import Iterator
+
+from ...analysis import BotFit, Tuning
+from ..findings.placing import places
+from ..findings.tuning import effort_text, fit_finding, headline, trade_off, under_bot
+from ..words import brief, columns, counted, full, range_of
+
+
+def tuning_lines(done: Tuning | BotFit) -> Iterator[str]:
+    return _fit_lines(done) if isinstance(done, BotFit) else _design_lines(done)
+
+
+def _design_lines(tuning: Tuning) -> Iterator[str]:
+    best = tuning.best
+    yield f"{tuning.study.title}: {effort_text(tuning.effort, 'design')}\n"
+    yield headline(tuning) + (":" if best.changes else ".")
+    yield from columns([[str(change), f"({place})"] for change, place in places(tuning.study, best)])
+
+    yield f"\nTargets, on {counted(best.result.games, 'game')}. Brackets are 95% intervals."
+    rows = [
+        [after.status, after.metric, str(after.players), range_of(after.wanted, after.metric),
+         brief(before.estimate, after.metric), full(after.estimate, after.metric)]
+        for before, after in zip(tuning.before.verdicts, best.result.verdicts, strict=True)
+    ]  # fmt: skip
+    yield from columns([["", "", "players", "target", "before", "after"], *rows])
+
+    if tuning.alternatives:
+        yield "\nOther ways" if tuning.met else "\nThe trade-off"
+    for number, design in enumerate(tuning.alternatives, 1):
+        yield f"  {number}. {design.words}"
+        if not tuning.met:
+            yield f"     {trade_off(design, tuning)}"
+    if tuning.other_bots:
+        yield "\nUnder other bots"
+        yield from (f"  {under_bot(tuning, bot).text}" for bot in tuning.other_bots)
+    if tuning.notes:
+        yield ""
+        yield from tuning.notes
+
+
+def _fit_lines(fit: BotFit) -> Iterator[str]:
+    yield f"{fit.study.title}: {effort_text(fit.effort, 'bot')}\n"
+    yield fit_finding(fit).text
+    yield from (f"  {change}" for change in fit.changes)
+    if fit.changes:
+        yield "\n" + fit.toml.rstrip()

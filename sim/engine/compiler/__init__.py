@@ -1,0 +1,1 @@
+"""From plain Python functions to cached machine code. Only this folder imports Numba."""

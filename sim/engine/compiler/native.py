@@ -1,0 +1,188 @@
+"""The few operations that Python and machine code must spell differently, each as a pair of twins.
+
+All unsigned and wrapping arithmetic stays in this file: in Numba, uint64 mixed with int64 silently turns
+signed or float.
+"""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic
+
+from ..schema.records import WORD, Words
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+_MASK = 2**64 - 1
+_GOLDEN = 0x9E3779B97F4A7C15
+_ROUNDS = ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB))
+_I64 = ir.IntType(64)
+
+
+def _twin(typer: Callable[..., Any]) -> Callable[[F], F]:
+    def mark(function: F) -> F:
+        function.__dict__["native"] = intrinsic(typer)
+        return function
+
+    return mark
+
+
+def _signed(word: int) -> int:
+    return word - (word >> 63 << 64)
+
+
+def _scramble(_: Any, seed: Any, index: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        word = builder.add(args[0], builder.mul(args[1], _I64(_GOLDEN)))
+        for shift, factor in _ROUNDS:
+            word = builder.mul(builder.xor(word, builder.lshr(word, _I64(shift))), _I64(factor))
+        return builder.xor(word, builder.lshr(word, _I64(31)))
+
+    return types.int64(types.int64, types.int64), emit
+
+
+@_twin(_scramble)
+def scramble(seed: int, index: int) -> int:
+    """Output number `index` of the SplitMix64 generator that starts at `seed`, as a signed word."""
+    word = (int(seed) + int(index) * _GOLDEN) & _MASK
+    for shift, factor in _ROUNDS:
+        word = ((word ^ word >> shift) * factor) & _MASK
+    return _signed(word ^ word >> 31)
+
+
+def _branch_off(_: Any, key: Any, index: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.xor(args[0], builder.mul(args[1], _I64(_GOLDEN)))
+
+    return types.int64(types.int64, types.int64), emit
+
+
+@_twin(_branch_off)
+def branch_off(key: int, index: int) -> int:
+    """A different key for each index, at a fifth of the cost of `scramble`. Only its high bits are well spread."""
+    return _signed((int(key) ^ int(index) * _GOLDEN) & _MASK)
+
+
+def _count_bits(_: Any, bits: Any) -> Any:
+    return types.int64(types.int64), lambda context, builder, signature, args: builder.ctpop(args[0])
+
+
+@_twin(_count_bits)
+def count_bits(bits: int) -> int:
+    return (int(bits) & _MASK).bit_count()
+
+
+def _lowest_bit(_: Any, bits: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.cttz(args[0], ir.IntType(1)(0))
+
+    return types.int64(types.int64), emit
+
+
+@_twin(_lowest_bit)
+def lowest_bit(bits: int) -> int:
+    """The position of the lowest bit that is set, or 64 if none is."""
+    return (int(bits) & -int(bits)).bit_length() - 1 if bits else 64
+
+
+def _rotate_bits(_: Any, bits: Any, places: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        shift = builder.module.declare_intrinsic("llvm.fshl", [_I64], ir.FunctionType(_I64, [_I64] * 3))
+        return builder.call(shift, [args[0], *args])
+
+    return types.int64(types.int64, types.int64), emit
+
+
+@_twin(_rotate_bits)
+def rotate_bits(bits: int, places: int) -> int:
+    """Shift left round a ring of 64 bits, or right if `places` is negative."""
+    word = (int(bits) & _MASK) << int(places) % 64
+    return _signed(word & _MASK | word >> 64)
+
+
+def _promise(_: Any, truth: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        builder.assume(args[0])
+        return context.get_dummy_value()
+
+    return types.none(types.boolean), emit
+
+
+@_twin(_promise)
+def promise(truth: bool) -> None:
+    """Let the compiler rely on something that it cannot see for itself."""
+    assert truth
+
+
+def _word_at(builder: Any, record: Any, index: Any) -> Any:
+    return builder.gep(builder.bitcast(record, _I64.as_pointer()), [index])
+
+
+def _copy_words(_: Any, target: Any, source: Any, start: Any, count: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        to, origin = (_word_at(builder, record, args[2]) for record in args[:2])
+        cgutils.raw_memcpy(builder, to, origin, args[3], WORD)
+        return context.get_dummy_value()
+
+    return types.none(target, source, types.int64, types.int64), emit
+
+
+@_twin(_copy_words)
+def copy_words(target: Any, source: Any, start: int, count: int) -> None:
+    """Copy part of one record over the same part of another."""
+    target._words[start : start + count] = source._words[start : start + count]
+
+
+def _word_of(_: Any, record: Any, index: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.load(_word_at(builder, *args))
+
+    return types.int64(record, types.int64), emit
+
+
+@_twin(_word_of)
+def word_of(record: Any, index: int) -> int:
+    return int(record._words[index])
+
+
+# Atomic, so that the optimiser keeps what only another thread reads or writes.
+def _publish(_: Any, words: Any, index: Any, value: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        data = context.make_array(words)(context, builder, args[0]).data
+        builder.store_atomic(args[2], builder.gep(data, [args[1]]), "monotonic", WORD)
+        return context.get_dummy_value()
+
+    return types.none(words, types.int64, types.int64), emit
+
+
+@_twin(_publish)
+def publish(words: Words, index: int, value: int) -> None:
+    words[index] = value
+
+
+def _observe(_: Any, words: Any, index: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        data = context.make_array(words)(context, builder, args[0]).data
+        return builder.load_atomic(builder.gep(data, [args[1]]), "monotonic", WORD)
+
+    return types.int64(words, types.int64), emit
+
+
+@_twin(_observe)
+def observe(words: Words, index: int) -> int:
+    return int(words[index])
+
+
+def _note(_: Any, state: Any, event: Any, *values: Any) -> Any:
+    signature = types.none(state, event, types.StarArgTuple.from_types(values))
+    return signature, lambda context, builder, signature, args: context.get_dummy_value()
+
+
+@_twin(_note)
+def note(state: Any, event: str, *values: float) -> None:
+    """Tell the replay what happened. It costs nothing in a run: compiled rules leave it out."""
+    if state._log is not None:
+        state._log.append((event, values))

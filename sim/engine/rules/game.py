@@ -1,0 +1,198 @@
+"""A game describes itself: all that the rest of tabletune knows of it is declared here."""
+
+import inspect
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from ...drawing import Mark
+from ..schema.errors import GameError, did_you_mean, explaining
+from ..schema.limits import MAX_CARDS, MAX_KINDS
+from ..schema.params import Param, Value, key_of
+from ..schema.records import Counter, fields, layout, params_of
+from ..schema.sheets import SheetSpec, Table
+from . import declarations, hooks
+from .chance import bot_pick
+from .piles import PileSpec
+from .state import GameDesign, GameState, Mind, inline, list_actions
+
+Function = Callable[..., Any]
+Labels = Mapping[str, Sequence[str]]  # the names in each sheet and list of labels, by number
+STEPS = ("setup", "legal", "apply", "progress", "redeal", "invariant")
+
+
+def _require_like(function: Any, hook: Function, name: str) -> None:
+    declarations.require_arguments(function, inspect.signature(hook).parameters, name)
+    if not inspect.isfunction(getattr(function, "py_func", function)):
+        raise GameError(f"{name} must be a plain function, made with def.")
+
+
+class Bot:
+    """A function `choose(state, design, bot)` that returns an action, with its weights.
+
+    Keyword arguments change the defaults of the weights that `mind` declares, to make a preset.
+    """
+
+    def __init__(self, choose: Function, mind: type[Mind] = Mind, /, about: str = "", **weights: Value):
+        _require_like(choose, hooks.choose, f"The bot {getattr(choose, '__name__', choose)}")
+        if not (isinstance(mind, type) and issubclass(mind, Mind)):
+            raise GameError('Bot takes a function, then a subclass of Mind. Give a description as about="...".')
+        self.choose, self.mind, self.about = choose, mind, about
+        self.fields = {key_of(name): name for name in params_of(mind)}  # of the mind, by the weight's key
+        self.weights = {key: params_of(mind)[name] for key, name in self.fields.items()}
+        for name, value in weights.items():
+            if (key := key_of(name)) not in self.weights:
+                raise GameError(f'{mind.__name__} has no weight "{name}".{did_you_mean(name, self.weights)}')
+            self.weights[key] = replace(self.weights[key], default=self.weights[key].validate(value, name))
+
+
+@inline
+def choose_at_random(state: GameState, design: GameDesign, bot: Mind) -> int:
+    """The `random` bot's choice: any legal action, all equally likely."""
+    count = list_actions(state, design)
+    assert count > 0, "legal() offered no action, but the game is not over"
+    return state.actions[bot_pick(bot, count)]
+
+
+@dataclass(frozen=True)
+class Inputs:
+    """What a study gives a game's `prepare`."""
+
+    values: Mapping[str, Any]
+    given: frozenset[str]  # the keys that the designer set
+    tables: Mapping[str, Sequence[Table]]
+
+    def names(self, sheet: str) -> list[str]:
+        return [row["name"] for row in self.tables[sheet][0].rows]
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Game:
+    """A game's module holds one of these as `GAME`. `hooks.py` says what each function does."""
+
+    title: str
+    state: type[GameState]
+    apply: Function
+    design: type[GameDesign] = GameDesign
+    setup: Function | None = None
+    legal: Function | None = None
+    progress: Function | None = None
+    redeal: Function | None = None
+    invariant: Function | None = None
+    bots: Mapping[str, Bot] = field(default_factory=dict)  # the first is the default
+    players: tuple[int, int] = (2, 2)
+    usual_players: int = 0
+    search: Mapping[str, Value] = field(default_factory=dict)  # other defaults for the `search` bot
+    max_rounds: int = 300
+    games: int = 1_000_000
+    turn_pace: int = 0  # turns a second on one core, roughly, by which reports size their experiments
+    scored: bool = False
+    roles: Sequence[str] = ()
+    shared_win: str = ""  # "tie" or "team"; left empty, it is read off the games played
+    targets: Mapping[str, tuple[float, float]] = field(default_factory=dict)
+
+    # Plain Python, run once per design: fills the design's tables, and may return the variants' names.
+    prepare: Callable[[Any, Inputs], Sequence[str] | None] | None = None
+    variant: str = "variant"  # the word for one, such as "board"
+    more_keys: Callable[[Mapping[str, Sequence[Table]]], Iterable[Param]] | None = None
+
+    events: Mapping[str, str] = field(default_factory=dict)
+    # For an event that its template words badly, as with plurals: a function from its fields to its text.
+    phrases: Mapping[str, Callable[[Mapping[str, Any]], str]] = field(default_factory=dict)
+    lead_ins: Sequence[str] = ()  # events, such as a roll, that a replay shows with the action that follows them
+    labels: Labels = field(default_factory=dict)
+    grids: Mapping[str, tuple[int, int]] = field(default_factory=dict)  # labels laid out as rows, columns
+    show: Callable[[Any, Any, Labels], str] | None = None
+    picture: Callable[[Any, Any, Labels], Iterable[Mark]] | None = None
+    setback: str = ""  # the counter that holds a game's worst setback, for the report's part on drama
+    notes: Mapping[str, str] = field(default_factory=dict)  # for the report's "seats" and "assumptions"
+
+    def __post_init__(self) -> None:
+        declarations.check_arguments(self)
+        for cls, base in ((self.state, GameState), (self.design, GameDesign)):
+            if not (isinstance(cls, type) and issubclass(cls, base)):
+                raise GameError(f"{getattr(cls, '__name__', cls)} must be a subclass of {base.__name__}.")
+        for step in STEPS:
+            if getattr(self, step) is not None or step == "apply":
+                _require_like(getattr(self, step), getattr(hooks, step), step)
+        for name in ("prepare", "more_keys"):
+            object.__setattr__(self, name, explaining(getattr(self, name)))
+        for name, bot in self.bots.items():
+            if not isinstance(bot, Bot):
+                raise GameError(f'The bot "{name}" must be given as Bot(function).')
+        declarations.check_declarations(self)
+        _ = self.state_type, self.design_type, self.mind_type
+
+    @cached_property
+    def all_bots(self) -> dict[str, Bot]:
+        return {**self.bots, "random": Bot(choose_at_random, about="Any legal action, all equally likely.")}
+
+    @cached_property
+    def policies(self) -> list[Function]:
+        return list(dict.fromkeys(bot.choose for bot in self.all_bots.values()))
+
+    @cached_property
+    def params(self) -> dict[str, Param]:
+        declared = params_of(self.design)
+        return {key: replace(declared[name], key=key) for name, key in self.keys.items()}
+
+    @cached_property
+    def keys(self) -> dict[str, str]:
+        """Each parameter's key, by its name in the design. Like every key of a study, it is in lower case."""
+        return {name: key_of(declared.key) for name, declared in params_of(self.design).items()}
+
+    @cached_property
+    def sheets(self) -> dict[str, SheetSpec]:
+        found = _declared(self.design, SheetSpec)
+        return {name: replace(spec, group=spec.group or name) for name, spec in found.items()}
+
+    @cached_property
+    def piles(self) -> dict[str, PileSpec]:
+        return _declared(self.state, PileSpec)
+
+    @cached_property
+    def counters(self) -> dict[str, Counter]:
+        return _declared(self.state, Counter)
+
+    @property
+    def timed(self) -> bool:
+        return any(key.startswith("clock.") for key in self.params)
+
+    @cached_property
+    def mind_fields(self) -> dict[str, Any]:
+        """All bots share one record type, so that any may sit in any seat without a new compile."""
+        merged: dict[str, Any] = {}
+        for bot in self.all_bots.values():
+            for name, declared in fields(bot.mind).items():
+                first = merged.setdefault(name, declared)
+                if layout({name: first}, self.capacities) != layout({name: declared}, self.capacities):
+                    raise GameError(f"Two bots declare {name} with different types. Rename one.")
+        return merged
+
+    @cached_property
+    def capacities(self) -> dict[str, int]:
+        """The most that each named length can be."""
+        lengths = {name: len(labels) for name, labels in self.labels.items()}
+        for name in self.sheets:
+            lengths |= {name: MAX_KINDS, f"{name}.count": MAX_CARDS}
+        return lengths
+
+    @cached_property
+    def state_type(self) -> np.dtype[np.void]:
+        return layout(fields(self.state), self.capacities)
+
+    @cached_property
+    def design_type(self) -> np.dtype[np.void]:
+        # A record cannot be empty.
+        return layout(fields(self.design) or {"_unused": Param(0, "")}, self.capacities)
+
+    @cached_property
+    def mind_type(self) -> np.dtype[np.void]:
+        return layout(self.mind_fields, self.capacities)
+
+
+def _declared(cls: type, kind: type) -> dict[str, Any]:
+    return {name: spec for name, spec in fields(cls).items() if isinstance(spec, kind)}
