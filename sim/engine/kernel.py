@@ -9,6 +9,7 @@ from typing import Any
 
 from .compiler.cache import KernelFile, build_name
 from .compiler.dispatch import compiled, dispatcher
+from .compiler.inlining import inline
 from .compiler.native import promise
 from .compiler.specialise import OURS, Specialiser
 from .loop.audit import ask_and_audit, verify_action, verify_state
@@ -18,7 +19,8 @@ from .loop.search import ask_or_search
 from .rules import hooks
 from .rules.game import STEPS, Function, Game
 from .rules.knockouts import knock_out
-from .rules.state import Mind, inline, is_out, watch_half_way, watch_lead
+from .rules.lead import watch_half_way, watch_lead
+from .rules.state import Mind, is_out
 
 _COMPILING = threading.Lock()
 

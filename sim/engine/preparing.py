@@ -14,7 +14,8 @@ from .repeatable import CHANCE, refusing_chance
 from .rules.declarations import repeated
 from .rules.game import STEPS, Game, Inputs
 from .schema.errors import GameError
-from .schema.records import blank, fields, params_of, view
+from .schema.records import fields, params_of
+from .schema.views import blank, view
 
 MAX_VARIANTS = 2**16  # as many as a histogram's keys have room for
 

@@ -17,9 +17,11 @@ from .preparing import prepare_design
 from .rules.game import Game, Inputs, choose_at_random
 from .rules.state import NOBODY
 from .schema.errors import GameError
-from .schema.limits import MAX_GAMES
+from .schema.fields import Span
+from .schema.limits import MAX_GAMES, WORD
 from .schema.params import Value
-from .schema.records import WORD, PlainArray, Span, Words, blank, fields, offset_of, view
+from .schema.records import Words, fields, offset_of
+from .schema.views import PlainArray, blank, view
 
 # Even outside check mode, the first games of a user's game have every action verified.
 SPOT_CHECKS = 200

@@ -18,7 +18,8 @@ from .loop.playout import seat_players
 from .loop.rows import write_row
 from .rules import hooks
 from .rules.game import Game
-from .rules.state import NEW_ROUND, keep_going, list_actions
+from .rules.state import NEW_ROUND, list_actions
+from .rules.turns import keep_going
 from .schema.errors import GameError
 from .schema.records import Words
 from .simulator import Simulator

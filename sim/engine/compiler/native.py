@@ -12,7 +12,8 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
-from ..schema.records import WORD, Words
+from ..schema.limits import WORD
+from ..schema.records import Words
 
 F = TypeVar("F", bound=Callable[..., Any])
 

@@ -2,6 +2,7 @@
 
 import builtins
 import dis
+import sys
 from collections.abc import Iterator
 from types import CodeType, FunctionType, ModuleType
 from typing import Any, NoReturn
@@ -30,15 +31,18 @@ def _refuse(function: FunctionType, instruction: dis.Instruction, why: str) -> N
     raise GameError(f"{code.co_filename}, line {line}: {why}\n  {source_line(code.co_filename, line)}")
 
 
+def _interface() -> list[str]:
+    """The names that games may import. That package holds this one, so it has loaded by the time any game does."""
+    return list(sys.modules[__name__.partition(".engine")[0]].__all__)
+
+
 def refuse_if_uncompilable(function: FunctionType) -> None:
     known = function.__globals__.keys() | vars(builtins).keys()
     for instruction in instructions(function.__code__):
         if instruction.opname in _UNCOMPILABLE:
             _refuse(function, instruction, _UNCOMPILABLE[instruction.opname])
         if instruction.opname == "LOAD_GLOBAL" and (name := instruction.argval) not in known:
-            from .... import sim
-
-            advice = " Import it from tabletune.sim." if name in sim.__all__ else did_you_mean(name, sorted(known))
+            advice = " Import it from tabletune.sim." if name in _interface() else did_you_mean(name, sorted(known))
             _refuse(function, instruction, f"{name} is not defined.{advice}")
 
 

@@ -18,7 +18,7 @@ from typing import Any
 
 import numpy as np
 
-from ..schema.records import PlainArray
+from ..schema.views import PlainArray
 from .refusals import instructions, refuse_if_uncompilable, refuse_if_unsafe
 from .stand_ins import STAND_INS
 from .strict import RULES_MODULE, strict_constant

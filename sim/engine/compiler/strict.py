@@ -16,7 +16,8 @@ from typing import Any
 import numpy as np
 
 from ..schema.errors import is_in_the_engine
-from ..schema.records import PlainArray, View, Words, view
+from ..schema.records import Words
+from ..schema.views import PlainArray, View, view
 from .refusals import instructions
 
 # The module that every copy of a function of the rules says it is from.

@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
+from ..compiler.inlining import inline
 from ..compiler.native import copy_words, scramble, word_of
 from ..rules import chance, hooks
-from ..rules.state import GameDesign, GameState, Mind, inline, is_out, list_actions
+from ..rules.state import GameDesign, GameState, Mind, is_out, list_actions
 from .job import BEFORE, LIVE, SHADOW, SPARE, Job
 
 

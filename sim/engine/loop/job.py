@@ -1,7 +1,8 @@
 """What the playout loop is told about a run, and the row of whole numbers that it makes of each game."""
 
+from ..schema.fields import Ints, array
 from ..schema.limits import MAX_ROLES, MAX_SEATS
-from ..schema.records import Ints, array, fields, layout
+from ..schema.records import fields, layout
 
 MAX_SPANS = 256
 MAX_PATH = 256

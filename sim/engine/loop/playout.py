@@ -3,12 +3,15 @@
 from collections.abc import Sequence
 from typing import Any
 
+from ..compiler.inlining import apart, inline
 from ..compiler.native import copy_words, observe, publish, scramble
 from ..rules import chance, hooks
 from ..rules.game import Function
-from ..rules.state import GameDesign, GameState, Mind, apart, inline, keep_going
+from ..rules.state import GameDesign, GameState, Mind
+from ..rules.turns import keep_going
+from ..schema.fields import Ints
 from ..schema.limits import MAX_SEATS
-from ..schema.records import Ints, Words
+from ..schema.records import Words
 from .audit import verify_action, verify_state
 from .job import FRESH, GAME, LINEUP, LIVE, STEPS, STOP, Job
 from .rows import add_row, write_row

@@ -1,8 +1,10 @@
 """Turn a game that has ended into a row, and add rows into totals."""
 
+from ..compiler.inlining import inline
 from ..compiler.native import word_of
 from ..rules import hooks
-from ..rules.state import FINISHED, NOBODY, STORY_ROUNDS, GameDesign, GameState, inline, watch_half_way, watch_lead
+from ..rules.lead import watch_half_way, watch_lead
+from ..rules.state import FINISHED, NOBODY, STORY_ROUNDS, GameDesign, GameState
 from ..schema.records import Words
 from . import job as col
 from .job import Job

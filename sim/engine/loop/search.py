@@ -11,10 +11,12 @@ clearly beats it on the same luck, and the tree below leaves the guide's play on
 import math
 from collections.abc import Sequence
 
+from ..compiler.inlining import inline
 from ..compiler.native import branch_off, copy_words, observe, publish, scramble
 from ..rules import hooks
 from ..rules.chance import bot_pick
-from ..rules.state import FINISHED, GameDesign, GameState, Mind, inline, keep_going, list_actions
+from ..rules.state import FINISHED, GameDesign, GameState, Mind, list_actions
+from ..rules.turns import keep_going
 from ..schema.records import Words
 from .audit import determinise
 from .job import BEATS, LINEUP, LIVE, MAX_PATH, SHADOW, SPARE, STOP, Job

@@ -3,10 +3,11 @@
 So a change to one card or bot leaves all other luck alone, and two designs can play paired games.
 """
 
+from ..compiler.inlining import inline
 from ..compiler.native import scramble
 from ..schema.limits import MAX_SEATS
 from . import hooks
-from .state import GAME_STREAMS, GameState, Mind, inline
+from .state import GAME_STREAMS, GameState, Mind
 
 # Streams run along one SplitMix64 sequence. Keyed chance uses its negative half.
 VARIANT, SEATING, ROLES, BOTS, PILES, REDEALS, KEYED = range(-1, -8, -1)

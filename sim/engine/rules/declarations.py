@@ -12,9 +12,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ..schema.errors import FieldError, GameError, InputError, did_you_mean
-from ..schema.limits import MAX_GAMES, MAX_ROLES, MAX_SEATS
+from ..schema.fields import Counter, Field
+from ..schema.limits import MAX_GAMES, MAX_ROLES, MAX_SEATS, WORD
 from ..schema.params import Param, key_of, show
-from ..schema.records import WORD, Counter, Field, fields
+from ..schema.records import fields
 from ..schema.sheets import SheetSpec
 from .piles import PileSpec
 

@@ -9,15 +9,17 @@ from typing import Any
 import numpy as np
 
 from ...drawing import Mark
+from ..compiler.inlining import inline
 from ..schema.errors import GameError, did_you_mean, explaining
+from ..schema.fields import Counter
 from ..schema.limits import MAX_CARDS, MAX_KINDS
 from ..schema.params import Param, Value, key_of
-from ..schema.records import Counter, fields, layout, params_of
+from ..schema.records import fields, layout, params_of
 from ..schema.sheets import SheetSpec, Table
 from . import declarations, hooks
 from .chance import bot_pick
 from .piles import PileSpec
-from .state import GameDesign, GameState, Mind, inline, list_actions
+from .state import GameDesign, GameState, Mind, list_actions
 
 Function = Callable[..., Any]
 Labels = Mapping[str, Sequence[str]]  # the names in each sheet and list of labels, by number

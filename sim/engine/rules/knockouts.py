@@ -1,7 +1,8 @@
 """Seats that are put out of a game, and the last seat or team standing."""
 
+from ..compiler.inlining import inline
 from ..compiler.native import count_bits, note
-from .state import CUT_OFF, FINISHED, GameState, inline, is_out
+from .state import CUT_OFF, FINISHED, GameState, is_out
 
 
 @inline

@@ -10,11 +10,13 @@ from typing import Any
 
 import numpy as np
 
+from ..compiler.inlining import apart, in_bulk, inline
 from ..compiler.native import note, scramble
+from ..schema.fields import Ints, Span, array
 from ..schema.limits import MAX_CARDS, MAX_KINDS
-from ..schema.records import Ints, Span, array, fields, layout, offset_of
+from ..schema.records import fields, layout, offset_of
 from .chance import PILES
-from .state import GameState, apart, in_bulk, inline
+from .state import GameState
 
 NO_CARD = -1
 

@@ -11,9 +11,10 @@ from typing import Any
 import numpy as np
 
 from .errors import GameError, explaining
+from .fields import Field, Ints, array
 from .limits import MAX_CARDS, MAX_KINDS
 from .params import Param, Value, column, key_of
-from .records import Field, Ints, array, layout, params_of
+from .records import layout, params_of
 
 Row = Mapping[str, Any]
 

@@ -26,7 +26,8 @@ from tabletune.sim import (
 from tabletune.sim.engine.compiler.native import branch_off, count_bits, lowest_bit, rotate_bits, scramble
 from tabletune.sim.engine.rules.chance import reseed
 from tabletune.sim.engine.rules.piles import PileSpec
-from tabletune.sim.engine.schema.records import blank, fields, layout
+from tabletune.sim.engine.schema.records import fields, layout
+from tabletune.sim.engine.schema.views import blank
 
 STATE = layout(fields(GameState), {})
 
