@@ -2,6 +2,7 @@
 
 from .engine.compiler.inlining import apart, inline
 from .engine.compiler.native import count_bits, lowest_bit, note, rotate_bits, scramble
+from .engine.loop.tries import is_imagining, shortlist
 from .engine.rules.chance import bot_luck, bot_pick, luck, pick, roll
 from .engine.rules.game import Bot, Game, Inputs, Labels, choose_at_random
 from .engine.rules.knockouts import join_team, knock_out
@@ -52,6 +53,7 @@ __all__ = [
     "finish",
     "highest_score_wins",
     "inline",
+    "is_imagining",
     "is_out",
     "join_team",
     "keep_going",
@@ -75,5 +77,6 @@ __all__ = [
     "scramble",
     "scratch",
     "sheet",
+    "shortlist",
     "win",
 ]

@@ -16,6 +16,7 @@ from .loop.audit import ask_and_audit, verify_action, verify_state
 from .loop.job import JOB
 from .loop.playout import ask_the_bot, play_games, play_out, with_own_loop
 from .loop.search import ask_or_search
+from .loop.tries import best_of_shortlist, judge_by_progress, shortlist
 from .rules import hooks
 from .rules.game import STEPS, Function, Game
 from .rules.knockouts import knock_out
@@ -93,6 +94,14 @@ def has_knockouts(game: Game) -> bool:
     return knock_out in specialise.copies
 
 
+@cache
+def has_shortlists(game: Game) -> bool:
+    specialise = Specialiser({})
+    for policy in game.policies:
+        specialise(policy)
+    return shortlist in specialise.copies
+
+
 def bindings(game: Game, mode: Mode) -> dict[Any, Any]:
     """Which function takes the place of each hook."""
     bound = {getattr(hooks, step): getattr(game, step) for step in STEPS if getattr(game, step)}
@@ -102,6 +111,8 @@ def bindings(game: Game, mode: Mode) -> dict[Any, Any]:
         bound[hooks.has_knockouts] = _always
         if game.progress:
             bound[hooks.progress] = _none_once_out(game.progress)
+    if has_shortlists(game):
+        bound |= {hooks.reconsider: best_of_shortlist, hooks.judge: game.judge or judge_by_progress}
     ask = ask_and_audit if mode.check else ask_the_bot
     decide = ask_or_search if mode.search else ask
     bound[hooks.seats] = _seats_between(*game.players)

@@ -54,16 +54,16 @@ class Stepper:
         bind = _interpreter(game)
         if replacements:
             bind = Specialiser(bindings(game, Mode(jit=False)) | dict(replacements))
-        self._apply, self._list, self._choose = bind(hooks.apply), bind(list_actions), bind(hooks.choose)
+        self._apply, self._list, self._choose = bind(hooks.apply), bind(list_actions), bind(hooks.ask)
         self._setup, self._progress, self._write_row = (
             bind(hooks.setup),
             bind(hooks.progress),
             bind(write_row),
         )
-        (self._job,), (self.design,), states, self.bots = simulator.workspace(jit=False, strict=strict)
-        self.state = states[LIVE]
+        (self._job,), (self.design,), self._states, self.bots = simulator.workspace(jit=False, strict=strict)
+        self.state = self._states[LIVE]
         self._round, self._round_told = 1, 0
-        seat_players(self._job, self.state, states[FRESH], self.bots, number)
+        seat_players(self._job, self.state, self._states[FRESH], self.bots, number)
 
     def start(self) -> list[Event]:
         self.state._log = []
@@ -81,7 +81,7 @@ class Stepper:
 
     def choice(self) -> int:
         """What the deciding seat's bot would do."""
-        return int(self._choose(self.state, self.design, self.bots[self.state.seat]))
+        return int(self._choose(self._job, self._states, self.design, self.bots, None))
 
     def progress(self) -> list[float]:
         return [float(self._progress(self.state, self.design, seat)) for seat in range(self.state.players)]

@@ -85,7 +85,24 @@ def ask_and_audit(
         "redeal() changed the deciding seat's legal actions: it must leave alone all that the seat can see"
     )
     assert second == action, "a bot peeks: its choice changed when what its seat cannot see was redealt"
-    return action
+    assert _is_same_shortlist(state, bot, states[SHADOW], twin), (
+        "a bot peeks: its shortlist changed when what its seat cannot see was redealt"
+    )
+    return hooks.reconsider(job, states, design, bots, action)
+
+
+def _is_same_shortlist(state: GameState, bot: Mind, shadow: GameState, twin: Mind) -> bool:
+    """In any order, since the legal actions may come in any."""
+    if bot._shortlisted != twin._shortlisted:
+        return False
+    for index in range(bot._shortlisted):
+        found = False
+        for other in range(twin._shortlisted):
+            if state._shortlist[index] == shadow._shortlist[other]:
+                found |= state._shortlist_costs[index] == shadow._shortlist_costs[other]
+        if not found:
+            return False
+    return bot._turns_to_try == twin._turns_to_try and bot._deals_to_try == twin._deals_to_try
 
 
 def _hash_options(state: GameState, design: GameDesign) -> int:

@@ -42,10 +42,10 @@ WHOLE_MARGIN = 100_000
 GAME, STEPS, BEATS, STOP = range(4)
 
 # The states and minds that a kernel works with. The seated bots come first.
-LIVE, FRESH, SHADOW, BEFORE = range(4)
-STATES = 4
-LINEUP, SPARE = MAX_SEATS, 2 * MAX_SEATS
-MINDS = 3 * MAX_SEATS
+LIVE, FRESH, SHADOW, BEFORE, TRY, FOLLOW_UP = range(6)
+STATES = 6
+LINEUP, SPARE, FOLLOW_UP_BOTS = MAX_SEATS, 2 * MAX_SEATS, 3 * MAX_SEATS
+MINDS = 4 * MAX_SEATS
 
 
 class Job:

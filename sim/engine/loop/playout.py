@@ -94,7 +94,8 @@ def asking(choose: Function) -> Function:
     def ask(job: Job, states: Sequence[GameState], design: GameDesign, bots: Sequence[Mind], buffers: object) -> Any:
         state = states[LIVE]
         # The mask changes no seat. It spares the test for an index that counts from the end.
-        return choose(state, design, bots[state.seat & MAX_SEATS - 1])
+        usual = choose(state, design, bots[state.seat & MAX_SEATS - 1])
+        return hooks.reconsider(job, states, design, bots, usual)
 
     return ask
 

@@ -15,7 +15,7 @@ from ..compiler.inlining import inline
 from ..compiler.native import branch_off, copy_words, observe, publish, scramble
 from ..rules import hooks
 from ..rules.chance import bot_pick
-from ..rules.state import FINISHED, GameDesign, GameState, Mind, list_actions
+from ..rules.state import FINISHED, IGNORED, GameDesign, GameState, Mind, list_actions
 from ..rules.turns import keep_going
 from ..schema.records import Words
 from .audit import determinise
@@ -79,7 +79,7 @@ def _search(
         nth = tree[_find(tree, key), VISITS]
         seed = scramble(deals, nth)
         determinise(job, world, state, design, seed)
-        _seat_rollout_bots(job, state, bots, seed)
+        seat_rollout_bots(job, state, bots, SPARE, bot, seed)
         steps = _descend(job, world, design, bots, bot, tree, action, key)
         last_turn = state.turns + bot._depth if bot._depth else world._max_turns + 1
         _roll_out(world, design, bots, last_turn)
@@ -90,12 +90,13 @@ def _search(
 
 
 @inline
-def _seat_rollout_bots(job: Job, state: GameState, bots: Sequence[Mind], seed: int) -> None:
+def seat_rollout_bots(job: Job, state: GameState, bots: Sequence[Mind], at: int, bot: Mind, seed: int) -> None:
     """The searcher's own seat keeps its memory. It knows nothing of the others', so they start blank."""
     blank = LINEUP + job.order[state.seat]
     for seat in range(hooks.seats(state)):
-        copy_words(bots[SPARE + seat], bots[seat if seat == state.seat else blank], 0, job.mind_words)
-        bots[SPARE + seat]._seed, bots[SPARE + seat]._draws = scramble(~seed, seat), 0
+        copy = bots[at + seat]
+        copy_words(copy, bot if seat == state.seat else bots[blank], 0, job.mind_words)
+        copy._seed, copy._draws, copy._imagining = scramble(~seed, seat), 0, IGNORED
 
 
 def _descend(
@@ -196,13 +197,13 @@ def _roll_out(world: GameState, design: GameDesign, bots: Sequence[Mind], last_t
 
 def _learn(job: Job, world: GameState, design: GameDesign, tree: Words, steps: int, turns: int) -> None:
     for seat in range(hooks.seats(world)):
-        job.rewards[seat] = int(_reward(world, design, seat, turns) * _WHOLE)
+        job.rewards[seat] = int(reward_of(world, design, seat, turns) * _WHOLE)
     for step in range(steps):
         tree[job.path[step, 0], REWARD] += job.rewards[job.path[step, 1]]
 
 
 @inline
-def _reward(world: GameState, design: GameDesign, seat: int, turns: int) -> float:
+def reward_of(world: GameState, design: GameDesign, seat: int, turns: int) -> float:
     """For a playout of so many turns."""
     if world.over != FINISHED:
         rival = 0.0

@@ -23,7 +23,7 @@ from .state import GameDesign, GameState, Mind, list_actions
 
 Function = Callable[..., Any]
 Labels = Mapping[str, Sequence[str]]  # the names in each sheet and list of labels, by number
-STEPS = ("setup", "legal", "apply", "progress", "redeal", "invariant")
+STEPS = ("setup", "legal", "apply", "progress", "redeal", "invariant", "judge")
 
 
 def _require_like(function: Any, hook: Function, name: str) -> None:
@@ -84,6 +84,7 @@ class Game:
     progress: Function | None = None
     redeal: Function | None = None
     invariant: Function | None = None
+    judge: Function | None = None
     bots: Mapping[str, Bot] = field(default_factory=dict)  # the first is the default
     players: tuple[int, int] = (2, 2)
     usual_players: int = 0

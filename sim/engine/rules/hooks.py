@@ -5,6 +5,8 @@ The bodies here are what a game gets when it leaves a function out.
 
 from typing import Any
 
+from ..compiler.inlining import inline
+
 
 def setup(state: Any, design: Any) -> None:
     """Lay out a game. The state already holds its fields' starting values."""
@@ -34,6 +36,11 @@ def invariant(state: Any, design: Any) -> None:
     """Assert what must hold after every action."""
 
 
+def judge(state: Any, design: Any, bot: Any, seat: int) -> float:
+    """What the table is worth to a seat, at the end of a try by its bot."""
+    raise NotImplementedError
+
+
 def seats(state: Any) -> int:
     """`state.players`, in a form from which the compiler can tell the game's fewest and most."""
     return int(state.players)
@@ -47,6 +54,12 @@ def has_knockouts() -> bool:
 def choose(state: Any, design: Any, bot: Any) -> int:
     """Ask whichever of the game's bots this one is."""
     raise NotImplementedError
+
+
+@inline
+def reconsider(job: Any, states: Any, design: Any, bots: Any, usual: int) -> int:
+    """The action that a bot takes, once any that it shortlisted have been tried against the one that it returned."""
+    return usual
 
 
 def ask(job: Any, states: Any, design: Any, bots: Any, buffers: Any) -> int:

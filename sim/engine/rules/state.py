@@ -4,11 +4,12 @@ from typing import Any
 
 from ..compiler.inlining import inline
 from ..schema.fields import Field, Floats, Ints, array
-from ..schema.limits import MAX_ACTIONS, MAX_SEATS
+from ..schema.limits import MAX_ACTIONS, MAX_SEATS, MAX_SHORTLIST
 from . import hooks
 
 NOBODY = -1
 FINISHED, CUT_OFF = 1, 2
+HEEDED, IGNORED = 1, 2  # what becomes of the shortlist of a bot that plays in a copy of the game
 GAME_STREAMS = 16
 STORY_ROUNDS = 4096
 NEW_ROUND = "_new_round"  # a note that replays count, and do not tell
@@ -42,6 +43,8 @@ class GameState:
     place: Ints = array(MAX_SEATS)  # 1 is best; left at 0, it follows from won, score and progress
     offered: int
     actions: Ints = _workspace(MAX_ACTIONS)
+    _shortlist: Ints = _workspace(MAX_SHORTLIST)
+    _shortlist_costs: Floats = _workspace(MAX_SHORTLIST)
 
     _seed: int
     _draws: Ints = array(len(_STREAM_STARTS), start=_STREAM_STARTS)  # where each stream has got to
@@ -85,6 +88,10 @@ class Mind:
     _depth: int
     _exploration: float
     _guided: bool  # whether its own choices are better than random, and so a guide to a search
+    _imagining: int  # 0 in the game itself, and otherwise HEEDED or IGNORED
+    _shortlisted: int
+    _turns_to_try: int
+    _deals_to_try: int
 
 
 @inline
