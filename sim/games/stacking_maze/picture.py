@@ -78,10 +78,10 @@ def _keys_and_players(state: State) -> Iterator[Mark]:
                 yield from _key(x - 0.26, y - 0.3 + 0.6 * seat, seat, bool(state.revealed[seat] >> space & 1))
     for seat in range(2):
         y, column = divmod(state.position[seat], SIDE)
-        x = column + 0.5 * seat - 0.25 if state.position[0] == state.position[1] else column
-        yield from token(x, y, 0.27, seat)
+        across = column + 0.5 * seat - 0.25 if state.position[0] == state.position[1] else column
+        yield from token(across, y, 0.27, seat)
         if state.carrying[seat] != EMPTY:
-            yield from _key(x + 0.14, y - 0.33, seat, True)
+            yield from _key(across + 0.14, y - 0.33, seat, True)
 
 
 def _item(design: Design, labels: Labels, item: int, exits: int, x: float, y: float, letters: int) -> Iterator[Mark]:
