@@ -141,7 +141,7 @@ class _Pairing:
 
     @property
     def described(self) -> dict[str, Any]:
-        """For a result folder: what each of the order's designs is."""
+        """For a result folder: what each of the request's designs is."""
         alone = [
             {"edit": edit.text, "error": made} if isinstance(made, str) else {"edit": edit.text}
             for edit, made in zip(self.edits, self.alone, strict=False)

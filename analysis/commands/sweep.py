@@ -142,7 +142,7 @@ def _play(runner: Runner, points: Sequence[Point], games: int, precision: float 
         if precision is not None and not is_precise(result.wins, precision):
             imprecise.add(point)
 
-    # Stored points are taken here, one at a time: in the lab, thousands might wait in memory at once.
+    # Stored points are taken here, one at a time: in the runner, thousands might wait in memory at once.
     for point in points:
         if runner.ledger and runner.ledger.games_stored(point.key, games) == games:
             keep(point, Request([point.study], games, totals=runner.ledger.best(point.key, games)))

@@ -123,7 +123,7 @@ class Cluster:
                     turn.wait_for(lambda: stopped or unread < CHUNKS_AHEAD)
                     if stopped:
                         return
-                yield play_parcel, (simulator_version(), task.payload, task.first, task.games)
+                yield play_remotely, (simulator_version(), task.payload, task.first, task.games)
 
         def produce() -> Iterator[Chunk]:
             nonlocal unread
@@ -149,7 +149,7 @@ class Cluster:
                 turn.notify_all()
 
 
-def play_parcel(version: str, payload: bytes, first: int, games: int) -> Chunk:
+def play_remotely(version: str, payload: bytes, first: int, games: int) -> Chunk:
     """On a worker: bind the game, and play under the same watch for hangs as at home."""
     if version != simulator_version():
         raise InputError("A worker has another version of tabletune, and could play other games. Install this one.")

@@ -42,7 +42,7 @@ def fill(
     watched: Callable[[Request], Iterable[Estimate | None]],
     before_each: Callable[[Request], None] = lambda request: None,
 ) -> None:
-    """Play an order's games or, with `precision`, as many as it takes to narrow the `watched` estimates."""
+    """Play a request's games or, with `precision`, as many as it takes to narrow the `watched` estimates."""
     for games in checkpoints(request.games, precision, cap):
         request.games = games
         before_each(request)

@@ -1,4 +1,4 @@
-"""Turn orders for games into chunks, and chunks back into totals."""
+"""Turn requests for games into chunks, and chunks back into totals."""
 
 import hashlib
 import time
@@ -52,7 +52,7 @@ class Request:
     check: bool = False
     name: str = ""  # its key in a ledger; by default, a hash of its designs
     totals: Totals | None = None  # what has been played so far
-    seconds: float = 0  # of one core, on the games last played for this order
+    seconds: float = 0  # of one core, on the games last played for this request
 
     @property
     def key(self) -> str:
@@ -78,16 +78,16 @@ class Request:
 
 @dataclass(frozen=True)
 class _Step:
-    """What the next chunk to come back is for. An order that needs no games has one step, with no chunk."""
+    """What the next chunk to come back is for. A request that needs no games has one step, with no chunk."""
 
     request: Request
     first: int | None
-    stored: int  # games that the order had before, which count as progress at its first step
+    stored: int  # games that the request had before, which count as progress at its first step
     kind: object = None
 
 
 class Runner:
-    """Plays orders, resuming from its ledger if it has one. Use it in a `with` block."""
+    """Plays requests, resuming from its ledger if it has one. Use it in a `with` block."""
 
     def __init__(self, ledger: "Ledger | None" = None, **options: Unpack[Options]) -> None:
         if unknown := options.keys() - Options.__optional_keys__:
@@ -99,7 +99,7 @@ class Runner:
             Param(1, "", 1, 1024).validate(jobs, "--jobs")
         self._pool: Threads | Cluster = Threads(jobs, self.jit)
         self._exits = ExitStack()
-        self._pace: dict[object, float] = {}  # seconds a game in the latest chunk, by the kind of order
+        self._pace: dict[object, float] = {}  # seconds a game in the latest chunk, by the kind of request
 
     def __enter__(self) -> Self:
         if self._address:
@@ -141,7 +141,7 @@ class Runner:
         return chunk.rows
 
     def play(self, requests: Iterable[Request], total: int, label: str) -> Iterator[Request]:
-        """Each order in turn, as soon as it is filled. `total` is all their games, for the progress bar."""
+        """Each request in turn, as soon as it is filled. `total` is all their games, for the progress bar."""
         steps: deque[_Step] = deque()
         started, compiling, before = time.perf_counter(), self.timing.compile_seconds, self.timing.simulate_seconds
         done = played = 0
@@ -176,7 +176,7 @@ class Runner:
         return total * max(paces) < _SMALL_JOB_SECONDS if paces and all(paces) else total <= _SMALL_JOB_GAMES
 
     def _take(self, step: _Step, chunk: Chunk) -> int:
-        """Add a chunk to its order. Returns how many games it played, over all designs."""
+        """Add a chunk to its request. Returns how many games it played, over all designs."""
         request, games = step.request, chunk.totals.games * len(step.request.studies)
         self.played += games
         self._pace[step.kind] = chunk.seconds / games
@@ -195,7 +195,7 @@ class Runner:
             if stored and stored.games > request.done:
                 request.totals = stored
             if request.done > request.games:
-                raise ValueError("an order cannot be for fewer games than it has played")
+                raise ValueError("a request cannot be for fewer games than it has played")
             if request.done == request.games:
                 vars(request).pop("simulators", None)
                 steps.append(_Step(request, None, request.games * len(request.studies)))
@@ -206,7 +206,7 @@ class Runner:
         base, *others = request.studies
         repeats = [index for index, other in enumerate(others, 1) if other.identity == base.identity]
         plan = Plan(request.simulators, self.mode(request.check), request.on_rows is not None, repeats)
-        del request.simulators  # they are large, and the order may be kept long after it is filled
+        del request.simulators  # they are large, and the request may be kept long after it is filled
         if request.totals and not plan.can_extend(request.totals):
             request.totals = None
         payload = b""
@@ -237,6 +237,6 @@ class Runner:
 
 
 def _kind(request: Request) -> object:
-    """Orders of one kind take about as long a game."""
+    """Requests of one kind take about as long a game."""
     tables = {(s.source.name, *((p.base, repr(p.search)) for p in s.lineup)) for s in request.studies}
     return request.check, frozenset(tables)

@@ -1,6 +1,6 @@
 """Totals as bytes, in format 1. Every later release must read what this writes.
 
-They are compressed with zlib. A line of JSON comes first; then a line for each tally's legend, which says what
+They are compressed with zlib. A line of JSON comes first; then a line for each tally's column map, which says what
 its columns mean; then the histograms' arrays, end to end, with the types and lengths that the first line gives.
 """
 

@@ -58,7 +58,7 @@ class Stopped(Exception):
 
 
 def new_heartbeat() -> Words:
-    # Longer than it needs to be, so that two threads' pulses never share a cache line.
+    # Longer than it needs to be, so that two threads' heartbeats never share a cache line.
     heartbeat = np.zeros(32, np.int64)
     heartbeat[col.GAME] = NOBODY
     return heartbeat

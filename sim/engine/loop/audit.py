@@ -57,7 +57,7 @@ def _has_same_words(state: GameState, before: GameState, start: int, length: int
 
 
 def determinise(job: Job, target: GameState, source: GameState, design: GameDesign, seed: int) -> None:
-    """Copy a state as the deciding seat might imagine it: what it cannot see is dealt afresh from `seed`."""
+    """Copy a state as it may be, for all that the deciding seat knows: what is hidden is dealt afresh from `seed`."""
     clone(job, target, source)
     chance.reseed(target, seed)
     target._story = False

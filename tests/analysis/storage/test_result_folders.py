@@ -236,9 +236,9 @@ def with_columns_reversed(totals):
         return tuple((last - x, last - y) for x, y in old)
 
     def tally(old):
-        ratios = {n: r._replace(top=last - r.top, bottom=last - r.bottom) for n, r in old.legend.ratios.items()}
-        legend = replace(old.legend, ratios=ratios, pairs=pairs(old.legend.pairs))
-        return replace(old, legend=legend, sums=old.sums[:, ::-1], squares=old.squares[:, ::-1])
+        ratios = {n: r._replace(top=last - r.top, bottom=last - r.bottom) for n, r in old.column_map.ratios.items()}
+        column_map = replace(old.column_map, ratios=ratios, pairs=pairs(old.column_map.pairs))
+        return replace(old, column_map=column_map, sums=old.sums[:, ::-1], squares=old.squares[:, ::-1])
 
     return Totals(tuple(map(tally, totals.tallies)), tuple(replace(c, pairs=pairs(c.pairs)) for c in totals.crosses))
 
