@@ -1,11 +1,9 @@
 """What a metric is called in a game's own words, and what it is measured in."""
 
-from ..analysis.stats.metrics import is_fraction
+from ..analysis.stats.metrics import is_fraction, metric_of
 from ..analysis.study.study import Study
 from ..sim.engine.schema.params import key_of
 from .words import label_of, unit_of
-
-_UNITS = {"lead_changes": "times a game", "place": "place", "score": "score", "counters": "average"}
 
 
 def unit_name(metric: str, change: bool = False) -> str:
@@ -13,7 +11,7 @@ def unit_name(metric: str, change: bool = False) -> str:
     unit = unit_of(metric, change).strip()
     if is_fraction(metric):
         return "%" if unit == "%" else "percentage points"
-    return unit or _UNITS.get(metric.split(".")[0], "")
+    return metric_of(metric).unit
 
 
 def _counter(study: Study, metric: str) -> tuple[str, str] | None:

@@ -1,57 +1,35 @@
 """Figures in words, to the digits that their intervals support."""
 
 import math
-import re
 from collections.abc import Iterable, Sequence
 from statistics import median_low
 
 from ..analysis.results.result import Result
 from ..analysis.stats.estimates import Estimate
-from ..analysis.stats.metrics import SPREAD, is_fraction
+from ..analysis.stats.metrics import SPREAD, is_fraction, metric_of, scale_of
 from ..analysis.study.targets import Range
 
 _POINTS = ("first_player_advantage", "seat_gap")
-_LABELS = {
-    "draws": "games that nobody wins",
-    "ties": "ties",
-    "unfinished": "unfinished games",
-    "first_player_advantage": "first-player advantage",
-    "seat_gap": "gap between the best and worst seat",
-    "lead_changes": "lead changes a game",
-    "comeback": "wins from behind at half the way to a win",
-    "margin": "winning margin",
-}
-_OF_ONE = {
-    "win_share": "seat {}'s win share",
-    "win_rate": "seat {}'s win rate",
-    "place": "seat {}'s mean place",
-    "bots": "win share of the bot {}",
-    "roles": "win share as {}",
-}
 NONE = "n/a"
 
 
 def unit_of(metric: str, change: bool = False) -> str:
+    """As it follows a figure in a sentence."""
+    unit = metric_of(metric).unit
     if is_fraction(metric):
-        return " points" if change or metric in _POINTS else "%"
-    measure = metric.split(".")[0]
-    return f" {measure}" if measure in ("turns", "rounds", "minutes") else ""
+        return " points" if change or unit == "points" else "%"
+    return f" {unit}" if unit in ("turns", "rounds", "minutes") else ""
 
 
 def label_of(metric: str) -> str:
-    family, _, rest = metric.partition(".")
-    if family in _OF_ONE:
-        return _OF_ONE[family].format(rest)
-    if family == "matchups":
-        return "win share as " + " against ".join(rest.split(".", 1))
-    if family == "counters":
+    line, rest = metric_of(metric), metric.partition(".")[2]
+    if line.kind == "counter":
         name, _, of = rest.partition(".")
         return (f"{of}: {name}" if of else name).replace("_", " ")
-    if not rest:
-        return _LABELS[metric]
+    if line.kind != "spread":
+        return line.label.format(*rest.split(".", line.label.count("{}") - 1))
     match = SPREAD.fullmatch(metric)
-    measure = match[1] if match else metric.removesuffix(".mean")
-    noun = re.sub(r"score\.(\d)", r"score of seat \1", measure) if family == "score" else f"length in {measure}"
+    noun = f"{line.label} of seat {rest[0]}" if rest[:1].isdigit() else line.label
     if match and match[3]:
         return f"share with {noun} over {match[3]}"
     return f"mean {noun}" if not match else f"median {noun}" if match[2] == "50" else f"percentile {match[2]} of {noun}"
@@ -67,7 +45,7 @@ def digits_for(half_width: float, value: float) -> int:
 
 
 def _decimals(estimate: Estimate, metric: str, short: bool) -> int:
-    scale = 100 if is_fraction(metric) else 1
+    scale = scale_of(metric)
     value = abs(scale * estimate.value)
     most = 2 if scale == 100 else 4
     if scale == 1 and SPREAD.fullmatch(metric):
@@ -96,7 +74,7 @@ def _number(value: float, digits: int, signed: bool) -> str:
 
 def parts(estimate: Estimate, metric: str, change: bool = False, short: bool = False) -> tuple[str, str, str]:
     """An estimate's value and ends. `short` is for pages, whose readers need no more than three figures."""
-    scale = 100 if is_fraction(metric) else 1
+    scale = scale_of(metric)
     value, low, high = (scale * end for end in (estimate.value, estimate.low, estimate.high))
     digits, signed = _decimals(estimate, metric, short), _is_signed(metric, change)
     # The ends are rounded outwards, so that the printed interval is never narrower than the true one.
@@ -117,7 +95,7 @@ def brief(estimate: Estimate | None, metric: str, change: bool = False, short: b
 def alike(estimates: Sequence[Estimate], metric: str, change: bool = False) -> list[str]:
     """Values for one column, all to the decimals that most of them support."""
     digits = median_low([_decimals(estimate, metric, short=True) for estimate in estimates] or [0])
-    scale = 100 if is_fraction(metric) else 1
+    scale = scale_of(metric)
     return [_number(scale * estimate.value, digits, _is_signed(metric, change)) for estimate in estimates]
 
 
@@ -157,7 +135,7 @@ def roughly(number: float, figures: int = 1) -> str:
 
 
 def range_of(wanted: Range, metric: str) -> str:
-    low, high = (f"{end * (100 if is_fraction(metric) else 1):,.10g}".replace("-", "−") for end in wanted)
+    low, high = (f"{end * scale_of(metric):,.10g}".replace("-", "−") for end in wanted)
     return f"{low} to {high}{unit_of(metric)}"
 
 

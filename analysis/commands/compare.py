@@ -14,6 +14,7 @@ from ..runner.precision import check_precision, fill
 from ..runner.resuming import runner_and_folder
 from ..runner.runner import Options, Request
 from ..stats.estimates import Estimate
+from ..stats.metrics import SINGLE, SPREADS
 from ..storage.manifest import NOTHING_STORED
 from ..study.edits import Edit, edits_from_keys, find_edits
 from ..study.study import Study, at_players
@@ -88,18 +89,8 @@ def _json(difference: Difference) -> dict[str, Any]:
     def of(name: str) -> dict[str, float | None] | None:
         return as_json(difference[name]) if name in known else None
 
-    plain = (
-        "first_player_advantage",
-        "seat_gap",
-        "draws",
-        "ties",
-        "unfinished",
-        "lead_changes",
-        "comeback",
-        "margin",
-    )
-    fields: dict[str, Any] = {name: of(name) for name in plain}
-    fields |= {name: of(f"{name}.mean") for name in ("turns", "rounds", "minutes", "score")}
+    fields: dict[str, Any] = {name: of(name) for name in SINGLE}
+    fields |= {name: of(f"{name}.mean") for name in SPREADS}
     fields |= {family: list(map(as_json, _by_seat(difference, family))) for family in ("win_share", "win_rate")}
     for family in ("bots.", "roles.", "counters."):
         fields[family[:-1]] = {

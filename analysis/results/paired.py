@@ -6,8 +6,8 @@ from functools import cached_property
 from itertools import permutations
 
 from ..stats import estimates
-from ..stats.column_map import DECIDED_SHARE
 from ..stats.estimates import Estimate
+from ..stats.metrics import DECIDED_SHARE
 from ..stats.ratios import Moments
 from ..stats.tally import Cross
 from .result import Result

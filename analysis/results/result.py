@@ -12,9 +12,8 @@ from ...sim.engine.schema.errors import InputError, did_you_mean
 from ...sim.engine.schema.params import key_of
 from ...sim.engine.schema.records import Words
 from ..stats import estimates
-from ..stats.column_map import DECIDED_SHARE, PERCENTILES, TURNS_PLAYED
 from ..stats.estimates import Estimate
-from ..stats.metrics import SPREAD, is_metric, metric_names
+from ..stats.metrics import DECIDED_SHARE, PERCENTILES, SINGLE, SPREAD, TURNS_PLAYED, is_metric, metric_names, metric_of
 from ..stats.ratios import Moments
 from ..stats.sides import Sides, declared_shared_win, sides_of
 from ..stats.tally import Histogram, Tally
@@ -28,7 +27,6 @@ MANY_UNFINISHED = 0.01
 # With so many of the wins shared, among three or more players, they may well be teams'.
 _MANY_TIES = 0.25
 FIXED_SEATS = "With rotate_seats = false, a seat's advantage cannot be told from its bot's or its role's."
-_NEVER_NEGATIVE = ("turns.", "rounds.", "minutes.", "place.", "lead_changes")
 
 
 @dataclass
@@ -192,13 +190,11 @@ class Result:
 
     def to_json(self) -> dict[str, Any]:
         study, game = self.study, self.study.game
-        plain = ("draws", "ties", "unfinished", "first_player_advantage", "seat_gap")
         fields: dict[str, Any] = {"game": study.source.name, "games": self.games, "seed": study.seed}
         fields |= {"players": study.players, "sides": self.sides, "win_share": list(map(as_json, self.win_share))}
-        fields |= {name: as_json(self[name]) for name in plain}
+        fields |= {name: as_json(self[name] if name in self._column_map.metrics else None) for name in SINGLE}
         fields |= {name: self._spread_json(name) for name in ("turns", "rounds", "minutes")}
         fields |= {name: list(map(as_json, self._by_seat(name))) for name in ("win_rate", "place")}
-        fields |= {name: as_json(self._mean(name)) for name in ("lead_changes", "comeback", "margin")}
         if game.scored:
             fields["score"] = [self._spread_json(f"score.{seat + 1}") for seat in range(study.players)]
         fields["bots"] = self._family("bots.")
@@ -253,7 +249,7 @@ class Result:
         if name.startswith("counters.") and moments.top == moments.top_squares and moments.value < 0.5:
             return estimates.share(moments.value, moments.variance, moments.count, tests)
         found = moments.estimate(tests)
-        return Estimate(found.value, 0.0, found.high) if found.low < 0 and name.startswith(_NEVER_NEGATIVE) else found
+        return Estimate(found.value, 0.0, found.high) if found.low < 0 and not metric_of(name).signed else found
 
     def _seat_gap(self, tests: int) -> Estimate | None:
         seats = [m for seat in range(self.study.players) if (m := self._moments(f"{DECIDED_SHARE}.{seat + 1}"))]

@@ -1,27 +1,23 @@
-"""Which columns of a tally make each metric.
+"""Which columns of one design's tally make each metric.
 
-This is the one place where metrics meet the engine's column order. A column map is plain data and is stored with
-every tally, so stored results keep their meaning when the engine changes.
+A column map is plain data and is stored with every tally, so stored results keep their meaning when the engine changes.
 """
 
 import json
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
+from itertools import groupby
 
 from ...sim.engine.loop import job as col
 from ...sim.engine.schema.params import key_of
 from ...sim.engine.simulator import Simulator
+from .metrics import METRICS, PERCENTILES, SOLE_WINS, SPREADS, TURNS_PLAYED, Metric, Subject
 from .ratios import Ratio
 
-# Names that start with "_" are not metrics, but metrics are made from them.
-DECIDED_SHARE = "_decided"  # with a seat: its share of the games that someone won
-TURNS_PLAYED = "_turns_played"  # in all games, unfinished ones too
-SOLE_WINS = "_sole"  # with a seat, or "roles" and a role: how often it won alone
 # With a metric's name: what that metric is where a shared win is a team's, and not a tie.
 FOR_TEAMS = "_teams"
 
-PERCENTILES = ("p5", "p25", "p50", "p75", "p95")
 _MOST_REMEMBERED = 256
 
 Pairs = tuple[tuple[int, int], ...]
@@ -51,7 +47,7 @@ class ColumnMap:
             names.append(name)
             if name == "first_player_advantage":
                 names.append("seat_gap")
-            elif name.startswith(("turns.", "rounds.", "minutes.", "score.")):
+            elif name.partition(".")[0] in SPREADS:
                 names += [name.removesuffix("mean") + percentile for percentile in PERCENTILES]
         return tuple(names)
 
@@ -102,57 +98,44 @@ def column_map_of(simulator: Simulator) -> ColumnMap:
     return column_map
 
 
-def _share(top: int, bottom: int = col.ONE, seats: int = 1, offset: float = 0) -> Ratio:
-    return Ratio(top, bottom, col.WHOLE_WIN * seats, True, offset)
-
-
-def _wins(name: str, shares: int, wins: int, bottom: int = col.ONE, seats: int = 1) -> Iterator[tuple[str, Ratio]]:
-    """A metric that splits a tie, but counts a team's win whole."""
-    yield name, _share(shares, bottom, seats)
-    yield f"{FOR_TEAMS}.{name}", Ratio(wins, bottom, seats, is_share=True)
+def _subjects(metric: Metric, simulator: Simulator) -> Iterator[tuple[int, str, Subject]]:
+    """Each of a metric's figures: the seat, bot or role that it is listed under, its name, and what it is of."""
+    blocks, roles = simulator.columns.blocks, list(map(key_of, simulator.game.roles))
+    if metric.kind == "seat":
+        for seat in range(simulator.players):
+            yield seat, f"{metric.name}.{seat + 1}", Subject(blocks, seat, 1)
+    elif metric.kind == "bot":
+        for index, bot in enumerate(simulator.bots):
+            seats = sum(player.name == bot for player in simulator.lineup)
+            yield index, f"{metric.name}.{bot}", Subject(blocks, index, seats)
+    elif metric.kind == "role":
+        for index, role in enumerate(roles):
+            yield index, f"{metric.name}.{role}", Subject(blocks, index, 1)
+    elif metric.kind == "matchup":
+        for index, role in enumerate(roles):
+            for pair, other in enumerate(roles, index * len(roles)):
+                if other != role:
+                    yield index, f"{metric.name}.{role}.{other}", Subject(blocks, pair, 1)
+    else:
+        yield (
+            0,
+            f"{metric.name}.mean" if metric.kind == "spread" else metric.name,
+            Subject(blocks, 0, simulator.players),
+        )
 
 
 def _ratios(simulator: Simulator) -> Iterator[tuple[str, Ratio]]:
-    game, players, at = simulator.game, simulator.players, simulator.columns.blocks
-    for seat in range(players):
-        yield f"win_share.{seat + 1}", _share(at["shares"] + seat)
-    yield "draws", Ratio(col.DRAW, col.ONE, is_share=True)
-    yield "unfinished", Ratio(col.UNFINISHED, col.ONE, is_share=True)
-    if players > 1:
-        yield "first_player_advantage", _share(at["shares"], col.DECIDED, offset=-1 / players)
-        yield f"{FOR_TEAMS}.first_player_advantage", Ratio(col.FIRST_SEAT_EDGE, col.DECIDED, players)
-        yield "ties", Ratio(col.SHARED, col.ONE, is_share=True)
-        yield f"{FOR_TEAMS}.ties", Ratio(col.ALL_WON, col.ONE, is_share=True)
-
-    yield TURNS_PLAYED, Ratio(col.TURNS_PLAYED, col.ONE)
-    yield "turns.mean", Ratio(col.TURNS, col.FINISHED)
-    yield "rounds.mean", Ratio(col.ROUNDS, col.FINISHED)
-    if game.timed:
-        yield "minutes.mean", Ratio(col.TIME, col.FINISHED, 60 * col.PER_SECOND)
-    if game.scored:
-        yield "score.mean", Ratio(col.ALL_SCORES, col.FINISHED, players)
-        for seat in range(players):
-            yield f"score.{seat + 1}.mean", Ratio(col.SCORES + seat, col.FINISHED)
-    if game.progress and players > 1:
-        yield "lead_changes", Ratio(col.LEAD_CHANGES, col.FINISHED)
-        yield "comeback", Ratio(col.COMEBACK, col.DECIDED, is_share=True)
-        yield "margin", Ratio(col.MARGIN, col.DECIDED, col.WHOLE_MARGIN)
-
-    for seat in range(players):
-        yield f"win_rate.{seat + 1}", Ratio(at["wins"] + seat, col.ONE, is_share=True)
-        yield f"place.{seat + 1}", Ratio(at["places"] + seat, col.FINISHED)
-        yield f"{SOLE_WINS}.{seat + 1}", Ratio(at["sole_wins"] + seat, col.ONE, is_share=True)
-        yield from _wins(f"{DECIDED_SHARE}.{seat + 1}", at["shares"] + seat, at["wins"] + seat, col.DECIDED)
-    for index, bot in enumerate(simulator.bots):
-        seats = sum(player.name == bot for player in simulator.lineup)
-        yield from _wins(f"bots.{bot}", at["bot_shares"] + index, at["bot_wins"] + index, seats=seats)
-    roles = list(map(key_of, game.roles))
-    for index, role in enumerate(roles):
-        yield from _wins(f"roles.{role}", *(at[f"role_{block}"] + index for block in ("shares", "wins", "seats")))
-        yield f"{SOLE_WINS}.roles.{role}", Ratio(at["role_sole_wins"] + index, col.ONE, is_share=True)
-        for pair, other in enumerate(roles, index * len(roles)):
-            if other != role:
-                columns = (at[f"matchup_{block}"] + pair for block in ("shares", "wins", "seats"))
-                yield from _wins(f"matchups.{role}.{other}", *columns)
+    had = [m for m in METRICS.values() if m.needs(simulator.game) and (simulator.players > 1 or not m.contested)]
+    # Neighbours in the table that are of one kind are listed seat by seat, or role by role.
+    for _, neighbours in groupby(had, lambda metric: "role" if metric.kind == "matchup" else metric.kind):
+        figures = [(*figure, metric) for metric in neighbours for figure in _subjects(metric, simulator)]
+        for _, name, subject, metric in sorted(figures, key=lambda figure: figure[0]):
+            if metric.columns:
+                yield name, metric.columns(subject)
+            if metric.for_teams:
+                yield f"{FOR_TEAMS}.{name}", metric.for_teams(subject)
+            if metric.name == "score":
+                for seat in range(simulator.players):
+                    yield f"score.{seat + 1}.mean", Ratio(col.SCORES + seat, col.FINISHED)
     for name, counter in simulator.columns.counters.items():
         yield f"counters.{name}", Ratio(counter.column, counter.over)

@@ -1,77 +1,316 @@
-"""The names by which targets and tables refer to metrics."""
+"""The table of metrics: what each is called, what it means, and which columns of a game's row make it.
+
+To add one, add a line here. If it needs a new column, name that in the engine's `job.py` and fill it in `rows.py`.
+"""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
 
+from ...sim.engine.loop import job as col
 from ...sim.engine.rules.game import Game, Inputs
 from ...sim.engine.schema.params import key_of
+from .ratios import Ratio
 
-SPREAD = re.compile(r"(turns|rounds|minutes|score(?:\.\d)?)\.(?:p(\d+(?:\.\d+)?)|over_(-?\d+(?:\.\d+)?))")
-_FRACTIONS = (
-    "win_share", "win_rate", "draws", "ties", "unfinished", "comeback", "margin", "bots", "roles", "matchups",
-    "first_player_advantage", "seat_gap",
-)  # fmt: skip
+# Names that start with "_" are not metrics, but metrics are made from them.
+DECIDED_SHARE, TURNS_PLAYED, SOLE_WINS, SOLE_WINS_AS = "_decided", "_turns_played", "_sole", "_sole_as"
+PERCENTILES = ("p5", "p25", "p50", "p75", "p95")
+
+# Whether there is one figure, one for each seat, bot and so on, or a spread with a mean and percentiles.
+Kind = Literal["one", "seat", "bot", "role", "matchup", "spread", "counter"]
+_ENDINGS: dict[Kind, str] = {
+    "one": "",
+    "seat": ".<seat>",
+    "bot": ".<name>",
+    "role": ".<role>",
+    "matchup": ".<role>.<other>",
+    "spread": ".mean, .p50, .p95, .over_N",
+}
 
 
-def is_fraction(metric: str) -> bool:
+class Subject(NamedTuple):
+    """The seat, bot, role or matchup that a figure is of. For a figure of the whole table, `number` is 0."""
+
+    blocks: Mapping[str, int]
+    number: int
+    seats: int  # that it fills
+
+    def column(self, block: str) -> int:
+        return self.blocks[block] + self.number
+
+
+@dataclass(frozen=True)
+class Metric:
+    name: str
+    kind: Kind
+    unit: str  # "%" and "points" are for fractions of 1, which read best multiplied by 100
+    label: str
+    meaning: str
+    columns: Callable[[Subject], Ratio] | None  # None for one that `Result` works out from others
+    for_teams: Callable[[Subject], Ratio] | None = None  # other columns, where a shared win is no tie
+    needs: Callable[[Game], object] = lambda game: True
+    contested: bool = False  # it takes two players
+    signed: bool = False  # it can fall below 0
+    drama: tuple[str, ...] = ()  # the kinds of sides for which it is listed with a game's drama
+
+
+def _rate(top: int, bottom: int = col.ONE, seats: int = 1) -> Ratio:
+    return Ratio(top, bottom, seats, is_share=True)
+
+
+def _split(top: int, bottom: int = col.ONE, seats: int = 1, offset: float = 0) -> Ratio:
+    """Of wins that are split among their winners."""
+    return Ratio(top, bottom, col.WHOLE_WIN * seats, True, offset)
+
+
+_TABLE = (
+    Metric(
+        "win_share",
+        "seat",
+        "%",
+        "seat {}'s win share",
+        "Wins over all games played; a shared win is split evenly",
+        lambda of: _split(of.column("shares")),
+    ),
+    Metric(
+        "draws",
+        "one",
+        "%",
+        "games that nobody wins",
+        "Share of games that ended with no winner",
+        lambda _: _rate(col.DRAW),
+    ),
+    Metric(
+        "unfinished",
+        "one",
+        "%",
+        "unfinished games",
+        "Share of games stopped at max_rounds, or in a turn that never ends",
+        lambda _: _rate(col.UNFINISHED),
+    ),
+    Metric(
+        "first_player_advantage",
+        "one",
+        "points",
+        "first-player advantage",
+        "Seat 1's share of the games that someone won, minus the average seat's",
+        lambda of: _split(of.column("shares"), col.DECIDED, offset=-1 / of.seats),
+        for_teams=lambda of: Ratio(col.FIRST_SEAT_EDGE, col.DECIDED, of.seats),
+        contested=True,
+        signed=True,
+    ),
+    Metric(
+        "seat_gap",
+        "one",
+        "points",
+        "gap between the best and worst seat",
+        "The best seat's share of those games minus the worst's",
+        None,
+    ),
+    Metric(
+        "ties",
+        "one",
+        "%",
+        "ties",
+        "Share of games in which rivals shared the win; with teams, in which all of them did",
+        lambda _: _rate(col.SHARED),
+        for_teams=lambda _: _rate(col.ALL_WON),
+        contested=True,
+    ),
+    Metric(
+        TURNS_PLAYED, "one", "", "", "In all games, unfinished ones too", lambda _: Ratio(col.TURNS_PLAYED, col.ONE)
+    ),
+    Metric(
+        "turns",
+        "spread",
+        "turns",
+        "length in turns",
+        "Times play passed to a seat",
+        lambda _: Ratio(col.TURNS, col.FINISHED),
+    ),
+    Metric(
+        "rounds",
+        "spread",
+        "rounds",
+        "length in rounds",
+        "Times round the table: turns over the players still in, rounded up",
+        lambda _: Ratio(col.ROUNDS, col.FINISHED),
+    ),
+    Metric(
+        "minutes",
+        "spread",
+        "minutes",
+        "length in minutes",
+        "Table time from the clock.* keys, an assumption",
+        lambda _: Ratio(col.TIME, col.FINISHED, 60 * col.PER_SECOND),
+        needs=lambda game: game.timed,
+    ),
+    Metric(
+        "score",
+        "spread",
+        "score",
+        "score",
+        "Final score over all seats; score.<seat>.mean and so on for one seat",
+        lambda of: Ratio(col.ALL_SCORES, col.FINISHED, of.seats),
+        needs=lambda game: game.scored,
+        signed=True,
+    ),
+    # A lead is one seat's, so partners have none.
+    Metric(
+        "lead_changes",
+        "one",
+        "times a game",
+        "lead changes a game",
+        "Times the sole leader at a round's end differs from the last sole leader",
+        lambda _: Ratio(col.LEAD_CHANGES, col.FINISHED),
+        needs=lambda game: game.progress,
+        contested=True,
+        drama=("rivals",),
+    ),
+    Metric(
+        "comeback",
+        "one",
+        "%",
+        "wins from behind at half the way to a win",
+        "Share of won games whose winner was behind when a seat first got half way to winning",
+        lambda _: _rate(col.COMEBACK, col.DECIDED),
+        needs=lambda game: game.progress,
+        contested=True,
+        drama=("rivals", "teams"),
+    ),
+    Metric(
+        "margin",
+        "one",
+        "%",
+        "winning margin",
+        "The winner's progress minus the runner-up's, at the end",
+        lambda _: Ratio(col.MARGIN, col.DECIDED, col.WHOLE_MARGIN),
+        needs=lambda game: game.progress,
+        contested=True,
+        signed=True,
+        drama=("rivals", "teams"),
+    ),
+    Metric(
+        "win_rate",
+        "seat",
+        "%",
+        "seat {}'s win rate",
+        "Wins over all games played; a shared win is counted whole",
+        lambda of: _rate(of.column("wins")),
+    ),
+    Metric(
+        "place",
+        "seat",
+        "place",
+        "seat {}'s mean place",
+        "Mean finishing place",
+        lambda of: Ratio(of.column("places"), col.FINISHED),
+    ),
+    Metric(SOLE_WINS, "seat", "%", "", "Games won alone", lambda of: _rate(of.column("sole_wins"))),
+    Metric(
+        DECIDED_SHARE,
+        "seat",
+        "%",
+        "",
+        "Its share of the games that someone won",
+        lambda of: _split(of.column("shares"), col.DECIDED),
+        for_teams=lambda of: _rate(of.column("wins"), col.DECIDED),
+    ),
+    Metric(
+        "bots",
+        "bot",
+        "%",
+        "win share of the bot {}",
+        "A bot's wins per seat played; a tie is split, and a team's win counted whole",
+        lambda of: _split(of.column("bot_shares"), seats=of.seats),
+        for_teams=lambda of: _rate(of.column("bot_wins"), seats=of.seats),
+    ),
+    Metric(
+        "roles",
+        "role",
+        "%",
+        "win share as {}",
+        "A role's wins per seat played",
+        lambda of: _split(of.column("role_shares"), of.column("role_seats")),
+        for_teams=lambda of: _rate(of.column("role_wins"), of.column("role_seats")),
+        needs=lambda game: game.roles,
+    ),
+    Metric(SOLE_WINS_AS, "role", "%", "", "Games won alone", lambda of: _rate(of.column("role_sole_wins"))),
+    Metric(
+        "matchups",
+        "matchup",
+        "%",
+        "win share as {} against {}",
+        "The same, in games where the other role is at the table",
+        lambda of: _split(of.column("matchup_shares"), of.column("matchup_seats")),
+        for_teams=lambda of: _rate(of.column("matchup_wins"), of.column("matchup_seats")),
+        needs=lambda game: game.roles,
+    ),
+    Metric("counters", "counter", "average", "", "Each game declares its own", None, signed=True),
+)
+METRICS = {metric.name: metric for metric in _TABLE}
+# The public metrics that are a single figure.
+SINGLE = tuple(metric.name for metric in _TABLE if metric.kind == "one" and not metric.name.startswith("_"))
+DRAMA = tuple(metric.name for metric in _TABLE if metric.drama)
+SPREADS = tuple(metric.name for metric in _TABLE if metric.kind == "spread")
+SPREAD = re.compile(rf"({'|'.join(SPREADS)}|score\.\d)\.(?:p(\d+(?:\.\d+)?)|over_(-?\d+(?:\.\d+)?))")
+
+
+def metric_of(name: str) -> Metric:
+    """The line of the table for a name such as "win_share.2" or "minutes.p95"."""
+    return METRICS[name.partition(".")[0]]
+
+
+def is_fraction(name: str) -> bool:
     """Whether it is a share of 1, which reads best multiplied by 100."""
-    match = SPREAD.fullmatch(metric)
-    return match[3] is not None if match else metric.split(".")[0] in _FRACTIONS
+    match = SPREAD.fullmatch(name)
+    return match[3] is not None if match else metric_of(name).unit in ("%", "points")
+
+
+def can_be_negative(name: str) -> bool:
+    """For targets, which take a range from 0 to mean "at most". Counters seldom count down."""
+    return metric_of(name).signed and metric_of(name).kind != "counter"
+
+
+def scale_of(name: str) -> int:
+    """What a figure is multiplied by, to be read."""
+    return 100 if is_fraction(name) else 1
+
+
+def _public(game: Game) -> list[Metric]:
+    return [m for m in _TABLE if m.kind != "counter" and not m.name.startswith("_") and m.needs(game)]
 
 
 def metric_meanings(game: Game) -> dict[str, str]:
     """Each family of metrics that a game has, with its definition."""
-    spread = ".mean, .p50, .p95, .over_N"
-    meanings = {
-        "win_share.<seat>": "Wins over all games played; a shared win is split evenly",
-        "win_rate.<seat>": "The same, with a shared win counted whole",
-        "place.<seat>": "Mean finishing place",
-        "draws": "Share of games that ended with no winner",
-        "ties": "Share of games in which rivals shared the win; with teams, in which all of them did",
-        "unfinished": "Share of games stopped at max_rounds, or in a turn that never ends",
-        "first_player_advantage": "Seat 1's share of the games that someone won, minus the average seat's",
-        "seat_gap": "The best seat's share of those games minus the worst's",
-        f"turns{spread}": "Times play passed to a seat",
-        f"rounds{spread}": "Turns over players, rounded up",
-        "bots.<name>": "A bot's wins per seat played; a tie is split, and a team's win counted whole",
-    }
-    if game.timed:
-        meanings[f"minutes{spread}"] = "Table time from the clock.* keys, an assumption"
-    if game.scored:
-        meanings[f"score{spread}"] = "Final score over all seats; score.<seat>.mean and so on for one seat"
-    if game.progress:
-        meanings["lead_changes"] = "Times the sole leader at a round's end differs from the last sole leader"
-        meanings["comeback"] = "Share of won games whose winner was behind when a seat first got half way to winning"
-        meanings["margin"] = "The winner's progress minus the runner-up's, at the end"
-    if game.roles:
-        meanings["roles.<role>"] = "A role's wins per seat played"
-        meanings["matchups.<role>.<other>"] = "The same, in games where the other role is at the table"
+    meanings = {metric.name + _ENDINGS[metric.kind]: metric.meaning for metric in _public(game)}
     for name, counter in game.counters.items():
-        meanings[f"counters.{name}" + ".<name>" * bool(counter.shape)] = counter.meaning
+        meanings[f"counters.{name}.<name>" if counter.shape else f"counters.{name}"] = counter.meaning
     return meanings
 
 
 def metric_names(game: Game, inputs: Inputs, bots: Iterable[str]) -> list[str]:
     """Every metric of a study. A percentile or threshold stands for all others of its kind."""
-    seats = [str(seat + 1) for seat in range(game.players[1])]
-    roles = list(map(key_of, game.roles))
-    names = []
-    for family in metric_meanings(game):
-        stem, _, rest = family.rpartition(".<") if "<" in family else family.partition(".mean")
-        if rest == "seat>":
-            names += [f"{stem}.{seat}" for seat in seats]
-        elif stem in ("bots", "roles"):
-            names += [f"{stem}.{name}" for name in (bots if stem == "bots" else roles)]
-        elif rest == "other>":
-            names += [f"matchups.{role}.{other}" for role in roles for other in roles if role != other]
-        elif rest == "name>":
-            per = str(game.counters[stem.removeprefix("counters.")].shape[0])
-            names += [f"{stem}.{key_of(label)}" for label in game.labels.get(per) or inputs.names(per)]
-        elif rest:
-            stems = [stem, *(f"score.{seat}" for seat in seats if stem == "score")]
-            names += [f"{stem}.{end}" for stem in stems for end in ("mean", "p50", "p95", "over_60")]
+    seats, roles = range(1, game.players[1] + 1), list(map(key_of, game.roles))
+    spread = [".mean", ".p50", ".p95", ".over_60"]
+    endings = {
+        "one": [""],
+        "seat": [f".{seat}" for seat in seats],
+        "bot": [f".{bot}" for bot in bots],
+        "role": [f".{role}" for role in roles],
+        "matchup": [f".{role}.{other}" for role in roles for other in roles if role != other],
+        "spread": spread,
+    }
+    names = [metric.name + ending for metric in _public(game) for ending in endings[metric.kind]]
+    if game.scored:
+        names += [f"score.{seat}{ending}" for seat in seats for ending in spread]
+    for name, counter in game.counters.items():
+        if counter.shape:
+            per = str(counter.shape[0])
+            names += [f"counters.{name}.{key_of(label)}" for label in game.labels.get(per) or inputs.names(per)]
         else:
-            names.append(stem)
+            names.append(f"counters.{name}")
     return names
 
 

@@ -6,7 +6,9 @@ from typing import Literal
 from ...sim.engine.kernel import uses
 from ...sim.engine.rules.game import Game
 from ...sim.engine.rules.knockouts import join_team
-from .column_map import FOR_TEAMS, SOLE_WINS
+from ...sim.engine.schema.params import key_of
+from .column_map import FOR_TEAMS
+from .metrics import SOLE_WINS, SOLE_WINS_AS
 from .tally import Tally
 
 Sides = Literal["rivals", "teams", "together"]
@@ -41,6 +43,6 @@ def sides_of(tally: Tally, game: Game) -> Sides:
 
     # One against many: the one wins alone, but the many never do.
     partners = sum(never_wins_alone(f"win_rate.{seat}", f"{SOLE_WINS}.{seat}") for seat in seats)
-    roles = [name for name in tally.column_map.ratios if name.startswith("roles.")]
-    team_role = any(never_wins_alone(f"{FOR_TEAMS}.{role}", f"{SOLE_WINS}.{role}") for role in roles)
+    roles = map(key_of, game.roles)
+    team_role = any(never_wins_alone(f"{FOR_TEAMS}.roles.{role}", f"{SOLE_WINS_AS}.{role}") for role in roles)
     return "teams" if partners > 1 or (team_role and len(seats) > 2) else "rivals"

@@ -11,6 +11,8 @@ from ...sim.engine.loop import job as col
 from ...sim.engine.schema.errors import InputError
 from ...sim.engine.schema.records import Words
 from ...sim.engine.simulator import Simulator
+from ..stats.column_map import column_map_of
+from ..stats.metrics import DRAMA
 from .ownership import OwnFiles
 from .unrecorded import is_per_game_table
 from .writing import draft_of, has_parquet, to_csv
@@ -26,7 +28,7 @@ def per_game_table(simulator: Simulator, first: int, rows: Words) -> "pd.DataFra
     import pandas as pd
 
     game, at = simulator.game, simulator.columns.blocks
-    finished, decided = rows[:, col.FINISHED] == 1, rows[:, col.DECIDED] == 1
+    finished = rows[:, col.FINISHED] == 1
 
     def named(codes: Words, names: Sequence[str]) -> Any:
         return pd.Categorical.from_codes(codes, pd.Index(names))
@@ -43,10 +45,11 @@ def per_game_table(simulator: Simulator, first: int, rows: Words) -> "pd.DataFra
     table |= {"turns": turns, "rounds": rows[:, col.ROUNDS_PLAYED]}
     if game.timed:
         table["minutes"] = rows[:, col.TIME_PLAYED] / col.PER_SECOND / 60
-    if game.progress and simulator.players > 1:
-        table["lead_changes"] = where(finished, rows[:, col.LEAD_CHANGES])
-        table["comeback"] = where(decided, rows[:, col.COMEBACK])
-        table["margin"] = np.where(decided, rows[:, col.MARGIN] / col.WHOLE_MARGIN, np.nan)
+    ratios = column_map_of(simulator).ratios
+    for name in (name for name in DRAMA if name in ratios):
+        top, bottom, unit, *_ = ratios[name]
+        counts = rows[:, bottom] == 1
+        table[name] = where(counts, rows[:, top]) if unit == 1 else np.where(counts, rows[:, top] / unit, np.nan)
     for seat in range(simulator.players):
         table[f"win_share.{seat + 1}"] = shares[:, seat] / col.WHOLE_WIN
         table[f"place.{seat + 1}"] = where(finished, rows[:, at["places"] + seat])

@@ -11,11 +11,10 @@ from ...sim.engine.schema.errors import InputError, did_you_mean
 from ...sim.engine.schema.params import Param, show
 from ..inputs.problems import Problems
 from ..stats.estimates import Estimate
-from ..stats.metrics import is_fraction, is_metric, metric_names
+from ..stats.metrics import can_be_negative, is_fraction, is_metric, metric_names
 
 Range = tuple[float, float]
 Status = Literal["met", "missed", "too close to call"]
-_SIGNED = ("first_player_advantage", "margin", "score.")
 
 
 @dataclass(frozen=True)
@@ -61,7 +60,7 @@ class Verdict:
             return 0
         (lowest, highest), value = self.wanted, self.estimate.value
         sides = [(highest - value, self.estimate.high - value)]
-        if lowest != 0 or self.metric.startswith(_SIGNED):  # no other metric can fall below 0
+        if lowest != 0 or can_be_negative(self.metric):
             sides.append((value - lowest, value - self.estimate.low))
         return min(distance / reach if reach else math.inf for distance, reach in sides)
 

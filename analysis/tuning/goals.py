@@ -9,9 +9,8 @@ from typing import Literal
 import numpy as np
 
 from ..results.result import Result
-from ..stats.column_map import DECIDED_SHARE
 from ..stats.estimates import Z, z_for
-from ..stats.metrics import SPREAD
+from ..stats.metrics import DECIDED_SHARE, SPREAD
 from ..study.knobs import Floats
 from ..study.study import Study
 from ..study.targets import Range, Verdict

@@ -8,13 +8,13 @@ from ...analysis.commands.compare import Comparison
 from ...analysis.experiments.items import MATTERS, MATTERS_TO_LENGTH
 from ...analysis.results.paired import Difference
 from ...analysis.stats.estimates import Estimate
-from ...analysis.stats.metrics import is_fraction
+from ...analysis.stats.metrics import DRAMA, is_fraction
 from ..labels import named, title_of
 from ..words import brief, full, headline_metrics, listing
 from .finding import BY_STATUS, SEVERITIES, Finding, Severity, target_name, worst_first
 
 _MOST_COUNTERS = 6
-_DRAMA = ("draws", "ties", "lead_changes", "comeback", "margin", "score.mean")
+_ALSO_NEWS = ("draws", "ties", *DRAMA, "score.mean")
 _FIRST = 1e9  # as a finding's size
 
 
@@ -122,7 +122,7 @@ def _also_worth_saying(difference: Difference) -> list[str]:
     large = [metric for metric in difference.real if times_what_matters(metric) >= 1]
     counters = [metric for metric in large if metric.startswith("counters.") and metric.count(".") == 1]
     counters.sort(key=times_what_matters, reverse=True)
-    return [metric for metric in large if metric in _DRAMA or metric.startswith(shares)] + counters[:_MOST_COUNTERS]
+    return [metric for metric in large if metric in _ALSO_NEWS or metric.startswith(shares)] + counters[:_MOST_COUNTERS]
 
 
 def comparison_findings(comparison: Comparison) -> list[Finding]:

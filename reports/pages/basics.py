@@ -7,7 +7,7 @@ from functools import partial
 import pandas as pd
 
 from ...analysis.results.result import FIXED_SEATS, Result
-from ...analysis.stats.column_map import PERCENTILES
+from ...analysis.stats.metrics import PERCENTILES
 from ...sim.engine.schema.params import key_of
 from ..findings.basics import wins_together
 from ..render import charts

@@ -7,7 +7,7 @@ from functools import partial
 from ...analysis.experiments.variations import assumptions_of
 from ...analysis.results.result import Result
 from ...analysis.stats.estimates import Estimate, Z, z_for
-from ...analysis.stats.metrics import is_fraction
+from ...analysis.stats.metrics import is_fraction, scale_of
 from ...analysis.study.keys import design_keys
 from ...analysis.study.study import Study
 from ...analysis.study.targets import Range
@@ -35,7 +35,7 @@ def axis_label(study: Study, metric: str, change: bool = False) -> str:
 
 def target_of(study: Study, metric: str) -> Range | None:
     """A metric's target, in the units that charts use."""
-    wanted, scale = study.targets.at(study.players).get(metric), 100 if is_fraction(metric) else 1
+    wanted, scale = study.targets.at(study.players).get(metric), scale_of(metric)
     return wanted and (wanted[0] * scale, wanted[1] * scale)
 
 
@@ -111,7 +111,7 @@ def could_find(games: str, estimates: Mapping[str, Sequence[Estimate | None]], t
     for metric, found in estimates.items():
         width = z_for(tests) / Z * max((estimate.half_width for estimate in found if estimate), default=math.inf)
         if math.isfinite(width):
-            size = roughly(_RELIABLY * width * (100 if is_fraction(metric) else 1), 2)
+            size = roughly(_RELIABLY * width * scale_of(metric), 2)
             label = label_of(metric).removesuffix(f" in{unit_of(metric)}").removeprefix("seat 1's ")
             sizes.append(f"{amount(size, metric)} in {what or label}")
     smallest = f" The smallest effect that this could reliably find is {listing(sizes)}." if sizes else ""

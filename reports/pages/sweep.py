@@ -8,7 +8,7 @@ import pandas as pd
 
 from ...analysis.commands.influence import influence
 from ...analysis.commands.points import Point, Sweep
-from ...analysis.stats.metrics import is_fraction
+from ...analysis.stats.metrics import is_fraction, scale_of
 from ...analysis.study.targets import Range
 from ..findings.sweep import as_typed, estimate_at, setting, standing, sweep_findings, swept_metrics
 from ..labels import named, title_of
@@ -25,7 +25,7 @@ _FIGURES = {"value": "", "low": ".low", "high": ".high"}
 
 def _points(sweep: Sweep, metric: str) -> pd.DataFrame:
     """A column for each key, then the figure in the chart's units, and whether the point meets its targets."""
-    table, scale = sweep.table, 100 if is_fraction(metric) else 1
+    table, scale = sweep.table, scale_of(metric)
     keys = {f"set.{key}" if key in (*_FIGURES, "met") else key: table[name] for key, name in sweep.columns.items()}
     figures = {name: table[metric + end].replace([math.inf, -math.inf], math.nan) for name, end in _FIGURES.items()}
     frame = pd.DataFrame(keys | {name: scale * column for name, column in figures.items()})
@@ -68,7 +68,7 @@ def _two_keys(sweep: Sweep, metric: str, title: str, alt: str) -> Chart | None:
 
 def _ranking(sweep: Sweep, metric: str) -> Chart:
     ranking = influence(sweep, metric)
-    swings = list(ranking["swing"] * (100 if is_fraction(metric) else 1))
+    swings = list(ranking["swing"] * scale_of(metric))
     x = "Swing in " + axis_label(sweep.study, metric, change=True).removeprefix("Change in ")
     draw = partial(charts.bars, names=list(ranking["key"]), values=swings, x=x, solid=list(ranking["clear"]))
     title = f"Which keys move {named(sweep.study, metric)}"
@@ -79,7 +79,7 @@ def _ranking(sweep: Sweep, metric: str) -> Chart:
 
 
 def sweep_chart(sweep: Sweep, metric: str) -> Chart:
-    values = sweep.table[metric] * (100 if is_fraction(metric) else 1)
+    values = sweep.table[metric] * scale_of(metric)
     title = f"{sentence(title_of(sweep.study, metric))} by {listing(sweep.keys, 4)}"
     alt = f"{title}. It runs from {values.min():.3g} to {values.max():.3g}."
     if len(sweep.keys) == 1:
@@ -99,7 +99,7 @@ def _target(sweep: Sweep, metric: str) -> Range | None:
 def _known_to(sweep: Sweep, metric: str) -> float:
     """Half the width of the widest interval, in the chart's units."""
     widths = sweep.table[f"{metric}.high"] - sweep.table[f"{metric}.low"]
-    return float(widths.max()) / 2 * (100 if is_fraction(metric) else 1)
+    return float(widths.max()) / 2 * scale_of(metric)
 
 
 def _charts(sweep: Sweep, metrics: list[str]) -> Iterator[Block]:

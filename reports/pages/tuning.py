@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from ...analysis import BotFit, Result, Tuning
-from ...analysis.stats.metrics import is_fraction
+from ...analysis.stats.metrics import DRAMA, scale_of
 from ...analysis.tuning.outcomes import Design
 from ...analysis.tuning.space import Change, plain
 from ..findings.placing import places
@@ -73,7 +73,7 @@ def _targets(tuning: Tuning) -> Iterator[Block]:
             for pair in alike
             for when, verdict in zip(("before", "after"), pair, strict=True)
         }
-        scale = 100 if is_fraction(metric) else 1
+        scale = scale_of(metric)
         title = f"{sentence(title_of(tuning.study, metric))}, against {range_of(wanted, metric)}"
         yield interval_chart(
             title, estimates, metric, axis_label(tuning.study, metric), target=(wanted[0] * scale, wanted[1] * scale)
@@ -82,7 +82,7 @@ def _targets(tuning: Tuning) -> Iterator[Block]:
 
 def _side_effects(tuning: Tuning) -> Iterator[Block]:
     before, after = tuning.before, tuning.best.result
-    drama = [metric for metric in ("draws", "lead_changes", "comeback", "margin") if metric in after.metrics]
+    drama = [metric for metric in ("draws", *DRAMA) if metric in after.metrics]
     counters = [metric for metric in after.metrics if metric.startswith("counters.") and metric.count(".") == 1]
     rows: list[list[Cell | str]] = [
         [sentence(title_of(tuning.study, metric)), Cell.of(before[metric], metric), Cell.of(after[metric], metric)]

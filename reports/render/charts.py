@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from rich.cells import cell_len
 
 from ...analysis.stats.estimates import Estimate
-from ...analysis.stats.metrics import is_fraction
+from ...analysis.stats.metrics import scale_of
 from ...analysis.study.targets import Range
 from ...sim.drawing import SEAT_COLORS
 
@@ -53,7 +53,7 @@ def literal(text: object, width: int = 0, most_lines: int = 2) -> str:
 
 def frame_of(estimates: Mapping[Any, Estimate | None], metric: str, index: str = "name") -> pd.DataFrame:
     """Estimates as rows, with shares in percent."""
-    scale = 100 if is_fraction(metric) else 1
+    scale = scale_of(metric)
     rows = [(name, *(scale * end for end in vars(e).values())) for name, e in estimates.items() if e]
     return pd.DataFrame(rows, columns=[index, "value", "low", "high"]).replace([np.inf, -np.inf], np.nan)
 

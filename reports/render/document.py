@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from ...analysis.commands.replay import Replay
 from ...analysis.stats.estimates import Estimate
-from ...analysis.stats.metrics import is_fraction
+from ...analysis.stats.metrics import scale_of
 from .. import words
 from ..findings.finding import Finding
 from ..labels import unit_name
@@ -31,7 +31,7 @@ class Cell:
             return cls(words.NONE, -math.inf)
         _, low, high = words.parts(estimate, metric, change, short=True)
         text = words.brief(estimate, metric, change, short=True)
-        scale = 100 if is_fraction(metric) else 1
+        scale = scale_of(metric)
         figures = (scale * estimate.value, scale * estimate.low, scale * estimate.high)
         aside = f"{low} to {high}" if low != high else ""
         return cls(text, estimate.value, aside, figures, unit or unit_name(metric, change))

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from ...analysis.results.result import Result
-from ...analysis.stats.metrics import is_fraction
+from ...analysis.stats.metrics import DRAMA, METRICS, is_fraction
 from ..findings.finding import Finding, against_target, calibration
 from ..labels import title_of
 from ..words import NONE, brief, columns, counted, figure, full, label_of, listing, parts, sentence, unit_of
@@ -14,8 +14,6 @@ if TYPE_CHECKING:
     from ...analysis import Comparison, Sweep, Tournament
 
 _MOST_POINTS = 50
-# A lead is one seat's, so partners have none, and a table that wins as one has nobody to be ahead of.
-_DRAMA = {"rivals": ("lead_changes", "comeback", "margin"), "teams": ("comeback", "margin"), "together": ()}
 
 
 def printable(line: str) -> str:
@@ -75,7 +73,7 @@ def result_lines(result: Result) -> Iterator[str]:
             yield f"  Across {len(found)} {game.variant}s, the {label_of(metric)} runs from {ends}."
 
     plain = [f"counters.{name}" for name, counter in game.counters.items() if not counter.shape]
-    if others := rows([*_DRAMA[result.sides], *plain]):
+    if others := rows([*(name for name in DRAMA if result.sides in METRICS[name].drama), *plain]):
         yield "\nIn an average game"
         yield from columns(others)
     yield "\nTargets"
@@ -167,7 +165,7 @@ def tournament_lines(matches: "Tournament") -> Iterator[str]:
     rows = [[a, *(full(matches.matrix[a][b], "bots") if a != b else "-" for b in bots)] for a in bots]
     yield from columns([["", *bots], *rows])
     yield "\nRatings (Elo scale, around 0)"
-    yield from columns([[bot, full(matches.ratings[bot], "rating", change=True)] for bot in bots])
+    yield from columns([[bot, full(matches.ratings[bot], "score", change=True)] for bot in bots])
     yield ""
     for (a, b), share in matches.unfinished.items():
         if a < b and share > 0.01:
