@@ -6,7 +6,7 @@ import re
 import shlex
 import subprocess
 import sys
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -16,6 +16,7 @@ from ..analysis import InputError, Study, load_study
 from ..analysis.inputs.toml import parse_settings, parse_value
 from ..analysis.runner.runner import Options
 from ..reports.terminal.results import printable
+from .options import Flags
 
 BAD_INPUT, MISSED, INTERRUPTED = 2, 3, 130
 
@@ -30,17 +31,13 @@ def parse_count(text: str | None) -> Any:
 
 
 class Session:
-    def __init__(self, flags: Mapping[str, Any]) -> None:
-        self._flags = flags
+    def __init__(self, flags: Flags) -> None:
+        self.flags, self.settings = flags, parse_settings(flags.set or [])
         self.study_notes: list[str] = []
-        self.settings = parse_settings(flags.get("set_") or [])
-        self.games = parse_count(flags.get("games"))
-        self.options = Options(
-            jobs=flags.get("jobs"),
-            cluster=flags.get("cluster"),
-            jit=not flags.get("no_jit"),
-            progress=not flags.get("quiet"),
-        )
+        # Keyword arguments for the API, each set with more than the last.
+        self.options = Options(jobs=flags.jobs, cluster=flags.cluster, jit=not flags.no_jit, progress=not flags.quiet)
+        self.playing: dict[str, Any] = {**self.options, "games": parse_count(flags.games), "seed": flags.seed}
+        self.measuring = self.playing | {"precision": flags.precision}
 
     def load(self, name: str) -> Study:
         return self.tell_notes(load_study(name, self.settings))
@@ -53,7 +50,7 @@ class Session:
         return study
 
     def notes(self, notes: Iterable[str]) -> None:
-        for note in () if self._flags.get("quiet") else notes:
+        for note in () if self.flags.quiet else notes:
             _tell(f"Note: {note}")
 
     def warn(self, warnings: Iterable[str]) -> None:
@@ -61,7 +58,7 @@ class Session:
             _tell(f"Warning: {warning}")
 
     def print(self, as_json: Callable[[], Any], lines: Callable[[], Iterable[str]]) -> None:
-        if self._flags.get("json_"):
+        if self.flags.json:
             fields = as_json()
             fields["notes"] = list(dict.fromkeys([*self.study_notes, *fields.get("notes", [])]))
             print(json.dumps(fields, allow_nan=False))
@@ -69,7 +66,7 @@ class Session:
             print(printable("\n".join(lines())))
 
     def finish(self, missed: bool) -> None:
-        if missed and self._flags.get("strict"):
+        if missed and self.flags.strict:
             _tell("A target was missed.")
             raise typer.Exit(MISSED)
 
@@ -83,7 +80,7 @@ class Session:
 
 
 @contextmanager
-def session(flags: Mapping[str, Any]) -> Iterator[Session]:
+def session(flags: Flags, resumes: bool) -> Iterator[Session]:
     try:
         yield Session(flags)
     except InputError as error:
@@ -91,8 +88,7 @@ def session(flags: Mapping[str, Any]) -> Iterator[Session]:
             _tell(f"Error: {problem}")
         raise typer.Exit(BAD_INPUT) from None
     except KeyboardInterrupt:
-        resumes = flags.get("out") or flags.get("resumes")
-        _tell("Stopped. The same command resumes from what is stored." if resumes else "Stopped.")
+        _tell("Stopped. The same command resumes from what is stored." if resumes or flags.out else "Stopped.")
         raise typer.Exit(INTERRUPTED) from None
     except BrokenPipeError:
         raise typer.Exit(1) from None

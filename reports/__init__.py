@@ -1,19 +1,5 @@
-"""Findings, charts and pages."""
+"""Findings, charts and pages. The names in `__init__.pyi` load when first used, since matplotlib is slow to import."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING
+import lazy_loader
 
-if TYPE_CHECKING:
-    from .figures import plot_length, plot_sweep, plot_win_share
-    from .findings.finding import Finding
-    from .publishing import Report, write_replay, write_report
-
-__all__ = ["Finding", "Report", "plot_length", "plot_sweep", "plot_win_share", "write_replay", "write_report"]
-
-
-def __getattr__(name: str) -> object:
-    """Each is imported when it is first used, so that a command that only prints text starts quickly."""
-    if name not in __all__:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    module = "findings.finding" if name == "Finding" else "figures" if name.startswith("plot_") else "publishing"
-    return getattr(import_module(f".{module}", __name__), name)
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

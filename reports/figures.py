@@ -1,16 +1,15 @@
 """A report's main charts, for a notebook or a figure of your own."""
 
-from typing import TYPE_CHECKING
+from matplotlib.axes import Axes
 
 from ..analysis.commands.sweep import Sweep
 from ..analysis.results.result import Result
+from .pages.basics import distribution_chart, seats_chart
+from .pages.sweep import sweep_chart
 from .render.document import Chart
 
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
-
-def _draw(chart: Chart, ax: "Axes | None") -> "Axes":
+def _draw(chart: Chart, ax: Axes | None) -> Axes:
     if ax is None:
         import matplotlib.pyplot as plt
 
@@ -19,21 +18,15 @@ def _draw(chart: Chart, ax: "Axes | None") -> "Axes":
     return ax
 
 
-def plot_length(result: Result, measure: str = "rounds", ax: "Axes | None" = None) -> "Axes":
+def plot_length(result: Result, measure: str = "rounds", ax: Axes | None = None) -> Axes:
     """A histogram of turns, rounds, minutes or score."""
-    from .pages.basics import distribution_chart
-
     return _draw(distribution_chart(result, measure), ax)
 
 
-def plot_win_share(result: Result, ax: "Axes | None" = None) -> "Axes":
-    from .pages.basics import seats_chart
-
+def plot_win_share(result: Result, ax: Axes | None = None) -> Axes:
     return _draw(seats_chart(result), ax)
 
 
-def plot_sweep(sweep: Sweep, metric: str, ax: "Axes | None" = None) -> "Axes":
+def plot_sweep(sweep: Sweep, metric: str, ax: Axes | None = None) -> Axes:
     """A curve for one key, a heat map for two, or for more a ranking of the keys."""
-    from .pages.sweep import sweep_chart
-
     return _draw(sweep_chart(sweep, metric), ax)

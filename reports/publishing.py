@@ -16,9 +16,14 @@ from ..analysis.storage.manifest import is_result_folder, stored_results
 from ..analysis.storage.ownership import OwnFiles
 from ..analysis.storage.writing import file_name, make_folder
 from .findings.finding import Finding, worst_first
+from .pages.balance import balance_page
+from .pages.comparison import comparison_page
 from .pages.index import index_page
 from .pages.replay import replay_page
+from .pages.sweep import sweep_page
+from .pages.tuning import tuning_page
 from .render.document import Document, Link
+from .render.rendering import SIGNATURE, as_html, as_markdown
 
 Finished = Result | Sweep | Comparison | Tuning | BotFit
 Subject = StudyLike | Finished
@@ -35,11 +40,6 @@ class Report:
 
 
 def page_of(subject: Survey | Finished) -> Document:
-    from .pages.balance import balance_page
-    from .pages.comparison import comparison_page
-    from .pages.sweep import sweep_page
-    from .pages.tuning import tuning_page
-
     if isinstance(subject, Survey | Result):
         return balance_page(subject if isinstance(subject, Survey) else Survey(subject))
     if isinstance(subject, Tuning | BotFit):
@@ -65,8 +65,6 @@ def _study_of(subject: Study | Finished) -> Study:
 
 
 def _refuse_to_replace(path: Path) -> None:
-    from .render.rendering import SIGNATURE
-
     if path.exists() and (path.is_dir() or SIGNATURE.encode() not in path.read_bytes()):
         raise InputError(f"{path} exists and is not a tabletune report, so it is left alone. Write somewhere else.")
     OwnFiles(path.parent).check([path.name], _companions(path))
@@ -78,8 +76,6 @@ def _companions(page: Path) -> Callable[[str], bool]:
 
 
 def _publish(document: Document, path: Path) -> None:
-    from .render.rendering import as_html, as_markdown
-
     _refuse_to_replace(path)
     text, files = as_markdown(document, f"{path.stem}-charts") if path.suffix == ".md" else (as_html(document), {})
     OwnFiles(path.parent).write({**files, path.name: text.encode()}, _companions(path))
