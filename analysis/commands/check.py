@@ -2,19 +2,20 @@
 
 import time
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Unpack
 
 import numpy as np
 
 from ...sim.engine.kernel import Mode
-from ...sim.engine.schema.errors import GameError
+from ...sim.engine.schema.errors import GameError, Problem
 from ...sim.engine.schema.records import Words
 from ..inputs.problems import Problems
 from ..results.result import Result
 from ..runner.chunks import Plan
 from ..runner.loading import StudyLike, prepared
-from ..runner.runner import Options, Request, Runner
+from ..runner.request import Request
+from ..runner.runner import Options, Runner
 from ..study.axes import check_values, read_axes
 from ..study.knobs import read_knobs
 from ..study.study import Study, at_players
@@ -63,17 +64,17 @@ def _rows(runner: Runner, study: Study, games: int, check: bool) -> tuple[Words,
             Request([study], games, on_rows=lambda _, rows: chunks.append(rows), check=check), "Checking"
         )
     except GameError as error:
-        if not str(error).startswith("Game "):
+        fault = error.details[0]
+        if fault.game is None:
             raise
         bots = ", ".join(dict.fromkeys(study.values["bots"]))
-        raise GameError(f"With {study.players} players ({bots}): {error}") from error
+        raise GameError(replace(fault, text=f"With {study.players} players ({bots}): {error}")) from error
     return np.concatenate(chunks), request.results()[0]
 
 
-def _compare(expected: Words, found: Words, first: int, how: str) -> None:
-    differing = np.flatnonzero((expected[first : first + len(found)] != found).any(axis=1))
-    if len(differing):
-        raise GameError(f"Game {first + differing[0]} {how}")
+def _require_the_same(runner: Runner, plan: Plan, rows: Words, number: int, otherwise: str) -> None:
+    if not np.array_equal(runner.play_one(plan, number)[0], rows[number]):
+        raise GameError(Problem(f"Game {number} {otherwise}", game=number))
 
 
 def check(
@@ -88,15 +89,17 @@ def check(
         count = count if runner.jit or games else 5
         rows, result = _rows(runner, study, count, check=True)
         results = [result, *(_rows(runner, table, count, check=True)[1] for table in tables[1:])]
+        invariants = "every invariant held, " if study.game.invariant else ""
+        hidden = "what it cannot see was" if study.game.redeal else "the dice and piles to come were"
         passed = [
             f"{count * len(tables):,} games at {len(tables)} tables: every action was legal, every index in range, "
-            f"{'every invariant held, ' * bool(study.game.invariant)}and no rule looped for ever.",
-            "No bot changed the state, or chose differently when "
-            + ("what it cannot see was redealt." if study.game.redeal else "the dice and piles to come were redealt."),
+            f"{invariants}and no rule looped for ever.",
+            f"No bot changed the state, or chose differently when {hidden} redealt.",
         ]
-        for first in range(min(count, 20)):
-            alone = runner.play_one(Plan([study.simulator()], runner.mode(check=True), keep_rows=True), first)
-            _compare(rows, alone, first, "depends on the games played before it. Do the rules change the design?")
+        for number in range(min(count, 20)):
+            alone = Plan([study.simulator()], runner.mode(check=True), keep_rows=True)
+            why = "depends on the games played before it. Do the rules change the design?"
+            _require_the_same(runner, alone, rows, number, why)
         passed.append("A game's result depends on its number alone, not on what was played before it.")
         if runner.jit and not study.searches:
             passed.append(f"The first {_same_in_python(runner, study, rows)} games are the same in plain Python.")
@@ -125,7 +128,7 @@ def _same_in_python(runner: Runner, study: Study, rows: Words) -> int:
     plan, started = Plan([study.simulator()], Mode(jit=False), keep_rows=True), time.monotonic()
     for number in range(min(len(rows), _PYTHON_GAMES)):
         why = "plays differently in plain Python than compiled. Does a number outgrow 64 bits, or a global change?"
-        _compare(rows, runner.play_one(plan, number), number, why)
+        _require_the_same(runner, plan, rows, number, why)
         if time.monotonic() - started > _PYTHON_SECONDS:
             break
     return number + 1

@@ -11,8 +11,9 @@ from ..results.paired import Difference
 from ..results.result import Result, Timing, as_json
 from ..runner.loading import StudyLike, prepared
 from ..runner.precision import check_precision, fill
+from ..runner.request import Request
 from ..runner.resuming import runner_and_folder
-from ..runner.runner import Options, Request
+from ..runner.runner import Options
 from ..stats.estimates import Estimate
 from ..stats.metrics import SINGLE, SPREADS
 from ..storage.manifest import NOTHING_STORED

@@ -5,17 +5,12 @@ from pathlib import Path
 
 from ...configs import TEMPLATE
 from ...sim.engine.schema.errors import InputError
-from ...sim.engine.schema.params import Param, show
+from ...sim.engine.schema.params import show
 from ..inputs.games import find_game
 from ..runner.loading import load_study
 from ..storage.writing import write_file
 from ..study.keys import design_keys
 from ..study.study import Study
-
-
-def _commented(name: str, param: Param) -> Iterator[str]:
-    yield f"# {param.meaning}{' (assumed)' * param.assumed}. Allowed: {param.allowed}."
-    yield f"# {name} = {show(param.default)}"
 
 
 def _study_lines(study: Study) -> Iterator[str]:
@@ -30,16 +25,18 @@ def _study_lines(study: Study) -> Iterator[str]:
     for spec in game.sheets.values():
         lines = tables.setdefault(spec.group, [])
         if spec.file:
-            lines += ["# An assumed stand-in: type the real one into it."] * spec.assumed
+            if spec.assumed:
+                lines.append("# An assumed stand-in: type the real one into it.")
             lines.append(f"file = {show(spec.file.name)}")
         elif spec.example:
             lines.append(f"# {spec.example.name} is an example, and is NOT used until you remove the # below.")
             lines.append(f"# file = {show(spec.example.name)}")
     for key, param in design_keys(game, study.tables).items():
         table, _, name = key.partition(".") if "." in key else ("", "", key)
-        tables.setdefault(table, []).extend(_commented(name, param))
+        about = f"# {param.meaning}{' (assumed)' if param.assumed else ''}. Allowed: {param.allowed}."
+        tables.setdefault(table, []).extend([about, f"# {name} = {show(param.default)}"])
     for table, lines in tables.items():
-        yield from [f"\n[{table}]"] * bool(table) + lines
+        yield from [f"\n[{table}]", *lines] if table else lines
     yield f"\n# The range that each figure should fall in. `tabletune params {study.source.name}` lists them."
     yield "[targets]"
     yield from (f"{metric} = {show(list(wanted))}" for metric, wanted in study.targets.at(study.players).items())

@@ -1,7 +1,7 @@
 """Game N of a run, move by move."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import zip_longest
 from typing import Any, Unpack
 
@@ -10,7 +10,7 @@ import numpy as np
 from ...sim.drawing import Mark
 from ...sim.engine.loop import job as col
 from ...sim.engine.rules.game import Game, Labels
-from ...sim.engine.schema.errors import GameError, InputError
+from ...sim.engine.schema.errors import CrashError, GameError, InputError, Problem
 from ...sim.engine.schema.limits import MAX_GAMES
 from ...sim.engine.schema.params import Param
 from ...sim.engine.stepper import Event, Stepper
@@ -70,11 +70,12 @@ def replay(study: StudyLike, game: int, *, seed: int | None = None, **options: U
     with Runner(**options) as runner:
         try:
             return retell(runner, study, int(game))
-        except GameError as error:
-            story = _up_to_the_crash(study, int(game)) if str(error).startswith(f"Game {game} failed") else []
+        except CrashError as error:
+            story = _up_to_the_crash(study, int(game))
             if not story:
                 raise
-            raise GameError("\n  ".join([f"{error}\nWhat led to it:", *story[-_EVENTS_BEFORE_A_CRASH:]])) from error
+            text = "\n  ".join([f"{error}\nWhat led to it:", *story[-_EVENTS_BEFORE_A_CRASH:]])
+            raise CrashError(replace(error.details[0], text=text)) from error
 
 
 def _up_to_the_crash(study: Study, game: int) -> list[str]:
@@ -145,12 +146,13 @@ def retell(runner: Runner, study: Study, game: int, check: bool = False) -> Repl
     except InputError:
         raise
     except Exception as error:
-        raise GameError(describe_failure(error, game)) from error
+        raise CrashError(describe_failure(error, game)) from error
     if not np.array_equal(stepper.row(), row):
-        raise GameError(
+        text = (
             f"Game {game} plays differently in plain Python than compiled. Do the rules use chance other "
             "than tabletune's, a global that changes, or numbers beyond 64 bits?"
         )
+        raise GameError(Problem(text, game=game))
 
     seats, blocks, state = range(study.players), simulator.columns.blocks, stepper.state
     start: dict[str, Any] = {"game": game, "seed": study.seed}

@@ -8,8 +8,9 @@ from ...sim.engine.schema.errors import InputError
 from ..results.result import Result
 from ..runner.loading import StudyLike, prepared
 from ..runner.precision import check_precision, fill
+from ..runner.request import Request
 from ..runner.resuming import runner_and_folder
-from ..runner.runner import Options, Request
+from ..runner.runner import Options
 from ..storage.manifest import NOTHING_STORED
 from ..storage.per_game import per_game_writer
 from ..study.study import Study, at_players

@@ -9,18 +9,19 @@ from typing import TYPE_CHECKING, Any, Unpack
 
 from ...sim.engine.schema.errors import GameError, InputError
 from ..inputs.files import read_bytes
-from ..inputs.toml import flatten
+from ..inputs.toml import flatten, with_full_paths
 from ..results.result import Timing
 from ..runner.loading import StudyLike, prepared
 from ..runner.precision import check_precision, checkpoints, is_precise
 from ..runner.progress import duration
+from ..runner.request import Request
 from ..runner.resuming import runner_and_folder
-from ..runner.runner import Options, Request, Runner
+from ..runner.runner import Options, Runner
 from ..storage.manifest import NOTHING_STORED, checksum, swept_copies
 from ..storage.version import simulator_version
 from ..storage.writing import default_folder
 from ..study.axes import Axis, grid, read_axes, sobol
-from ..study.study import Study, with_full_paths
+from ..study.study import Study
 from .points import Origin, Point, Sweep
 
 if TYPE_CHECKING:

@@ -9,7 +9,8 @@ from ...sim.engine.kernel import uses
 from ...sim.engine.rules.state import may_use
 from ..results.paired import Difference
 from ..results.result import Result
-from ..runner.runner import Request, Runner
+from ..runner.request import Request
+from ..runner.runner import Runner
 from ..stats.estimates import Estimate
 from ..study.study import Study
 from .budget import Budget

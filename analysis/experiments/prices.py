@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 from ..results.paired import Difference
 from ..results.result import Result
-from ..runner.runner import Request, Runner
+from ..runner.request import Request
+from ..runner.runner import Runner
 from ..study.study import Study
 from .budget import Budget
 from .card_list import CardList

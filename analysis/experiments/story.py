@@ -7,7 +7,8 @@ from numpy.typing import NDArray
 
 from ...sim.engine.loop import job as col
 from ...sim.engine.schema.records import Words
-from ..runner.runner import Request, Runner
+from ..runner.request import Request
+from ..runner.runner import Runner
 from ..stats import estimates
 from ..stats.estimates import Estimate
 from ..study.study import Study

@@ -7,7 +7,8 @@ from ..commands.replay import Replay, retell
 from ..commands.tournament import Tournament, play_matches
 from ..results.result import Result
 from ..runner.precision import fill
-from ..runner.runner import Request, Runner
+from ..runner.request import Request
+from ..runner.runner import Runner
 from ..study.study import Study
 from .budget import Budget, plan_budget, search_cost
 from .card_list import card_list_of

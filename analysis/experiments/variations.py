@@ -6,7 +6,8 @@ from typing import Any, TypeVar
 from ...sim.engine.schema.errors import GameError, InputError
 from ...sim.engine.schema.params import Param, show
 from ..results.result import Result
-from ..runner.runner import Request, Runner
+from ..runner.request import Request
+from ..runner.runner import Runner
 from ..study.keys import design_keys
 from ..study.study import Study, at_players
 from ..study.targets import Verdict

@@ -15,7 +15,7 @@ from typing import Any
 
 from ...sim.engine.repeatable import refusing_chance
 from ...sim.engine.rules.game import Game
-from ...sim.engine.schema.errors import FieldError, GameError, at_authors_line, source_line
+from ...sim.engine.schema.errors import FieldError, GameError, Problem, at_authors_line, at_line
 from .files import read_bytes
 
 _IMPORTING = threading.Lock()
@@ -130,19 +130,20 @@ def import_game(path: Path) -> tuple[Game, dict[str, bytes]]:
     return game, {name: read_bytes(file, "The game") for name, file in (read | {path.name: path}).items()}
 
 
-def _line_of_field(error: FieldError) -> str | None:
+def _line_of_field(error: FieldError) -> Problem | None:
     file = getattr(sys.modules.get(error.cls.__module__), "__file__", None)
     for cls in ast.walk(ast.parse(Path(file).read_bytes())) if file else ():
         if isinstance(cls, ast.ClassDef) and cls.name == error.cls.__name__:
             for field in cls.body:
                 if isinstance(field, ast.AnnAssign) and getattr(field.target, "id", "") == error.name:
-                    return f"{file}, line {field.lineno}: {error}\n  {source_line(str(file), field.lineno)}"
+                    return at_line(str(file), field.lineno, str(error))
     return None
 
 
-def _explain(error: BaseException, path: Path) -> str:
+def _explain(error: BaseException, path: Path) -> Problem:
     if isinstance(error, SyntaxError):
-        return f"{error.filename}, line {error.lineno}: {error.msg}.\n  {(error.text or '').strip()}"
+        text = f"{error.filename}, line {error.lineno}: {error.msg}.\n  {(error.text or '').strip()}"
+        return Problem(text, file=error.filename, line=error.lineno)
     if isinstance(error, FieldError) and (explained := _line_of_field(error)):
         return explained
     return at_authors_line(error, str(path))

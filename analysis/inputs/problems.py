@@ -2,29 +2,45 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import PurePath
+from typing import Any
 
-from ...sim.engine.schema.errors import InputError
+from ...sim.engine.schema.errors import InputError, Problem
 
 
 class Problems:
-    """`origins` says where each key was set."""
+    """`origins` says where each key was set: in which file, or by which flag."""
 
     def __init__(self, origins: Mapping[str, str]) -> None:
         self._origins = origins
-        self._found: list[str] = []
+        self._found: list[Problem] = []
 
-    def add(self, key: str, problem: str) -> None:
-        origin = self._origins.get(key)
-        self._found.append(f"{origin}: {problem}" if origin else problem)
+    def add(self, key: str, problem: str | Problem) -> None:
+        found = Problem(problem) if isinstance(problem, str) else problem
+        if origin := self._origins.get(key):
+            file = origin if PurePath(origin).suffix else None
+            found = replace(found, text=f"{origin}: {found.text}", file=found.file or file)
+        self._found.append(replace(found, key=found.key or key or None))
 
     @contextmanager
     def about(self, key: str = "") -> Iterator[None]:
         try:
             yield
         except InputError as error:
-            for problem in error.problems:
+            for problem in error.details:
                 self.add(key, problem)
 
     def raise_any(self) -> None:
         if self._found:
             raise InputError(*dict.fromkeys(self._found))
+
+
+@contextmanager
+def found_in(**place: Any) -> Iterator[None]:
+    """Give each problem that is raised within a file, a tab or the like."""
+    try:
+        yield
+    except InputError as error:
+        error.details = tuple(replace(problem, **place) for problem in error.details)
+        raise

@@ -4,10 +4,12 @@ import json
 import re
 import tomllib
 from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
 from typing import Any
 
-from ...sim.engine.schema.errors import InputError
+from ...sim.engine.schema.errors import InputError, Problem
 from ...sim.engine.schema.params import key_of
+from .files import path_from
 
 # A backslash in a path is never meant as an escape: "cards\new.csv" has no line break in it.
 _PATH_LINE = re.compile(
@@ -51,9 +53,13 @@ def parse_study(text: str, name: str) -> dict[str, Any]:
         else:
             return flatten(tree, name)
     found = re.search(r"at line (\d+)", problem)
-    line = f" The line is: {text.split(chr(10))[int(found[1]) - 1].strip()[:200]}" if found else ""
-    hint = ' Text needs quotes, as in movement = "next"; true and false are lower case.' * ("Invalid value" in problem)
-    raise InputError(f"{name} is not valid TOML: {problem}.{hint}{line}")
+    line = int(found[1]) if found else None
+    said = f"{name} is not valid TOML: {problem}."
+    if "Invalid value" in problem:
+        said += ' Text needs quotes, as in movement = "next"; true and false are lower case.'
+    if line:
+        said += " The line is: " + text.split("\n")[line - 1].strip()[:200]
+    raise InputError(Problem(said, file=name, line=line))
 
 
 def flatten(tree: Mapping[str, Any], source: str) -> dict[str, Any]:
@@ -61,7 +67,7 @@ def flatten(tree: Mapping[str, Any], source: str) -> dict[str, Any]:
     flat: dict[str, Any] = {}
     for key, value in _leaves(tree, ""):
         if key in flat:
-            raise InputError(f"{source}: {key} is set twice.")
+            raise InputError(Problem(f"{source}: {key} is set twice.", key))
         flat[key] = value
     return flat
 
@@ -119,3 +125,17 @@ def parse_vary(options: Iterable[str]) -> dict[str, str]:
 def parse_settings(options: Iterable[str], flag: str = "--set") -> dict[str, Any]:
     """Later options win over earlier ones."""
     return {key: parse_value(text) for key, text in (split_option(option, flag) for option in options)}
+
+
+def with_full_paths(given: Mapping[str, Any], folder: Path) -> dict[str, Any]:
+    def full(value: Any) -> Any:
+        if isinstance(value, list | tuple):
+            return [full(item) for item in value]
+        return str(path_from(str(value), folder)) if isinstance(value, str | Path) else value
+
+    def listed(key: str, value: Any) -> Any:
+        """Sheets to choose from may be written as a.csv,b.csv, and each needs its own path."""
+        return parse_values(value) if key.startswith(("sweep.", "tune.")) and isinstance(value, str) else value
+
+    paths = [key for key in given if key.endswith(".file") and not key.endswith(".columns.file")]
+    return {**given, **{key: full(listed(key, given[key])) for key in paths}}

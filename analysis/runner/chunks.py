@@ -9,7 +9,7 @@ import numpy as np
 from ...sim.engine.kernel import Mode
 from ...sim.engine.loop.job import GAME
 from ...sim.engine.rules.state import NOBODY
-from ...sim.engine.schema.errors import GameError, InputError
+from ...sim.engine.schema.errors import InputError
 from ...sim.engine.schema.records import Words
 from ...sim.engine.simulator import Batch, Simulator, Stopped
 from ..stats.column_map import Pairs, column_map_of
@@ -68,7 +68,7 @@ class Plan:
             raise
         except Exception as error:
             number, heartbeat[GAME] = int(heartbeat[GAME]), NOBODY
-            raise GameError(explain_crash(error, simulator, number, self.mode)) from error
+            raise explain_crash(error, simulator, number, self.mode) from error
         finally:
             heartbeat[GAME] = NOBODY
 

@@ -13,26 +13,29 @@ from ...sim.engine.kernel import Mode
 from ...sim.engine.loop.audit import ask_and_audit, verify_action
 from ...sim.engine.loop.job import STEPS, STOP
 from ...sim.engine.loop.playout import play_out
-from ...sim.engine.schema.errors import is_in_the_engine, source_line
+from ...sim.engine.schema.errors import CrashError, GameError, Problem, is_in_the_engine, source_line
 from ...sim.engine.simulator import Simulator, Stopped, new_heartbeat
 
 _SECONDS_TO_REPEAT = 10
 _ACTIONS_SHOWN = 12
 
 
-def _place(frames: Iterable[tuple[FrameType, int]]) -> str:
-    """The innermost line of the game's own code, from frames listed innermost first."""
+def _placed(text: str, number: int, frames: Iterable[tuple[FrameType, int]]) -> Problem:
+    """A game's fault, at the innermost line of the game's own code. The frames are listed innermost first."""
     for frame, line in frames:
         file = frame.f_code.co_filename
         # The rules run as copies that belong to the engine's module; a game's views run as themselves.
         own = frame.f_globals.get("__name__", "").startswith((sim.__name__, "tabletune_custom"))
         if own and not is_in_the_engine(file):
-            return f"\n  {file}, line {line}, in {frame.f_code.co_name}: {source_line(file, line)}"
-    return ""
+            text += f"\n  {file}, line {line}, in {frame.f_code.co_name}: {source_line(file, line)}"
+            return Problem(text, file=file, line=line, game=number)
+    return Problem(text, game=number)
 
 
-def _repeat(simulator: Simulator, number: int, mode: Mode, stuck_at: int | None) -> tuple[Exception | None, str]:
-    """Play a game in Python. Returns its error, or else where it was once it had reached step `stuck_at`."""
+def _repeat(
+    simulator: Simulator, number: int, mode: Mode, stuck_at: int | None
+) -> tuple[Exception | None, list[tuple[FrameType, int]]]:
+    """Play a game in Python. Returns its error, and where it was once it had reached step `stuck_at`."""
     failures: list[Exception] = []
     heartbeat = new_heartbeat()
 
@@ -52,9 +55,7 @@ def _repeat(simulator: Simulator, number: int, mode: Mode, stuck_at: int | None)
             if not thread.is_alive() or (stuck_at is not None and heartbeat[STEPS] >= stuck_at and tenth >= 5):
                 break
         frame = sys._current_frames().get(thread.ident or 0)
-        if failures:
-            return failures[0], ""
-        return None, _place(traceback.walk_stack(frame)) if frame and stuck_at is not None else ""
+        return (failures[0], []) if failures else (None, list(traceback.walk_stack(frame)) if frame else [])
     finally:
         heartbeat[STOP] = 1
         if thread.is_alive():  # left to loop, it would slow a notebook for good
@@ -79,20 +80,22 @@ def _decision(error: Exception, simulator: Simulator) -> str:
     return text
 
 
-def explain_crash(error: Exception, simulator: Simulator, number: int, mode: Mode) -> str:
+def explain_crash(error: Exception, simulator: Simulator, number: int, mode: Mode) -> CrashError:
     error = (_repeat(simulator, number, mode, None)[0] if mode.jit else None) or error
-    return describe_failure(error, number) + _decision(error, simulator)
+    problem = describe_failure(error, number)
+    return CrashError(replace(problem, text=problem.text + _decision(error, simulator)))
 
 
-def describe_failure(error: Exception, number: int) -> str:
-    place = _place(reversed(list(traceback.walk_tb(error.__traceback__))))
+def describe_failure(error: Exception, number: int) -> Problem:
     what = str(error) if isinstance(error, AssertionError) else f"{type(error).__name__}: {error}"
     what = what or "an assertion does not hold"
-    return f"Game {number} failed: {what}{'' if what.endswith(('.', '?')) else '.'}{place}"
+    text = f"Game {number} failed: {what}{'' if what.endswith(('.', '?')) else '.'}"
+    return _placed(text, number, reversed(list(traceback.walk_tb(error.__traceback__))))
 
 
-def explain_hang(simulator: Simulator, number: int, steps: int, mode: Mode, seconds: float) -> str:
-    return (
+def explain_hang(simulator: Simulator, number: int, steps: int, mode: Mode, seconds: float) -> GameError:
+    text = (
         f"Game {number} hangs: step {steps + 1} has not ended in {seconds:g} seconds, so a rule or a bot "
-        f"probably loops for ever.{_repeat(simulator, number, mode, steps)[1]}"
+        "probably loops for ever."
     )
+    return GameError(_placed(text, number, _repeat(simulator, number, mode, steps)[1]))

@@ -12,9 +12,9 @@ from ...sim.games import shipped_games
 from ..inputs.files import decode, path_from, read_bytes
 from ..inputs.games import find_game
 from ..inputs.sheets.cache import SheetCache
-from ..inputs.toml import flatten, parse_study
+from ..inputs.toml import flatten, parse_study, with_full_paths
 from ..storage.manifest import MANIFEST, is_result_folder, read_manifest, stored_results, verify_copies
-from ..study.study import Study, with_full_paths
+from ..study.study import Study
 
 StudyLike = Study | str | Path
 # For the result folders that hold several designs.

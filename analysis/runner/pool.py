@@ -9,7 +9,6 @@ from typing import Any, NamedTuple, TypeVar
 
 from ...sim.engine.loop.job import BEATS, GAME, STEPS, STOP
 from ...sim.engine.rules.state import NOBODY
-from ...sim.engine.schema.errors import GameError
 from ...sim.engine.schema.records import Words
 from ...sim.engine.simulator import Stopped, new_heartbeat
 from .chunks import Chunk, Plan
@@ -134,7 +133,7 @@ class Threads:
                 before, polls = seen.get(index, ([], 0))
                 seen[index] = (now, polls + 1 if now == before and now[0] != NOBODY else 0)
                 if polls * POLL >= self._hang_seconds:
-                    raise GameError(explain_hang(plan.playing, now[0], now[1], plan.mode, self._hang_seconds))
+                    raise explain_hang(plan.playing, now[0], now[1], plan.mode, self._hang_seconds)
 
         try:
             for chunk in in_background(produce, look_for_a_hang):

@@ -7,7 +7,8 @@ from itertools import count
 from ...sim.engine.schema.limits import MAX_GAMES
 from ...sim.engine.schema.params import Param
 from ..stats.estimates import Estimate
-from .runner import Request, Runner
+from .request import Request
+from .runner import Runner
 
 _FIRST_LOOK = 1000
 

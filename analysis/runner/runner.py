@@ -1,35 +1,29 @@
 """Turn requests for games into chunks, and chunks back into totals."""
 
-import hashlib
 import time
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
-from functools import cached_property
 from importlib.util import find_spec
-from typing import TYPE_CHECKING, Any, Self, TypedDict, Unpack
+from typing import TYPE_CHECKING, Self, TypedDict, Unpack
 
 from ...sim.engine.kernel import Mode, kernel_for
 from ...sim.engine.schema.errors import InputError
 from ...sim.engine.schema.params import Param
 from ...sim.engine.schema.records import Words
 from ...sim.engine.simulator import Simulator
-from ..results.paired import Difference
 from ..results.result import Result, Timing
-from ..stats.tally import Totals
 from ..study.study import Study
 from .chunks import Chunk, Plan
+from .pacing import games_in_a_chunk, is_small, kind_of
 from .pool import Task, Threads
 from .progress import Progress
+from .request import Request
 
 if TYPE_CHECKING:
     from ..storage.ledger import Ledger
     from .cluster import Cluster
-
-_FIRST_CHUNK = 8
-# Up to about here, starting joblib costs more than a second core saves.
-_SMALL_JOB_GAMES, _SMALL_JOB_SECONDS = 2000, 0.03
 
 
 class Options(TypedDict, total=False):
@@ -39,41 +33,6 @@ class Options(TypedDict, total=False):
     cluster: str | None  # the address of a Dask scheduler
     jit: bool  # False runs the rules as plain Python
     progress: bool  # True shows progress on stderr
-
-
-@dataclass(eq=False)
-class Request:
-    """Games 0 to `games - 1`, played by each of `studies`. Later ones are paired with the first."""
-
-    studies: Sequence[Study]
-    games: int
-    tag: Any = None
-    on_rows: Callable[[int, Words], None] | None = None
-    check: bool = False
-    name: str = ""  # its key in a ledger; by default, a hash of its designs
-    totals: Totals | None = None  # what has been played so far
-    seconds: float = 0  # of one core, on the games last played for this request
-
-    @property
-    def key(self) -> str:
-        return self.name or hashlib.sha256("".join(s.identity for s in self.studies).encode()).hexdigest()[:32]
-
-    @cached_property
-    def simulators(self) -> list[Simulator]:
-        return [study.simulator() for study in self.studies]
-
-    @property
-    def done(self) -> int:
-        return self.totals.games if self.totals else 0
-
-    def results(self, timing: Timing | None = None) -> list[Result]:
-        assert self.totals is not None
-        return [Result(study, tally, timing) for study, tally in zip(self.studies, self.totals.tallies, strict=True)]
-
-    def differences(self, timing: Timing | None = None) -> list[Difference]:
-        assert self.totals is not None
-        base, *others = self.results(timing)
-        return [Difference(base, *pair) for pair in zip(others, self.totals.crosses, strict=True)]
 
 
 @dataclass(frozen=True)
@@ -152,7 +111,7 @@ class Runner:
                 done += steps[0].stored
                 yield steps.popleft().request
 
-        chunks = self._pool.run(self._tasks(requests, steps), self._is_small(requests, total))
+        chunks = self._pool.run(self._tasks(requests, steps), is_small(requests, total, self._pace))
         try:
             for chunk in chunks:
                 yield from already_filled()
@@ -168,12 +127,6 @@ class Runner:
         finally:
             chunks.close()
             self.progress.clear()
-
-    def _is_small(self, requests: Iterable[Request], total: int) -> bool:
-        if not isinstance(requests, list) or any(study.searches for request in requests for study in request.studies):
-            return False
-        paces = [self._pace.get(_kind(request), 0) for request in requests]
-        return total * max(paces) < _SMALL_JOB_SECONDS if paces and all(paces) else total <= _SMALL_JOB_GAMES
 
     def _take(self, step: _Step, chunk: Chunk) -> int:
         """Add a chunk to its request. Returns how many games it played, over all designs."""
@@ -217,12 +170,10 @@ class Runner:
             payload = self._pool.payload(request.studies, plan)
 
         request.seconds = 0
-        first, designs, kind = request.done, len(request.studies), _kind(request)
-        stored, unpaced = first * designs, 1 if any(study.searches for study in request.studies) else _FIRST_CHUNK
+        first, stored, kind = request.done, request.done * len(request.studies), kind_of(request)
         while first < request.games:
-            pace = plan.pace or self._pace.get(kind)
-            fitting = self._pool.chunk_seconds / pace if pace else unpaced
-            games = min(max(1, int(fitting / designs)), plan.most_games, request.games - first)
+            fitting = games_in_a_chunk(request, self._pool.chunk_seconds, plan.pace or self._pace.get(kind))
+            games = min(fitting, plan.most_games, request.games - first)
             steps.append(_Step(request, first, stored, kind))
             yield Task(plan, first, games, payload)
             first, stored = first + games, 0
@@ -230,13 +181,8 @@ class Runner:
     def _load(self, simulator: Simulator, mode: Mode) -> None:
         kernel = kernel_for(simulator.game, simulator.mode(mode))
         if kernel.needs_compiling:
-            how = " with checks" * mode.check + " for tree search" * simulator.mode(mode).search
+            how = " with checks" if mode.check else ""
+            how += " for tree search" if simulator.mode(mode).search else ""
             self.progress.say(f"Compiling {simulator.game.title}{how}. This happens once, and takes up to a minute.")
         if not kernel.ready:
             self.timing.compile_seconds += kernel.load()
-
-
-def _kind(request: Request) -> object:
-    """Requests of one kind take about as long a game."""
-    tables = {(s.source.name, *((p.base, repr(p.search)) for p in s.lineup)) for s in request.studies}
-    return request.check, frozenset(tables)

@@ -8,6 +8,7 @@ from typing import Any
 from ...sim.engine.schema.errors import InputError
 from ...sim.engine.schema.params import show
 from ...sim.engine.schema.sheets import Row, Table
+from .identity import set_beside_sheets
 from .study import Study, at_players
 
 # Beyond this, the changed rows of a sheet are measured together.
@@ -54,12 +55,16 @@ def find_edits(a: Study, b: Study) -> list[Edit]:
     return edits
 
 
+def _set_only_in(study: Study, other: Study) -> frozenset[str]:
+    return set_beside_sheets(study.game, study.inputs) - set_beside_sheets(other.game, other.inputs)
+
+
 def _differs(a: Study, b: Study, key: str) -> bool:
-    return a.values.get(key, b.values[key]) != b.values[key] or key in a.set_beside_sheets ^ b.set_beside_sheets
+    return a.values.get(key, b.values[key]) != b.values[key] or key in _set_only_in(a, b) | _set_only_in(b, a)
 
 
 def _value(study: Study, other: Study, key: str) -> object:
-    return None if key in other.set_beside_sheets and key not in study.given else study.values.get(key)
+    return None if key in _set_only_in(other, study) and key not in study.given else study.values.get(key)
 
 
 def _with_rules_of(b: Study, a: Study) -> Study:
@@ -104,10 +109,10 @@ def _sheet_edits(a: Study, b: Study, name: str) -> list[Edit]:
 
 
 def _row_change(key: str, before: Row | None, after: Row | None) -> str:
-    if before is None or after is None:
-        return f"{key}: {'added' if after else 'removed'}" + (
-            f", count {after['count']}" if after and "count" in after else ""
-        )
+    if after is None:
+        return f"{key}: removed"
+    if before is None:
+        return f"{key}: added, count {after['count']}" if "count" in after else f"{key}: added"
     return "; ".join(_change(f"{key}.{h}", before.get(h), after[h]) for h in after if before.get(h) != after[h])
 
 
@@ -131,7 +136,7 @@ def _unnamed_changes(old: Sequence[Table], new: Sequence[Table]) -> str:
         for header in row
         if was[header] != row[header]
     ]
-    return "; ".join(cells[:10]) + f"; and {len(cells) - 10} more cells" * (len(cells) > 10)
+    return "; ".join(cells if len(cells) <= 10 else [*cells[:10], f"and {len(cells) - 10} more cells"])
 
 
 def edits_from_keys(a: Study, b: Study, keys: Sequence[str]) -> list[Edit]:

@@ -3,6 +3,7 @@
 import difflib
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from typing import Any
 
 from ...sim.engine.rules.game import Game
 from ...sim.engine.schema.errors import did_you_mean
@@ -10,6 +11,7 @@ from ...sim.engine.schema.limits import MAX_CARDS, MAX_GAMES
 from ...sim.engine.schema.params import Param, key_of, show
 from ...sim.engine.schema.records import params_of
 from ...sim.engine.schema.sheets import Table
+from ..inputs.problems import Problems
 from ..inputs.sheets.headers import column_key, columns_of
 
 Tables = Mapping[str, Sequence[Table]]
@@ -32,7 +34,7 @@ def run_keys(game: Game) -> dict[str, Param]:
 def sheet_keys(game: Game) -> dict[str, Param]:
     keys = {}
     for name, spec in game.sheets.items():
-        columns = ", ".join(["name"] * spec.named + [h for h, c in spec.columns.items() if not h[-1].isdigit()])
+        columns = ", ".join(header for header in columns_of(spec) if not header[-1].isdigit())
         several = "" if spec.named else "; or a list of sheets, or a workbook with a tab for each"
         default = spec.file.name if spec.file else None
         meaning = f"A sheet with the columns {columns}{several}"
@@ -83,6 +85,24 @@ class CellKeys(Mapping[str, tuple[str, int, str]]):
 def design_keys(game: Game, tables: Tables) -> dict[str, Param]:
     more = game.more_keys(tables) if game.more_keys else ()
     return game.params | {param.key: param for param in more}
+
+
+def section(given: Mapping[str, Any], name: str) -> dict[str, Any]:
+    return {key.partition(".")[2]: value for key, value in given.items() if key.startswith(f"{name}.")}
+
+
+def validated(declared: Mapping[str, Param], given: Mapping[str, Any], problems: Problems) -> dict[str, Any]:
+    """The value of each declared key: the study's if that is valid, and else the default."""
+    values: dict[str, Any] = {key: param.default for key, param in declared.items()}
+    for key in (key for key in declared if key in given):
+        value = given[key]
+        with problems.about(key):
+            if key.endswith(".file") and isinstance(value, list) and value:
+                values[key] = [declared[key].validate(path, key) for path in value]
+            else:
+                is_name = key.endswith(".sheet") or key == "title"  # which may look like a number
+                values[key] = declared[key].validate(str(value) if is_name else value, key)
+    return values
 
 
 def unknown_key(game: Game, key: str, known: Sequence[str]) -> str:

@@ -93,7 +93,7 @@ class Knob:
         """From `index` towards the start: all the way, then ever less, down to a step too small to matter."""
         gap = self.start - index
         if not gap or max(index, self.start) >= len(self.numbers):
-            return [self.start] * bool(gap)
+            return [self.start] if gap else []
         steps = {max(1, abs(gap) // parts) for parts in (1, 2, 8, 32)}
         return [index + step * (1 if gap > 0 else -1) for step in sorted(steps, reverse=True)]
 

@@ -15,12 +15,6 @@ from ..inputs.problems import Problems
 from .keys import Tables
 
 
-def barrable(game: Game, tables: Tables) -> tuple[str, ...]:
-    """The cards or items that a bot can be barred from: the rows of the game's first named sheet."""
-    first = next((name for name, spec in game.sheets.items() if spec.named), None)
-    return tuple(row["name"] for row in tables[first][0].rows) if first else ()
-
-
 def define_bots(game: Game, given: Mapping[str, Any], tables: Tables, problems: Problems) -> dict[str, Player]:
     """The game's bots and those of the study's `[bot.<name>]` tables."""
     settings: dict[str, dict[str, Any]] = {}
@@ -65,6 +59,11 @@ def define_bots(game: Game, given: Mapping[str, Any], tables: Tables, problems: 
     return bots
 
 
+def weights_of(game: Game, player: Player) -> dict[str, Any]:
+    """All of a bot's weights, with the defaults that the study leaves alone."""
+    return {name: weight.default for name, weight in game.all_bots[player.base].weights.items()} | dict(player.weights)
+
+
 def bot_keys(game: Game, player: Player, tables: Tables) -> dict[str, Param]:
     """The keys under `bot.<name>`, with this bot's values as their defaults."""
     if player.search:
@@ -73,7 +72,9 @@ def bot_keys(game: Game, player: Player, tables: Tables) -> dict[str, Param]:
     else:
         weights = game.all_bots[player.base].weights
         keys = {name: replace(w, default=player.weights.get(name, w.default)) for name, w in weights.items()}
-    if names := barrable(game, tables):
+    # A bot can be barred from a row of the game's first sheet with names.
+    if first := next((name for name, spec in game.sheets.items() if spec.named), None):
+        names = tuple(row["name"] for row in tables[first][0].rows)
         without = names[player.barred] if player.barred != NOBODY else None
         keys["without"] = Param(without, "A card or item that this bot may not use", choices=names)
     return keys
@@ -95,6 +96,20 @@ def _adjust(game: Game, player: Player, own: Mapping[str, Any], tables: Tables, 
         rollout = key_of(str(changes.pop("rollout", player.rollout)))
         return replace(player, search={**player.search, **changes}, rollout=rollout)
     return replace(player, weights={**player.weights, **changes})
+
+
+def seat(
+    game: Game, given: Mapping[str, Any], bots: tuple[str, ...], players: int, problems: Problems
+) -> dict[str, list[str]]:
+    """The values of `bots` and `roles`."""
+    seated = {"bots": [bots[0]] * players}
+    with problems.about("bots"):
+        names = names_from("bots", given.get("bots", seated["bots"]), bots)
+        seated["bots"] = names * players if len(names) == 1 else names
+    if game.roles:
+        with problems.about("roles"):
+            seated["roles"] = role_pool(game, given.get("roles"), players)
+    return seated
 
 
 def names_from(key: str, value: object, known: tuple[str, ...]) -> list[str]:

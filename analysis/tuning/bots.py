@@ -7,7 +7,8 @@ import numpy as np
 
 from ...sim.engine.schema.errors import InputError
 from ...sim.engine.schema.params import Param
-from ..runner.runner import Request, Runner
+from ..runner.request import Request
+from ..runner.runner import Runner
 from ..stats.estimates import Z
 from ..study.knobs import Floats, Knob, read_knobs, weight_knob
 from ..study.study import Study

@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 
 from ...sim.engine.schema.errors import GameError, InputError
 from ..results.result import Result
-from ..runner.runner import Request, Runner
+from ..runner.request import Request
+from ..runner.runner import Runner
 from ..stats.tally import Totals
 from ..study.study import Study, at_players
 from .space import Point, Space

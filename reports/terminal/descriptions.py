@@ -7,6 +7,7 @@ from typing import Any
 from ...analysis import Study
 from ...analysis.stats.metrics import metric_meanings
 from ...analysis.study.keys import design_keys, run_keys, sheet_keys
+from ...analysis.study.lineup import bot_keys
 from ...sim.engine.schema.params import Param, show
 from ..words import columns, counted, listing, range_of
 
@@ -27,29 +28,21 @@ def declarations(study: Study) -> dict[str, Any]:
     keys += [_entry(key, param, "" if param.assumed else "study") for key, param in sheet_keys(game).items()]
     keys += [_entry(key, param) for key, param in design_keys(game, study.tables).items()]
     for name, spec in game.sheets.items():
-        cells = {header: column for header, column in spec.columns.items() if spec.named and column.repeats >= 1}
-        keys += [
-            _entry(f"{name}.<name>.{header}", column, "assumed" if spec.assumed else "sheet")
-            | {"default": "from the sheet"}
-            for header, column in cells.items()
-            if header.rstrip("0123456789") == header or column.repeats == 1
-        ]
-    weights = {name: {key.rpartition(".")[2]: weight for key, weight in study.bot_keys.items()
-                      if key.rpartition(".")[0] == f"bot.{name}"} for name in bots}  # fmt: skip
+        for header, column in spec.columns.items() if spec.named else ():
+            if not header[-1].isdigit() or column.repeats == 1:
+                entry = _entry(f"{name}.<name>.{header}", column, "assumed" if spec.assumed else "sheet")
+                keys.append(entry | {"default": "from the sheet"})
     return {
         "game": study.source.name,
         "keys": keys,
-        "bots": {
-            name: {
-                "about": _about(study, name),
-                "weights": [
-                    _entry(key, weight, "assumed") for key, weight in weights[name].items() if key != "without"
-                ],
-            }
-            for name in bots
-        },
+        "bots": {name: {"about": _about(study, name), "weights": _weights(study, name)} for name in bots},
         "metrics": metric_meanings(game),
     }
+
+
+def _weights(study: Study, name: str) -> list[dict[str, Any]]:
+    weights = bot_keys(study.game, study.bots[name], study.tables)
+    return [_entry(key, weight, "assumed") for key, weight in weights.items() if key != "without"]
 
 
 def _about(study: Study, name: str) -> str:
@@ -100,22 +93,18 @@ def study_lines(study: Study) -> Iterator[str]:
     for name, spec in game.sheets.items():
         for table in study.tables[name]:
             size = f", {sum(row['count'] for row in table.rows):,} in all" if spec.counted else ""
-            stand_in = " (an assumed stand-in)" * (spec.assumed and f"{spec.group}.file" not in study.given)
+            stand_in = " (an assumed stand-in)" if spec.assumed and f"{spec.group}.file" not in study.given else ""
             yield f"\n{table.source}{stand_in}: {counted(len(table.rows), 'row')}{size}"
             yield from columns([_row(row, spec) for row in table.rows]) if spec.named else ()
             if table.ignored:
                 yield f"  Ignored columns: {', '.join(table.ignored)}"
     skipped = ("targets.", "sweep.", "tune.", "players", "games", "seed", "bots", *(f"{name}." for name in game.sheets))
-    changed = [
-        f"  {key} = {show(value)}"
-        + (
-            f", not the default {show(game.params[key].default)}"
-            if key in game.params and value != game.params[key].default
-            else ""
-        )
-        for key, value in study.given.items()
-        if key in game.params or not key.startswith(skipped)
-    ]
+    changed = []
+    for key, value in study.given.items():
+        if key in game.params and value != game.params[key].default:
+            changed.append(f"  {key} = {show(value)}, not the default {show(game.params[key].default)}")
+        elif key in game.params or not key.startswith(skipped):
+            changed.append(f"  {key} = {show(value)}")
     if changed or study.notes:
         yield "\nThe study sets"
         yield from [*changed, *(f"  {note}" for note in study.notes)]
@@ -127,4 +116,5 @@ def study_lines(study: Study) -> Iterator[str]:
 
 def _row(row: Any, spec: Any) -> list[str]:
     cells = ", ".join(f"{h} {show(v)}" for h, v in row.items() if h not in ("name", "count") and v is not None)
-    return [row["name"], *[f"×{row.get('count')}"] * spec.counted, spec.describe(row) if spec.describe else cells]
+    does = spec.describe(row) if spec.describe else cells
+    return [row["name"], f"×{row['count']}", does] if spec.counted else [row["name"], does]

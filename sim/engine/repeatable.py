@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from types import FrameType
 from typing import Any
 
-from .schema.errors import GameError, source_line
+from .schema.errors import GameError, Problem, at_line
 
 CHANCE = (
     "It draws on chance that differs from run to run, so one design would not play the same twice, and a comparison "
@@ -34,14 +34,13 @@ def _is_a_clock(function: Any) -> bool:
 def refusing_chance(and_the_clock: bool) -> Iterator[None]:
     """Raises GameError afterwards, with the line. A generator that is seeded within the block is welcome."""
     seeded: set[Any] = set()
-    found: list[str] = []
+    found: list[Problem] = []
 
     def blame(frame: FrameType, why: str) -> None:
         while frame.f_back and frame.f_globals.get("__name__") in _MAKERS_OF_CHANCE:
             frame = frame.f_back
         if _is_the_designers(frame):
-            file, line = frame.f_code.co_filename, frame.f_lineno
-            found.append(f"{file}, line {line}: {why}\n  {source_line(file, line)}")
+            found.append(at_line(frame.f_code.co_filename, frame.f_lineno, why))
 
     def watch(frame: FrameType, event: str, called: Any) -> None:
         if event == "call" and frame.f_code is random.Random.seed.__code__:

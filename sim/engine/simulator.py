@@ -16,7 +16,7 @@ from .loop.search import COLUMNS, tree_size
 from .preparing import prepare_design
 from .rules.game import Game, Inputs, choose_at_random
 from .rules.state import NOBODY
-from .schema.errors import GameError
+from .schema.errors import GameError, Problem
 from .schema.fields import Span
 from .schema.limits import MAX_GAMES, WORD
 from .schema.params import Value
@@ -185,7 +185,9 @@ class Simulator:
         if largest >= 0 and largest**2 * count < 2**63:
             return Batch(totals[:, SUM], totals[:, SQUARES], products, rows, knockouts)
         if count == 1:
-            raise GameError(f"Game {first}: a score, a counter or the table time is too large to tally.")
+            raise GameError(
+                Problem(f"Game {first}: a score, a counter or the table time is too large to tally.", game=first)
+            )
         half = count // 2
         a = self.play(first, half, mode, whole_rows=whole_rows, heartbeat=heartbeat)
         b = self.play(first + half, count - half, mode, whole_rows=whole_rows, heartbeat=heartbeat)

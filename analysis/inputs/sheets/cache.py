@@ -5,6 +5,8 @@ from pathlib import Path
 
 from ....sim.engine.schema.errors import InputError
 from ....sim.engine.schema.sheets import SheetSpec, Table
+from ..files import newer_copies, read_bytes
+from ..problems import found_in
 from .reading import Reading, read_sheet
 
 
@@ -19,6 +21,11 @@ class SheetCache:
         self._tables: dict[tuple[Path, str | None, Reading], list[Table]] = {}
         self._faulty: set[tuple[Path, str | None, Reading]] = set()
 
+    def open(self, path: Path, key: str) -> None:
+        if path not in self.bytes:
+            self.bytes[path] = read_bytes(path, key)
+            self.notes += newer_copies(path, key)
+
     def read(self, path: Path, spec: SheetSpec, tab: str | None, reading: Reading) -> list[Table]:
         reading = replace(reading, stored=self.stored and path.parent == self.folder.absolute())
         # Overrides matter only to a sheet with faults, so one reading of a sound sheet serves every variation.
@@ -29,5 +36,6 @@ class SheetCache:
             except InputError:
                 self._faulty.add((path, tab, plain))
         if (path, tab, reading) not in self._tables:
-            self._tables[path, tab, reading] = read_sheet(self.bytes[path], path.name, spec, tab, reading)
+            with found_in(file=path.name):
+                self._tables[path, tab, reading] = read_sheet(self.bytes[path], path.name, spec, tab, reading)
         return self._tables[path, tab, reading]

@@ -8,8 +8,7 @@ from contextlib import suppress
 from itertools import islice
 from typing import TYPE_CHECKING
 
-from ....sim.engine.schema.errors import InputError
-from .grid import MAX_COLUMNS, Cells, Tab, keep_row, some
+from .grid import MAX_COLUMNS, Cells, Tab, keep_row, row_error, some
 
 if TYPE_CHECKING:
     from _csv import Reader
@@ -28,13 +27,15 @@ def read_delimited(text: str, name: str, fit: Callable[[Cells], float]) -> Tab:
             if any(row):
                 keep_row(cells, number, row, name)
     except csv.Error:
-        limit = csv.field_size_limit()
-        raise InputError(f"{name}, row {number + 1}: a cell has over {limit:,} characters. Is a quote open?") from None
+        said = f"{name}, row {number + 1}: a cell has over {csv.field_size_limit():,} characters. Is a quote open?"
+        raise row_error(number + 1, said) from None
     stray = list(_rows_with_stray_quotes(text, delimiter)) if '"' in text else []
     for number in stray:
         # An open quote takes in the rows below it, and would make a smaller deck without a word.
         if any(delimiter in line for cell in cells.get(number, []) for line in cell.splitlines()[1:]):
-            raise InputError(f"{name}, row {number}: a quote is left open, so that the next rows fall inside it.")
+            raise row_error(
+                number, f"{name}, row {number}: a quote is left open, so that the next rows fall inside it."
+            )
     note = f"{name}, row {some(stray)}: a cell starts with a quote but does not end with it, so its quotes are dropped."
     return Tab("", cells, delimiter=delimiter, notes=(note,) if stray else ())
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
-from ....sim.engine.schema.errors import InputError
+from ....sim.engine.schema.errors import InputError, Problem
 
 MAX_ROWS = 20_000
 MAX_COLUMNS = 256
@@ -46,7 +46,11 @@ def keep_row(cells: Cells, number: int, row: list[Any], source: str) -> None:
 
 
 def too_many_columns(source: str, number: int) -> InputError:
-    return InputError(f"{source}, row {number} has more than {MAX_COLUMNS} columns, the most that is read.")
+    return row_error(number, f"{source}, row {number} has more than {MAX_COLUMNS} columns, the most that is read.")
+
+
+def row_error(number: int, text: str) -> InputError:
+    return InputError(Problem(text, row=number))
 
 
 def put_cell(cells: Cells, number: int, column: int, value: object) -> None:

@@ -6,11 +6,10 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
-from ....sim.engine.schema.errors import InputError
 from ....sim.engine.schema.params import Param, key_of
 from ....sim.engine.schema.sheets import SheetSpec
 from .cells import BadCell, read_cell, text_of, word_of
-from .grid import Cells, Heading, Tab, UnsavedFormula
+from .grid import Cells, Heading, Tab, UnsavedFormula, row_error
 from .headers import TITLE_ROWS, Header
 
 _ANY_NUMBER = Param(None, "", -1e15, 1e15, kind=float, required=True)
@@ -127,9 +126,10 @@ class Layout:
         adds_up = any(_adds_up(figures, rows) for rows in above)
         if could_be_a_card and adds_up != bool(only_total):
             doubt = "could be a row of totals" if adds_up else "looks like a row of totals, but does not add up"
-            raise InputError(
+            raise row_error(
+                number,
                 f'{self.source}, row {number}: "{label}" {doubt}. '
-                "If it is one, delete it. If it is part of the game, give it another name."
+                "If it is one, delete it. If it is part of the game, give it another name.",
             )
         return adds_up
 

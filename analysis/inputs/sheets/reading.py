@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from ....sim.engine.schema.errors import InputError, did_you_mean
+from ....sim.engine.schema.errors import InputError, Problem, did_you_mean
 from ....sim.engine.schema.params import Value, key_of, show
 from ....sim.engine.schema.sheets import SheetSpec, Table
 from ..files import text_and_encoding
+from ..problems import found_in
 from .delimited import read_delimited
 from .grid import Tab, some
 from .headers import Matcher
@@ -35,7 +36,8 @@ def read_sheet(
     matcher = Matcher(spec, dict(reading.columns), reading.stored)
 
     def table(source: str, cells: Tab) -> Table:
-        return RowReader(source, cells, matcher, reading.sheet, reading.overridden).table()
+        with found_in(tab=cells.name or None):
+            return replace(RowReader(source, cells, matcher, reading.sheet, reading.overridden).table(), file=name)
 
     if data.startswith(_OLD_OFFICE):
         raise InputError(f"{name} is an old XLS file, or has a password. Save it as XLSX or CSV.")
@@ -45,12 +47,12 @@ def read_sheet(
         return [table(name, _read_text(data, name, matcher))]
     tabs = read_workbook(data, name)
     picked = _pick_tabs(tabs, name, matcher) if tab is None else [_named_tab(tabs, name, tab)]
-    tables, problems = [], list[str]()
+    tables, problems = [], list[str | Problem]()
     for one in picked:
         try:
             tables.append(table(f"{name} [{one.name}]" if len(tabs) > 1 else name, one))
         except InputError as error:
-            problems += error.problems
+            problems += error.details
     if problems and len(picked) > 1:
         problems.append(f"Each tab of {name} with such columns is read. To read only one, set {spec.group}.sheet.")
     others = [other for other in tabs if tab is None and other.cells and not other.hidden and other not in picked]

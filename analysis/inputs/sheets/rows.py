@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from typing import Any, NamedTuple
 
-from ....sim.engine.schema.errors import InputError
+from ....sim.engine.schema.errors import InputError, Problem
 from ....sim.engine.schema.limits import MAX_CARDS
 from ....sim.engine.schema.params import Param, Value, key_of, show
 from ....sim.engine.schema.sheets import SheetSpec, Table
@@ -32,7 +32,7 @@ class RowReader:
         self.header = Header(source, tab.cells, matcher)
         self.layout = Layout(source, tab, self.spec, self.header)
         self.rows: dict[int, dict[str, Any]] = {}
-        self.problems = list(self.header.problems())
+        self.problems = [Problem(text, row=self.header.row or None) for text in self.header.problems()]
         self.faults: dict[str, list[_Fault]] = defaultdict(list)  # by column
         self.doubts: dict[str, list[str]] = defaultdict(list)  # the rows that each is about
         self.repeats: dict[int, tuple[int, ...]] = {}
@@ -41,11 +41,16 @@ class RowReader:
     def table(self) -> Table:
         if not self.problems:
             self._read_body(self.layout.body())
-            self.problems += [self._column_problem(header, faults) for header, faults in self.faults.items()]
+            for header, faults in self.faults.items():
+                text = self._column_problem(header, faults)
+                self.problems += [self._at(text, fault.number, header, fault.name) for fault in faults]
             self.problems += self._join_repeated_names()
-            self.problems += self._size_problems()
-        if len(self.problems) > _MOST_PROBLEMS:
-            self.problems[_MOST_PROBLEMS:] = [f"{self.source}: and {len(self.problems) - _MOST_PROBLEMS} more."]
+            cards = sum(row["count"] for row in self.rows.values()) if self.spec.counted else 0
+            if cards > MAX_CARDS:
+                self.problems.append(Problem(f"{self.source} has {cards:,} cards, but the most is {MAX_CARDS:,}."))
+        if untold := set(list(dict.fromkeys(problem.text for problem in self.problems))[_MOST_PROBLEMS:]):
+            told = [problem for problem in self.problems if problem.text not in untold]
+            raise InputError(*told, f"{self.source}: and {len(untold)} more.")
         if self.problems:
             raise InputError(*self.problems)
         doubts = [f"{self.source}, row {some(rows)}: {doubt}." for doubt, rows in self.doubts.items()]
@@ -63,6 +68,10 @@ class RowReader:
             notes=(*self.tab.notes, *about_columns, *doubts),
             warnings=about_columns if self.header.may_hide_a_column else (),
         )
+
+    def _at(self, text: str, number: int, header: str, name: str) -> Problem:
+        key = key_of(f"{self.sheet}.{name}.{header}") if name and header != "name" else None
+        return Problem(text, key, row=number, column=header, cell=cell_name(number, self.layout.headers.index(header)))
 
     def _read_body(self, body: Cells) -> None:
         if (kinds := self.layout.kinds(body)) > self.spec.max_rows:
@@ -83,7 +92,8 @@ class RowReader:
             self.doubts[doubt].append(f"{number} ({show(_opening(body[number]))})")
         for number, cells in body.items():
             if number not in comments:
-                self.problems += self._shape_problems(number, cells) or self._read_row(number, cells, mark)
+                texts = self._shape_problems(number, cells) or self._read_row(number, cells, mark)
+                self.problems += [Problem(text, row=number) for text in texts]
 
     def _is_comment(self, cells: list[Any], mark: str) -> bool:
         """A comment with commas in it falls into several cells. But "#1 Fan" can be a card, even one with a typo."""
@@ -180,7 +190,7 @@ class RowReader:
         ways.append(f'put the values in a column of their own and set {column_key(self.spec, header)} = "Its header"')
         return f"{', or '.join(ways)}."
 
-    def _join_repeated_names(self) -> Iterator[str]:
+    def _join_repeated_names(self) -> Iterator[Problem]:
         """Rows of a deck that differ only in their counts add up. Yields a problem for any other name that repeats."""
         first: dict[str, int] = {}
         for number, row in list(self.rows.items()) if self.spec.named else ():
@@ -192,10 +202,11 @@ class RowReader:
             if differing or not self.spec.counted:
                 here, there = (cell_name(n, self.layout.headers.index("name")) for n in (number, earlier))
                 why = f", but differs in {some(differing)}" if differing else ""
-                yield (
+                text = (
                     f'{self.source}, row {number}: "{row["name"]}" (cell {here}) has the same key as '
                     f'"{kept["name"]}" (cell {there}){why}. Rename one, or merge the rows.'
                 )
+                yield self._at(text, number, "name", "")
                 continue
             del self.rows[number]
             if self.layout.continues(number, "name") and self.layout.continues(number, "count"):
@@ -205,11 +216,6 @@ class RowReader:
             if "count" in self.layout.headers:
                 doubt = "it is the same card as an earlier row, so their counts are added"
                 self.doubts[doubt].append(f"{number} ({show(row['name'])})")
-
-    def _size_problems(self) -> Iterator[str]:
-        cards = sum(row["count"] for row in self.rows.values()) if self.spec.counted else 0
-        if cards > MAX_CARDS:
-            yield f"{self.source} has {cards:,} cards, but the most is {MAX_CARDS:,}."
 
 
 def _opening(cells: list[Any]) -> str:

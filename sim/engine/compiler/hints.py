@@ -7,7 +7,7 @@ from pathlib import Path
 
 from numba.core import ir, types
 
-from ..schema.errors import did_you_mean, is_in_the_engine, source_line
+from ..schema.errors import Problem, did_you_mean, is_in_the_engine, source_line
 
 _PLACE = re.compile(r'File "([^"]+)", line (\d+)|(?:at|location:|from) (\S.*?\.py) \((\d+)\)')
 _SUBSET = "Rules can use numbers, tuples, lists, the state's arrays, much of math, and functions of your own."
@@ -104,12 +104,13 @@ def _hint(error: Exception, text: str) -> str:
     return f"{_SUBSET} Numba says: {re.sub(r'Record[(].*[)]', 'a record', words)[:300]}"
 
 
-def explain_compile_error(error: Exception) -> str:
+def explain_compile_error(error: Exception) -> Problem:
     text = re.sub(r"\x1b\[[0-9;]*m", "", str(error))
     place, hint = _place(error, text), _hint(error, text)
     if place is None:
-        return (
+        return Problem(
             f"The game does not compile. {hint}\n"
             "Check that progress() returns a number on every path, and each bot a whole number."
         )
-    return f"{place[0]}, line {place[1]} does not compile. {hint}\n  {source_line(*place)}"
+    file, line = place
+    return Problem(f"{file}, line {line} does not compile. {hint}\n  {source_line(file, line)}", file=file, line=line)

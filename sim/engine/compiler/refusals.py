@@ -9,7 +9,7 @@ from typing import Any, NoReturn
 
 import numba
 
-from ..schema.errors import GameError, did_you_mean, source_line
+from ..schema.errors import GameError, at_line, did_you_mean
 
 _UNCOMPILABLE = {
     "STORE_GLOBAL": "Rules cannot change a global. Keep what changes in the state.",
@@ -28,7 +28,7 @@ def instructions(code: CodeType) -> Iterator[dis.Instruction]:
 def _refuse(function: FunctionType, instruction: dis.Instruction, why: str) -> NoReturn:
     code = function.__code__
     line = (instruction.positions and instruction.positions.lineno) or code.co_firstlineno
-    raise GameError(f"{code.co_filename}, line {line}: {why}\n  {source_line(code.co_filename, line)}")
+    raise GameError(at_line(code.co_filename, line, why))
 
 
 def _interface() -> list[str]:

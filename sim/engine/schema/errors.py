@@ -1,29 +1,48 @@
-"""The two errors that a user can mend."""
+"""The two errors that a user can mend, and where each problem is."""
 
 import difflib
 import functools
 import linecache
 import traceback
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 _ENGINE = Path(__file__).resolve().parents[1]
 
 
-@cache
+@functools.cache
 def is_in_the_engine(file: str | Path) -> bool:
     """So that a fault is put down to the line of the game that led to it."""
     return Path(file).resolve().is_relative_to(_ENGINE)
 
 
-class InputError(ValueError):
-    """A study, sheet or option is wrong. It holds every problem found, a sentence each."""
+@dataclass(frozen=True)
+class Problem:
+    """One thing that is wrong. `text` says it all, and the rest say where it is, as far as that is known."""
 
-    def __init__(self, *problems: str) -> None:
-        super().__init__(*problems)
-        self.problems = problems
+    text: str
+    key: str | None = None
+    file: str | None = None
+    tab: str | None = None  # of a workbook
+    row: int | None = None  # as a spreadsheet numbers it
+    column: str | None = None  # the game's name for it, such as "count"
+    cell: str | None = None  # such as "B3"
+    line: int | None = None  # of a study or a game's source
+    game: int | None = None  # the number of the game that went wrong
+
+
+class InputError(ValueError):
+    """A study, sheet or option is wrong. `problems` has all that was found, in words, and `details` has it as data.
+
+    Where one sentence tells of several cells, each has its own entry in `details`.
+    """
+
+    def __init__(self, *problems: str | Problem) -> None:
+        self.details = tuple(found if isinstance(found, Problem) else Problem(found) for found in problems)
+        self.problems = tuple(dict.fromkeys(problem.text for problem in self.details))
+        super().__init__(*self.problems)
 
     def __str__(self) -> str:
         return "\n".join(self.problems)
@@ -31,6 +50,10 @@ class InputError(ValueError):
 
 class GameError(InputError):
     """A game's rules or bots misbehaved."""
+
+
+class CrashError(GameError):
+    """They raised an exception in the middle of a game."""
 
 
 class FieldError(GameError):
@@ -54,12 +77,16 @@ def source_line(file: str, line: int) -> str:
     return linecache.getline(file, line).strip()
 
 
-def at_authors_line(error: BaseException, file: str) -> str:
+def at_line(file: str, line: int, what: str) -> Problem:
+    return Problem(f"{file}, line {line}: {what}\n  {source_line(file, line)}", file=file, line=line)
+
+
+def at_authors_line(error: BaseException, file: str) -> Problem:
     """An error with the innermost line that it passed through in the folder of an author's file."""
     frames = traceback.extract_tb(error.__traceback__)
     frame = ([frame for frame in frames if Path(frame.filename).parent == Path(file).parent] or frames)[-1]
     what = str(error) if isinstance(error, GameError) else f"{type(error).__name__}: {error}"
-    return f"{frame.filename}, line {frame.lineno}: {what}\n  {frame.line}"
+    return at_line(frame.filename, frame.lineno or 0, what)
 
 
 def explaining(function: Callable[..., Any] | None) -> Callable[..., Any] | None:

@@ -50,6 +50,7 @@ class Table:
     unread: Mapping[tuple[int, str], str] = field(default_factory=dict)
     notes: tuple[str, ...] = ()  # where it may not mean what its designer expects
     warnings: tuple[str, ...] = ()  # and where it likely does not
+    file: str = ""  # its name, without the tab that `source` may add
 
     @cached_property
     def index(self) -> dict[str, int]:

@@ -1,0 +1,25 @@
+"""A hash of all that decides how game N goes, and of nothing else, such as where the files are."""
+
+import hashlib
+import json
+from collections.abc import Sequence
+
+from ...sim.engine.rules.game import Game, Inputs
+from ...sim.engine.simulator import Player
+from ..inputs.games import GameSource
+from .lineup import weights_of
+
+
+def set_beside_sheets(game: Game, inputs: Inputs) -> frozenset[str]:
+    """Beside a sheet without names, such as a board, setting a key even to its default can matter."""
+    groups = tuple(f"{spec.group}." for name, spec in game.sheets.items() if inputs.tables[name] and not spec.named)
+    return frozenset(key for key in game.params if key in inputs.given and key.startswith(groups))
+
+
+def identity_of(source: GameSource, game: Game, inputs: Inputs, lineup: Sequence[Player]) -> str:
+    idle = ("games", "title", *(key for key in inputs.values if key.endswith((".file", ".sheet"))))
+    values = {key: value for key, value in inputs.values.items() if key not in idle}
+    bots = {player.name: (player.base, weights_of(game, player), player.barred, player.search) for player in lineup}
+    sheets = {name: [table.digest for table in tables] for name, tables in inputs.tables.items()}
+    described = [source.digest, values, sorted(set_beside_sheets(game, inputs)), bots, sheets]
+    return hashlib.sha256(json.dumps(described + source.prepared_digest(inputs), sort_keys=True).encode()).hexdigest()
