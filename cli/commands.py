@@ -149,6 +149,23 @@ def replay(
         s.print(dict, lambda: [str(path)] if path else told.lines())
 
 
+@command({"set", "seed", "quiet", "no_jit"})
+def play(
+    s: "Session",
+    study: Study,
+    seat: Annotated[int, Option(metavar="N", help="Your seat, from 1. The study's bots take the others.")] = 1,
+    game: Annotated[int, Option(metavar="N", help="The game's number, from 0. Each has its own luck.")] = 0,
+) -> None:
+    """Take a seat against the bots, and see only what that seat may see."""
+    from ..analysis.commands.play import Match
+    from ..reports.terminal.play import converse
+    from .keyboard import ask, say
+
+    flags = s.flags
+    match = Match(s.load(study), seat=seat, game=game, seed=flags.seed, jit=not flags.no_jit, progress=not flags.quiet)
+    converse(match, ask, say)
+
+
 @command(PLAYING | {"cluster"})
 def tournament(
     s: "Session",

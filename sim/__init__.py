@@ -7,6 +7,7 @@ from .engine.rules.chance import bot_luck, bot_pick, luck, pick, roll
 from .engine.rules.game import Bot, Game, Inputs, Labels, choose_at_random
 from .engine.rules.knockouts import join_team, knock_out
 from .engine.rules.piles import NO_CARD, Pile, discard, draw, draw_among, pile, put_back, reshuffle
+from .engine.rules.secrecy import Secret
 from .engine.rules.state import NOBODY, GameDesign, GameState, Mind, is_out, list_actions, may_use, offer, scratch
 from .engine.rules.turns import end_turn, finish, highest_score_wins, keep_going, pass_turn, win
 from .engine.schema.errors import GameError, InputError
@@ -35,6 +36,7 @@ __all__ = [
     "Param",
     "Pile",
     "Row",
+    "Secret",
     "Sheet",
     "Table",
     "Text",

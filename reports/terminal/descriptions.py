@@ -95,7 +95,7 @@ def study_lines(study: Study) -> Iterator[str]:
             size = f", {sum(row['count'] for row in table.rows):,} in all" if spec.counted else ""
             stand_in = " (an assumed stand-in)" if spec.assumed and f"{spec.group}.file" not in study.given else ""
             yield f"\n{table.source}{stand_in}: {counted(len(table.rows), 'row')}{size}"
-            yield from columns([_row(row, spec) for row in table.rows]) if spec.named else ()
+            yield from columns([sheet_row(row, spec) for row in table.rows]) if spec.named else ()
             if table.ignored:
                 yield f"  Ignored columns: {', '.join(table.ignored)}"
     skipped = ("targets.", "sweep.", "tune.", "players", "games", "seed", "bots", *(f"{name}." for name in game.sheets))
@@ -114,7 +114,7 @@ def study_lines(study: Study) -> Iterator[str]:
         yield f"  With {count}: {listing(ranges, 99)}"
 
 
-def _row(row: Any, spec: Any) -> list[str]:
+def sheet_row(row: Any, spec: Any) -> list[str]:
     cells = ", ".join(f"{h} {show(v)}" for h, v in row.items() if h not in ("name", "count") and v is not None)
     does = spec.describe(row) if spec.describe else cells
     return [row["name"], f"×{row['count']}", does] if spec.counted else [row["name"], does]

@@ -138,14 +138,17 @@ def uses(game: Game, helper: Function) -> bool:
 
 
 class Kernel:
-    """`play_games` for one game. Parameters are data, so one kernel serves every design."""
+    """`play_games`, or another `main` with its arguments, for one game.
 
-    def __init__(self, game: Game, mode: Mode) -> None:
+    Parameters are data, so one kernel serves every design.
+    """
+
+    def __init__(self, game: Game, mode: Mode, main: Function = play_games) -> None:
         checked = mode.check or not is_shipped(game)
-        wrap = partial(dispatcher, checked=checked, entry_code=play_games.__code__) if mode.jit else None
+        wrap = partial(dispatcher, checked=checked, entry_code=main.__code__) if mode.jit else None
         trusted = {verify_state: _skip, verify_action: _skip, hooks.seats: _seats_trusted(*game.players)}
         specialise = Specialiser(bindings(game, mode) | ({} if checked else trusted), wrap)
-        self._entry = specialise(play_games)
+        self._entry = specialise(main)
         self.fingerprint = specialise.fingerprint
         self._play: Callable[..., int] = self._entry
         self._types = (JOB, game.design_type, game.state_type, game.mind_type)

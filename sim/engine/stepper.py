@@ -3,7 +3,6 @@
 A replay feeds it the actions that the compiled bots chose, so it shows the very game that was counted.
 """
 
-import string
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cache
@@ -11,13 +10,16 @@ from typing import Any
 
 import numpy as np
 
+from .compiler.native import scramble
 from .compiler.specialise import Specialiser
 from .kernel import Mode, bindings
-from .loop.job import FRESH, LIVE
+from .loop.audit import clone, determinise
+from .loop.job import BEFORE, FRESH, LIVE
 from .loop.playout import seat_players
 from .loop.rows import write_row
 from .rules import hooks
 from .rules.game import Game
+from .rules.secrecy import fields_of, fill_in
 from .rules.state import NEW_ROUND, list_actions
 from .rules.turns import keep_going
 from .schema.errors import GameError
@@ -55,15 +57,16 @@ class Stepper:
         if replacements:
             bind = Specialiser(bindings(game, Mode(jit=False)) | dict(replacements))
         self._apply, self._list, self._choose = bind(hooks.apply), bind(list_actions), bind(hooks.ask)
+        self._determinise = bind(determinise)
         self._setup, self._progress, self._write_row = (
             bind(hooks.setup),
             bind(hooks.progress),
             bind(write_row),
         )
-        (self._job,), (self.design,), self._states, self.bots = simulator.workspace(jit=False, strict=strict)
+        (self.job,), (self.design,), self._states, self.bots = simulator.workspace(jit=False, strict=strict)
         self.state = self._states[LIVE]
         self._round, self._round_told = 1, 0
-        seat_players(self._job, self.state, self._states[FRESH], self.bots, number)
+        seat_players(self.job, self.state, self._states[FRESH], self.bots, number)
 
     def start(self) -> list[Event]:
         self.state._log = []
@@ -81,14 +84,24 @@ class Stepper:
 
     def choice(self) -> int:
         """What the deciding seat's bot would do."""
-        return int(self._choose(self._job, self._states, self.design, self.bots, None))
+        return int(self._choose(self.job, self._states, self.design, self.bots, None))
+
+    def redeal_from(self, other: "Stepper", deal: int) -> None:
+        """Become a copy of another's game, with all that its deciding seat cannot see dealt afresh."""
+        source = self._states[BEFORE]
+        clone(self.job, source, other.state)
+        # How far each stream of chance has run may follow from hidden things, and would steer the deal.
+        source._draws[:] = self._states[FRESH]._draws
+        self.state._log = []
+        self._determinise(self.job, self.state, source, self.design, scramble(deal, 1))
+        self.state._log = []
 
     def progress(self) -> list[float]:
         return [float(self._progress(self.state, self.design, seat)) for seat in range(self.state.players)]
 
     def row(self) -> Words:
         row = np.zeros(self._simulator.columns.width, np.int64)
-        self._write_row(self._job, self.state, self.design, row)
+        self._write_row(self.job, self.state, self.design, row)
         return row
 
     def _events(self) -> list[Event]:
@@ -114,15 +127,13 @@ class Stepper:
         template = self._simulator.game.events.get(name) or _ENGINE_EVENTS.get(name)
         if template is None:
             return Event(name, {"values": values}, " ".join([name, *map(str, values)]))
-        parts = list(string.Formatter().parse(template))
-        kinds = {field: kind or "" for _, field, kind, _ in parts if field}
+        kinds = fields_of(template)
         if len(kinds) != len(values):
             raise GameError(f'The event "{name}" has {len(kinds)} fields, but note() gave it {len(values)}.')
         fields = {f: self._label(kind, value) for (f, kind), value in zip(kinds.items(), values, strict=True)}
         if phrase := self._simulator.game.phrases.get(name):
             return Event(name, fields, phrase(fields))
-        shown = {f: f"Seat {value}" if kinds[f] == "seat" else str(value) for f, value in fields.items()}
-        return Event(name, fields, "".join(words + (shown[f] if f else "") for words, f, _, _ in parts))
+        return Event(name, fields, fill_in(template, fields))
 
     def _label(self, kind: str, value: Any) -> Any:
         if kind == "seat":

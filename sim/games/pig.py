@@ -1,6 +1,6 @@
 """Pig: roll for points as long as you dare. A 1 loses the turn's points, and holding banks them."""
 
-from .. import Bot, Game, GameDesign, GameState, Mind, counter, end_turn, note, offer, param, roll, win
+from .. import Bot, Game, GameDesign, GameState, Labels, Mind, counter, end_turn, note, offer, param, roll, win
 
 ROLL, HOLD = range(2)
 
@@ -45,6 +45,10 @@ def progress(state: State, design: Design, seat: int) -> float:
     return min(state.score[seat] / design.goal, 1.0)
 
 
+def describe(state: State, design: Design, labels: Labels, action: int) -> str:
+    return "roll" if action == ROLL else f"hold, and bank {state.at_stake}"
+
+
 class Holder(Mind):
     hold_at: int = param(20, "Banks once this many points are at stake", low=1, high=10_000)
 
@@ -57,4 +61,5 @@ GAME = Game(
     title="Pig", state=State, design=Design, setup=setup, legal=legal, apply=apply, progress=progress, scored=True,
     bots={"hold": Bot(hold, Holder, about="Banks at hold_at, or as soon as banking wins.")}, turn_pace=20_000_000,
     events={"roll": "{seat:seat} rolls {face}", "hold": "{seat:seat} holds, and has {score}"}, max_rounds=10_000,
+    describe=describe,
 )  # fmt: skip

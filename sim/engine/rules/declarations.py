@@ -45,6 +45,8 @@ _PLAIN_FUNCTIONS = {
     "more_keys": ("tables",),
     "show": ("state", "design", "labels"),
     "picture": ("state", "design", "labels"),
+    "view": ("state", "design", "labels", "seat"),
+    "describe": ("state", "design", "labels", "action"),
 }
 # What each kind of class may hold, besides numbers and arrays, and where the others belong.
 _HOLDS = {"state": (Counter, PileSpec), "design": (Param, SheetSpec), "bot": (Param,)}

@@ -19,6 +19,7 @@ from ..schema.sheets import SheetSpec, Table
 from . import declarations, hooks
 from .chance import bot_pick
 from .piles import PileSpec
+from .secrecy import Secret, check_secrets
 from .state import GameDesign, GameState, Mind, list_actions
 
 Function = Callable[..., Any]
@@ -110,6 +111,10 @@ class Game:
     grids: Mapping[str, tuple[int, int]] = field(default_factory=dict)  # labels laid out as rows, columns
     show: Callable[[Any, Any, Labels], str] | None = None
     picture: Callable[[Any, Any, Labels], Iterable[Mark]] | None = None
+    # For a person who takes a seat: the table as that seat sees it, an action in words, and the events that are hidden.
+    view: Callable[[Any, Any, Labels, int], str] | None = None
+    describe: Callable[[Any, Any, Labels, int], str | Sequence[str]] | None = None
+    secrets: Mapping[str, Secret] | None = None  # None does not say, and {} says that there are none
     setback: str = ""  # the counter that holds a game's worst setback, for the report's part on drama
     notes: Mapping[str, str] = field(default_factory=dict)  # for the report's "seats" and "assumptions"
 
@@ -127,6 +132,7 @@ class Game:
             if not isinstance(bot, Bot):
                 raise GameError(f'The bot "{name}" must be given as Bot(function).')
         declarations.check_declarations(self)
+        check_secrets(self.secrets, self.events)
         _ = self.state_type, self.design_type, self.mind_type
 
     @cached_property

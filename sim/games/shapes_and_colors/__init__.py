@@ -31,6 +31,9 @@ GAME = Game(
     setback="worst_setback",
     show=view.show,
     picture=view.picture,
+    view=view.seat_view,
+    describe=view.describe,
+    secrets=view.SECRETS,
     turn_pace=6_000_000,
     notes={
         "seats": "The rulebook lets the last winner choose who starts. A winner who chooses to start "

@@ -6,11 +6,31 @@ from functools import lru_cache
 
 import numpy as np
 
-from ... import Labels
+from ... import NOBODY, Labels, Secret
 from ...drawing import Mark, box, disc, label, lead_in, line, polygon, token
 from .deck import COLORS, FACES, SHAPES
 from .parameters import Design
-from .state import GO, ON_SHOW, ROLLED, State
+from .state import (
+    AIM_AT,
+    CARD,
+    DETAIL,
+    GO,
+    MOVE_TO,
+    ON_SHOW,
+    PASS,
+    PLAY,
+    PLAY_A_SECRET,
+    PLAYER,
+    ROLLED,
+    SHIELD_THE_BUMP,
+    SHIELD_THE_CARD,
+    STAY,
+    WHERE_TO,
+    WHICH_FACE,
+    WHICH_OPPONENT,
+    State,
+)
+from .track import is_match
 
 EVENTS = {
     "skipped": "{seat:seat} loses this turn",
@@ -33,6 +53,13 @@ EVENTS = {
     "shield_bump": "{seat:seat} shields, so {mover:seat} does not reach {tile}",
 }
 
+# A card that is not kept is named when it is played or discarded.
+SECRETS = {
+    "draw": Secret("{seat:seat} draws a card", seen_by=["seat"]),
+    "keep": Secret("{seat:seat} keeps it secret", seen_by=["seat"]),
+    "steal": Secret("{seat:seat} takes a card from {target:seat}", seen_by=["seat", "target"]),
+}
+
 _TRACK = 24
 
 
@@ -44,14 +71,77 @@ def _tile_in_words(state: State, design: Design, tile: int) -> str:
 
 
 def show(state: State, design: Design, labels: Labels) -> str:
+    return _track(state, design, labels, NOBODY)
+
+
+def _track(state: State, design: Design, labels: Labels, viewer: int) -> str:
+    """With NOBODY as the viewer, every hand is open."""
     lines = [f"{'':8}{'GO (0)':<{_TRACK // 2}}{f'END ({state.end})':>{_TRACK // 2 + 1}}"]
     for seat in range(state.players):
         tile = state.position[seat]
         done = tile * _TRACK // state.end
         hand = ", ".join(labels["cards"][state.hand[seat, slot]] for slot in range(state.hand_size[seat]))
+        if hand and viewer not in (seat, NOBODY):
+            hand = "1 secret card" if state.hand_size[seat] == 1 else f"{state.hand_size[seat]} secret cards"
         row = f"Seat {seat + 1}  {'━' * done}●{'·' * (_TRACK - done)}  {_tile_in_words(state, design, tile)}"
         lines.append(f"{row}; holds {hand}" if hand else row)
     return "\n".join(lines)
+
+
+def seat_view(state: State, design: Design, labels: Labels, seat: int) -> str:
+    lines = [_track(state, design, labels, seat)]
+    for other in range(state.players):
+        if state.skips[other]:
+            lines.append(f"Turns that seat {other + 1} must skip: {state.skips[other]}")
+        if state.extra_rolls[other]:
+            lines.append(f"Extra rolls due to seat {other + 1}: {state.extra_rolls[other]}")
+    if state.seat == seat and not state.over:
+        lines.append(_question(state, labels))
+    return "\n".join(lines)
+
+
+def _question(state: State, labels: Labels) -> str:
+    dice = f"The dice show {COLORS[state.color]} {SHAPES[state.shape]}."
+    roller = "you" if state.turn == state.seat else f"seat {state.turn + 1}"
+    if state.question == WHERE_TO:
+        return f"{dice} Where do you go?"
+    if state.question == PLAY_A_SECRET:
+        if state.stage == ON_SHOW:
+            return f"{dice} Play a secret card before the move by {roller}?"
+        return f"Play a secret card before the roll by {roller}?"
+    if state.question == SHIELD_THE_BUMP:
+        return f"Seat {state.mover + 1} is about to bump you. Shield?"
+    card, player = (state.resolving[state.depth - 1, column] for column in (CARD, PLAYER))
+    asks = {
+        WHICH_OPPONENT: "Who is it aimed at?",
+        WHICH_FACE: f"{dice} Which do you turn?",
+        SHIELD_THE_CARD: f"Seat {player + 1} plays it on you. Shield?",
+    }
+    return f"{labels['cards'][card]}: {asks[state.question]}"
+
+
+def describe(state: State, design: Design, labels: Labels, action: int) -> str:
+    detail = action & DETAIL
+    verb = action - detail
+    if verb == MOVE_TO:
+        words = f"move to {_tile_in_words(state, design, detail)}"
+        if detail == state.end:
+            return words
+        if is_match(state, design, detail, state.color, state.shape):
+            words += " (a match)"
+        for other in range(state.players):
+            if design.bump and state.position[other] == detail:
+                words += f", and bump seat {other + 1}"
+        return words
+    if verb == STAY:
+        return "stay"
+    if verb == PASS:
+        return "play no card"
+    if verb == PLAY:
+        return f"play {labels['cards'][detail]}"
+    if verb == AIM_AT:
+        return f"aim at seat {detail + 1}"
+    return f"turn a die to {(*COLORS, *SHAPES)[detail]}"
 
 
 _PAINT = ("#d7301f", "#f28e2b", "#e3c000", "#2e9e4f", "#2b6cd4", "#8e44ad")

@@ -1,0 +1,54 @@
+"""One compiled decision for a game that is stepped in plain Python, where a search would take minutes."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from .kernel import Kernel, Mode, kernel_for
+from .loop.job import LIVE, Job
+from .loop.search import COLUMNS, tree_size
+from .rules import hooks
+from .rules.state import GameDesign, GameState, Mind
+from .schema.records import Words
+from .simulator import Simulator, new_heartbeat
+from .stepper import Stepper
+
+
+def decide_once(
+    jobs: Sequence[Job],
+    designs: Sequence[GameDesign],
+    states: Sequence[GameState],
+    bots: Sequence[Mind],
+    tally: Any,
+    rows: Words,
+    actions: Words,
+    buffers: tuple[Words, Words],
+    first: int,
+) -> int:
+    """The deciding seat's action. It takes what `play_games` does, so that a kernel can be made of it."""
+    return hooks.decide(jobs[0], states, designs[0], bots, buffers)
+
+
+class Searcher:
+    """Makes the choices of a stepper's searching seats, just as a run does."""
+
+    def __init__(self, simulator: Simulator, jit: bool) -> None:
+        self._simulator, self._jit = simulator, jit
+        self.kernel: Kernel = kernel_for(simulator.game, Mode(jit=jit, search=True), decide_once)
+
+    def choice(self, stepper: Stepper) -> int:
+        jobs, _, states, bots = records = self._simulator.workspace(self._jit, story=False)
+        self._words(jobs, 0)[:] = stepper.job._words
+        self._words(states, LIVE)[:] = stepper.state._words
+        for index, bot in enumerate(stepper.bots):
+            self._words(bots, index)[:] = bot._words
+        seat = stepper.state.seat
+        buffers = (np.zeros((tree_size(stepper.bots[seat]._playouts), COLUMNS), np.int64), new_heartbeat())
+        one, two, three = (np.zeros((0,) * dimensions, np.int64) for dimensions in (1, 2, 3))
+        action = self.kernel.play(*records, (one, two, three, two), two, one, buffers, 0)
+        stepper.bots[seat]._words[:] = self._words(bots, seat)
+        return int(action)
+
+    def _words(self, records: Any, index: int) -> Any:
+        return records[index : index + 1].view(np.int64) if self._jit else records[index]._words
