@@ -83,6 +83,10 @@ class Match:
         return self._view.withholds_events
 
     @property
+    def shows_every_field(self) -> bool:
+        return self._view.shows_every_field
+
+    @property
     def ending(self) -> Ending | None:
         state, seats = self._stepper.state, range(self.study.players)
         if not state.over:
@@ -155,7 +159,7 @@ class Match:
         if self._searcher.kernel.needs_compiling:
             self._progress.say("Compiling the search bot. This happens once, and takes up to a minute.")
         (action,) = in_background(partial(map, self._searcher.choice, [self._stepper]), lambda: None)
-        return action
+        return int(action)
 
     @contextmanager
     def _explaining(self) -> Iterator[None]:

@@ -46,6 +46,7 @@ class SeatView:
         self._copy = Stepper(simulator, number)
         self._hides = self._game.redeal is not None
         self.withholds_events = self._hides and self._game.secrets is None
+        self.shows_every_field = not (self._hides or self._game.view or self._game.show)
 
     def told(self, events: Sequence[Event]) -> list[Event]:
         if self.withholds_events:
@@ -76,8 +77,8 @@ class SeatView:
 
     def choices(self, stepper: Stepper, actions: Sequence[int]) -> list[Choice]:
         if describe := self._game.describe:
-            labels = [describe(stepper.state, stepper.design, self._labels, action) for action in actions]
-            return [Choice(action, _parts(label)) for action, label in zip(actions, labels, strict=True)]
+            state, design = stepper.state, stepper.design
+            return [Choice(action, _parts(describe(state, design, self._labels, action))) for action in actions]
         tried = len(actions) <= _MOST_TRIED
         labels = [self._tried_label(stepper, action) if tried else "" for action in actions]
         uses = Counter(labels)

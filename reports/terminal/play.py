@@ -21,8 +21,9 @@ Type any words to list only the actions that hold them.
   quit   leaves the game"""
 _WITHHELD = (
     "This game hides things, and does not say which of its events are secret, so none is shown. "
-    "Its Game can say so with secrets={...}: see docs/play.md."
+    "Its Game can say so with secrets={...}."
 )
+_ALL_OPEN = "This game has no redeal, so all of it counts as open, and its table is shown field by field."
 _COMMANDS = {"b": "back", "u": "undo", "l": "look", "c": "cards", "q": "quit", "exit": "quit", "h": "help", "?": "help"}
 
 
@@ -35,6 +36,8 @@ def opening_lines(match: Match) -> Iterator[str]:
     yield "Type a number to act, or undo, help or quit."
     if match.withholds_events:
         yield _WITHHELD
+    if match.shows_every_field:
+        yield _ALL_OPEN
 
 
 def screen_lines(match: Match) -> Iterator[str]:
@@ -117,9 +120,11 @@ def _decide(match: Match, ask: Ask, say: Say) -> bool:
             say("\n".join(_card_lines(match)))
         elif command == "help":
             say(_HELP)
-        elif typed and not typed.lstrip("-").isdigit() and (found := matching(listed, typed)):
+        elif not typed or typed.lstrip("-").isdigit():
+            say(f"Type a number from 1 to {len(menu)}, or help." if len(menu) > 1 else "Type 1, or help.")
+            is_new = False
+        elif found := matching(listed, typed) or matching(choices, typed):
             listed = found
         else:
-            numbers = f"a number from 1 to {len(menu)}" if len(menu) > 1 else "1"
-            say(f"Type {numbers}, or words from an action, or help.")
+            say("No action has those words. Type a number, or help.")
             is_new = False

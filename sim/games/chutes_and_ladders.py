@@ -42,6 +42,10 @@ def progress(state: State, design: Design, seat: int) -> float:
     return state.square[seat] / LAST
 
 
+def view(state: State, design: Design, labels: Labels, seat: int) -> str:
+    return "\n".join(f"Seat {other + 1} is on {state.square[other]}" for other in range(state.players))
+
+
 def _place(square: int) -> tuple[int, int]:
     """The track snakes up from the bottom left. Square 0 is beside the board."""
     row, column = divmod(square - 1, 10)
@@ -75,6 +79,8 @@ GAME = Game(
         "chute": "{seat:seat} slides down to {to}",
     },
     picture=picture,
+    view=view,
+    describe=lambda state, design, labels, action: "spin",
     max_rounds=10_000,
     turn_pace=50_000_000,
 )

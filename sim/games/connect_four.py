@@ -67,6 +67,11 @@ def show(state: State, design: GameDesign, labels: Labels) -> str:
     return "\n".join(" ".join(row) for row in _rows(state, ("X", "O", ".")))
 
 
+def view(state: State, design: GameDesign, labels: Labels, seat: int) -> str:
+    numbers = " ".join(str(column + 1) for column in range(COLUMNS))
+    return f"{show(state, design, labels)}\n{numbers}    You are {'XO'[seat]}."
+
+
 def picture(state: State, design: GameDesign, labels: Labels) -> Iterator[Mark]:
     yield box(-0.6, -0.6, COLUMNS + 0.2, ROWS + 0.2, "#d9d9d9")
     for y, row in enumerate(_rows(state, (*SEAT_COLORS[:2], "#ffffff"))):
@@ -81,5 +86,7 @@ GAME = Game(
     events={"drop": "{seat:seat} drops a disc in column {column}"},
     show=show,
     picture=picture,
+    view=view,
+    describe=lambda state, design, labels, column: f"drop a disc in column {column + 1}",
     turn_pace=40_000_000,
 )

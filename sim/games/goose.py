@@ -88,6 +88,7 @@ GAME = Game(
         "wait": "{seat:seat} waits on {square}",
     },
     show=show,
+    describe=lambda state, design, labels, action: "take your turn",
     max_rounds=1_000,
     turn_pace=30_000_000,
 )

@@ -45,6 +45,10 @@ def progress(state: State, design: Design, seat: int) -> float:
     return min(state.score[seat] / design.goal, 1.0)
 
 
+def view(state: State, design: Design, labels: Labels, seat: int) -> str:
+    return f"Banked: {state.score[seat]} to {state.score[1 - seat]}, of {design.goal}. At stake: {state.at_stake}."
+
+
 def describe(state: State, design: Design, labels: Labels, action: int) -> str:
     return "roll" if action == ROLL else f"hold, and bank {state.at_stake}"
 
@@ -61,5 +65,5 @@ GAME = Game(
     title="Pig", state=State, design=Design, setup=setup, legal=legal, apply=apply, progress=progress, scored=True,
     bots={"hold": Bot(hold, Holder, about="Banks at hold_at, or as soon as banking wins.")}, turn_pace=20_000_000,
     events={"roll": "{seat:seat} rolls {face}", "hold": "{seat:seat} holds, and has {score}"}, max_rounds=10_000,
-    describe=describe,
+    view=view, describe=describe,
 )  # fmt: skip

@@ -31,6 +31,9 @@ GAME = Game(
     grids={"spaces": (SIDE, SIDE)},
     show=view.show,
     picture=picture.picture,
+    view=view.seat_view,
+    describe=view.describe,
+    secrets=view.SECRETS,
     turn_pace=400_000,
     notes={
         "assumptions": "The rulebook lacks its pictures and most of its shop. The starting board, the shelves, "
