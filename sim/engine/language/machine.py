@@ -1,0 +1,292 @@
+"""The records that programs run in, and what a game's rules call to start and consult them.
+
+A card being resolved is a frame on a stack, and so is an event that cards may answer. An effect that lasts is a row
+of a list. All are plain words in the state, so a game can stop at any question, be copied, and go on.
+"""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ..limits import MAX_KINDS, MAX_SEATS
+from ..records import Ints, Span, array, fields, layout, offset_of
+from ..state import CUT_OFF, NOBODY, apart, inline, keep_going
+
+NONE = -1  # no thing: there was none to choose, or to find
+MAX_INSTRUCTIONS = 2**17
+MAX_OPTIONS = 4096
+MAX_LASTING = 256
+MAX_FRAME = 48
+STACK_WORDS = 2**17
+
+# An instruction is an operation, the word of the frame that takes its result, and operands.
+OPERANDS = 5
+OPERATION, RESULT, FIRST_OPERAND = range(3)
+
+# The events that the engine knows. A game numbers its own from FIRST_EVENT.
+TURN_STARTS, TURN_ENDS, TARGETED, FIRST_EVENT = range(4)
+MAX_EVENTS = 30
+OWN_EVENTS = (1 << MAX_EVENTS) - 1
+
+# What the deciding seat is asked. From WHICH_PLAYER on, there is one for each kind of thing.
+NO_QUESTION, WHETHER, WHICH_OPTION, HOW_MANY, WHICH_ANSWER, WHICH_PLAYER = range(6)
+
+# Every frame starts with these words. That of an event has IN_EVENT for its NEXT instruction.
+NEXT, BELOW, CARD, YOU = range(4)
+IN_EVENT = -1
+# A card's frame goes on with these, and then its program's own.
+PLAY, CAUSE, ASKED, SPARED, FIRST_REGISTER = range(4, 9)
+# PLAY numbers a play that left something lasting, which keeps the card on the table. Otherwise it is one of these.
+PASSING, PROBE = 0, -1
+# An event's frame goes on with these. Its YOU is the player whom it happens to.
+WHAT, FIRST_DETAIL, STAGE, CURSOR, NEWEST, EVENT_FRAME = 4, 5, 8, 9, 10, 11
+TRIGGERING, POLLING, PROBING, ANSWERED, CANCELLED = range(5)
+
+# A lasting effect is these words, and then a copy of the frame that made it.
+NUMBER, EVENTS, MODIFIER, SEAT, USES, CLOCK, TURNS_LEFT, ENDING, FIRST_VALUE = range(9)
+SAVED = FIRST_VALUE + 3
+LASTING_ROW = SAVED + MAX_FRAME
+UNLIMITED = -1
+# It ends as a turn of the CLOCK seat starts or ends. WAITING is AT_END, but in force only once this turn is over.
+AT_START, AT_END, WAITING = range(3)
+
+_TRAIL = 8
+
+
+class Programs:
+    """In the design: every card's program."""
+
+    entry: Ints = array(MAX_KINDS)
+    frame: Ints = array(MAX_KINDS)  # its length
+    key: Ints = array(MAX_KINDS)  # for chance
+    usable: Ints = array(MAX_KINDS)  # the program that tells whether it can be played
+    answer: Ints = array(MAX_KINDS)  # the program that tells whether it answers an event
+    # A bit for each event that it answers only if it happens to its holder, and above those, for each other.
+    answers: Ints = array(MAX_KINDS)
+    code: Ints = array(MAX_INSTRUCTIONS, FIRST_OPERAND + OPERANDS)
+
+
+class Script:
+    """In the state: the cards being resolved, the question that they wait on, and the effects that last."""
+
+    # Each of these three lengths is followed by a 0, since a span that grows is measured by two words.
+    top: int
+    _after_top: int
+    lasting: int
+    _after_lasting: int
+    choices: int
+    _after_choices: int
+
+    frame: int  # where the top one starts
+    question: int
+    asked_at: int  # the word of the stack that takes the answer
+    modifiers: int  # a bit for each that some lasting effect has
+    numbered: int
+    chances: int  # drawn in the turn `chances_in`
+    chances_in: int
+    trail: int  # the cards that ran last, 16 bits each, one more than their rows
+    older_trail: int
+    endless: bool
+    listening: Ints = array(MAX_SEATS)  # a bit for each event that some card cares about, if it happens to that seat
+    answers: Ints = array(MAX_SEATS)  # as `Programs.answers`, for all that each seat holds
+    options: Ints = array(MAX_OPTIONS)
+    effects: Ints = array(MAX_LASTING * LASTING_ROW)
+    stack: Ints = array(STACK_WORDS)
+
+
+@dataclass(frozen=True)
+class ProgramsSpec:
+    def layout(self) -> np.dtype[np.void]:
+        return layout(fields(Programs), {})
+
+
+@dataclass(frozen=True)
+class ScriptSpec:
+    def layout(self) -> np.dtype[np.void]:
+        return layout(fields(Script), {})
+
+    def spans(self, part: np.dtype[Any], used: Mapping[str, int]) -> Iterator[Span]:
+        yield Span(0, offset_of(part, "options"))
+        for name, length in (("stack", "top"), ("effects", "lasting"), ("options", "choices")):
+            yield Span(offset_of(part, name), 0, reset=False, counted_at=offset_of(part, length))
+
+
+def programs() -> Any:
+    """Declare `programs` in a design."""
+    return ProgramsSpec()
+
+
+def script() -> Any:
+    """Declare `script` in a state."""
+    return ScriptSpec()
+
+
+@inline
+def is_resolving(state: Any) -> bool:
+    return bool(state.script.top != 0)
+
+
+@inline
+def push(state: Any, length: int, instruction: int, card: int, seat: int) -> int:
+    """Start a frame. If there is no room, the game is cut off, and the frame takes the last one's place."""
+    script = state.script
+    frame: int = script.top
+    if frame + 2 * MAX_FRAME > STACK_WORDS:
+        give_up(state)
+        frame = script.frame
+    script.stack[frame + NEXT], script.stack[frame + BELOW] = instruction, script.frame
+    script.stack[frame + CARD], script.stack[frame + YOU] = card, seat
+    script.frame, script.top = frame, frame + length
+    return frame
+
+
+@inline
+def pop(state: Any) -> None:
+    script = state.script
+    script.top = script.frame
+    script.frame = script.stack[script.frame + BELOW]
+
+
+@inline
+def give_up(state: Any) -> None:
+    """Cards have set each other off without end."""
+    state.script.endless = True
+    if not state.over:
+        state.over = CUT_OFF
+
+
+@inline
+def count_step(state: Any, card: int) -> None:
+    script = state.script
+    script.older_trail = (script.older_trail & (1 << 32) - 1) << 16 | script.trail >> 32
+    script.trail = (script.trail & (1 << 32) - 1) << 16 | card + 1
+    if not state.over and not keep_going(state):
+        give_up(state)
+
+
+def looping_cards(state: Any) -> list[int]:
+    """In plain Python: the rows of the cards that ran last, if cards kept this game from ending."""
+    trail = int(state.script.older_trail) << 48 | int(state.script.trail)
+    return sorted({(trail >> 16 * back & 0xFFFF) - 1 for back in range(_TRAIL)} - {NONE}) if state.script.endless else []
+
+
+@inline
+def push_program(state: Any, design: Any, instruction: int, card: int, seat: int, play: int, cause: int) -> int:
+    frame = push(state, design.programs.frame[card], instruction, card, seat)
+    stack = state.script.stack
+    stack[frame + PLAY], stack[frame + CAUSE] = play, cause
+    stack[frame + ASKED], stack[frame + SPARED] = 1 << seat, 0
+    for word in range(frame + FIRST_REGISTER, state.script.top):
+        stack[word] = NONE
+    return frame
+
+
+def start_card(state: Any, design: Any, seat: int, card: int) -> None:
+    """Put a card's program on top of all that is being resolved. `run` then carries it out."""
+    script = state.script
+    cause = NONE
+    if script.top and script.stack[script.frame + NEXT] == IN_EVENT and script.stack[script.frame + STAGE] == ANSWERED:
+        cause = script.frame
+    push_program(state, design, design.programs.entry[card], card, seat, PASSING, cause)
+    count_step(state, card)
+
+
+@inline
+def is_heard(state: Any, event: int, who: int) -> bool:
+    """Whether any card cares. If none does, there is no need to announce the event."""
+    return bool(state.script.listening[who] >> event & 1)
+
+
+@apart
+def announce(state: Any, event: int, who: int, first: int, second: int, third: int) -> None:
+    """Give cards their say on an event, which has up to three details. `run` does that, and then the event's `then`."""
+    frame = push(state, EVENT_FRAME, IN_EVENT, NONE, who)
+    stack = state.script.stack
+    stack[frame + WHAT], stack[frame + STAGE] = event, TRIGGERING
+    stack[frame + FIRST_DETAIL], stack[frame + FIRST_DETAIL + 1], stack[frame + FIRST_DETAIL + 2] = first, second, third
+    stack[frame + CURSOR], stack[frame + NEWEST] = 0, state.script.numbered
+
+
+@inline
+def hold_answers(state: Any, seat: int, answers: int) -> None:
+    """Whenever a hand changes: `answers` has the bits of `design.programs.answers` for every card in it."""
+    if state.script.answers[seat] != answers:
+        state.script.answers[seat] = answers
+        listen(state)
+
+
+@apart
+def listen(state: Any) -> None:
+    script = state.script
+    anyones = script.modifiers = 0
+    for seat in range(state.players):
+        anyones |= script.answers[seat] >> MAX_EVENTS
+    for row in range(0, script.lasting, LASTING_ROW):
+        anyones |= script.effects[row + EVENTS]
+        if script.effects[row + MODIFIER] != NONE:
+            script.modifiers |= 1 << script.effects[row + MODIFIER]
+        # The turn's edges are when effects run out, and when those that are used up are cleared away.
+        anyones |= 1 << TURN_STARTS | 1 << TURN_ENDS
+    for seat in range(state.players):
+        script.listening[seat] = anyones | script.answers[seat] & OWN_EVENTS
+
+
+@inline
+def is_awake(state: Any, row: int) -> bool:
+    return bool(state.script.effects[row + USES] != 0 and state.script.effects[row + ENDING] != WAITING)
+
+
+@inline
+def is_modified(state: Any, modifier: int, seat: int) -> bool:
+    """Whether a modifier is in force for a seat. While no card has made it, this costs one test."""
+    return bool(state.script.modifiers >> modifier & 1) and next_modifier(state, modifier, seat, NONE) != NONE
+
+
+@apart
+def next_modifier(state: Any, modifier: int, seat: int, after: int) -> int:
+    """The first effect of this kind in force for a seat, or the first `after` another. With no more, it is NONE."""
+    effects = state.script.effects
+    for row in range(0 if after == NONE else after + LASTING_ROW, state.script.lasting, LASTING_ROW):
+        if effects[row + MODIFIER] == modifier and effects[row + SEAT] in (seat, NOBODY) and is_awake(state, row):
+            return row
+    return NONE
+
+
+@inline
+def modifier_value(state: Any, effect: int, index: int) -> int:
+    """One of the `values` of an effect that `next_modifier` found."""
+    return int(state.script.effects[effect + FIRST_VALUE + index])
+
+
+def modifier_total(state: Any, modifier: int, seat: int) -> int:
+    """The sum of the first value of each that is in force."""
+    total, effect = 0, next_modifier(state, modifier, seat, NONE)
+    while effect != NONE:
+        total += modifier_value(state, effect, 0)
+        effect = next_modifier(state, modifier, seat, effect)
+    return total
+
+
+def modifier_least(state: Any, modifier: int, seat: int, most: int) -> int:
+    """The least first value of those in force, or `most`."""
+    effect = next_modifier(state, modifier, seat, NONE)
+    while effect != NONE:
+        most = min(most, modifier_value(state, effect, 0))
+        effect = next_modifier(state, modifier, seat, effect)
+    return most
+
+
+@inline
+def use_up(state: Any, effect: int) -> None:
+    """End an effect that `next_modifier` found."""
+    state.script.effects[effect + USES] = 0
+
+
+@inline
+def give_answer(state: Any, option: int) -> None:
+    """Settle the pending question with one of `state.script.options`. Then call `run`."""
+    script = state.script
+    script.stack[script.asked_at] = option
+    script.question = script.choices = 0
