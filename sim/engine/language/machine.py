@@ -42,7 +42,7 @@ PLAY, CAUSE, ASKED, SPARED, FIRST_REGISTER = range(4, 9)
 PASSING, PROBE = 0, -1
 # An event's frame goes on with these. Its YOU is the player whom it happens to.
 WHAT, FIRST_DETAIL, STAGE, CURSOR, NEWEST, EVENT_FRAME = 4, 5, 8, 9, 10, 11
-TRIGGERING, POLLING, PROBING, ANSWERED, CANCELLED = range(5)
+TRIGGERING, POLLING, ASKING, ANSWERED, CANCELLED = range(5)
 
 # A lasting effect is these words, and then a copy of the frame that made it.
 NUMBER, EVENTS, MODIFIER, SEAT, USES, CLOCK, TURNS_LEFT, ENDING, FIRST_VALUE = range(9)
@@ -207,6 +207,23 @@ def announce(state: Any, event: int, who: int, first: int, second: int, third: i
     stack[frame + WHAT], stack[frame + STAGE] = event, TRIGGERING
     stack[frame + FIRST_DETAIL], stack[frame + FIRST_DETAIL + 1], stack[frame + FIRST_DETAIL + 2] = first, second, third
     stack[frame + CURSOR], stack[frame + NEWEST] = 0, state.script.numbered
+    if event == TURN_STARTS:
+        effects = state.script.effects
+        for row in range(0, state.script.lasting, LASTING_ROW):
+            if effects[row + CLOCK] == who:
+                effects[row + TURNS_LEFT] -= 1
+                if effects[row + ENDING] == AT_START and effects[row + TURNS_LEFT] <= 0:
+                    effects[row + USES] = 0
+
+
+@inline
+def end_of_turn(state: Any, who: int) -> None:
+    effects = state.script.effects
+    for row in range(0, state.script.lasting, LASTING_ROW):
+        if effects[row + CLOCK] == who and effects[row + ENDING] != AT_START:
+            effects[row + ENDING] = AT_END
+            if effects[row + TURNS_LEFT] <= 0:
+                effects[row + USES] = 0
 
 
 @inline

@@ -1,0 +1,427 @@
+"""Write a card's program as instructions for the interpreter."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from . import instructions as do
+from . import machine, tree
+from .expressions import THIS, YOU, Expressions, pronoun_key
+from .instructions import Instruction, Label, Operand, Register
+from .machine import AT_END, AT_START, FIRST_DETAIL, MAX_EVENTS, NONE, UNLIMITED, WAITING
+from .references import IS_OTHER, OPPONENT, event_bindings, leaves_a_pronoun
+from .tree import Node
+from .words import Function, Verb, parameters
+
+if TYPE_CHECKING:
+    from .vocabulary import Vocabulary
+
+_OPEN = ("chosen", "random", "up_to", "die")
+
+
+@dataclass(frozen=True)
+class Code:
+    """A card's three programs, one after another. The first is what it does."""
+
+    table: tuple[Instruction, ...]
+    frame: int
+    usable: int
+    answer: int
+    answers: int  # as in `Programs`
+
+
+BLANK = Code(((do.END, *[0] * (1 + machine.OPERANDS)),), machine.FIRST_REGISTER + 1, 0, 0, 0)
+
+
+@dataclass(eq=False)
+class Part:
+    """Something that must be settled before a verb is done: one of its slots, or a choice inside one."""
+
+    node: Node
+    slot: str = ""
+    value: Operand = NONE
+
+
+def assemble(program: Node, vocabulary: "Vocabulary") -> Code:
+    writer = Assembler(vocabulary, program)
+    events = program["answers"]
+    if events:
+        # What it answers is gone if the card is played some other way, and pronouns then mean nothing.
+        writer.for_events(events, lambda event, fails: writer.witness(event), Label(), or_else=True)
+    writer.step(program["body"])
+    writer.emit(do.END)
+    starts = []
+    for answering in (False, True):
+        starts.append(writer.place().index)
+        with writer.block() as fails:
+            if bool(events) == answering:
+                writer.for_events(events, writer.matches, fails)
+                for guard in program["guards"]:
+                    writer.test(guard, fails)
+                if not answering:
+                    writer.feasible(program["body"], tree.YOU, fails)
+                writer.emit(do.OPTION, THIS)
+        writer.emit(do.END)
+    answers = 0
+    for event in events:
+        answers |= 1 << event["word"].number + (0 if event["who"] == tree.YOU else MAX_EVENTS)
+    return Code(writer.table(), writer.frame, starts[0], starts[1], answers)
+
+
+class Assembler(Expressions):
+    def step(self, node: Node) -> None:
+        with self.block() as done:
+            getattr(self, f"_{node.op}")(node, done)
+
+    def _steps(self, node: Node, done: Label) -> None:
+        for step in node["steps"]:
+            self.step(step)
+
+    def _if(self, node: Node, done: Label) -> None:
+        with self.block() as otherwise:
+            self.test(node["test"], otherwise)
+            self.step(node["then"])
+            self.jump(done)
+        if node["otherwise"]:
+            self.step(node["otherwise"])
+
+    def _may(self, node: Node, done: Label) -> None:
+        self.remember("did", None, 0)
+        who = self.require(node["who"], self.value(node["who"]), done)
+        self.feasible(node["body"], node["who"], done)
+        self.emit(do.OPTION, 0)
+        self.emit(do.OPTION, 1)
+        self.emit(do.IF_EQUAL, self.compute(do.ASK, who, machine.WHETHER), 0, done)
+        self.remember("did", None, 1)
+        self.step(node["body"])
+        if node["body"].op != "verb":
+            self.remember("did", None, 1)
+
+    def _choice(self, node: Node, done: Label) -> None:
+        who = self.require(node["who"], self.value(node["who"]), done)
+        for index, option in enumerate(node["options"]):
+            with self.block() as barred:
+                self.feasible(option, node["who"], barred)
+                self.emit(do.OPTION, index)
+        picked = self.compute(do.ASK, who, machine.WHICH_OPTION)
+        for index, option in enumerate(node["options"]):
+            with self.block() as other:
+                self.emit(do.IF_UNEQUAL, picked, index, other)
+                self.step(option)
+                self.jump(done)
+
+    def _repeat(self, node: Node, done: Label) -> None:
+        self._settle_inside(node["times"])
+        with self.counting(0, self.value(node["times"])):
+            self.emit(do.STEP)
+            self.step(node["body"])
+
+    @contextmanager
+    def each_in_turn(self, things: Node) -> Iterator[tuple[Operand, Label]]:
+        """As `each`, for steps. The players are those who fit before anything happens to any of them."""
+        if things["kind"] != "player" or set(things["filters"]) <= {IS_OTHER}:
+            with self.each(things) as (thing, following):
+                self.emit(do.STEP)
+                yield thing, following
+            return
+        seats = self.compute(do.ADD, 0, 0)
+        with self.each(things) as (seat, _):
+            self.emit(do.WITH_BIT, seats, seat, to=seats)
+        with self.each(things.but(filters=())) as (seat, following):
+            self.negate(lambda holds: self.emit(do.IF_BIT, seats, seat, holds), following)
+            self.emit(do.STEP)
+            yield seat, following
+
+    def _for_each(self, node: Node, done: Label) -> None:
+        self._settle_inside(node["things"])
+        with self.each_in_turn(node["things"]) as (thing, _):
+            self.remember("that", node["things"]["kind"], thing)
+            self.step(node["body"])
+
+    def _roll(self, node: Node, done: Label) -> None:
+        self.remember("that", "amount", self.compute(do.ROLL, node["amount"]["sides"]))
+
+    def _pick(self, node: Node, done: Label) -> None:
+        parts = _parts_of("it", node["thing"])
+        with self._moving_pronouns(node, parts):
+            for part in parts:
+                self._take(part, self._settle(part.node, lambda value, fails: None), node)
+                self._remember_part(part)
+            self.remember("that", node["thing"]["kind"], parts[-1].value)
+
+    @contextmanager
+    def _moving_pronouns(self, node: Node, parts: Sequence[Part]) -> Iterator[None]:
+        """Pronouns move on as a step's parts are settled, but inside it they mean what they did before."""
+        moved = [key for part in parts for key in _pronouns_of(part)]
+        if node.op == "verb" and node["word"].gives:
+            moved.append(pronoun_key("that", node["word"].gives))
+        read = {(one.op, one["kind"]) for one in node.walk()}
+        for key in dict.fromkeys(moved):
+            if key in read:
+                self.earlier[key] = self.compute(do.ADD, self.pronouns[key], 0)
+            self.remember(*key, NONE)
+        yield
+        self.earlier.clear()
+
+    def _remember_part(self, part: Part) -> None:
+        for key in _pronouns_of(part):
+            self.remember(*key, part.value)
+
+    def _cancel(self, node: Node, done: Label) -> None:
+        self.emit(do.CANCEL)
+
+    def _discard_this(self, node: Node, done: Label) -> None:
+        self.emit(do.DISCARD)
+
+    def _settle_inside(self, node: Node) -> None:
+        for inner in node.walk():
+            if inner.op in _OPEN:
+                self.settled[id(inner)] = self._settle(inner, lambda value, fails: None)
+
+    def _settle(self, node: Node, suits: Callable[[Operand, Label], None]) -> Operand:
+        """Ask, draw or look for one thing or number, among those that suit."""
+        if node.op == "die":
+            return self.compute(do.ROLL, node["sides"])
+        if node.op == "ordered":
+            result = self.compute(do.ADD, NONE, 0)
+            self.first_in_order(node, result, suits)
+            return result
+        if node.op not in _OPEN:
+            return self.value(node)
+        result = self.compute(do.ADD, NONE, 0) if node["chooser"] not in (None, tree.YOU) else self.register()
+        with self.block() as done:
+            chooser = self.require(node["chooser"], self.value(node["chooser"]), done) if node["chooser"] else YOU
+            with self._candidates(node) as (option, following):
+                suits(option, following)
+                self.emit(do.OPTION, option)
+            question = machine.HOW_MANY if node.op == "up_to" else self.vocabulary.question(node["kind"])
+            self.emit(do.AT_RANDOM if node.op == "random" else do.ASK, chooser, question, to=result)
+        return result
+
+    @contextmanager
+    def _candidates(self, node: Node) -> Iterator[tuple[Register, Label]]:
+        if node.op == "up_to":
+            most = self.compute(do.LESSER, self.compute(do.GREATER, self.value(node["most"]), 0), machine.MAX_OPTIONS - 1)
+            with self.counting(0, self.compute(do.ADD, most, 1), 20) as found:
+                yield found
+        else:
+            with self.each(node["things"]) as found:
+                yield found
+
+    def _parts(self, node: Node) -> tuple[list[Part], list[Part]]:
+        """What the text says, in order, and what the verb leaves its subject to choose."""
+        spoken = [part for name, one in {"who": node["who"], **node["args"].parts}.items() for part in _parts_of(name, one)]
+        unspoken = []
+        for name in parameters(node["word"].does) if node.op == "verb" else ():
+            if name in self.vocabulary.kinds and name not in self.vocabulary.slots(node["word"]):
+                things = Node("things", kind=name, filters=())
+                unspoken.append(Part(Node("chosen", kind=name, things=things, chooser=tree.SUBJECT), name))
+        return spoken, unspoken
+
+    def _values(self, parts: Sequence[Part]) -> dict[str, Operand]:
+        return {part.slot: part.value for part in parts if part.slot}
+
+    def _take(self, part: Part, value: Operand, node: Node) -> None:
+        if part.slot and not part.node["kind"] and isinstance(value, Register):
+            unit = self.vocabulary.units.get(self.vocabulary.slots(node["word"])[part.slot])
+            value = value if unit and unit.signed else self.compute(do.GREATER, value, 0)
+        part.value = value
+        if part.node.op in _OPEN:
+            self.settled[id(part.node)] = value
+        if part.slot == "who":
+            self.subject = value
+
+    def _possible(self, node: Node, parts: Sequence[Part], index: int, checks: Sequence[Function], fails: Label) -> None:
+        """Whether the parts from `index` on could be settled so that the checks pass. Nothing is asked or rolled."""
+        if index == len(parts):
+            for check in checks:
+                self.emit(do.IF_EQUAL, self.call(check, self._values(parts)), 0, fails)
+            return
+        part, subject = parts[index], self.subject
+        with self.block() as holds:
+            if part.node.op in ("chosen", "random", "each", "up_to", "ordered"):
+                loop = part.node.op != "ordered"
+
+                def go_on(value: Operand, following: Label) -> None:
+                    self._take(part, value, node)
+                    self._possible(node, parts, index + 1, checks, following)
+                    self.jump(holds)
+
+                if loop:
+                    with self._candidates(part.node) as (value, following):
+                        go_on(value, following)
+                else:
+                    self.first_in_order(part.node, self.register(), go_on)
+                self.jump(fails)
+            else:
+                self._take(part, 1 if part.node.op == "die" else self.require(part.node, self.value(part.node), fails), node)
+                self._possible(node, parts, index + 1, checks, fails)
+        self.subject = subject
+
+    def feasible(self, node: Node, decider: Node, fails: Label) -> None:
+        """Whether a step can be begun, so that it is worth offering. The decider must afford their own part in full."""
+        with self.block() as holds:
+            if node.op == "steps" and node["steps"]:
+                self.feasible(node["steps"][0], decider, fails)
+            elif node.op == "choice":
+                for option in node["options"]:
+                    self.negate(lambda label, option=option: self.feasible(option, decider, label), holds)  # type: ignore[misc]
+                self.jump(fails)
+            elif node.op == "if" and not any(one.op == "did" for one in node["test"].walk()):
+                self._feasible_branch(node, decider, holds, fails)
+            elif node.op == "verb":
+                spoken, unspoken = self._parts(node)
+                checks = (node["word"].can, node["word"].affords if node["who"] == decider else None)
+                self._possible(node, spoken + unspoken, 0, [check for check in checks if check], fails)
+            elif node.op == "pick":
+                self._possible(node, _parts_of("", node["thing"]), 0, [], fails)
+
+    def _feasible_branch(self, node: Node, decider: Node, holds: Label, fails: Label) -> None:
+        # A test that names something moves a pronoun, and looking ahead must not.
+        if any(one.op == "fits" and leaves_a_pronoun(one["thing"]) for one in node["test"].walk()):
+            return
+        with self.block() as otherwise:
+            self.test(node["test"], otherwise)
+            self.feasible(node["then"], decider, fails)
+            self.jump(holds)
+        if node["otherwise"]:
+            self.feasible(node["otherwise"], decider, fails)
+
+    def _verb(self, node: Node, done: Label) -> None:
+        spoken, unspoken = self._parts(node)
+        parts, word = spoken + unspoken, node["word"]
+        self.remember("did", None, 0)
+        with self._moving_pronouns(node, spoken), ExitStack() as loops:
+            for index, part in enumerate(spoken):
+                if part.node.op == "each":
+                    value, done = loops.enter_context(self.each_in_turn(part.node["things"]))
+                else:
+                    value = self._settle(part.node, self._suits(node, parts, index))
+                self._take(part, value, node)
+                self._remember_part(part)
+                if part.slot and part.node.op != "each":
+                    self.require(part.node, value, done)
+                if part.slot and part.node["kind"] == "player" and part.node.op != "you":
+                    self.emit(do.TARGET, value)
+                    self.emit(do.IF_BIT, Register(machine.SPARED), value, done)
+            if isinstance(word, Verb):
+                self._do(node, parts, len(spoken), done)
+            else:
+                self._make_lasting(node, self._values(spoken))
+        self.subject = YOU
+
+    def _suits(self, node: Node, parts: Sequence[Part], index: int) -> Callable[[Operand, Label], None]:
+        """A thing or number suits if the verb could then be done. A player always does."""
+        word, part = node["word"], parts[index]
+        checks = [word.can, word.affords if part.node.op == "up_to" else None] if isinstance(word, Verb) else []
+
+        def suits(value: Operand, fails: Label) -> None:
+            if any(checks) and part.node["kind"] != "player":
+                with self.block() as holds:
+                    if part.node.op == "up_to":
+                        self.emit(do.IF_EQUAL, value, 0, holds)
+                    self._take(part, value, node)
+                    self._possible(node, parts, index + 1, [check for check in checks if check], fails)
+
+        return suits
+
+    def _do(self, node: Node, parts: Sequence[Part], spoken: int, done: Label) -> None:
+        word = node["word"]
+        with ExitStack() as loop:
+            times = self._values(parts[:spoken]).get(word.repeats, 1)
+            if times != 1:
+                loop.enter_context(self.counting(0, times))
+                self.emit(do.STEP)
+                self.remember("did", None, 0)
+            for index in range(spoken, len(parts)):
+                value = self._settle(parts[index].node, self._suits(node, parts, index))
+                self._take(parts[index], self.require(parts[index].node, value, done), node)
+            if word.can:
+                self.emit(do.IF_EQUAL, self.call(word.can, self._values(parts)), 0, done)
+            result = self.call(word.does, self._values(parts))
+            self.remember("did", None, 1)
+            if word.gives:
+                self.remember("that", word.gives, result)
+
+    def _make_lasting(self, node: Node, values: dict[str, Operand]) -> None:
+        word, who = node["word"], values["who"]
+        if node.op == "modifier":
+            self._last(node["duration"], 0, word.number, NONE if word.everyone else who, UNLIMITED, 0)
+            self.emit(do.WITH_VALUES, *(values.get(name, NONE) for name in word.values))
+        else:
+            event = Node("event", word=word, args=node["args"])
+            self._listen(node["duration"], [event], who, UNLIMITED, Node("cancel"))
+
+    _modifier = _forbid = _verb
+
+    def _trigger(self, node: Node, done: Label) -> None:
+        self._listen(node["duration"], node["events"], NONE, 1 if node["once"] else UNLIMITED, node["body"])
+
+    def _listen(self, duration: Node, events: Sequence[Node], seat: Operand, uses: int, body: Node) -> None:
+        entry = Label()
+        self._last(duration, sum({1 << event["word"].number for event in events}), NONE, seat, uses, entry)
+        with self.block() as past:
+            self.jump(past)
+            self.place(entry)
+            with self.block() as fails:
+                self.for_events(events, self.matches, fails)
+                self.emit(do.FIRE)
+                self.step(body)
+            self.emit(do.END)
+
+    def _last(self, duration: Node, *operands: Operand) -> None:
+        # In UNTIL, the clock is NONE for whoever's turn it is.
+        clock = self.value(duration["whose"]) if duration["whose"] else YOU if duration.op == "rounds" else NONE
+        turns = self.value(duration["turns"]) if duration["turns"] else int(duration.op == "until_start")
+        self.emit(do.LAST, *operands)
+        if duration.op != "for_good":
+            ending = {"until_start": AT_START, "rounds": AT_START, "during": WAITING}.get(duration.op, AT_END)
+            self.emit(do.UNTIL, clock, turns, ending)
+
+    def for_events(self, events: Sequence[Node], write: Callable[[Node, Label], None], fails: Label, or_else: bool = False) -> None:
+        """Go on once `write` has gone through for one of the events, which is the one that is happening."""
+        if not events or (or_else and not self.pronouns):
+            return
+        with self.block() as holds:
+            happening = self.compute(do.DETAIL, machine.WHAT)
+            for event in events:
+                with self.block() as other:
+                    self.emit(do.IF_UNEQUAL, happening, event["word"].number, other)
+                    write(event, other)
+                    self.jump(holds)
+            if not or_else:
+                self.jump(fails)
+
+    def matches(self, event: Node, fails: Label) -> None:
+        details = {name: FIRST_DETAIL + index for index, name in enumerate(event["word"].details)}
+        patterns = {machine.YOU: event["who"]} | {details[name]: one for name, one in event["args"].parts.items()}
+        for place, pattern in patterns.items():
+            if pattern is not None:
+                with self.scope():
+                    value = self.compute(do.DETAIL, place)
+                    if pattern.op == "some":
+                        self.emit(do.IF_EQUAL, value, NONE, fails)
+                        self._narrow(pattern["things"], value, fails)
+                    else:
+                        self.emit(do.IF_UNEQUAL, value, self.value(pattern), fails)
+        self.witness(event)
+
+    def witness(self, event: Node) -> None:
+        for kind, (place, _) in event_bindings(event).items():
+            if place is not None:
+                with self.scope():
+                    self.remember("that", kind, self.compute(do.DETAIL, place))
+
+
+def _pronouns_of(part: Part) -> list[tuple[str, str | None]]:
+    node = part.node
+    if node.op in ("up_to", "die"):
+        return [pronoun_key("that", "amount")]
+    chosen = [("the_chosen", node["kind"])] if node.op == "chosen" else []
+    return [("that", node["kind"]), *chosen] if leaves_a_pronoun(node) and node != OPPONENT else []
+
+
+def _parts_of(slot: str, node: Node) -> list[Part]:
+    inside = [Part(one) for one in node.walk() if one.op in _OPEN and one is not node]
+    return [*inside, Part(node, slot)]

@@ -1,0 +1,403 @@
+"""Turn parsed sentences into a card's program, with every subject, duration and default explicit, or refuse them."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+
+from .agreement import check_join, check_predicate
+from .discourse import join, waits
+from .english import ONE
+from .references import AS_OBJECT, AS_SUBJECT, IN_EVENT, INSIDE, OPPONENT, UNCLEAR, References, negated
+from .seats import ENDS_TURN, STARTS_TURN
+from .tree import SUBJECT, YOU, Misparse, Node, Refusal
+
+MAX_STEPS = 1000
+NOTHING = Node("steps", steps=())
+FOR_GOOD = Node("for_good")
+_SIMPLE = ("verb", "modifier", "forbid", "pick")
+_WRAPPERS = ("lasting", "scaled", "capped", "cannot")
+
+
+def in_order(steps: Iterable[Node]) -> Node:
+    flat = [one for step in steps for one in (step["steps"] if step.op == "steps" else [step])]
+    return flat[0] if len(flat) == 1 else Node("steps", steps=tuple(flat))
+
+
+def _alternatives(node: Node) -> Iterator[Node]:
+    if node.op == "or":
+        check_join(node)
+        yield from _alternatives(node["first"])
+        yield from _alternatives(node["rest"])
+    else:
+        yield node
+
+
+def _is_simple(predicate: Node) -> bool:
+    return _is_simple(predicate["body"]) if predicate.op in _WRAPPERS else predicate.op in _SIMPLE
+
+
+class Checker(References):
+    actor: Node = YOU  # who does what is written as an order
+    duration: Node | None = None  # as parsed, for the effects being read
+    causes: tuple[Node, ...] = ()  # the events that set off the steps being read
+    in_trigger = False
+    steps_read = 0
+
+    def sentences(self, sentences: Sequence[Node]) -> Node:
+        for earlier, later in zip(sentences, sentences[1:], strict=False):
+            if waits(earlier) and not waits(later):
+                message = 'This could happen now or with the sentence before. Put it first, or start it with "Then".'
+                raise Refusal(later.at, message)
+        return in_order([self.step(sentence) for sentence in sentences])
+
+    def step(self, node: Node) -> Node:
+        self.steps_read += 1
+        if self.steps_read > MAX_STEPS:
+            raise Refusal(node.at, f"With its words spelt out, this text has over {MAX_STEPS:,} parts.")
+        if self.duration and node.op not in (*_SIMPLE[1:3], "triggered", "by", "and", "cannot", "must", "nobody_may"):
+            raise Refusal(node.at, "This happens once, so it cannot last for a time.")
+        read = getattr(self, f"_{node.op}", None)
+        if read is None:
+            raise Refusal(node.at, "This must be a sentence of its own.")
+        step: Node = read(node)
+        if step.op != "steps":
+            self.last_step = step.op if step.op in ("verb", "may") and not _has_a_loop(step) else ""
+        return step
+
+    def branches(self, nodes: Iterable[Node | None]) -> list[Node]:
+        """Read steps of which just one happens. A pronoun is then unclear if it depends on which."""
+        start, steps, ends = self.known, [], []
+        for node in nodes:
+            with self.where(known=dict(start), last_step=self.last_step):
+                steps.append(self.step(node) if node else NOTHING)
+                ends.append(self.known)
+        self.known = {}
+        for kind in {kind for end in ends for kind in end}:
+            tokens = {end[kind] for end in ends if kind in end}
+            self.known[kind] = tokens.pop() if len(tokens) == 1 else UNCLEAR
+        return steps
+
+    def _then(self, node: Node) -> Node:
+        check_join(node)
+        return in_order([self.step(node["first"]), self.step(node["rest"])])
+
+    _and = _then
+
+    def _group(self, node: Node) -> Node:
+        return self.step(node["body"])
+
+    _cannot = _group
+
+    def _must(self, node: Node) -> Node:
+        check_predicate(node["body"], imperative=True)
+        return self.step(node["body"])
+
+    def _nothing(self, node: Node) -> Node:
+        self.last_step = ""
+        return NOTHING
+
+    def _by(self, node: Node) -> Node:
+        subject, predicate = node["subject"], node["predicate"]
+        check_predicate(predicate, imperative=subject is None)
+        if subject is None:
+            return self.step(predicate)
+        if subject.op == "you_and":
+            if not _is_simple(predicate):
+                raise Refusal(subject.at, "Two players can share only one action. Write a sentence for each.")
+            both = Node("and", node.at, first=node.but(subject=YOU))
+            return self.pin(subject["other"], lambda them: self._then(both.but(rest=node.but(subject=them))))
+        if _is_simple(predicate):
+            with self.where(actor=subject):
+                return self.step(predicate)
+        return self.pin(subject, lambda them: self._as(them, predicate))
+
+    def _as(self, actor: Node, node: Node) -> Node:
+        with self.where(actor=actor):
+            return self.step(node)
+
+    def pin(self, subject: Node, read: Callable[[Node], Node]) -> Node:
+        """Settle who a subject is, and read steps that speak of them more than once."""
+        with self.where(subject=YOU, chooser=self.thing(YOU, INSIDE)):
+            who = self.thing(subject, AS_SUBJECT)
+        if who in (YOU, OPPONENT):
+            return read(who)
+        if who.op != "that":
+            self.mention([who], who)
+            self.known["player"] = object()
+        body = read(Node("pinned", subject.at, kind="player", token=self.known["player"]))
+        if who.op == "each":
+            self.known["player"], self.last_step = UNCLEAR, ""
+            return Node("for_each", subject.at, things=who["things"], body=body)
+        return body if who.op == "that" else in_order([Node("pick", subject.at, thing=who), body])
+
+    def _nobody_may(self, node: Node) -> Node:
+        everyone = Node("each", node.at, **node["subject"].parts)
+        with self.where(duration=node["duration"] or self.duration):
+            return self._by(Node("by", node.at, subject=everyone, predicate=node["predicate"]))
+
+    def _who(self, node: Node) -> tuple[Node, Node]:
+        """A verb's subject, and who makes its choices."""
+        named = node["args"] and node["args"]["who"]
+        with self.where(subject=YOU, chooser=self.thing(YOU, INSIDE)):
+            actor = self.thing(self.actor, AS_SUBJECT)
+            if not named or (named.op == "pronoun" and actor != YOU):
+                return actor, YOU if actor == YOU else SUBJECT
+            if self.actor != YOU and not (named == YOU and self.actor == self.speaker):
+                raise Misparse(node.at, "It is not clear whom this happens to.")
+            if named.op == "any":
+                named = Node("some", named.at, **named.parts)
+            return self.thing(named, AS_SUBJECT), actor
+
+    def _verb(self, node: Node) -> Node:
+        who, chooser = self._who(node)
+        with self.where(subject=who, chooser=chooser):
+            args = self._scale(node, self.arguments(node, AS_OBJECT))
+            duration = self._lasts(node, who) if node.op != "verb" else None
+        if node.op == "modifier" and node["word"].everyone and who != YOU:
+            raise Misparse(node.at, "This is about the whole table, not one player.")
+        step = Node(node.op, node.at, word=node["word"], who=who, args=args, duration=duration)
+        self.mention([who, *args.children()], step)
+        if any(part.op in ("up_to", "die") for part in args.walk()):
+            lone = sum(part.op in ("up_to", "die") for part in args.walk()) == 1 and who.op != "each"
+            self.known["amount"] = object() if lone else UNCLEAR
+        if gives := node.op == "verb" and node["word"].gives:
+            self.known[gives] = UNCLEAR if _has_a_loop(step) else object()
+        return step
+
+    _modifier = _verb
+
+    def _forbid(self, node: Node) -> Node:
+        who, _ = self._who(node)
+        with self.where(subject=who, chooser=None):
+            step = node.but(who=who, args=self.arguments(node, IN_EVENT), duration=self._lasts(node, who))
+        self.mention([who], who)
+        return step
+
+    def _scale(self, node: Node, args: Node) -> Node:
+        """Work "for each" and "(max 5)" into the amount that they qualify."""
+        if not (node["times"] or node["most"] or node["least"]):
+            return args
+        slots = self.vocabulary.slots(node["word"])
+        amounts = [name for name in args.parts if self.vocabulary.is_amount(slots[name])]
+        if len(amounts) != 1:
+            raise Refusal(node.at, "It is not clear what number this changes.")
+        amount = args[amounts[0]]
+        if node["times"]:
+            times = self.amount(node["times"])
+            amount = times if amount == ONE else Node("times", node.at, first=amount, rest=times)
+        for name, op in (("most", "lesser"), ("least", "greater")):
+            if node[name] and amount.op not in ("number", "column"):
+                amount = Node(op, node.at, first=amount, rest=self.amount(node[name]))
+            elif node[name] and name in slots:
+                args = args.but(**{name: self.amount(node[name])})
+            elif node[name]:
+                raise Refusal(node[name].at, "It is not clear what this limits.")
+        return args.but(**{amounts[0]: amount})
+
+    def _qualified(self, node: Node, **changes: Node | None) -> Node:
+        """The verb inside `node`, with a qualifier added."""
+        if node.op in _WRAPPERS:
+            return node.but(body=self._qualified(node["body"], **changes))
+        if node.op not in ("verb", "modifier") or any(node[name] for name, part in changes.items() if part):
+            raise Refusal(node.at, "It is not clear what number this changes.")
+        return node.but(**{name: part for name, part in changes.items() if part})
+
+    def _scaled(self, node: Node) -> Node:
+        return self.step(self._qualified(node["body"], times=node["times"]))
+
+    def _capped(self, node: Node) -> Node:
+        return self.step(self._qualified(node["body"], most=node["most"], least=node["least"]))
+
+    def _pick(self, node: Node) -> Node:
+        who, chooser = self._who(node)
+        if who.op not in ("you", "that") and who != OPPONENT:
+            return self.pin(self.actor, lambda them: self._as(them, node))
+        with self.where(subject=YOU, chooser=who):
+            thing = self.thing(node["thing"], AS_OBJECT)
+        if thing.op == "each":
+            raise Refusal(node["thing"].at, "Only one can be chosen.")
+        self.mention([thing], thing)
+        self.known[thing["kind"]] = OPPONENT if thing == OPPONENT else object()
+        return Node("pick", node.at, thing=thing)
+
+    def _roll(self, node: Node) -> Node:
+        with self.where(chooser=YOU):
+            step = node.but(amount=self.amount(node["amount"]))
+        self.known["amount"] = object()
+        return step
+
+    def _repeat(self, node: Node) -> Node:
+        with self.where(subject=YOU, chooser=YOU):
+            times = self.amount(node["times"])
+        return Node("repeat", node.at, times=times, body=self._loop(node["body"]))
+
+    def _loop(self, body: Node) -> Node:
+        """A second time round, pronouns may have moved on. So the steps must read with them as they are then, too."""
+        self.last_step = ""
+        step = self.branches([body, None])[0]
+        with self.where(known=dict(self.known), last_step=""):
+            self.step(body)
+        return step
+
+    def _for_each(self, node: Node) -> Node:
+        times, body = node["times"], node["body"]
+        with self.where(subject=YOU, chooser=None):
+            things = self.things(times["things"]) if times.op == "count" else None
+        pronouns = [one for one in body.walk() if things and one["kind"] == things["kind"] and one.op in ("that", "pronoun")]
+        if things and pronouns:
+            if things["kind"] in self.known and any(one.op == "pronoun" for one in pronouns):
+                raise Refusal(pronouns[0].at, f"This could refer to more than one {things['kind']}. Say which.")
+            self.known[things["kind"]], self.last_step = object(), ""
+            step = Node("for_each", node.at, things=things, body=self.step(body))
+            self.known[things["kind"]] = UNCLEAR
+            return step
+        if body.op == "by" and body["subject"] in (None, YOU) and body["predicate"].op == "verb":
+            return self.step(body.but(predicate=Node("scaled", body.at, body=body["predicate"], times=times)))
+        return self._repeat(node)
+
+    def _decider(self, node: Node) -> Node:
+        with self.where(subject=YOU, chooser=None):
+            return self.thing(self.actor, AS_SUBJECT)
+
+    def _may(self, node: Node) -> Node:
+        check_predicate(node["body"], imperative=True)
+        who = self._decider(node)
+        return Node("may", node.at, who=who, body=self.branches([node["body"], None])[0])
+
+    def _to(self, node: Node) -> Node:
+        """ "Pay 2 coins to move 3" is an offer."""
+        cost = node["cost"]
+        if cost.op != "discard_this" and not (cost.op == "verb" and cost["word"].affords):
+            raise Misparse(node["body"].at, 'What comes before "to" is no price that a player could pay.')
+        return self._may(Node("may", node.at, body=Node("and", node.at, first=cost, rest=node["body"])))
+
+    def _or(self, node: Node) -> Node:
+        who = self._decider(node)
+        return Node("choice", node.at, who=who, options=tuple(self.branches(_alternatives(node))))
+
+    def _choice(self, node: Node) -> Node:
+        return self._or(node["options"])
+
+    def _about_the_subject(self, clause: Node, later: Node, rebuild: Callable[[Node], Node]) -> Node | None:
+        """In "the leader goes back if they hold a card", the end is read first, but speaks of the start."""
+        if clause.at.start >= later.at.start:
+            return None
+        kinds = {one["kind"] for one in later.walk() if one.op in ("pronoun", "that")}
+        subject = clause["subject"] if clause.op == "by" else None
+        for one in (clause["predicate"] if subject else clause).walk():
+            if one["kind"] in kinds and one.op not in ("you", "pronoun", "that", "pinned", "name"):
+                raise Refusal(later.at, "This speaks of something that is settled only later. Put it first.")
+        if "player" in kinds and subject and subject.op not in ("you", "pronoun", "that", "pinned"):
+            return self.pin(subject, lambda them: self.step(rebuild(clause.but(subject=them))))
+        return None
+
+    def _if(self, node: Node) -> Node:
+        then = node["then"]
+        if pinned := self._about_the_subject(then, node["test"], lambda clause: node.but(then=clause)):
+            return pinned
+        while then.op == "then":
+            if then["loosely"] and then["rest"].op in ("if", "case", "triggered"):
+                raise Refusal(then["rest"].at, "It is not clear whether this depends on the first condition. Start a new sentence.")
+            then = then["rest"]
+        if self.last_step == "given" and node["test"].op == "did" and not node["test"]["negated"]:
+            return self.step(node["then"])
+        test = self.condition(node["test"])
+        self.last_step = ""
+        then, otherwise = self.branches([node["then"], node["otherwise"]])
+        test = negated(test) if node["negated"] else test
+        return Node("if", node.at, test=test, then=then, otherwise=None if otherwise == NOTHING else otherwise)
+
+    def _case(self, node: Node) -> Node:
+        test = Node("came_up" if node["names"] else "compare", node.at, **node.parts).but(then=None, otherwise=None)
+        return self._if(Node("if", node.at, test=test, then=node["then"], otherwise=node["otherwise"]))
+
+    def _unless(self, node: Node) -> Node:
+        if pinned := self._about_the_subject(node["then"], Node("cost", node["cost"].at, who=node["subject"]), lambda clause: node.but(then=clause)):
+            return pinned
+        cost = node["cost"]
+        if not (cost.op == "verb" and cost["word"].affords):
+            raise Misparse(cost.at, "This is no price that a player could pay.")
+        offer = self.pin(node["subject"], lambda them: self._offer(them, cost))
+        if offer.op == "for_each":
+            raise Refusal(node["subject"].at, "Only one player can pay this.")
+        then = self.branches([node["then"], None])[0]
+        return in_order([offer, Node("if", node.at, test=negated(Node("did")), then=then)])
+
+    def _offer(self, actor: Node, cost: Node) -> Node:
+        with self.where(actor=actor):
+            return Node("may", cost.at, who=self._decider(cost), body=self.branches([cost, None])[0])
+
+    def _instead(self, node: Node) -> Node:
+        return in_order([self._cancel(node), self.step(node["body"])])
+
+    def _cancel(self, node: Node) -> Node:
+        if not self.causes or not all(event["word"].cancellable for event in self.causes):
+            raise Refusal(node.at, 'Nothing here can be cancelled or replaced. Start with "Play when ..." and an event that can.')
+        return Node("cancel", node.at)
+
+    def _discard_this(self, node: Node) -> Node:
+        if self.actor != YOU or (node["pronoun"] and ("card" in self.known or not self.in_trigger)):
+            raise Misparse(node.at, "It is not clear what is discarded.")
+        # A card that leaves nothing lasting is discarded anyway.
+        return Node("discard_this", node.at) if self.in_trigger else NOTHING
+
+    def _macro(self, node: Node) -> Node:
+        def read(them: Node) -> Node:
+            with self.where(speaker=them, actor=YOU):
+                return self.sentences(join(node["sentences"]))
+
+        return read(self.speaker) if self.actor == YOU else self.pin(self.actor, read)
+
+    def _lasting(self, node: Node) -> Node:
+        with self.where(duration=node["duration"]):
+            return self.step(node["body"])
+
+    def _lasts(self, node: Node, who: Node) -> Node:
+        """How long the effect being read lasts. Unless it says otherwise, the turns that count are its subject's."""
+        duration = self.duration
+        if duration is None:
+            if node.op == "triggered" or getattr(node["word"], "once", False):
+                return FOR_GOOD
+            raise Refusal(node.at, 'Say how long this lasts, as in "this turn" or "until your next turn".')
+        if duration.op in ("this_turn", "for_good"):
+            return duration
+        with self.where(chooser=None):
+            turns = self.amount(duration["turns"] or ONE)
+            whose = self.thing(duration["whose"], INSIDE) if duration["whose"] else YOU if who == YOU else SUBJECT
+        if turns.op == "number" and turns["value"] < 1:
+            raise Refusal(turns.at, "An effect must last at least 1 turn.")
+        if duration.op == "rounds":
+            return Node("until_start", whose=YOU) if turns == ONE else Node("rounds", turns=turns)
+        return Node(duration.op, whose=whose, turns=None if duration.op == "until_start" else turns)
+
+    def _triggered(self, node: Node) -> Node:
+        trigger, duration = node["trigger"], self.duration
+        if pinned := self._about_the_subject(node["body"], trigger, lambda clause: node.but(body=clause)):
+            return pinned
+        if trigger.op == "limited":
+            trigger, duration = trigger["trigger"], trigger["duration"]
+        if trigger["next"] or trigger["once"]:
+            duration = Node("during", whose=trigger["whose"], turns=trigger["turns"]) if trigger["next"] else Node("this_turn")
+        if trigger.op == "limited" or (self.duration and duration is not self.duration):
+            raise Refusal(trigger.at, "This says twice how long it lasts.")
+        ends_itself = any(one.op == "discard_this" for one in node["body"].walk())
+        if trigger["how"] == "when" and not duration and not ends_itself:
+            raise Refusal(trigger.at, 'This could happen once or each time. Start with "The next time" or "Whenever".')
+        events = self.occasions(trigger)
+        with self.where(duration=duration, subject=YOU):
+            lasts = self._lasts(node, YOU)
+        with self.where(known=dict(self.known), duration=None, causes=events, in_trigger=True, last_step=""):
+            self.witness(events)
+            body = self.step(node["body"])
+        return Node("trigger", node.at, events=events, once=trigger["how"] == "once" or None, duration=lasts, body=body)
+
+    def occasions(self, trigger: Node) -> tuple[Node, ...]:
+        def turns(node: Node) -> Node:
+            if node.op not in ("turn_trigger", "any_turn"):
+                return node
+            word = STARTS_TURN if node["edge"].op == "start" else ENDS_TURN
+            return Node("event", node.at, word=word, args=Node("args", who=node["whose"]))
+
+        return self.events((trigger["events"] or trigger).rebuilt(turns))
+
+
+def _has_a_loop(step: Node) -> bool:
+    return step.op == "verb" and any(part.op == "each" for part in (step["who"], *step["args"].children()))

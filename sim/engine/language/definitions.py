@@ -1,0 +1,92 @@
+"""Words that stand for other words: a game's idioms, and a designer's own definitions."""
+
+import itertools
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import TYPE_CHECKING, Any
+
+from ..errors import GameError, InputError
+from .grammar import MAX_READINGS, Rule
+from .reading import MAX_CHARACTERS, parsed, problem_of
+from .tokens import NUMBER, cut
+from .tree import Node, Refusal
+from .words import Idiom, listed
+
+if TYPE_CHECKING:
+    from .vocabulary import Vocabulary
+
+MAX_DEFINITIONS = 100
+_MAX_PARTS = 2000
+_VARIABLES = ("N", "M", "X", "Y")
+_HEAD = re.compile(r"\s*(?:to\s+)?([^\W\d][\w' ’-]*?)\s*:", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Definition:
+    phrase: str
+    bodies: tuple[Node, ...]  # each way to parse it
+
+
+def _filled(template: Node, at: int, slots: Mapping[str, Any]) -> Node:
+    """A copy that seems to have been written where its word was."""
+    return template.rebuilt(lambda node: slots[node["name"]] if node.op == "hole" else Node(node.op, at, **node.parts))
+
+
+def _meaning(bodies: Callable[[], Sequence[Node]]) -> Callable[[int, dict[str, Any]], list[Node]]:
+    return lambda at, slots: [_filled(body, at, slots) for body in bodies()]
+
+
+def idiom_rules(idiom: Idiom, vocabulary: "Vocabulary") -> Iterator[Rule]:
+    @cache
+    def bodies() -> Sequence[Node]:
+        holes = {f"{{{name}}}": kind for name, kind in vocabulary.slots(idiom).items()}
+        start = {"action": "predicate", "subject": "player", "event": "events"}.get(idiom.type, idiom.type)
+        try:
+            (tokens,) = cut(idiom.means, holes).sentences
+            return parsed(vocabulary, tokens, start)
+        except (Refusal, ValueError) as error:
+            raise GameError(f'The idiom "{idiom.name}" means "{idiom.means}", which is not understood.') from error
+
+    category = {"test": "claim", "amount": "term"}.get(idiom.type, idiom.type)
+    for phrase in listed(idiom.phrases):
+        yield Rule(category, phrase, _meaning(bodies))
+
+
+def definition_rules(definition: Definition) -> list[Rule]:
+    return [Rule("action", definition.phrase, _meaning(lambda: definition.bodies))]
+
+
+def defined(vocabulary: "Vocabulary", texts: Sequence[str]) -> "Vocabulary":
+    """Each definition may use those before it, and so none can use itself."""
+    if len(texts) > MAX_DEFINITIONS:
+        raise InputError(f"words has {len(texts)} definitions, but the most is {MAX_DEFINITIONS}.")
+    problems = []
+    for text in texts:
+        try:
+            vocabulary = vocabulary.knowing(_definition(vocabulary, text))
+        except Refusal as refusal:
+            problems.append(f'words: "{text[:60].strip()}": {problem_of(refusal, text)}')
+    if problems:
+        raise InputError(*problems)
+    return vocabulary
+
+
+def _definition(vocabulary: "Vocabulary", text: str) -> Definition:
+    head = _HEAD.match(text[:200])
+    if not head or len(text) > MAX_CHARACTERS:
+        raise Refusal(None, f'Write a definition as in "To zoom N: advance N spaces", in at most {MAX_CHARACTERS:,} characters.')
+    words = head[1].replace("-", " ").split()
+    variables = [word for word in words if word in _VARIABLES]
+    has_numbers = any(token.word == NUMBER for tokens in cut(head[1], {}).sentences for token in tokens)
+    if has_numbers or len(set(variables)) < len(variables) or words[0] in variables:
+        raise Refusal(None, "Start the word with a word, and write N, M, X or Y, once each, where it takes a number.")
+    passage = cut(" " * head.end() + text[head.end() :], dict.fromkeys(variables, "plain"))
+    readings = [parsed(vocabulary, tokens, "sentence") for tokens in passage.sentences]
+    if not readings:
+        raise Refusal(None, "Say after the colon what it does.")
+    bodies = [Node("macro", sentences=one) for one in itertools.islice(itertools.product(*readings), MAX_READINGS + 1)]
+    if len(bodies) > MAX_READINGS or sum(1 for body in bodies for _ in body.walk()) > _MAX_PARTS:
+        raise Refusal(None, "With its own words spelt out, this is too long.")
+    return Definition(" ".join(f"{{{word}:plain}}" if word in variables else word for word in words), tuple(bodies))

@@ -1,0 +1,107 @@
+"""Join each sentence to the one that it goes on from: "Otherwise", "If you do", "Then" and "instead"."""
+
+from collections.abc import Callable, Sequence
+
+from .tree import Node, Refusal
+
+# Where a sentence's last words lie, inside each construction that runs to the end of it.
+_TAIL = {"then": "rest", "triggered": "body", "lasting": "body", "for_each": "body", "answer": "body", "remarked": "body"}
+_BRANCHING = ("if", "case")
+
+
+def join(sentences: Sequence[Node]) -> list[Node]:
+    joined: list[Node] = []
+    for sentence in sentences:
+        if sentence.op == "else":
+            _add_otherwise(joined, sentence)
+        elif not joined:
+            joined.append(sentence["body"] if sentence.op == "afterwards" else sentence)
+        elif sentence.op == "case" and _is_case(joined[-1]):
+            _add_otherwise(joined, Node("else", sentence.at, body=sentence))
+        elif sentence.op == "if" and sentence["test"].op == "did":
+            joined[-1] = _at_the_end(joined[-1], lambda last, now=sentence: _then(last, now))  # type: ignore[misc]
+        elif sentence.op == "if" and sentence["then"].op == "instead" and joined[-1].op != "answer":
+            joined[-1] = _at_the_end(joined[-1], lambda last, now=sentence: _replaced(last, now))  # type: ignore[misc]
+        elif sentence.op == "afterwards" and waits(joined[-1]):
+            joined[-1] = _in_the_trigger(joined[-1], sentence["body"])
+        else:
+            joined.append(sentence["body"] if sentence.op == "afterwards" else sentence)
+    return joined
+
+
+def _then(first: Node | None, rest: Node) -> Node:
+    if first is not None and first.op == "then":
+        return first.but(rest=_then(first["rest"], rest))
+    return Node("then", first.at, first=first, rest=rest) if first else rest
+
+
+def _tail_name(node: Node) -> str | None:
+    if node.op in _BRANCHING:
+        return "otherwise" if node["otherwise"] else "then"
+    return _TAIL.get(node.op)
+
+
+def _tails(node: Node | None) -> list[Node]:
+    """A sentence, and each construction inside it that runs to its end."""
+    if node is None:
+        return []
+    name = _tail_name(node)
+    return [node, *(_tails(node[name]) if name else ())]
+
+
+def _changed(node: Node, target: Node, new: Node) -> Node:
+    if node is target:
+        return new
+    name = _tail_name(node)
+    assert name
+    return node.but(**{name: _changed(node[name], target, new)})
+
+
+def _at_the_end(node: Node, change: Callable[[Node | None], Node]) -> Node:
+    last = _tails(node)[-1]
+    if last.op in ("answer", "remarked"):
+        return _changed(node, last, last.but(body=change(None)))
+    return _changed(node, last, change(last))
+
+
+def waits(node: Node) -> bool:
+    """Whether a sentence ends inside a trigger."""
+    return any(tail.op == "triggered" for tail in _tails(node))
+
+
+def _in_the_trigger(node: Node, step: Node) -> Node:
+    trigger = [tail for tail in _tails(node) if tail.op == "triggered"][-1]
+    return _changed(node, trigger, trigger.but(body=_then(trigger["body"], step)))
+
+
+def _is_case(node: Node) -> bool:
+    return node.op == "case" and (not node["otherwise"] or _is_case(node["otherwise"]))
+
+
+def _replaced(last: Node | None, sentence: Node) -> Node:
+    """ "A. If T, B instead" is "If T, B. Otherwise, A"."""
+    if last is None or last.op != "by" or last["predicate"].op in ("and", "then") or sentence["otherwise"]:
+        raise Refusal(sentence.at, 'It is not clear what "instead" replaces. Write "If ..., ... Otherwise, ...".')
+    return sentence.but(then=sentence["then"]["body"], otherwise=last)
+
+
+def _is_open_if(node: Node) -> bool:
+    return node.op in _BRANCHING and not node["otherwise"]
+
+
+def _add_otherwise(joined: list[Node], sentence: Node) -> None:
+    tails = _tails(joined[-1] if joined else None)
+    open_ifs = list(filter(_is_open_if, tails))
+    if len(open_ifs) > 1:
+        raise Refusal(sentence.at, 'This could go with either "if" of the sentence before. Put one in brackets.')
+    if open_ifs:
+        joined[-1] = _changed(joined[-1], open_ifs[0], open_ifs[0].but(otherwise=sentence["body"]))
+        # In "If A, ... If B, ... Otherwise, ...", the last part is for when neither holds.
+        while len(joined) > 1 and joined[-1].op == "if" and _is_open_if(joined[-2]):
+            last = joined.pop()
+            joined[-1] = joined[-1].but(otherwise=last)
+    elif tails and tails[-1].op == "by" and tails[-1]["predicate"].op == "may":
+        declined = Node("if", sentence.at, test=Node("did", sentence.at, negated=True), then=sentence["body"])
+        joined[-1] = _at_the_end(joined[-1], lambda last: _then(last, declined))
+    else:
+        raise Refusal(sentence.at, 'There is no "if" or "may" in the sentence before for this to go with.')

@@ -1,0 +1,331 @@
+"""The one interpreter. It stops whenever a player must decide, and goes on from the state alone.
+
+`Vocabulary.interpreter` makes a copy of this module's functions for each game, with its own in place of the first five.
+"""
+
+from typing import Any
+
+from ..chance import luck
+from ..state import NOBODY, apart, inline, is_out, may_use
+from . import instructions as do
+from . import machine as m
+from .machine import NONE
+
+# Keyed chance has this source to itself: a game's own are small numbers.
+_CHANCE = -7_001
+
+
+def call(state: Any, design: Any, function: int, a: int, b: int, c: int, d: int, e: int) -> int:
+    """One of the vocabulary's functions, by its number."""
+    raise NotImplementedError
+
+
+def conclude(state: Any, design: Any, event: int, cancelled: bool, who: int, a: int, b: int, c: int) -> None:
+    """An event's `then`, or its `cancelled`."""
+    raise NotImplementedError
+
+
+def done(state: Any, design: Any, who: int, card: int) -> None:
+    """A card has been resolved, and nothing of it lasts."""
+
+
+def next_held(state: Any, design: Any, who: int, index: int) -> int:
+    return NONE
+
+
+def play_answer(state: Any, design: Any, who: int, card: int) -> None:
+    """Take a card from a hand, and start it."""
+
+
+ASK_ALWAYS = False
+
+
+@apart
+def run(state: Any, design: Any) -> None:
+    """Resolve cards and events until none is left, somebody must decide, or the game is over."""
+    script = state.script
+    while script.top and not script.question and not state.over:
+        if script.stack[script.frame + m.NEXT] == m.IN_EVENT:
+            attend(state, design)
+        else:
+            execute(state, design)
+
+
+@apart
+def is_usable(state: Any, design: Any, seat: int, card: int) -> bool:
+    """Whether a card's "play only if" holds and its first step can be done. It leaves the state as it was."""
+    before = state.script.choices
+    m.push_program(state, design, design.programs.usable[card], card, seat, m.PROBE, NONE)
+    execute(state, design)
+    usable: bool = state.script.choices > before
+    state.script.choices = before
+    return usable
+
+
+@inline
+def operand(state: Any, frame: int, word: int) -> int:
+    return int(state.script.stack[frame + (word >> 1)]) if word & 1 else word >> 1
+
+
+@apart
+def execute(state: Any, design: Any) -> None:
+    """Go on with the top frame until it ends, asks a question, or sets off something else."""
+    script, code = state.script, design.programs.code
+    frame = script.frame
+    at = script.stack[frame + m.NEXT]
+    while True:
+        operation, result = code[at, m.OPERATION], frame + code[at, m.RESULT]
+        a = operand(state, frame, code[at, m.FIRST_OPERAND])
+        b = operand(state, frame, code[at, m.FIRST_OPERAND + 1])
+        c = operand(state, frame, code[at, m.FIRST_OPERAND + 2])
+        at += 1
+        if operation <= do.WITH_BIT:
+            script.stack[result] = arithmetic(operation, a, b)
+        elif operation <= do.IF_BIT:
+            at += c if holds(operation, a, b) else 0
+        elif operation == do.END:
+            end_frame(state, design)
+            return
+        elif operation == do.SEAT_AFTER:
+            seat = script.stack[frame + m.YOU] + a
+            script.stack[result] = seat = seat - state.players if seat >= state.players else seat
+            at += c if is_out(state, seat) else 0
+        elif operation == do.OPTION:
+            add_option(state, a)
+        else:
+            d = operand(state, frame, code[at - 1, m.FIRST_OPERAND + 3])
+            e = operand(state, frame, code[at - 1, m.FIRST_OPERAND + 4])
+            script.stack[frame + m.NEXT] = at
+            if operation >= do.CALL:
+                script.stack[result] = call(state, design, operation - do.CALL, a, b, c, d, e)
+            elif operation < do.LAST:
+                script.stack[result] = manage(state, design, operation, result, a, b)
+            else:
+                manage_lasting(state, operation, a, b, c, d, at + e if operation == do.LAST else e)
+            stops = script.question or state.over
+            if script.frame != frame or (stops and script.stack[frame + m.PLAY] != m.PROBE):
+                return
+
+
+@inline
+def arithmetic(operation: int, a: int, b: int) -> int:
+    if operation == do.ADD:
+        return a + b
+    if operation == do.SUBTRACT:
+        return a - b
+    if operation == do.MULTIPLY:
+        return max(-do.LARGEST, min(a * b, do.LARGEST))
+    if operation == do.DIVIDE:
+        return a // b if b > 0 else 0
+    if operation == do.WITH_BIT:
+        return a | 1 << b
+    return min(a, b) if operation == do.LESSER else max(a, b)
+
+
+@inline
+def holds(operation: int, a: int, b: int) -> bool:
+    if operation == do.IF_EQUAL:
+        return a == b
+    if operation == do.IF_UNEQUAL:
+        return a != b
+    return a < b if operation == do.IF_LESS else a >> b & 1 != 0
+
+
+@inline
+def add_option(state: Any, option: int) -> None:
+    assert state.script.choices < m.MAX_OPTIONS, "a card offers more than 4,096 things to choose from"
+    state.script.options[state.script.choices] = option
+    state.script.choices += 1
+
+
+@inline
+def ask(state: Any, seat: int, question: int, word: int) -> None:
+    state.seat, state.script.question, state.script.asked_at = seat, question, word
+
+
+@inline
+def chance(state: Any, design: Any, card: int, count: int) -> int:
+    """Keyed by the card and the turn, so that it leaves all other luck alone."""
+    script = state.script
+    script.chances = script.chances + 1 if script.chances_in == state.turns else 0
+    script.chances_in = state.turns
+    return int(count * luck(state, _CHANCE, design.programs.key[card], state.turns << 24 | script.chances))
+
+
+@inline
+def manage(state: Any, design: Any, operation: int, result: int, a: int, b: int) -> int:
+    script, stack, frame = state.script, state.script.stack, state.script.frame
+    card, cause = stack[frame + m.CARD], stack[frame + m.CAUSE]
+    if operation == do.ASK and (script.choices > 1 or (ASK_ALWAYS and script.choices == 1)):
+        ask(state, a, b, result)
+    elif operation == do.ROLL:
+        return 1 + chance(state, design, card, a)
+    elif operation <= do.AT_RANDOM:
+        choices, script.choices = script.choices, 0
+        if choices:
+            return int(script.options[chance(state, design, card, choices) if choices > 1 else 0])
+    elif operation == do.STEP:
+        m.count_step(state, card)
+    elif operation == do.TARGET:
+        if not stack[frame + m.ASKED] >> a & 1:
+            stack[frame + m.ASKED] |= 1 << a
+            if m.is_heard(state, m.TARGETED, a):
+                m.announce(state, m.TARGETED, a, stack[frame + m.YOU], 0, 0)
+    elif cause != NONE:
+        if operation == do.DETAIL:
+            return int(stack[cause + a])
+        stack[cause + m.STAGE] = m.CANCELLED
+    return NONE
+
+
+@apart
+def manage_lasting(state: Any, operation: int, a: int, b: int, c: int, d: int, e: int) -> None:
+    script, stack, effects, frame = state.script, state.script.stack, state.script.effects, state.script.frame
+    newest = script.lasting - m.LASTING_ROW
+    if operation == do.LAST:
+        row = script.lasting
+        if row == m.MAX_LASTING * m.LASTING_ROW:
+            m.give_up(state)
+            return
+        script.lasting += m.LASTING_ROW
+        script.numbered += 1
+        if stack[frame + m.PLAY] == m.PASSING:
+            stack[frame + m.PLAY] = script.numbered
+        for word in range(m.LASTING_ROW):
+            effects[row + word] = stack[frame + word - m.SAVED] if m.SAVED <= word < m.SAVED + script.top - frame else 0
+        effects[row + m.NUMBER], effects[row + m.EVENTS], effects[row + m.MODIFIER] = script.numbered, a, b
+        effects[row + m.SEAT], effects[row + m.USES], effects[row + m.SAVED + m.NEXT] = c, d, e
+        effects[row + m.CLOCK] = NOBODY
+        m.listen(state)
+    elif operation == do.UNTIL:
+        effects[newest + m.CLOCK], effects[newest + m.TURNS_LEFT] = state.turn if a == NONE else a, b
+        effects[newest + m.ENDING] = m.AT_END if c == m.WAITING and a != state.turn else c
+    elif operation == do.WITH_VALUES:
+        effects[newest + m.FIRST_VALUE], effects[newest + m.FIRST_VALUE + 1] = a, b
+        effects[newest + m.FIRST_VALUE + 2] = c
+    else:
+        if operation == do.FIRE:
+            m.count_step(state, stack[frame + m.CARD])
+        for row in range(0, script.lasting, m.LASTING_ROW):
+            if operation == do.DISCARD and effects[row + m.SAVED + m.PLAY] == stack[frame + m.PLAY]:
+                effects[row + m.USES] = 0
+            elif operation == do.FIRE and effects[row + m.NUMBER] == stack[stack[frame + m.CAUSE] + m.CURSOR]:
+                effects[row + m.USES] -= int(effects[row + m.USES] > 0)
+
+
+@inline
+def end_frame(state: Any, design: Any) -> None:
+    stack, frame = state.script.stack, state.script.frame
+    m.pop(state)
+    if stack[frame + m.PLAY] == m.PASSING:
+        done(state, design, stack[frame + m.YOU], stack[frame + m.CARD])
+    elif stack[frame + m.PLAY] != m.PROBE:
+        clear_away(state, design)
+
+
+@apart
+def clear_away(state: Any, design: Any) -> None:
+    """Remove the effects that have run out. A card is done with its last, unless it is still being resolved."""
+    script, effects = state.script, state.script.effects
+    for row in range(script.lasting - m.LASTING_ROW, -1, -m.LASTING_ROW):
+        play = effects[row + m.SAVED + m.PLAY]
+        if effects[row + m.USES] or is_running(state, play):
+            continue
+        seat, card = effects[row + m.SAVED + m.YOU], effects[row + m.SAVED + m.CARD]
+        script.lasting -= m.LASTING_ROW
+        for word in range(row, script.lasting):
+            effects[word] = effects[word + m.LASTING_ROW]
+        others = 0
+        for other in range(0, script.lasting, m.LASTING_ROW):
+            others += int(effects[other + m.SAVED + m.PLAY] == play)
+        m.listen(state)
+        if not others:
+            done(state, design, seat, card)
+
+
+@inline
+def is_running(state: Any, play: int) -> bool:
+    stack, frame, above = state.script.stack, state.script.frame, state.script.top
+    while above:
+        if stack[frame + m.NEXT] != m.IN_EVENT and stack[frame + m.PLAY] == play:
+            return True
+        frame, above = stack[frame + m.BELOW], frame
+    return False
+
+
+@apart
+def attend(state: Any, design: Any) -> None:
+    """Go on with the event on top: first the effects that wait for it, oldest first, and then answers from hands."""
+    script, stack, frame = state.script, state.script.stack, state.script.frame
+    stage = stack[frame + m.STAGE]
+    if stage == m.TRIGGERING:
+        if not start_trigger(state, design, frame):
+            stack[frame + m.STAGE], stack[frame + m.CURSOR], stack[frame + m.NEWEST] = m.POLLING, 0, 0
+        return
+    if stage == m.CANCELLED or stack[frame + m.CURSOR] == state.players:
+        end_event(state, design, frame)
+        return
+    # CURSOR counts seats, from the one whom it happens to. NEWEST counts through a hand, and then takes the answer.
+    seat, card = (stack[frame + m.YOU] + stack[frame + m.CURSOR]) % state.players, stack[frame + m.NEWEST]
+    if stage == m.ASKING and card != NONE:
+        stack[frame + m.STAGE] = m.ANSWERED
+        play_answer(state, design, seat, card)
+    elif stage != m.POLLING or not poll(state, design, frame, seat):
+        if stage == m.POLLING and script.choices:
+            add_option(state, NONE)
+            stack[frame + m.STAGE] = m.ASKING
+            ask(state, seat, m.WHICH_ANSWER, frame + m.NEWEST)
+        else:
+            stack[frame + m.STAGE], stack[frame + m.NEWEST] = m.POLLING, 0
+            stack[frame + m.CURSOR] += int(stage != m.ANSWERED)
+
+
+@inline
+def start_trigger(state: Any, design: Any, frame: int) -> bool:
+    script, stack, effects = state.script, state.script.stack, state.script.effects
+    for row in range(0, script.lasting, m.LASTING_ROW):
+        is_new = stack[frame + m.CURSOR] < effects[row + m.NUMBER] <= stack[frame + m.NEWEST]
+        waits = effects[row + m.EVENTS] >> stack[frame + m.WHAT] & 1 and m.is_awake(state, row)
+        if is_new and waits and effects[row + m.SEAT] in (NOBODY, stack[frame + m.YOU]):
+            stack[frame + m.CURSOR], saved = effects[row + m.NUMBER], row + m.SAVED
+            card, seat, play = effects[saved + m.CARD], effects[saved + m.YOU], effects[saved + m.PLAY]
+            new = m.push_program(state, design, effects[saved + m.NEXT], card, seat, play, frame)
+            for word in range(m.FIRST_REGISTER, script.top - new):
+                stack[new + word] = effects[saved + word]
+            return True
+    return False
+
+
+@inline
+def poll(state: Any, design: Any, frame: int, seat: int) -> bool:
+    """Start to find out whether the seat's next card answers the event. False when there are no more."""
+    script, stack = state.script, state.script.stack
+    event = stack[frame + m.WHAT]
+    wanted = 1 << m.MAX_EVENTS + event | int(seat == stack[frame + m.YOU]) << event
+    while script.answers[seat] & wanted and not is_out(state, seat):
+        card = next_held(state, design, seat, stack[frame + m.NEWEST])
+        if card == NONE:
+            break
+        stack[frame + m.NEWEST] += 1
+        is_new = card >= 0 and design.programs.answers[card] & wanted != 0 and may_use(state, seat, card)
+        for index in range(script.choices):
+            is_new &= script.options[index] != card
+        if is_new:
+            m.push_program(state, design, design.programs.answer[card], card, seat, m.PROBE, frame)
+            return True
+    return False
+
+
+@inline
+def end_event(state: Any, design: Any, frame: int) -> None:
+    script, stack = state.script, state.script.stack
+    event, who, cancelled = stack[frame + m.WHAT], stack[frame + m.YOU], stack[frame + m.STAGE] == m.CANCELLED
+    a, b, c = stack[frame + m.FIRST_DETAIL], stack[frame + m.FIRST_DETAIL + 1], stack[frame + m.FIRST_DETAIL + 2]
+    m.pop(state)
+    if event == m.TURN_ENDS:
+        m.end_of_turn(state, who)
+    elif event == m.TARGETED and cancelled:
+        stack[script.frame + m.SPARED] |= 1 << who
+    if script.lasting:
+        clear_away(state, design)
+    conclude(state, design, event, cancelled, who, a, b, c)

@@ -1,0 +1,86 @@
+"""The notation in which phrases are written: see `words.py`."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+from ..errors import GameError
+
+_PIECE = re.compile(r"\{[^}]*\}|<\w+>|\\.|#\w+|'s|[\w']+~?|\S")
+_USUAL_TYPES = {"who": "player", "whom": "player"}
+
+
+@dataclass(frozen=True)
+class Literal:
+    written: str
+    agrees: bool = False
+
+
+@dataclass(frozen=True)
+class Slot:
+    name: str
+    type: str
+
+
+@dataclass(frozen=True)
+class Group:
+    options: tuple["Phrase", ...]
+    optional: bool
+
+
+Phrase = tuple[Literal | Slot | Group, ...]
+
+
+def parse_phrase(text: str, fragments: Mapping[str, str]) -> Phrase:
+    """A backslash makes a bracket stand for itself."""
+    pieces = iter(_PIECE.findall(text))
+
+    def options(closer: str) -> tuple[Phrase, ...]:
+        found: list[Phrase] = [()]
+        for piece in pieces:
+            if piece == closer:
+                return tuple(found)
+            if piece == "|":
+                found.append(())
+            else:
+                found[-1] += item(piece)
+        if closer:
+            raise GameError(f'The phrase "{text}" lacks a {closer}.')
+        return tuple(found)
+
+    def item(piece: str) -> Phrase:
+        if piece in "([":
+            return (Group(options(")" if piece == "(" else "]"), optional=piece == "["),)
+        if piece in ")]":
+            raise GameError(f'The phrase "{text}" has a stray {piece}.')
+        if piece.startswith("<") and len(piece) > 1:
+            if piece[1:-1] not in fragments:
+                raise GameError(f'The phrase "{text}" uses {piece}, which is not among the fragments.')
+            return parse_phrase(fragments[piece[1:-1]], fragments)
+        if piece.startswith("{"):
+            name, _, kind = piece[1:-1].partition(":")
+            return (Slot(name, kind or _USUAL_TYPES.get(name, name)),)
+        return (Literal(piece.removeprefix("\\").removesuffix("~"), piece.endswith("~")),)
+
+    whole = options("")
+    return whole[0] if len(whole) == 1 else (Group(whole, optional=False),)
+
+
+def slots_of(phrase: Phrase) -> Iterator[Slot]:
+    for item in phrase:
+        if isinstance(item, Slot):
+            yield item
+        elif isinstance(item, Group):
+            for option in item.options:
+                yield from slots_of(option)
+
+
+def plainest(phrase: Phrase, filled: frozenset[str] = frozenset()) -> Iterator[Literal | Slot]:
+    """The phrase as it is read back: the first of each choice, and no option but those that hold a filled slot."""
+    for item in phrase:
+        if not isinstance(item, Group):
+            yield item
+            continue
+        holding = [option for option in item.options if any(slot.name in filled for slot in slots_of(option))]
+        if holding or not item.optional:
+            yield from plainest((holding or item.options)[0], filled)

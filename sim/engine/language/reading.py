@@ -1,0 +1,215 @@
+"""Read a text: understand each sentence whole and in one way, or say where that fails."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any
+
+from ..errors import InputError
+from .assembler import BLANK, Code, assemble
+from .cards import LASTING, finished, program_of
+from .machine import MAX_INSTRUCTIONS
+from .suggestions import nearest
+from .tokens import COLUMN, DIE, Token, cut, numbers_in
+from .tree import Misparse, Node, Refusal
+from .words import Event, Verb
+
+if TYPE_CHECKING:
+    from .vocabulary import Vocabulary
+
+MAX_CHARACTERS = 2000
+MAX_WORDS = 200  # in a sentence
+_MAX_PROBLEMS = 5
+
+
+@dataclass(frozen=True)
+class Problem:
+    position: int  # of the word's first character, from 0
+    word: str  # empty if no one word is at fault
+    message: str
+    suggestions: tuple[str, ...] = ()
+
+    def __str__(self) -> str:
+        place = f'at "{self.word}" (character {self.position + 1}): ' if self.word else ""
+        advice = " Nearest that can be read: " + " or ".join(f'"{one}"' for one in self.suggestions) if self.suggestions else ""
+        return place + self.message + advice
+
+
+@dataclass(frozen=True)
+class Number:
+    value: int
+    start: int
+    end: int
+
+
+@dataclass(frozen=True)
+class Reading:
+    text: str
+    numbers: tuple[Number, ...]
+    problems: tuple[Problem, ...] = ()
+    program: Node | None = None
+    read_back: str | None = None
+    code: Code | None = field(default=None, repr=False)
+
+    def with_number(self, index: int, value: int) -> str:
+        """The text with one of its numbers, counted from 0, changed."""
+        number = self.numbers[index]
+        return f"{self.text[: number.start]}{value}{self.text[number.end :]}"
+
+    def _words(self, *ops: str) -> list[Any]:
+        nodes = self.program.walk() if self.program else ()
+        return list(dict.fromkeys(node["word"] for node in nodes if node.op in ops))
+
+    @property
+    def verbs(self) -> list[Verb]:
+        return self._words("verb")
+
+    @property
+    def events(self) -> list[Event]:
+        """Those that it answers, waits for or forbids."""
+        return self._words("event", "forbid")
+
+    @property
+    def answers(self) -> list[Event]:
+        return [event["word"] for event in self.program["answers"]] if self.program else []
+
+    @property
+    def lasts(self) -> bool:
+        return bool(self._words(*LASTING))
+
+    @property
+    def remarks(self) -> frozenset[str]:
+        return frozenset(self.program["remarks"] if self.program else ())
+
+
+def problem_of(refusal: Refusal, text: str) -> Problem:
+    at = refusal.at if isinstance(refusal.at, Token) else Token("", 0, 0)
+    return Problem(at.start, text[at.start : at.end], refusal.message, refusal.suggestions)
+
+
+def parsed(vocabulary: "Vocabulary", tokens: Sequence[Token], start: str = "sentence") -> list[Node]:
+    """Every way to parse a sentence, with its own tokens and numbers in place."""
+
+    def placed(node: Node) -> Node:
+        if node.op not in ("written", "hole"):
+            return Node(node.op, tokens[node.at] if isinstance(node.at, int) else tokens[0], **node.parts)
+        token = tokens[node.at]
+        if node.op == "hole" or token.word == COLUMN:
+            return Node("hole" if node.op == "hole" else "column", token, name=token.value)
+        return Node("die", token, sides=token.value) if token.word == DIE else Node("number", replace(token, word=_OWN), value=token.value)
+
+    if len(tokens) > MAX_WORDS:
+        raise Refusal(tokens[MAX_WORDS], f"A sentence can have at most {MAX_WORDS} words and marks.")
+    trees = vocabulary.grammar.parse(tokens, start)
+    if not trees:
+        index = vocabulary.grammar.first_misfit(tokens, start)
+        if index == len(tokens):
+            raise _NotParsed(tokens[-1], "The sentence ends before it is complete.")
+        known = tokens[index].word in vocabulary.grammar.words
+        raise _NotParsed(tokens[index], "This word is not understood here." if known else "This word is not known.")
+    return [tree.rebuilt(placed) for tree in trees]
+
+
+_OWN = "#written"  # marks the token of a number that is the text's own, and no idiom's
+
+
+class _NotParsed(Refusal):
+    pass
+
+
+class _Reader:
+    def __init__(self, vocabulary: "Vocabulary", text: str, held: bool, columns: Mapping[str, Any]) -> None:
+        self.vocabulary, self.text, self.held, self.columns = vocabulary, text, held, columns
+        self.sentences: list[Node] = []
+
+    def program(self, *more: Node) -> Node:
+        return program_of([*self.sentences, *more], self.vocabulary, self.held, self.columns)
+
+    def understand(self, tokens: Sequence[Token]) -> Node:
+        """The one parse of a sentence that makes sense after those before it."""
+        meanings: dict[Node, Node] = {}
+        refusals = []
+        for tree in parsed(self.vocabulary, tokens):
+            try:
+                meanings.setdefault(self.program(tree), tree)
+            except Refusal as refusal:
+                refusal.at = refusal.at or tokens[0]
+                refusals.append(refusal)
+        if len(meanings) > 1:
+            ways = sorted(self.vocabulary.wording.card(finished(one, tokens[0])) for one in meanings)
+            raise Refusal(tokens[0], "This sentence can be read in more than one way.", *ways[:3])
+        if not meanings:
+            raise max(refusals, key=lambda one: (not isinstance(one, Misparse), one.at.start, one.message))
+        return next(iter(meanings.values()))
+
+    def is_understood(self, sentence: str) -> bool:
+        try:
+            (tokens,) = cut(sentence, {}).sentences
+            return bool(self.vocabulary.grammar.parse(tokens) and self.understand(tokens))
+        except (Refusal, ValueError):
+            return False
+
+    def problem(self, refusal: Refusal, tokens: Sequence[Token]) -> Problem:
+        problem = problem_of(refusal, self.text)
+        if not isinstance(refusal, _NotParsed):
+            return problem
+        suggestions = nearest(self.vocabulary, self.text, tokens, refusal.at, self.is_understood)
+        return replace(problem, message=f"{problem.message} Put what is only flavour between *asterisks*.", suggestions=suggestions)
+
+
+def read(vocabulary: "Vocabulary", text: str, held: bool, columns: Sequence[tuple[str, Any]]) -> Reading:
+    if len(text) > MAX_CHARACTERS:
+        message = f"The text has {len(text):,} characters, but the most is {MAX_CHARACTERS:,}."
+        return Reading(text, (), (Problem(MAX_CHARACTERS, "", message),))
+    try:
+        return _read(_Reader(vocabulary, text, held, dict(columns)))
+    except Refusal as refusal:
+        problem = problem_of(refusal, text)
+    except RecursionError:
+        problem = Problem(0, "", "This is nested more than 8 levels deep.")
+    return _unread(text, [problem])
+
+
+def _unread(text: str, problems: Sequence[Problem]) -> Reading:
+    numbers = (Number(int(token.value or 0), token.start, token.end) for token in numbers_in(text))
+    return Reading(text, tuple(numbers), tuple(problems))
+
+
+def _read(reader: _Reader) -> Reading:
+    text, vocabulary = reader.text, reader.vocabulary
+    passage, problems = cut(text, {}), list[Problem]()
+    for tokens in passage.sentences:
+        try:
+            # After a sentence that is not understood, what the next refers to cannot be known.
+            if problems:
+                parsed(vocabulary, tokens)
+            else:
+                reader.sentences.append(reader.understand(tokens))
+        except Refusal as refusal:
+            problems.append(reader.problem(refusal, tokens))
+        if len(problems) == _MAX_PROBLEMS:
+            break
+    if problems:
+        return _unread(text, problems)
+    program = finished(reader.program(), passage.sentences[-1][-1] if passage.sentences else None)
+    if program["answers"] and program["body"]["steps"] == () and len(reader.sentences) == 1 and not reader.sentences[0]["body"]:
+        raise Refusal(passage.sentences[-1][-1], "This says when the card is played, but not what it does.")
+    written = {node.at for tree in reader.sentences for node in tree.walk() if node.op == "number" and node.at.word == _OWN}
+    numbers = tuple(Number(token.value, token.start, token.end) for token in sorted(written, key=lambda one: one.start))
+    flavour = f" *Not played: {' '.join(passage.flavour)}*" if passage.flavour else ""
+    return Reading(text, numbers, (), program, vocabulary.wording.card(program) + flavour, assemble(program, vocabulary))
+
+
+def load(programs: Any, readings: Sequence[Reading | None], keys: Sequence[int]) -> None:
+    """In `prepare`: write each row's program into a design. A row with no reading, or an unread one, does nothing."""
+    placed: dict[Code, int] = {}
+    end = 0
+    for row, reading in enumerate(readings):
+        code = reading.code if reading and reading.code else BLANK
+        if code not in placed:
+            placed[code], end = end, end + len(code.table)
+            if end > MAX_INSTRUCTIONS:
+                raise InputError("The cards' texts are too long, taken together. Shorten them, or use fewer kinds of card.")
+            programs.code[placed[code] : end] = code.table
+        start = placed[code]
+        programs.entry[row], programs.usable[row], programs.answer[row] = start, start + code.usable, start + code.answer
+        programs.frame[row], programs.answers[row], programs.key[row] = code.frame, code.answers, keys[row]

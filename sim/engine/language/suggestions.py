@@ -1,0 +1,43 @@
+"""The nearest sentences to a refused one that would be understood."""
+
+import difflib
+from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
+from typing import TYPE_CHECKING
+
+from .tokens import Token
+
+if TYPE_CHECKING:
+    from .vocabulary import Vocabulary
+
+_MOST, _MOST_MENDED, _MOST_TRIED = 3, 2, 30
+
+
+def nearest(
+    vocabulary: "Vocabulary", text: str, tokens: Sequence[Token], misfit: Token, is_understood: Callable[[str], bool]
+) -> tuple[str, ...]:
+    sentence = text[tokens[0].start : tokens[-1].end]
+    tried = islice(dict.fromkeys(_mendings(vocabulary, text, tokens, misfit)), _MOST_TRIED)
+    mended = [one + "." for one in islice(filter(is_understood, tried), _MOST_MENDED)]
+    words = [token.word for token in tokens]
+
+    def likeness(example: str) -> float:
+        return difflib.SequenceMatcher(None, sentence.lower()[:200], example.lower()).ratio() + sum(
+            len(word) > 3 and word in example.lower() for word in words
+        )
+
+    return tuple(dict.fromkeys([*mended, *sorted(vocabulary.examples, key=likeness, reverse=True)]))[:_MOST]
+
+
+def _mendings(vocabulary: "Vocabulary", text: str, tokens: Sequence[Token], misfit: Token) -> Iterator[str]:
+    """The sentence with a word spelt otherwise, with its end or its start as flavour, or without a word."""
+    start, end, index = tokens[0].start, tokens[-1].end, tokens.index(misfit)
+    before, after = text[start : misfit.start], text[misfit.end : end]
+    if misfit.word not in vocabulary.grammar.words:
+        for word in difflib.get_close_matches(misfit.word[:40], sorted(vocabulary.grammar.words), n=3, cutoff=0.75):
+            yield before + (word + "s" if misfit.inflected else word) + after
+    for token in tokens[index : max(index - 4, 0) : -1]:
+        yield f"{text[start : token.start].rstrip()} *{text[token.start : end]}*"
+    yield before + after.lstrip()
+    for token in tokens[index + 1 :]:
+        yield f"*{text[start : token.start].rstrip()}* {text[token.start : end]}"
