@@ -29,6 +29,7 @@ class Code:
     usable: int
     answer: int
     answers: int  # as in `Programs`
+    prompts: str = ""  # a line for each question, by the third operand of its ASK; tabs part the options
 
 
 BLANK = Code(((do.END, *[0] * (1 + machine.OPERANDS)),), machine.FIRST_REGISTER + 1, 0, 0, 0)
@@ -66,13 +67,17 @@ def assemble(program: Node, vocabulary: "Vocabulary") -> Code:
     answers = 0
     for event in events:
         answers |= 1 << event["word"].number + (0 if event["who"] == tree.YOU else MAX_EVENTS)
-    return Code(writer.table(), writer.frame, starts[0], starts[1], answers)
+    return Code(writer.table(), writer.frame, starts[0], starts[1], answers, "\n".join(writer.prompts))
 
 
 class Assembler(Expressions):
     def step(self, node: Node) -> None:
         with self.block() as done:
             getattr(self, f"_{node.op}")(node, done)
+
+    def _prompt(self, *steps: Node) -> int:
+        self.prompts.append("\t".join(map(self.vocabulary.wording.sentence, steps)))
+        return len(self.prompts) - 1
 
     def _steps(self, node: Node, done: Label) -> None:
         for step in node["steps"]:
@@ -92,7 +97,7 @@ class Assembler(Expressions):
         self.feasible(node["body"], node["who"], done)
         self.emit(do.OPTION, 0)
         self.emit(do.OPTION, 1)
-        self.emit(do.IF_EQUAL, self.compute(do.ASK, who, machine.WHETHER), 0, done)
+        self.emit(do.IF_EQUAL, self.compute(do.ASK, who, machine.WHETHER, self._prompt(node["body"])), 0, done)
         self.remember("did", None, 1)
         self.step(node["body"])
         if node["body"].op != "verb":
@@ -104,7 +109,7 @@ class Assembler(Expressions):
             with self.block() as barred:
                 self.feasible(option, node["who"], barred)
                 self.emit(do.OPTION, index)
-        picked = self.compute(do.ASK, who, machine.WHICH_OPTION)
+        picked = self.compute(do.ASK, who, machine.WHICH_OPTION, self._prompt(*node["options"]))
         for index, option in enumerate(node["options"]):
             with self.block() as other:
                 self.emit(do.IF_UNEQUAL, picked, index, other)
@@ -202,7 +207,9 @@ class Assembler(Expressions):
     @contextmanager
     def _candidates(self, node: Node) -> Iterator[tuple[Register, Label]]:
         if node.op == "up_to":
-            most = self.compute(do.LESSER, self.compute(do.GREATER, self.value(node["most"]), 0), machine.MAX_OPTIONS - 1)
+            most = self.compute(
+                do.LESSER, self.compute(do.GREATER, self.value(node["most"]), 0), machine.MAX_OPTIONS - 1
+            )
             with self.counting(0, self.compute(do.ADD, most, 1), 20) as found:
                 yield found
         else:
@@ -211,7 +218,9 @@ class Assembler(Expressions):
 
     def _parts(self, node: Node) -> tuple[list[Part], list[Part]]:
         """What the text says, in order, and what the verb leaves its subject to choose."""
-        spoken = [part for name, one in {"who": node["who"], **node["args"].parts}.items() for part in _parts_of(name, one)]
+        spoken = [
+            part for name, one in {"who": node["who"], **node["args"].parts}.items() for part in _parts_of(name, one)
+        ]
         unspoken = []
         for name in parameters(node["word"].does) if node.op == "verb" else ():
             if name in self.vocabulary.kinds and name not in self.vocabulary.slots(node["word"]):
@@ -232,7 +241,9 @@ class Assembler(Expressions):
         if part.slot == "who":
             self.subject = value
 
-    def _possible(self, node: Node, parts: Sequence[Part], index: int, checks: Sequence[Function], fails: Label) -> None:
+    def _possible(
+        self, node: Node, parts: Sequence[Part], index: int, checks: Sequence[Function], fails: Label
+    ) -> None:
         """Whether the parts from `index` on could be settled so that the checks pass. Nothing is asked or rolled."""
         if index == len(parts):
             for check in checks:
@@ -255,7 +266,9 @@ class Assembler(Expressions):
                     self.first_in_order(part.node, self.register(), go_on)
                 self.jump(fails)
             else:
-                self._take(part, 1 if part.node.op == "die" else self.require(part.node, self.value(part.node), fails), node)
+                self._take(
+                    part, 1 if part.node.op == "die" else self.require(part.node, self.value(part.node), fails), node
+                )
                 self._possible(node, parts, index + 1, checks, fails)
         self.subject = subject
 
@@ -379,7 +392,9 @@ class Assembler(Expressions):
             ending = {"until_start": AT_START, "rounds": AT_START, "during": WAITING}.get(duration.op, AT_END)
             self.emit(do.UNTIL, clock, turns, ending)
 
-    def for_events(self, events: Sequence[Node], write: Callable[[Node, Label], None], fails: Label, or_else: bool = False) -> None:
+    def for_events(
+        self, events: Sequence[Node], write: Callable[[Node, Label], None], fails: Label, or_else: bool = False
+    ) -> None:
         """Go on once `write` has gone through for one of the events, which is the one that is happening."""
         if not events or (or_else and not self.pronouns):
             return

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from types import FunctionType
 from typing import Any
 
-from ..state import apart, inline
+from ..compiler.inlining import apart, inline
 from . import interpreter
 from .words import Event, Function, Verb, parameters
 
@@ -23,8 +23,13 @@ def calling(functions: Mapping[Function, int], verbs: Iterable[Verb]) -> Any:
     source = ["def dispatch(state, design, function, a, b, c, d, e):"]
     for function, number in functions.items():
         call = f"f{number}({', '.join(['state', 'design', *_OPERANDS[: len(parameters(function))]])})"
-        source += [f"    if function == {number}:", f"        {call}; return 0" if function in silent else f"        return int({call})"]
-    return apart(_written([*source, "    return 0"], {f"f{number}": function for function, number in functions.items()}))
+        source += [
+            f"    if function == {number}:",
+            f"        {call}; return 0" if function in silent else f"        return int({call})",
+        ]
+    return apart(
+        _written([*source, "    return 0"], {f"f{number}": function for function, number in functions.items()})
+    )
 
 
 def concluding(events: Iterable[Event]) -> Any:

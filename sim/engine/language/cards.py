@@ -74,13 +74,18 @@ def _limit_nesting(node: Node, level: int) -> None:
         raise Refusal(node.at, f"This is nested more than {MAX_LEVELS} levels deep.")
     for child in node.children():
         # A row of alternatives is one level, however long.
-        chained = child.op == node.op and child is (node["otherwise"] or node["rest"]) and node.op in ("if", "both", "either")
+        chained = (
+            child.op == node.op and child is (node["otherwise"] or node["rest"]) and node.op in ("if", "both", "either")
+        )
         _limit_nesting(child, level - chained)
 
 
 def finished(program: Node, last: Any) -> Node:
     """Checks that need the whole text. `last` is its last token."""
     lasts = any(node.op in LASTING for node in program.walk())
-    if "keep in play" in program["remarks"] and not lasts:
+    permanent = any(node.op == "verb" and node["word"].permanent for node in program.walk())
+    if not lasts and (
+        "keep in play" in program["remarks"] or ("keep in force" in program["remarks"] and not permanent)
+    ):
         raise Refusal(last, "The card is kept in play, but the text gives it nothing to do there.")
     return program.but(remarks=tuple(name for name in program["remarks"] if not name.startswith("keep in ")))

@@ -1,6 +1,7 @@
 """Turn parsed sentences into a card's program, with every subject, duration and default explicit, or refuse them."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import pairwise
 
 from .agreement import check_join, check_predicate
 from .discourse import join, waits
@@ -13,6 +14,8 @@ MAX_STEPS = 1000
 NOTHING = Node("steps", steps=())
 FOR_GOOD = Node("for_good")
 _SIMPLE = ("verb", "modifier", "forbid", "pick")
+_MAY_LAST = ("modifier", "forbid", "triggered", "by", "and", "cannot", "must", "nobody_may", "scaled", "capped")
+_FIXED = ("number", "column")
 _WRAPPERS = ("lasting", "scaled", "capped", "cannot")
 
 
@@ -42,7 +45,7 @@ class Checker(References):
     steps_read = 0
 
     def sentences(self, sentences: Sequence[Node]) -> Node:
-        for earlier, later in zip(sentences, sentences[1:], strict=False):
+        for earlier, later in pairwise(sentences):
             if waits(earlier) and not waits(later):
                 message = 'This could happen now or with the sentence before. Put it first, or start it with "Then".'
                 raise Refusal(later.at, message)
@@ -52,7 +55,8 @@ class Checker(References):
         self.steps_read += 1
         if self.steps_read > MAX_STEPS:
             raise Refusal(node.at, f"With its words spelt out, this text has over {MAX_STEPS:,} parts.")
-        if self.duration and node.op not in (*_SIMPLE[1:3], "triggered", "by", "and", "cannot", "must", "nobody_may"):
+        stays = node.op == "verb" and node["word"].permanent and self.duration == FOR_GOOD
+        if self.duration and node.op not in _MAY_LAST and not stays:
             raise Refusal(node.at, "This happens once, so it cannot last for a time.")
         read = getattr(self, f"_{node.op}", None)
         if read is None:
@@ -177,19 +181,22 @@ class Checker(References):
             return args
         slots = self.vocabulary.slots(node["word"])
         amounts = [name for name in args.parts if self.vocabulary.is_amount(slots[name])]
+        limits = {name: node[name] for name in ("most", "least") if node[name]}
+        if not node["times"] and limits.keys() <= slots.keys() and all(args[name].op in _FIXED for name in amounts):
+            return args.but(**{name: self.amount(limit) for name, limit in limits.items()})
         if len(amounts) != 1:
             raise Refusal(node.at, "It is not clear what number this changes.")
         amount = args[amounts[0]]
         if node["times"]:
+            if amount.op == "up_to":
+                raise Refusal(node.at, "Choose the number in a sentence of its own.")
             times = self.amount(node["times"])
             amount = times if amount == ONE else Node("times", node.at, first=amount, rest=times)
         for name, op in (("most", "lesser"), ("least", "greater")):
-            if node[name] and amount.op not in ("number", "column"):
-                amount = Node(op, node.at, first=amount, rest=self.amount(node[name]))
-            elif node[name] and name in slots:
-                args = args.but(**{name: self.amount(node[name])})
-            elif node[name]:
+            if node[name] and amount.op in (*_FIXED, "up_to"):
                 raise Refusal(node[name].at, "It is not clear what this limits.")
+            if node[name]:
+                amount = Node(op, node.at, first=amount, rest=self.amount(node[name]))
         return args.but(**{amounts[0]: amount})
 
     def _qualified(self, node: Node, **changes: Node | None) -> Node:
@@ -207,7 +214,7 @@ class Checker(References):
         return self.step(self._qualified(node["body"], most=node["most"], least=node["least"]))
 
     def _pick(self, node: Node) -> Node:
-        who, chooser = self._who(node)
+        who, _ = self._who(node)
         if who.op not in ("you", "that") and who != OPPONENT:
             return self.pin(self.actor, lambda them: self._as(them, node))
         with self.where(subject=YOU, chooser=who):
@@ -241,7 +248,9 @@ class Checker(References):
         times, body = node["times"], node["body"]
         with self.where(subject=YOU, chooser=None):
             things = self.things(times["things"]) if times.op == "count" else None
-        pronouns = [one for one in body.walk() if things and one["kind"] == things["kind"] and one.op in ("that", "pronoun")]
+        pronouns = [
+            one for one in body.walk() if things and one["kind"] == things["kind"] and one.op in ("that", "pronoun")
+        ]
         if things and pronouns:
             if things["kind"] in self.known and any(one.op == "pronoun" for one in pronouns):
                 raise Refusal(pronouns[0].at, f"This could refer to more than one {things['kind']}. Say which.")
@@ -259,6 +268,8 @@ class Checker(References):
 
     def _may(self, node: Node) -> Node:
         check_predicate(node["body"], imperative=True)
+        if node["body"].op == "to":
+            return self._to(node["body"])
         who = self._decider(node)
         return Node("may", node.at, who=who, body=self.branches([node["body"], None])[0])
 
@@ -295,7 +306,10 @@ class Checker(References):
             return pinned
         while then.op == "then":
             if then["loosely"] and then["rest"].op in ("if", "case", "triggered"):
-                raise Refusal(then["rest"].at, "It is not clear whether this depends on the first condition. Start a new sentence.")
+                raise Refusal(
+                    then["rest"].at,
+                    "It is not clear whether this depends on the first condition. Start a new sentence.",
+                )
             then = then["rest"]
         if self.last_step == "given" and node["test"].op == "did" and not node["test"]["negated"]:
             return self.step(node["then"])
@@ -310,7 +324,9 @@ class Checker(References):
         return self._if(Node("if", node.at, test=test, then=node["then"], otherwise=node["otherwise"]))
 
     def _unless(self, node: Node) -> Node:
-        if pinned := self._about_the_subject(node["then"], Node("cost", node["cost"].at, who=node["subject"]), lambda clause: node.but(then=clause)):
+        if pinned := self._about_the_subject(
+            node["then"], Node("cost", node["cost"].at, who=node["subject"]), lambda clause: node.but(then=clause)
+        ):
             return pinned
         cost = node["cost"]
         if not (cost.op == "verb" and cost["word"].affords):
@@ -330,7 +346,9 @@ class Checker(References):
 
     def _cancel(self, node: Node) -> Node:
         if not self.causes or not all(event["word"].cancellable for event in self.causes):
-            raise Refusal(node.at, 'Nothing here can be cancelled or replaced. Start with "Play when ..." and an event that can.')
+            raise Refusal(
+                node.at, 'Nothing here can be cancelled or replaced. Start with "Play when ..." and an event that can.'
+            )
         return Node("cancel", node.at)
 
     def _discard_this(self, node: Node) -> Node:
@@ -375,7 +393,9 @@ class Checker(References):
         if trigger.op == "limited":
             trigger, duration = trigger["trigger"], trigger["duration"]
         if trigger["next"] or trigger["once"]:
-            duration = Node("during", whose=trigger["whose"], turns=trigger["turns"]) if trigger["next"] else Node("this_turn")
+            duration = (
+                Node("during", whose=trigger["whose"], turns=trigger["turns"]) if trigger["next"] else Node("this_turn")
+            )
         if trigger.op == "limited" or (self.duration and duration is not self.duration):
             raise Refusal(trigger.at, "This says twice how long it lasts.")
         ends_itself = any(one.op == "discard_this" for one in node["body"].walk())

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
-from ..errors import GameError, InputError
+from ..schema.errors import GameError, InputError
 from .grammar import MAX_READINGS, Rule
 from .reading import MAX_CHARACTERS, parsed, problem_of
 from .tokens import NUMBER, cut
@@ -47,7 +47,9 @@ def idiom_rules(idiom: Idiom, vocabulary: "Vocabulary") -> Iterator[Rule]:
             (tokens,) = cut(idiom.means, holes).sentences
             return parsed(vocabulary, tokens, start)
         except (Refusal, ValueError) as error:
-            raise GameError(f'The idiom "{idiom.name}" means "{idiom.means}", which is not understood.') from error
+            raise GameError(
+                f'The idiom "{listed(idiom.phrases)[0]}" means "{idiom.means}", which is not understood.'
+            ) from error
 
     category = {"test": "claim", "amount": "term"}.get(idiom.type, idiom.type)
     for phrase in listed(idiom.phrases):
@@ -76,7 +78,9 @@ def defined(vocabulary: "Vocabulary", texts: Sequence[str]) -> "Vocabulary":
 def _definition(vocabulary: "Vocabulary", text: str) -> Definition:
     head = _HEAD.match(text[:200])
     if not head or len(text) > MAX_CHARACTERS:
-        raise Refusal(None, f'Write a definition as in "To zoom N: advance N spaces", in at most {MAX_CHARACTERS:,} characters.')
+        raise Refusal(
+            None, f'Write a definition as in "To zoom N: advance N spaces", in at most {MAX_CHARACTERS:,} characters.'
+        )
     words = head[1].replace("-", " ").split()
     variables = [word for word in words if word in _VARIABLES]
     has_numbers = any(token.word == NUMBER for tokens in cut(head[1], {}).sentences for token in tokens)

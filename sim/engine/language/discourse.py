@@ -5,7 +5,15 @@ from collections.abc import Callable, Sequence
 from .tree import Node, Refusal
 
 # Where a sentence's last words lie, inside each construction that runs to the end of it.
-_TAIL = {"then": "rest", "triggered": "body", "lasting": "body", "for_each": "body", "answer": "body", "remarked": "body"}
+_TAIL = {
+    "then": "rest",
+    "triggered": "body",
+    "lasting": "body",
+    "for_each": "body",
+    "answer": "body",
+    "remarked": "body",
+}
+_CHOICES = ("some", "any", "chosen", "random")
 _BRANCHING = ("if", "case")
 
 
@@ -14,6 +22,10 @@ def join(sentences: Sequence[Node]) -> list[Node]:
     for sentence in sentences:
         if sentence.op == "else":
             _add_otherwise(joined, sentence)
+        elif sentence.op in ("limit", "proviso"):
+            if not joined:
+                raise Refusal(sentence.at, "There is no sentence before this for it to qualify.")
+            joined[-1] = (_limited if sentence.op == "limit" else _narrowed)(joined[-1], sentence)
         elif not joined:
             joined.append(sentence["body"] if sentence.op == "afterwards" else sentence)
         elif sentence.op == "case" and _is_case(joined[-1]):
@@ -83,6 +95,26 @@ def _replaced(last: Node | None, sentence: Node) -> Node:
     if last is None or last.op != "by" or last["predicate"].op in ("and", "then") or sentence["otherwise"]:
         raise Refusal(sentence.at, 'It is not clear what "instead" replaces. Write "If ..., ... Otherwise, ...".')
     return sentence.but(then=sentence["then"]["body"], otherwise=last)
+
+
+def _limited(node: Node, limit: Node) -> Node:
+    """ "Gain 1 slot. Max 3." """
+    if node.op != "by" or node["predicate"].op in ("and", "or", "then"):
+        raise Refusal(limit.at, "It is not clear what this limits. Put it in brackets after its number.")
+    return node.but(predicate=Node("capped", node["predicate"].at, body=node["predicate"], **limit.parts))
+
+
+def _narrowed(node: Node, proviso: Node) -> Node:
+    """ "Choose a space. It must be empty." """
+    choices = [one for one in node.walk() if one.op in _CHOICES and one["kind"] == proviso["kind"] and one["things"]]
+    if len(choices) != 1:
+        raise Refusal(proviso.at, "The sentence before must choose just one thing for this to speak of.")
+    things = choices[0]["things"]
+    for one in filter(None, (proviso["filter"], proviso["second"])):
+        things = Node(
+            "narrowed", one.at, things=things, filter=Node("lacking", one.at, filter=one) if proviso["negated"] else one
+        )
+    return node.rebuilt(lambda one: one.but(things=things) if one == choices[0] else one)
 
 
 def _is_open_if(node: Node) -> bool:

@@ -6,6 +6,7 @@ from .tree import YOU, Node
 
 FRAGMENTS = {
     "then": "([,] then|[,] and then|; then|[,] and after that|, after that|[,] but then)",
+    "otherwise": "(otherwise|else|if not)",
     "pause": "(,|:|-)",
     "this": "(this|this card|this item|this one)",
     "play": "(play|use|activate)",
@@ -23,7 +24,7 @@ FRAGMENTS = {
     "whenever": "(whenever|each time|every time|any time)",
     "extra": "(more|extra|additional|further|bonus)",
     "max": "(max|maximum|a maximum of|maximum of|to a maximum of|up to a maximum of|at most|up to|no more than)",
-    "min": "(min|minimum|a minimum of|minimum of|to a minimum of|at least)",
+    "min": "(min|minimum|a minimum of|minimum of|to a minimum of|at least|[but] (never|not) (less than|below))",
     "die": "(die|dice|six sided die|number die)",
 }
 ONE = Node("number", value=1)
@@ -66,9 +67,11 @@ SENTENCES = [
         "keep",
         "(keep|leave|put|place) <this> (face up|in play|in front of you|face up in front of you|on the table)",
         "[<this>] (stay|remain) in play",
-        "ongoing|permanent",
+        "ongoing",
         where="play",
     ),
+    rule("remark", "permanent|this is permanent", "keep", where="force"),
+    rule("sentence", "(<max> {most:plain}|<min> {least:plain})", "limit"),
 ]
 
 STEPS = [
@@ -78,7 +81,11 @@ STEPS = [
     rule("steps", "{first:part} ; {rest:steps}", "then", loosely=True),
     # These take in all that follows them in their sentence.
     rule("open", "{conditional}"),
-    rule("conditional", "if {test} [<pause>] [then] {then:steps} [[,|;] (otherwise|else|if not) [<pause>] {otherwise:steps}]", "if"),
+    rule(
+        "conditional",
+        "if {test} [<pause>] [then] {then:steps} [[,|;] <otherwise> [<pause>] {otherwise:steps}]",
+        "if",
+    ),
     rule("conditional", "unless {test} , {then:steps}", "if", negated=True),
     rule("open", "{trigger} [<pause>] {body:steps}", "triggered"),
     rule("open", "{duration} [<pause>] {body:steps}", "lasting"),
@@ -131,7 +138,11 @@ STEPS = [
     rule("deed", "{cost:action} to {body:deed}", "to"),
     rule("deed", "{body:action} {times:per}", "scaled"),
     rule("deed", "{body:deed} (\\( <max> {most:plain} \\)|, <max> {most:plain})", "capped"),
-    rule("deed", "{body:deed} (\\( <min> {least:plain} \\)|, <min> {least:plain})", "capped"),
+    rule(
+        "deed",
+        "{body:deed} (\\( <min> {least:plain} \\)|, <min> {least:plain}|but (never|not) (less than|below) {least:plain})",
+        "capped",
+    ),
     rule("deed", "{body:action} {times:plain} times", "repeat"),
     rule("deed", "{body:action} twice", "repeat", times=Node("number", value=2)),
     rule("clause", "{times:plain} times <pause> \\( {body:steps} \\)", "repeat"),
@@ -141,7 +152,9 @@ ACTIONS = [
     rule("action", "do nothing", "nothing"),
     rule("action", "<cancel> (it|that|its effect|the effect|that effect|that card|the card)", "cancel"),
     rule("action", "discard (it|that card) (without effect|with no effect|without any effect|unplayed)", "cancel"),
-    rule("clause", "(it|that card|the card) (have no effect|do nothing|do not happen|is (cancelled|canceled))", "cancel"),
+    rule(
+        "clause", "(it|that card|the card) (have no effect|do nothing|do not happen|is (cancelled|canceled))", "cancel"
+    ),
     rule("action", "(discard|sacrifice) <this>", "discard_this"),
     rule("action", "(put|place) <this> (in|on|into|onto) the discard [pile]", "discard_this"),
     rule("action", "discard it", "discard_this", pronoun=True),
@@ -262,7 +275,13 @@ PLAYERS = [
     rule("player", "the other player", "some", kind="player", other=True),
     rule("player", "another {things:player_set}", "some", kind="player", other=True),
     rule("player", "(everyone|both players|those) [{filter:player_tail}]", "each", kind="player"),
-    rule("player", "(everyone else|everyone (but|except) you|the others|all others) [{filter:player_tail}]", "each", kind="player", other=True),
+    rule(
+        "player",
+        "(everyone else|everyone (but|except) you|the others|all others) [{filter:player_tail}]",
+        "each",
+        kind="player",
+        other=True,
+    ),
     rule("player", "anyone [{filter:player_tail}]", "any", kind="player"),
     rule("player", "anyone else [{filter:player_tail}]", "any", kind="player", other=True),
     rule("player", "whoever {filter:player_does}", "any", kind="player"),

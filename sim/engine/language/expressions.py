@@ -39,9 +39,12 @@ class Expressions(Writer):
         self.vocabulary = vocabulary
         self.subject: Operand = YOU
         self.settled: dict[int, Operand] = {}  # what has been chosen or rolled for the step being written, by node
+        self.prompts: list[str] = []
         self._searched = 1
         # Only the pronouns that the program uses are kept track of.
-        used = [(node.op, node["kind"]) for node in program.walk() if node.op in ("that", "the_chosen", "that_many", "did")]
+        used = [
+            (node.op, node["kind"]) for node in program.walk() if node.op in ("that", "the_chosen", "that_many", "did")
+        ]
         self.pronouns = {key: self.register() for key in dict.fromkeys(used)}
         self.earlier: dict[tuple[str, str | None], Register] = {}  # those that the step being written moves on
 
@@ -79,7 +82,9 @@ class Expressions(Writer):
             case "that_many":
                 return self.compute(do.GREATER, self.pronoun(node), 0)
             case "half":
-                return self.compute(do.DIVIDE, self.compute(do.ADD, self.value(node["first"]), int(bool(node["up"]))), 2)
+                return self.compute(
+                    do.DIVIDE, self.compute(do.ADD, self.value(node["first"]), int(bool(node["up"]))), 2
+                )
             case op if op in _ARITHMETIC:
                 return self.compute(_ARITHMETIC[op], self.value(node["first"]), self.value(node["rest"]))
         result = self.register()
@@ -160,7 +165,9 @@ class Expressions(Writer):
             write(holds)
             self.jump(fails)
 
-    def quantified(self, nodes: Mapping[str, Node], write: Callable[[dict[str, Operand], Label], None], fails: Label) -> None:
+    def quantified(
+        self, nodes: Mapping[str, Node], write: Callable[[dict[str, Operand], Label], None], fails: Label
+    ) -> None:
         """Test something of these: of at least one thing, for "a ...", and of them all, for "each ..."."""
         if not nodes:
             write({}, fails)
@@ -183,7 +190,11 @@ class Expressions(Writer):
                 go_on(self.require(node, self.value(node), fails), fails)
 
     def _holds(self, function: Function, args: Node, fails: Label, *first: Operand) -> None:
-        self.quantified(args.parts, lambda values, label: self.emit(do.IF_EQUAL, self.call(function, values, *first), 0, label), fails)
+        self.quantified(
+            args.parts,
+            lambda values, label: self.emit(do.IF_EQUAL, self.call(function, values, *first), 0, label),
+            fails,
+        )
 
     def fits(self, node: Node, thing: Operand, fails: Label) -> None:
         with self.scope():
@@ -246,7 +257,11 @@ class Expressions(Writer):
                 case "compare":
                     self.within(self.value(node["amount"]), node["bound"], fails)
                 case "fits" if node["thing"].op in ("some", "each"):
-                    self.quantified({"it": node["thing"]}, lambda values, label: self.fits(node["filter"], values["it"], label), fails)
+                    self.quantified(
+                        {"it": node["thing"]},
+                        lambda values, label: self.fits(node["filter"], values["it"], label),
+                        fails,
+                    )
                 case "fits":
                     self._fits_one(node, fails)
                 case _:

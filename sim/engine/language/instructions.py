@@ -87,6 +87,11 @@ class Writer:
             return 2 * operand.word + 1 if isinstance(operand, Register) else 2 * operand
 
         return tuple(
-            (operation, to.word if to else FIRST_REGISTER, *(encoded(one, index) for one in operands), *[0] * (OPERANDS - len(operands)))
+            (
+                operation,
+                to.word if to else FIRST_REGISTER,
+                *(encoded(one, index) for one in operands),
+                *[0] * (OPERANDS - len(operands)),
+            )
             for index, (operation, to, operands) in enumerate(self._lines)
         )

@@ -5,8 +5,9 @@
 
 from typing import Any
 
-from ..chance import luck
-from ..state import NOBODY, apart, inline, is_out, may_use
+from ..compiler.inlining import apart, inline
+from ..rules.chance import luck
+from ..rules.state import NOBODY, is_out, may_use
 from . import instructions as do
 from . import machine as m
 from .machine import NONE

@@ -6,7 +6,23 @@ from typing import Any
 from .english import ONE, ZERO
 from .grammar import Rule, rule
 from .tree import Node
-from .words import Amount, Event, Kind, Modifier, Named, Order, Phrases, Property, Quantity, Remark, Test, Unit, Verb, Word, listed
+from .words import (
+    Amount,
+    Event,
+    Kind,
+    Modifier,
+    Named,
+    Order,
+    Phrases,
+    Property,
+    Quantity,
+    Remark,
+    Test,
+    Unit,
+    Verb,
+    Word,
+    listed,
+)
 
 # How many "any number" may be.
 ANY_NUMBER = Node("number", value=20)
@@ -43,7 +59,9 @@ def rules_for(word: Word) -> Iterator[Rule]:
                 yield rule(word.kind, f"({phrase}) {{things:{word.kind}_set}}", "ordered", word=word, kind=word.kind)
         case Event():
             for phrase in listed(word.phrases):
-                yield from _uses("event" if "{who}" in phrase or "{who:" in phrase else "happening", phrase, "event", word)
+                yield from _uses(
+                    "event" if "{who}" in phrase or "{who:" in phrase else "happening", phrase, "event", word
+                )
             yield from _uses("forbidden_thing", word.cannot, "forbid", word)
         case Modifier():
             for phrase in listed(word.phrases):
@@ -93,6 +111,9 @@ def _kind_rules(kind: Kind) -> Iterator[Rule]:
     yield rule("claim", f"{{thing:{name}}} {{filter:{does}}}", "fits")
     yield rule("claim", f"there is {{bound:how_many}} {things}", "there_are")
     yield rule("counted", things, "count")
+    yield rule("sentence", f"(it|that {noun}) (must|have to) be {{filter:{quality}}}", "proviso", kind=name)
+    barred = f"{{filter:{quality}}} [[,] (or|nor) {{second:{quality}}}]"
+    yield rule("sentence", f"((it|that {noun}) <cannot> be|not) {barred}", "proviso", kind=name, negated=True)
     if name == "player":
         yield rule(name, f"another {things} {choice}", "chosen", kind=name, other=True)
     if kind.names:

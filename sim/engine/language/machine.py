@@ -10,12 +10,15 @@ from typing import Any
 
 import numpy as np
 
-from ..limits import MAX_KINDS, MAX_SEATS
-from ..records import Ints, Span, array, fields, layout, offset_of
-from ..state import CUT_OFF, NOBODY, apart, inline, keep_going
+from ..compiler.inlining import apart, inline
+from ..rules.state import CUT_OFF, NOBODY
+from ..rules.turns import keep_going
+from ..schema.fields import Ints, Span, array
+from ..schema.limits import MAX_KINDS, MAX_SEATS
+from ..schema.records import fields, layout, offset_of
 
 NONE = -1  # no thing: there was none to choose, or to find
-MAX_INSTRUCTIONS = 2**17
+MAX_INSTRUCTIONS = 2**16
 MAX_OPTIONS = 4096
 MAX_LASTING = 256
 MAX_FRAME = 48
@@ -65,6 +68,7 @@ class Programs:
     answer: Ints = array(MAX_KINDS)  # the program that tells whether it answers an event
     # A bit for each event that it answers only if it happens to its holder, and above those, for each other.
     answers: Ints = array(MAX_KINDS)
+    prompts: Ints = array(2**15)  # the bytes of what each card asks, for a person who plays
     code: Ints = array(MAX_INSTRUCTIONS, FIRST_OPERAND + OPERANDS)
 
 
@@ -169,7 +173,9 @@ def count_step(state: Any, card: int) -> None:
 def looping_cards(state: Any) -> list[int]:
     """In plain Python: the rows of the cards that ran last, if cards kept this game from ending."""
     trail = int(state.script.older_trail) << 48 | int(state.script.trail)
-    return sorted({(trail >> 16 * back & 0xFFFF) - 1 for back in range(_TRAIL)} - {NONE}) if state.script.endless else []
+    return (
+        sorted({(trail >> 16 * back & 0xFFFF) - 1 for back in range(_TRAIL)} - {NONE}) if state.script.endless else []
+    )
 
 
 @inline

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
-from ..errors import GameError
+from ..schema.errors import GameError
 
 _PIECE = re.compile(r"\{[^}]*\}|<\w+>|\\.|#\w+|'s|[\w']+~?|\S")
 _USUAL_TYPES = {"who": "player", "whom": "player"}

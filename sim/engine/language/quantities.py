@@ -12,6 +12,12 @@ def verbs_for(quantity: Quantity) -> list[Verb]:
     if change is None:
         return []
 
+    def change_both(state: Any, design: Any, who: int, whom: int, amount: int) -> None:
+        change(state, design, who, -amount)
+        change(state, design, whom, amount)
+
+    transfer = quantity.transfer or change_both
+
     def gain(state: Any, design: Any, who: int, amount: int, most: int = NO_LIMIT) -> None:
         change(state, design, who, max(0, min(amount, most - value(state, design, who))))
 
@@ -26,8 +32,7 @@ def verbs_for(quantity: Quantity) -> list[Verb]:
 
     def give(state: Any, design: Any, who: int, whom: int, amount: int) -> int:
         moved: int = min(amount, value(state, design, who)) if who != whom else 0
-        change(state, design, who, -moved)
-        change(state, design, whom, moved)
+        transfer(state, design, who, whom, moved)
         return moved
 
     def steal(state: Any, design: Any, who: int, whom: int, amount: int) -> int:
@@ -48,8 +53,8 @@ def verbs_for(quantity: Quantity) -> list[Verb]:
     ]
     settings = [f"set~ {owned} to {{amount}}", f"{owned} become {{amount}}"]
     verbs = [
-        Verb(gains, gain),
-        Verb(losses, lose, affords=has),
+        Verb(gains, gain, permanent=quantity.permanent),
+        Verb(losses, lose, affords=has, permanent=quantity.permanent),
         Verb(f"(pay~|spend) {some} [to the (bank|supply)]", lose, affords=has),
         Verb(settings if quantity.shared else [f"now have~ exactly {some}", *settings], set_to),
     ]

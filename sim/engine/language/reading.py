@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
-from ..errors import InputError
+from ..schema.errors import InputError
 from .assembler import BLANK, Code, assemble
 from .cards import LASTING, finished, program_of
 from .machine import MAX_INSTRUCTIONS
@@ -30,7 +30,11 @@ class Problem:
 
     def __str__(self) -> str:
         place = f'at "{self.word}" (character {self.position + 1}): ' if self.word else ""
-        advice = " Nearest that can be read: " + " or ".join(f'"{one}"' for one in self.suggestions) if self.suggestions else ""
+        advice = (
+            " Nearest that can be read: " + " or ".join(f'"{one}"' for one in self.suggestions)
+            if self.suggestions
+            else ""
+        )
         return place + self.message + advice
 
 
@@ -95,10 +99,15 @@ def parsed(vocabulary: "Vocabulary", tokens: Sequence[Token], start: str = "sent
         token = tokens[node.at]
         if node.op == "hole" or token.word == COLUMN:
             return Node("hole" if node.op == "hole" else "column", token, name=token.value)
-        return Node("die", token, sides=token.value) if token.word == DIE else Node("number", replace(token, word=_OWN), value=token.value)
+        return (
+            Node("die", token, sides=token.value)
+            if token.word == DIE
+            else Node("number", replace(token, word=_OWN), value=token.value)
+        )
 
     if len(tokens) > MAX_WORDS:
         raise Refusal(tokens[MAX_WORDS], f"A sentence can have at most {MAX_WORDS} words and marks.")
+    tokens = _with_names(vocabulary, tokens)
     trees = vocabulary.grammar.parse(tokens, start)
     if not trees:
         index = vocabulary.grammar.first_misfit(tokens, start)
@@ -107,6 +116,19 @@ def parsed(vocabulary: "Vocabulary", tokens: Sequence[Token], start: str = "sent
         known = tokens[index].word in vocabulary.grammar.words
         raise _NotParsed(tokens[index], "This word is not understood here." if known else "This word is not known.")
     return [tree.rebuilt(placed) for tree in trees]
+
+
+def _with_names(vocabulary: "Vocabulary", tokens: Sequence[Token]) -> list[Token]:
+    """Where a board has a space called D4, that is a die only in "a d4" and "roll d4"."""
+    words = ["", *(token.word for token in tokens)]
+    return [
+        replace(token, word=f"d{token.value}")
+        if token.word == DIE
+        and f"d{token.value}" in vocabulary.grammar.words
+        and before not in ("a", "one", "roll", "throw")
+        else token
+        for before, token in zip(words, tokens, strict=False)
+    ]
 
 
 _OWN = "#written"  # marks the token of a number that is the text's own, and no idiom's
@@ -144,7 +166,7 @@ class _Reader:
     def is_understood(self, sentence: str) -> bool:
         try:
             (tokens,) = cut(sentence, {}).sentences
-            return bool(self.vocabulary.grammar.parse(tokens) and self.understand(tokens))
+            return bool(self.vocabulary.grammar.parse(_with_names(self.vocabulary, tokens)) and self.understand(tokens))
         except (Refusal, ValueError):
             return False
 
@@ -153,7 +175,9 @@ class _Reader:
         if not isinstance(refusal, _NotParsed):
             return problem
         suggestions = nearest(self.vocabulary, self.text, tokens, refusal.at, self.is_understood)
-        return replace(problem, message=f"{problem.message} Put what is only flavour between *asterisks*.", suggestions=suggestions)
+        return replace(
+            problem, message=f"{problem.message} Put what is only flavour between *asterisks*.", suggestions=suggestions
+        )
 
 
 def read(vocabulary: "Vocabulary", text: str, held: bool, columns: Sequence[tuple[str, Any]]) -> Reading:
@@ -191,25 +215,43 @@ def _read(reader: _Reader) -> Reading:
     if problems:
         return _unread(text, problems)
     program = finished(reader.program(), passage.sentences[-1][-1] if passage.sentences else None)
-    if program["answers"] and program["body"]["steps"] == () and len(reader.sentences) == 1 and not reader.sentences[0]["body"]:
+    if (
+        program["answers"]
+        and program["body"]["steps"] == ()
+        and len(reader.sentences) == 1
+        and not reader.sentences[0]["body"]
+    ):
         raise Refusal(passage.sentences[-1][-1], "This says when the card is played, but not what it does.")
-    written = {node.at for tree in reader.sentences for node in tree.walk() if node.op == "number" and node.at.word == _OWN}
+    written = {
+        node.at for tree in reader.sentences for node in tree.walk() if node.op == "number" and node.at.word == _OWN
+    }
     numbers = tuple(Number(token.value, token.start, token.end) for token in sorted(written, key=lambda one: one.start))
     flavour = f" *Not played: {' '.join(passage.flavour)}*" if passage.flavour else ""
-    return Reading(text, numbers, (), program, vocabulary.wording.card(program) + flavour, assemble(program, vocabulary))
+    return Reading(
+        text, numbers, (), program, vocabulary.wording.card(program) + flavour, assemble(program, vocabulary)
+    )
 
 
 def load(programs: Any, readings: Sequence[Reading | None], keys: Sequence[int]) -> None:
     """In `prepare`: write each row's program into a design. A row with no reading, or an unread one, does nothing."""
     placed: dict[Code, int] = {}
     end = 0
+    wording = [reading.code.prompts.encode() if reading and reading.code else b"" for reading in readings]
+    prompts = b"\0".join(wording)[: programs.prompts.nbytes]
+    programs.prompts.view("B")[: len(prompts)] = list(prompts)
     for row, reading in enumerate(readings):
         code = reading.code if reading and reading.code else BLANK
         if code not in placed:
             placed[code], end = end, end + len(code.table)
             if end > MAX_INSTRUCTIONS:
-                raise InputError("The cards' texts are too long, taken together. Shorten them, or use fewer kinds of card.")
+                raise InputError(
+                    "The cards' texts are too long, taken together. Shorten them, or use fewer kinds of card."
+                )
             programs.code[placed[code] : end] = code.table
         start = placed[code]
-        programs.entry[row], programs.usable[row], programs.answer[row] = start, start + code.usable, start + code.answer
+        programs.entry[row], programs.usable[row], programs.answer[row] = (
+            start,
+            start + code.usable,
+            start + code.answer,
+        )
         programs.frame[row], programs.answers[row], programs.key[row] = code.frame, code.answers, keys[row]

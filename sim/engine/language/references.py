@@ -4,9 +4,10 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
-from ..errors import did_you_mean
-from ..params import key_of
-from .machine import FIRST_DETAIL, YOU as WHO
+from ..schema.errors import did_you_mean
+from ..schema.params import key_of
+from .machine import FIRST_DETAIL
+from .machine import YOU as WHO
 from .seats import OTHER, THE_OPPONENT
 from .tokens import MAX_NUMBER
 from .tree import SUBJECT, YOU, Node, Refusal
@@ -31,7 +32,7 @@ def leaves_a_pronoun(node: Node) -> bool:
 
 
 def event_bindings(event: Node) -> dict[str, tuple[int | None, bool]]:
-    """For each kind of pronoun: the word of the event's frame that it means, if just one, and whether that was named."""
+    """For each kind of pronoun: the word of the event's frame that it means, if just one, and if that was named."""
     places = [("player", WHO, event["who"])] if event["who"] else []
     for index, (name, kind) in enumerate(event["word"].details.items()):
         places.append((kind, FIRST_DETAIL + index, event["args"][name]))
@@ -128,7 +129,7 @@ class References:
             if role == AS_SUBJECT and set(things["filters"]) <= {IS_OTHER}:
                 raise Refusal(at, 'This could mean one or all. Write "a player of your choice" or "each player".')
         if op == "no":
-            raise Refusal(at, "This can stand only at the start of a condition, or before \"may\".")
+            raise Refusal(at, 'This can stand only at the start of a condition, or before "may".')
         if role == IN_EVENT and op == "each":
             op = "some"
         if role in (IN_TEST, IN_EVENT) and op in ("some", "each"):
@@ -169,7 +170,9 @@ class References:
                 return inner["filter"] if inner.op == "lacking" else node.but(filter=inner)
             case "among":
                 names = [one for one in node["names"].walk() if one.op == "name"]
-                return Node("among", node.at, of=names[0]["kind"], values=tuple(sorted({one["value"] for one in names})))
+                return Node(
+                    "among", node.at, of=names[0]["kind"], values=tuple(sorted({one["value"] for one in names}))
+                )
             case "has":
                 bound = node["bound"] or Node("bound", low=node["low"], high=node["high"])
                 return Node("has", node.at, word=node["word"], bound=self.bound(bound))
@@ -229,7 +232,9 @@ class References:
         if name not in columns:
             raise Refusal(node.at, f'There is no column "{node["name"]}".{did_you_mean(name, columns)}')
         if not isinstance(columns[name], int) or not 0 <= columns[name] <= MAX_NUMBER:
-            raise Refusal(node.at, f'The column "{name}" must hold a whole number from 0 to {MAX_NUMBER:,} in this row.')
+            raise Refusal(
+                node.at, f'The column "{name}" must hold a whole number from 0 to {MAX_NUMBER:,} in this row.'
+            )
         return Node("column", node.at, name=name, value=int(columns[name]))
 
     def bound(self, node: Node) -> Node:
@@ -262,7 +267,14 @@ class References:
                 count = Node("count", at, things=self.things(node["things"]))
                 return Node("compare", at, amount=count, bound=self.bound(node["bound"]))
             case "came_up":
-                return self.test(Node("fits", at, thing=Node("pronoun", at, **node["thing"].parts), filter=Node("among", at, names=node["names"])))
+                return self.test(
+                    Node(
+                        "fits",
+                        at,
+                        thing=Node("pronoun", at, **node["thing"].parts),
+                        filter=Node("among", at, names=node["names"]),
+                    )
+                )
             case "fits" if node["thing"].op == "no":
                 return negated(self.test(node.but(thing=Node("some", at, **node["thing"].parts))))
             case "fits":
@@ -276,7 +288,9 @@ class References:
 
     def mention(self, direct: list[Node], whole: Node) -> None:
         """After a verb or test, each pronoun means the one new thing of its kind that was named, if there was one."""
-        everything = [node for node in whole.walk() if node["kind"] and node.op not in ("things", "you", "subject", "name")]
+        everything = [
+            node for node in whole.walk() if node["kind"] and node.op not in ("things", "you", "subject", "name")
+        ]
         for kind in {node["kind"] for node in everything}:
             named = {node for node in everything if node["kind"] == kind}
             kept = [node for node in named if node in direct or node.op in ("chosen", "random")]

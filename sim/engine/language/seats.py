@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from .. import hooks
-from ..state import is_out
+from ..rules import hooks
+from ..rules.state import is_out
 from .machine import NONE, TARGETED, TURN_ENDS, TURN_STARTS
 from .words import Amount, Event, Idiom, Kind, Named, Property, Test, Word
 
@@ -105,12 +105,20 @@ PLAYER = Kind("player", count=seat_count, question="Which player?")
 OTHER = Property("player", is_other)
 LEADER = Named(
     "player",
-    ["the leader", "the (leading|first place) player", "the player (in the lead|in first [place]|in front|farthest ahead)"],
+    [
+        "the leader",
+        "the (leading|first place) player",
+        "the player (in the lead|in first [place]|in front|farthest ahead)",
+    ],
     leader,
 )
 LAST = Named(
     "player",
-    ["the player in last place", "the (last|last place|trailing) player", "the player (in last|farthest (behind|back))"],
+    [
+        "the player in last place",
+        "the (last|last place|trailing) player",
+        "the player (in last|farthest (behind|back))",
+    ],
     last,
 )
 THE_OPPONENT = Named("player", (), the_opponent)
@@ -131,7 +139,10 @@ IS_TARGETED = Event(
     ],
     details={"by": "player"},
     cancellable=True,
-    cannot=["be targeted [by a card of {by:player}]", f"be ({_TARGETED} by|the target of) ([a|any] card|{{by:whose}} card)"],
+    cannot=[
+        "be targeted [by a card of {by:player}]",
+        f"be ({_TARGETED} by|the target of) ([a|any] card|{{by:whose}} card)",
+    ],
 )
 COIN = Kind("side", "side of a coin", names=["heads", "tails"])
 
@@ -145,10 +156,17 @@ SEAT_WORDS: list[Word] = [
     Named("player", ["the leading opponent", "the opponent (in the lead|farthest ahead)"], leading_opponent),
     Named(
         "player",
-        ["the nearest player ahead of {whom}", f"the [next|nearest|closest] player {_NEXT_TO} (ahead of|in front of) {{whom}}"],
+        [
+            "the nearest player ahead of {whom}",
+            f"the [next|nearest|closest] player {_NEXT_TO} (ahead of|in front of) {{whom}}",
+        ],
         just_ahead,
     ),
-    Named("player", ["the nearest player behind {whom}", f"the [next|nearest|closest] player {_NEXT_TO} behind {{whom}}"], just_behind),
+    Named(
+        "player",
+        ["the nearest player behind {whom}", f"the [next|nearest|closest] player {_NEXT_TO} behind {{whom}}"],
+        just_behind,
+    ),
     Named("player", "the (player|opponent|person) (to|on) {whose} left", on_the_left),
     Named("player", "the (player|opponent|person) (to|on) {whose} right", on_the_right),
     Named("player", "the (active player|current player|player whose turn it is)", whose_turn),
@@ -161,9 +179,16 @@ SEAT_WORDS: list[Word] = [
     Property(
         "player",
         is_first,
-        does=["is~ first or tied for first", "is (first|the leader|leading|winning|in the lead|in first [place]|in front)"],
+        does=[
+            "is~ first or tied for first",
+            "is (first|the leader|leading|winning|in the lead|in first [place]|in front)",
+        ],
     ),
-    Property("player", is_last, does=["is~ last or tied for last", "is (last|in last [place]|the last player|farthest behind)"]),
+    Property(
+        "player",
+        is_last,
+        does=["is~ last or tied for last", "is (last|in last [place]|the last player|farthest behind)"],
+    ),
     Test("it is {whose} turn", is_turn_of),
     Amount("the number of seats", seat_count),
     COIN,

@@ -31,7 +31,7 @@ def nearest(
 
 def _mendings(vocabulary: "Vocabulary", text: str, tokens: Sequence[Token], misfit: Token) -> Iterator[str]:
     """The sentence with a word spelt otherwise, with its end or its start as flavour, or without a word."""
-    start, end, index = tokens[0].start, tokens[-1].end, tokens.index(misfit)
+    start, end, index = tokens[0].start, tokens[-1].end, [token.start for token in tokens].index(misfit.start)
     before, after = text[start : misfit.start], text[misfit.end : end]
     if misfit.word not in vocabulary.grammar.words:
         for word in difflib.get_close_matches(misfit.word[:40], sorted(vocabulary.grammar.words), n=3, cutoff=0.75):

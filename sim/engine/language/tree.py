@@ -1,6 +1,7 @@
 """The tree that a text is parsed into, and the refusal that any stage of reading may raise."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any
 
 
@@ -24,6 +25,9 @@ class Node:
 
     def __hash__(self) -> int:
         return self._hash
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return partial(Node, self.op, **self.parts), ()  # its hash holds only in this process
 
     def __repr__(self) -> str:
         return f"{self.op}({', '.join(f'{name}={part!r}' for name, part in self.parts.items())})"

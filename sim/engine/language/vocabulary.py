@@ -5,8 +5,8 @@ from copy import copy
 from functools import cache, cached_property, lru_cache
 from typing import Any
 
-from ..errors import GameError, did_you_mean
-from . import binding, english
+from ..schema.errors import GameError, did_you_mean
+from . import binding, english, prompts
 from .definitions import Definition, defined, definition_rules, idiom_rules
 from .grammar import Grammar, Rule, rule
 from .lexicon import rules_for
@@ -16,9 +16,22 @@ from .quantities import verbs_for
 from .reading import Reading, read
 from .seats import SEAT_WORDS
 from .wording import Wording
-from .words import Event, Function, Idiom, Kind, Modifier, Property, Quantity, Unit, Verb, Word, listed, parameters
+from .words import (
+    PHRASE_FIELDS,
+    Event,
+    Function,
+    Idiom,
+    Kind,
+    Modifier,
+    Property,
+    Quantity,
+    Unit,
+    Verb,
+    Word,
+    listed,
+    parameters,
+)
 
-_PHRASES = ("phrases", "each", "before", "after", "does", "noun", "cannot")
 _FUNCTIONS = ("does", "can", "affords", "value", "holds", "which", "nth", "count", "exists")
 _AMOUNTS = ("amount", "term", "plain")
 _ALWAYS_KNOWN = ("who", "you", "this")
@@ -38,7 +51,9 @@ class Vocabulary:
     ) -> None:
         """With `two_players`, "an opponent" and "they" can only be one player, and nobody is asked which."""
         quantities = [word for word in words if isinstance(word, Quantity)]
-        implied = [Unit(one.name, one.noun) for one in quantities if one.change] + [verb for one in quantities for verb in verbs_for(one)]
+        implied = [Unit(one.name, one.noun) for one in quantities if one.change] + [
+            verb for one in quantities for verb in verbs_for(one)
+        ]
         self.words = [*SEAT_WORDS, *words, *implied]
         self.kinds = {word.name: word for word in self.words if isinstance(word, Kind)}
         self.units = {word.name: word for word in self.words if isinstance(word, Unit)}
@@ -79,18 +94,28 @@ class Vocabulary:
         """`run` and `is_usable`, for the game's rules to call."""
         verbs = [word for word in self.words if isinstance(word, Verb)]
         events = [word for word in self.words if isinstance(word, Event)]
-        scope = binding.bound(call=binding.calling(self.functions, verbs), conclude=binding.concluding(events), **self._hooks)
+        scope = binding.bound(
+            call=binding.calling(self.functions, verbs), conclude=binding.concluding(events), **self._hooks
+        )
         return scope["run"], scope["is_usable"]
 
     def question(self, kind: str | None) -> int:
         """What `state.script.question` is while one of this kind is being chosen."""
         return WHICH_PLAYER + list(self.kinds).index(kind or "player")
 
+    def asking(self, state: Any, design: Any) -> tuple[int, str]:
+        """In plain Python: the card that asks the pending question, or NONE for an event, and the question in words."""
+        return prompts.asking(self, state, design)
+
+    def option_in_words(self, state: Any, design: Any, option: int) -> str | None:
+        """In plain Python: one of the pending question's options, or None for a card or a thing that has no name."""
+        return prompts.option_in_words(self, state, design, option)
+
     def is_amount(self, slot_type: str) -> bool:
         return slot_type in _AMOUNTS or slot_type in self.units
 
     def _phrases(self, word: Word) -> Iterator[str]:
-        for name in _PHRASES:
+        for name in PHRASE_FIELDS:
             if not callable(phrases := getattr(word, name, ())):
                 yield from listed(phrases)
 

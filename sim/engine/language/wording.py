@@ -62,6 +62,9 @@ class Wording:
             sentences.append("nothing happens")
         return " ".join(_tidy(sentence[0].upper() + sentence[1:]) + "." for sentence in sentences)
 
+    def sentence(self, step: Node) -> str:
+        return _tidy(self.step(step))
+
     def _parsed(self, phrase: str) -> Phrase:
         return parse_phrase(phrase, self.vocabulary.fragments)
 
@@ -92,7 +95,9 @@ class Wording:
         if kind in self.vocabulary.units:
             return self._measure(value, self.vocabulary.units[kind].noun)
         if self.vocabulary.is_amount(kind):
-            return self.amount(value) if kind == "amount" else self.term(value) if kind == "term" else self.number(value)
+            return (
+                self.amount(value) if kind == "amount" else self.term(value) if kind == "term" else self.number(value)
+            )
         return self.whose(value) if kind == "whose" else self.inner(value, kind)
 
     def _measure(self, amount: Node, noun: str) -> str:
@@ -148,7 +153,11 @@ class Wording:
         else:
             text = f"{subject} {self.phrase(word.phrases, args, who != YOU)}"
         if step["duration"]:
-            text = f"{self.duration(step['duration'])}, {text}" if who == YOU else f"{text}, {self.duration(step['duration'])}"
+            text = (
+                f"{self.duration(step['duration'])}, {text}"
+                if who == YOU
+                else f"{text}, {self.duration(step['duration'])}"
+            )
         self._others = False
         return text
 
@@ -158,7 +167,9 @@ class Wording:
         if node.op == "rounds":
             return f"for {self.number(node['turns'])} rounds"
         whose, turns = self.whose(node["whose"]), node["turns"]
-        counted = "turn" if not turns or (turns.op == "number" and turns["value"] == 1) else f"{self.number(turns)} turns"
+        counted = (
+            "turn" if not turns or (turns.op == "number" and turns["value"] == 1) else f"{self.number(turns)} turns"
+        )
         start = {"until_start": "until the start of", "until_end": "until the end of", "during": "for"}[node.op]
         return f"{start} {whose} next {counted}"
 
@@ -217,7 +228,9 @@ class Wording:
         if node.op != "property" or not node["word"].before:
             return False
         types = {slot.name: slot.type for slot in slots_of(self._parsed(listed(node["word"].before)[0]))}
-        return all(_is_names(part) for name, part in node["args"].parts.items() if types.get(name, "").endswith("_name"))
+        return all(
+            _is_names(part) for name, part in node["args"].parts.items() if types.get(name, "").endswith("_name")
+        )
 
     def things(self, things: Node, plural: bool = False) -> str:
         filters, noun = things["filters"], self.vocabulary.kinds[things["kind"]].noun or "player"
@@ -267,7 +280,9 @@ class Wording:
     def test(self, node: Node) -> str:
         match node.op:
             case "both" | "either":
-                return f"{self._claim(node['first'])} {'and' if node.op == 'both' else 'or'} {self._claim(node['rest'])}"
+                return (
+                    f"{self._claim(node['first'])} {'and' if node.op == 'both' else 'or'} {self._claim(node['rest'])}"
+                )
             case "not":
                 return "you did not" if node["test"].op == "did" else f"it is not true that {self._claim(node['test'])}"
             case "did":

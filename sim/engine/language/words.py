@@ -15,6 +15,7 @@ from typing import Any
 
 Function = Callable[..., Any]
 Phrases = str | Sequence[str]
+PHRASE_FIELDS = ("phrases", "each", "before", "after", "does", "noun", "cannot")
 
 
 def listed(phrases: Phrases) -> tuple[str, ...]:
@@ -28,7 +29,22 @@ def parameters(function: Function) -> dict[str, Any]:
 
 
 class Word:
-    """Base of all that a vocabulary lists."""
+    """Base of all that a vocabulary lists. Two words are equal if they are worded alike."""
+
+    @cached_property
+    def _key(self) -> str:
+        wording = [getattr(self, name, "") for name in ("name", "kind", *PHRASE_FIELDS)]
+        return repr([type(self).__name__, *(listed(part) for part in wording if part and not callable(part))])
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Word) and self._key == other._key
+
+    def __hash__(self) -> int:
+        return hash(self._key)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A program goes to other processes without the game's functions, which they have already."""
+        return {name: None if callable(part) else part for name, part in vars(self).items()}
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,6 +87,7 @@ class Verb(Word):
     affords: Function | None = None  # whether it can be done in full, as "may" and "or" require
     repeats: str = ""  # an amount: `does` is called so many times, and what each sets off is resolved in between
     gives: str = ""  # the kind of thing that `does` returns, or "amount", for "it" and "that many"
+    permanent: bool = False  # what it changes stays changed, so "for the rest of the game" adds nothing
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,6 +100,8 @@ class Quantity(Word):
     change: Function | None = None  # (state, design, who, by), where `by` never takes it below 0
     _: KW_ONLY
     shared: bool = False  # the table's, so that `who` makes no difference
+    permanent: bool = False  # a level, such as income, rather than a stock: "permanently" adds nothing to a gain
+    transfer: Function | None = None  # (state, design, who, whom, amount), if it is more than two changes
 
 
 @dataclass(frozen=True, eq=False)
@@ -171,10 +190,6 @@ class Idiom(Word):
     means: str
     _: KW_ONLY
     type: str = "action"  # or "sentence", "test", "amount", "event", "player" or a kind
-
-    @cached_property
-    def name(self) -> str:
-        return listed(self.phrases)[0]
 
 
 @dataclass(frozen=True, eq=False)
