@@ -138,11 +138,8 @@ STEPS = [
     rule("deed", "{cost:action} to {body:deed}", "to"),
     rule("deed", "{body:action} {times:per}", "scaled"),
     rule("deed", "{body:deed} (\\( <max> {most:plain} \\)|, <max> {most:plain})", "capped"),
-    rule(
-        "deed",
-        "{body:deed} (\\( <min> {least:plain} \\)|, <min> {least:plain}|but (never|not) (less than|below) {least:plain})",
-        "capped",
-    ),
+    rule("deed", "{body:deed} (\\( <min> {least:plain} \\)|, <min> {least:plain})", "capped"),
+    rule("deed", "{body:deed} but (never|not) (less than|below) {least:plain}", "capped"),
     rule("deed", "{body:action} {times:plain} times", "repeat"),
     rule("deed", "{body:action} twice", "repeat", times=Node("number", value=2)),
     rule("clause", "{times:plain} times <pause> \\( {body:steps} \\)", "repeat"),

@@ -179,7 +179,7 @@ def _earley(rules: Iterable[lark.grammar.Rule], words: Sequence[str], start: str
         tree_class=None,
     )
     tokens = [lark.Token(word, word, start_pos=index) for index, word in enumerate(words)]
-    return parser.parse(SimpleNamespace(lex=lambda expected: tokens), start)
+    return parser.parse(SimpleNamespace(lex=lambda expected: tokens), start)  # type: ignore[no-untyped-call]
 
 
 class _Forest:

@@ -265,7 +265,8 @@ class Wording:
         if node.op == "has":
             return f"{have} {self.bound(node['bound'])} {nouns}"
         if node.op == "has_than":
-            return f"{have} {'more' if node['above'] else 'fewer'} {nouns} than {self.inner(node['above'] or node['below'])}"
+            other = self.inner(node["above"] or node["below"])
+            return f"{have} {'more' if node['above'] else 'fewer'} {nouns} than {other}"
         return f"{have} the {'fewest' if node['fewest'] else 'most'} {nouns}"
 
     def bound(self, node: Node) -> str:
