@@ -14,7 +14,7 @@ from .compiler.native import promise
 from .compiler.specialise import OURS, Specialiser
 from .loop.audit import ask_and_audit, verify_action, verify_state
 from .loop.job import JOB
-from .loop.playout import ask_the_bot, play_games, play_out, with_own_loop
+from .loop.playout import ask_the_bot, play_games, play_out, start_again_if_shortlisted, with_own_loop
 from .loop.search import ask_or_search
 from .loop.tries import best_of_shortlist, judge_by_progress, shortlist
 from .rules import hooks
@@ -113,6 +113,7 @@ def bindings(game: Game, mode: Mode) -> dict[Any, Any]:
             bound[hooks.progress] = _none_once_out(game.progress)
     if has_shortlists(game):
         bound |= {hooks.reconsider: best_of_shortlist, hooks.judge: game.judge or judge_by_progress}
+        bound[hooks.start_again] = start_again_if_shortlisted
     ask = ask_and_audit if mode.check else ask_the_bot
     decide = ask_or_search if mode.search else ask
     bound[hooks.seats] = _seats_between(*game.players)

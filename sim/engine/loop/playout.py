@@ -7,7 +7,7 @@ from ..compiler.inlining import apart, inline
 from ..compiler.native import copy_words, observe, publish, scramble
 from ..rules import chance, hooks
 from ..rules.game import Function
-from ..rules.state import GameDesign, GameState, Mind
+from ..rules.state import NOBODY, GameDesign, GameState, Mind
 from ..rules.turns import keep_going
 from ..schema.fields import Ints
 from ..schema.limits import MAX_SEATS
@@ -94,13 +94,19 @@ def asking(choose: Function) -> Function:
     def ask(job: Job, states: Sequence[GameState], design: GameDesign, bots: Sequence[Mind], buffers: object) -> Any:
         state = states[LIVE]
         # The mask changes no seat. It spares the test for an index that counts from the end.
-        usual = choose(state, design, bots[state.seat & MAX_SEATS - 1])
-        return hooks.reconsider(job, states, design, bots, usual)
+        return choose(state, design, bots[state.seat & MAX_SEATS - 1])
 
     return ask
 
 
-ask_the_bot = asking(hooks.choose)
+_ask_any_bot = asking(hooks.choose)
+
+
+@inline
+def ask_the_bot(
+    job: Job, states: Sequence[GameState], design: GameDesign, bots: Sequence[Mind], buffers: object
+) -> int:
+    return hooks.reconsider(job, states, design, bots, _ask_any_bot(job, states, design, bots, buffers))
 
 
 def with_own_loop(policy: int, choose: Function, otherwise: Function) -> Function:
@@ -111,10 +117,28 @@ def with_own_loop(policy: int, choose: Function, otherwise: Function) -> Functio
     def play(job: Job, states: Any, design: Any, bots: Any, buffers: Any, actions: Words, verified: bool) -> None:
         if job.policy == policy and not verified:
             own_loop(job, states, design, bots, buffers, actions, False)
-        else:
-            otherwise(job, states, design, bots, buffers, actions, verified)
+            if not hooks.start_again(job, states, bots, buffers):
+                return
+        otherwise(job, states, design, bots, buffers, actions, verified)
 
     return play
+
+
+@apart
+def start_again_if_shortlisted(
+    job: Job, states: Sequence[GameState], bots: Sequence[Mind], buffers: tuple[Words, Words]
+) -> bool:
+    """A table's own loop tries nothing, since even to ask at each decision would slow it.
+
+    So if a bot shortlisted an action there, that game and the rest of the batch are played in the general loop.
+    """
+    shortlisted = 0
+    for seat in range(hooks.seats(states[LIVE])):
+        shortlisted += bots[seat]._shortlisted
+    if shortlisted:
+        job.policy = NOBODY
+        seat_players(job, states[LIVE], states[FRESH], bots, observe(buffers[1], GAME))
+    return shortlisted > 0
 
 
 @inline

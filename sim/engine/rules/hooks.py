@@ -62,6 +62,12 @@ def reconsider(job: Any, states: Any, design: Any, bots: Any, usual: int) -> int
     return usual
 
 
+@inline
+def start_again(job: Any, states: Any, bots: Any, buffers: Any) -> bool:
+    """Whether the game that a table's own loop has just played must be played again. If so, it is reset."""
+    return False
+
+
 def ask(job: Any, states: Any, design: Any, bots: Any, buffers: Any) -> int:
     """Get a bot's own choice in the live game, audited in check mode."""
     raise NotImplementedError

@@ -9,6 +9,7 @@ from tabletune.analysis import replay, run
 from tabletune.sim import GameError
 from tabletune.sim.engine.kernel import Mode, uses
 from tabletune.sim.engine.loop.tries import best_of_shortlist
+from tabletune.sim.engine.simulator import SPOT_CHECKS
 from tabletune.sim.engine.stepper import Stepper
 
 WALK, WISH, TRIP, GAMBLE, DOOR = range(5)
@@ -110,6 +111,12 @@ def test_compiled_and_plain_games_agree_and_replay():
     for action in study.simulator().record(0)[1]:
         assert stepper.choice() == action
         stepper.step(action)
+
+
+def test_a_table_with_a_loop_of_its_own_still_has_its_actions_tried():
+    simulator = conjurer({"deals": 1}, wish=7, bots=["trier"]).simulator()
+    compiled, plain = (simulator.play(SPOT_CHECKS, 4, Mode(jit=jit), whole_rows=True) for jit in (True, False))
+    assert (compiled.rows == plain.rows).all()
 
 
 def test_a_game_whose_bots_shortlist_nothing_compiles_no_tries():

@@ -14,6 +14,7 @@ from tabletune.sim import (
     array,
     counter,
     end_turn,
+    inline,
     is_imagining,
     offer,
     param,
@@ -95,6 +96,7 @@ def judge(state, design, bot, seat):
     return float(state.score[seat] - state.score[1 - seat])
 
 
+@inline
 def trier(state, design, bot):
     if state.at_the_doors:
         for door in range(DOORS):
