@@ -1,6 +1,6 @@
 """What a metric is called in a game's own words, and what it is measured in."""
 
-from ..analysis.stats.metrics import is_fraction, metric_of
+from ..analysis.stats.metrics import BY_PLAYER, is_fraction, metric_of
 from ..analysis.study.study import Study
 from ..sim.engine.schema.params import key_of
 from .words import label_of, unit_of
@@ -16,6 +16,8 @@ def unit_name(metric: str, change: bool = False) -> str:
 
 def _counter(study: Study, metric: str) -> tuple[str, str] | None:
     """A counter's description, and the name of the card, item or space that it is kept for, if any."""
+    if (match := BY_PLAYER.fullmatch(metric)) and (whole := _counter(study, match[1])):
+        return f"{whole[0]} by {match[2]} {match[3]}", whole[1]
     family, _, rest = metric.partition(".")
     name, _, key = rest.partition(".")
     counter = study.game.counters.get(name) if family == "counters" else None

@@ -3,13 +3,19 @@
 from .engine.compiler.inlining import apart, inline
 from .engine.compiler.native import count_bits, lowest_bit, note, rotate_bits, scramble
 from .engine.loop.tries import is_imagining, shortlist
+from .engine.rules.actions import DECLINE, Action, offer_cards, pack, part_of, verb_of
 from .engine.rules.chance import bot_luck, bot_pick, luck, pick, roll
+from .engine.rules.choices import EACH_PLAYER, EACH_RIVAL, Choice, afterwards, ask, ask_card, ask_number, choice_asked
 from .engine.rules.game import Bot, Game, Inputs, Labels, choose_at_random
 from .engine.rules.knockouts import join_team, knock_out
+from .engine.rules.knowledge import known_card, look_at, reveal_card
+from .engine.rules.moving import buy_card, deal_card, may_buy, move_all, move_card, play_card
 from .engine.rules.piles import NO_CARD, Pile, discard, draw, draw_among, pile, put_back, reshuffle
 from .engine.rules.secrecy import Secret
+from .engine.rules.shuffling import shuffle_zone
 from .engine.rules.state import NOBODY, GameDesign, GameState, Mind, is_out, list_actions, may_use, offer, scratch
 from .engine.rules.turns import end_turn, finish, highest_score_wins, keep_going, pass_turn, win
+from .engine.rules.zones import Zone, Zones, card_at, copies_in, size_of, zone
 from .engine.schema.errors import GameError, InputError
 from .engine.schema.fields import Flags, Floats, Ints, Text, array, counter
 from .engine.schema.limits import MAX_SEATS
@@ -17,10 +23,15 @@ from .engine.schema.params import Param, column, key_of, param
 from .engine.schema.sheets import Deck, Row, Sheet, Table, name_hash, sheet
 
 __all__ = [
+    "DECLINE",
+    "EACH_PLAYER",
+    "EACH_RIVAL",
     "MAX_SEATS",
     "NOBODY",
     "NO_CARD",
+    "Action",
     "Bot",
+    "Choice",
     "Deck",
     "Flags",
     "Floats",
@@ -40,14 +51,25 @@ __all__ = [
     "Sheet",
     "Table",
     "Text",
+    "Zone",
+    "Zones",
+    "afterwards",
     "apart",
     "array",
+    "ask",
+    "ask_card",
+    "ask_number",
     "bot_luck",
     "bot_pick",
+    "buy_card",
+    "card_at",
+    "choice_asked",
     "choose_at_random",
     "column",
+    "copies_in",
     "count_bits",
     "counter",
+    "deal_card",
     "discard",
     "draw",
     "draw_among",
@@ -61,24 +83,38 @@ __all__ = [
     "keep_going",
     "key_of",
     "knock_out",
+    "known_card",
     "list_actions",
+    "look_at",
     "lowest_bit",
     "luck",
+    "may_buy",
     "may_use",
+    "move_all",
+    "move_card",
     "name_hash",
     "note",
     "offer",
+    "offer_cards",
+    "pack",
     "param",
+    "part_of",
     "pass_turn",
     "pick",
     "pile",
+    "play_card",
     "put_back",
     "reshuffle",
+    "reveal_card",
     "roll",
     "rotate_bits",
     "scramble",
     "scratch",
     "sheet",
     "shortlist",
+    "shuffle_zone",
+    "size_of",
+    "verb_of",
     "win",
+    "zone",
 ]

@@ -90,12 +90,14 @@ def check(
         rows, result = _rows(runner, study, count, check=True)
         results = [result, *(_rows(runner, table, count, check=True)[1] for table in tables[1:])]
         invariants = "every invariant held, " if study.game.invariant else ""
-        hidden = "what it cannot see was" if study.game.redeal else "the dice and piles to come were"
+        hidden = "what it cannot see was" if study.game.hides else "the dice and piles to come were"
         passed = [
             f"{count * len(tables):,} games at {len(tables)} tables: every action was legal, every index in range, "
             f"{invariants}and no rule looped for ever.",
             f"No bot changed the state, or chose differently when {hidden} redealt.",
         ]
+        if study.game.zones:
+            passed.append("No card was made or lost.")
         for number in range(min(count, 20)):
             alone = Plan([study.simulator()], runner.mode(check=True), keep_rows=True)
             why = "depends on the games played before it. Do the rules change the design?"
@@ -111,7 +113,8 @@ def check(
         )
     warnings = list(result.warnings)
     if not study.game.redeal and study.game.piles:
-        warnings.append("The game has no redeal(), so all but its piles counts as open: a bot may read any hand.")
+        hidden = "piles and zones" if study.game.zones else "piles"
+        warnings.append(f"The game has no redeal(), so all but its {hidden} counts as open: a bot may read any hand.")
     if unworded := sorted({event["event"] for event in told.events if "values" in event} - set(study.game.events)):
         warnings.append(f"`events` has no words for {', '.join(unworded)}, so replays show bare numbers, seats from 0.")
     return Checked(study, result, passed, [*warnings, *_defaults_out_of_range(study)])

@@ -6,6 +6,7 @@ import threading
 import traceback
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import partial
 from types import FrameType
 
 from ... import sim
@@ -74,9 +75,10 @@ def _decision(error: Exception, simulator: Simulator) -> str:
     text = f"\n  On turn {state.turns}, seat {state.seat + 1} was deciding, played by {player.name}"
     text += "." if is_in_the_engine(code.co_filename) else f" ({code.co_filename}, line {code.co_firstlineno})."
     if frames[-1].f_code is verify_action.__code__:
-        offered = [*map(str, state.actions[: state.offered].tolist())] or ["nothing"]
+        label = partial(simulator.game.label, labels=simulator.labels)
+        offered = [*map(label, state.actions[: state.offered].tolist())] or ["nothing"]
         shown = offered if len(offered) <= _ACTIONS_SHOWN else [*offered[:_ACTIONS_SHOWN], "..."]
-        text += f" It chose {loop['action']}, and legal() offers {', '.join(shown)}."
+        text += f" It chose {label(loop['action'])}, and legal() offers {', '.join(shown)}."
     return text
 
 

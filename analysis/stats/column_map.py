@@ -4,7 +4,7 @@ A column map is plain data and is stored with every tally, so stored results kee
 """
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from itertools import groupby
@@ -12,7 +12,7 @@ from itertools import groupby
 from ...sim.engine.loop import job as col
 from ...sim.engine.schema.params import key_of
 from ...sim.engine.simulator import Simulator
-from .metrics import METRICS, PERCENTILES, SOLE_WINS, SPREADS, TURNS_PLAYED, Metric, Subject
+from .metrics import BY_PLAYER, METRICS, PERCENTILES, SOLE_WINS, SPREADS, TURNS_PLAYED, Metric, Subject
 from .ratios import Ratio
 
 # With a metric's name: what that metric is where a shared win is a team's, and not a tie.
@@ -43,7 +43,7 @@ class ColumnMap:
     def metrics(self) -> tuple[str, ...]:
         """The standard figures, in the order of a table."""
         names = []
-        for name in (name for name in self.ratios if not name.startswith("_")):
+        for name in (name for name in self.ratios if not name.startswith("_") and not BY_PLAYER.fullmatch(name)):
             names.append(name)
             if name == "first_player_advantage":
                 names.append("seat_gap")
@@ -139,3 +139,14 @@ def _ratios(simulator: Simulator) -> Iterator[tuple[str, Ratio]]:
                     yield f"score.{seat + 1}.mean", Ratio(col.SCORES + seat, col.FINISHED)
     for name, counter in simulator.columns.counters.items():
         yield f"counters.{name}", Ratio(counter.column, counter.over)
+    if store := simulator.game.store:
+        yield from _card_counts(simulator, simulator.labels[store.sheet])
+
+
+def _card_counts(simulator: Simulator, cards: Sequence[str]) -> Iterator[tuple[str, Ratio]]:
+    seats_of = {f"seat.{seat + 1}": 1 for seat in range(simulator.players)}
+    seats_of |= {f"bot.{bot}": sum(player.name == bot for player in simulator.lineup) for bot in simulator.bots}
+    for count, start in simulator.columns.card_counts.items():
+        for block, (who, seats) in enumerate(seats_of.items(), 1):
+            for column, card in enumerate(cards, start + block * len(cards)):
+                yield f"counters.{count}.{key_of(card)}.{who}", Ratio(column, col.ONE, seats)

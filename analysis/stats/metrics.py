@@ -255,6 +255,8 @@ SINGLE = tuple(metric.name for metric in _TABLE if metric.kind == "one" and not 
 DRAMA = tuple(metric.name for metric in _TABLE if metric.drama)
 SPREADS = tuple(metric.name for metric in _TABLE if metric.kind == "spread")
 SPREAD = re.compile(rf"({'|'.join(SPREADS)}|score\.\d)\.(?:p(\d+(?:\.\d+)?)|over_(-?\d+(?:\.\d+)?))")
+# What zones count, for one seat or bot. These are metrics, but too many to be among the standard figures.
+BY_PLAYER = re.compile(r"(counters\.[^.]+\.[^.]+)\.(seat|bot)\.(.+)")
 
 
 def metric_of(name: str) -> Metric:
@@ -287,6 +289,9 @@ def metric_meanings(game: Game) -> dict[str, str]:
     meanings = {metric.name + _ENDINGS[metric.kind]: metric.meaning for metric in _public(game)}
     for name, counter in game.counters.items():
         meanings[f"counters.{name}.<name>" if counter.shape else f"counters.{name}"] = counter.meaning
+    for name in game.store.counts if game.store else ():
+        meanings[f"counters.{name}.<name>.seat.<seat>"] = f"{name.capitalize()} by one seat"
+        meanings[f"counters.{name}.<name>.bot.<bot>"] = f"{name.capitalize()} by one bot, per seat played"
     return meanings
 
 
@@ -311,6 +316,11 @@ def metric_names(game: Game, inputs: Inputs, bots: Iterable[str]) -> list[str]:
             names += [f"counters.{name}.{key_of(label)}" for label in game.labels.get(per) or inputs.names(per)]
         else:
             names.append(f"counters.{name}")
+    if game.store:
+        cards = [
+            f"counters.{name}.{key_of(card)}" for name in game.store.counts for card in inputs.names(game.store.sheet)
+        ]
+        names += [f"{card}.{by}{ending}" for card in cards for by in ("seat", "bot") for ending in endings[by]]
     return names
 
 

@@ -8,8 +8,9 @@ The functions are compiled, so they keep to numbers, arrays, loops and calls to 
 """
 
 from tabletune.sim import (  # noqa: I001
-    Bot, Deck, Flags, Game, GameDesign, GameState, InputError, Inputs, Ints, Mind, Pile, array, column, counter,
-    discard, draw, end_turn, highest_score_wins, keep_going, may_use, note, offer, param, pile, put_back, sheet,
+    Action, Bot, Choice, Deck, Flags, Game, GameDesign, GameState, InputError, Inputs, Ints, Mind, Zone, Zones,
+    afterwards, ask_card, column, counter, deal_card, end_turn, highest_score_wins, list_actions, note, offer_cards,
+    param, part_of, play_card, sheet, zone,
 )  # fmt: skip
 
 HAND = 3
@@ -37,11 +38,11 @@ class Design(GameDesign):
 class State(GameState):
     """One game in progress. GameState adds `seat` (who is to decide), `score`, `role` and more."""
 
-    deck: Pile = pile("cards")
-    hand: Ints = array(2, HAND)
-    # Results give the mean of each counter.
-    raids_stopped: int = counter("Raids stopped by a guard")
-    played: Ints = counter("Played", per="cards")
+    deck: Zone = zone("cards", seen_by="nobody", ordered=True, start="count", refill="discards")
+    discards: Zone = zone("cards", seen_by="all")
+    hand: Zones = zone("cards", seen_by="owner", each_seat=True)
+    at_stake: int  # in the raid that is under way
+    raids_stopped: int = counter("Raids stopped by a guard")  # results give the mean of each counter
 
 
 def prepare(design: Design, inputs: Inputs) -> None:
@@ -52,42 +53,51 @@ def prepare(design: Design, inputs: Inputs) -> None:
 
 def setup(state: State, design: Design) -> None:
     for seat in range(2):
-        for slot in range(HAND):
-            deal(state, seat, slot)
+        for _ in range(HAND):
+            deal_card(state, state.deck, state.hand[seat])
 
 
 def legal(state: State, design: Design) -> None:
-    """An action is a whole number. Here it is the slot in the hand to play from."""
-    for slot in range(HAND):
-        offer(state, slot)
+    offer_cards(state, PLAY, state.hand[state.seat])
 
 
-def apply(state: State, design: Design, slot: int) -> None:
-    seat, card = state.seat, state.hand[state.seat, slot]
+def apply(state: State, design: Design, action: int) -> None:
+    seat, card = state.seat, part_of(action, 0)
     state.score[seat] += earnings(state, design, card)
     note(state, "play", seat, card, state.score[seat])
+    spend(state, seat, card)
     if design.cards.raid[card] > 0:
-        raid(state, design, card)
-    spend(state, seat, slot)
+        state.at_stake = loot(state, design, card)
+        ask_card(state, GUARD, 1 - seat, state.hand[1 - seat])  # it is answered once this function has returned
+    afterwards(state, END)
+
+
+def is_guard(state: State, design: Design, rival: int, card: int) -> int:
+    return design.cards.guard[card]
+
+
+def stop_raid(state: State, design: Design, rival: int, card: int) -> None:
+    state.raids_stopped += 1
+    note(state, "guard", rival, card)
+    spend(state, rival, card)
+
+
+def suffer_raid(state: State, design: Design, rival: int) -> None:
+    state.score[rival] -= state.at_stake
+    state.score[state.turn] += state.at_stake
+    note(state, "raid", state.turn, state.at_stake)
+
+
+def close_turn(state: State, design: Design, seat: int, _: int) -> None:
     state.seconds += design.turn_time
     if seat == 1 and max(state.score[0], state.score[1]) >= design.goal:
         highest_score_wins(state)
     end_turn(state, design)
 
 
-def raid(state: State, design: Design, card: int) -> None:
-    rival = 1 - state.seat
-    for slot in range(HAND):
-        held = state.hand[rival, slot]
-        if design.cards.guard[held]:
-            state.raids_stopped += 1
-            note(state, "guard", rival, held)
-            spend(state, rival, slot)
-            return
-    taken = loot(state, design, card)
-    state.score[rival] -= taken
-    state.score[state.seat] += taken
-    note(state, "raid", state.seat, taken)
+PLAY = Action("play {card:cards}")
+GUARD = Choice("stop the raid with {card:cards}", stop_raid, allows=is_guard, otherwise=suffer_raid)
+END = Choice("end the turn", close_turn)
 
 
 def earnings(state: State, design: Design, card: int) -> int:
@@ -102,33 +112,14 @@ def loot(state: State, design: Design, card: int) -> int:
     return min(design.cards.raid[card] + extra, state.score[1 - state.seat])
 
 
-def spend(state: State, seat: int, slot: int) -> None:
-    state.played[state.hand[seat, slot]] += 1
-    discard(state.deck, state.hand[seat, slot])
-    deal(state, seat, slot)
-
-
-def deal(state: State, seat: int, slot: int) -> None:
-    card = draw(state, state.deck)  # an empty pile reshuffles its discards
-    # To measure what a card is worth, a report bars one player from it. That player draws another.
-    while not may_use(state, seat, card) and keep_going(state):
-        discard(state.deck, card)
-        card = draw(state, state.deck)
-    state.hand[seat, slot] = card
+def spend(state: State, seat: int, card: int) -> None:
+    play_card(state, state.hand[seat], state.discards, card)
+    deal_card(state, state.deck, state.hand[seat])
 
 
 def progress(state: State, design: Design, seat: int) -> float:
     """How near a seat is to winning, from 0 to 1. Lead changes and comebacks are measured by it."""
     return min(state.score[seat] / design.goal, 1.0)
-
-
-def redeal(state: State, design: Design, seat: int) -> None:
-    """Deal afresh what `seat` cannot see. The search bot plans with it, and `check` finds bots that peek."""
-    rival = 1 - seat
-    for slot in range(HAND):
-        put_back(state.deck, state.hand[rival, slot])
-    for slot in range(HAND):
-        state.hand[rival, slot] = draw(state, state.deck)
 
 
 class Tastes(Mind):
@@ -138,11 +129,11 @@ class Tastes(Mind):
 def greedy(state: State, design: Design, bot: Tastes) -> int:
     """Play the card that gains the most on the rival."""
     best, best_gain = 0, -1000.0
-    for slot in range(HAND):
-        card = state.hand[state.seat, slot]
+    for index in range(list_actions(state, design)):
+        card = part_of(state.actions[index], 0)
         gain = earnings(state, design, card) + 2 * loot(state, design, card) - bot.caution * design.cards.guard[card]
         if gain > best_gain:
-            best, best_gain = slot, gain
+            best, best_gain = state.actions[index], gain
     return best
 
 
@@ -158,7 +149,7 @@ GAME = Game(
     legal=legal,
     apply=apply,
     progress=progress,
-    redeal=redeal,
+    actions=[PLAY, GUARD, END],
     bots={"greedy": Bot(greedy, Tastes, about="Plays the card that gains the most at once.")},
     events={  # how a replay tells each note()
         "play": "{seat:seat} plays {card:cards}, and has {coins} coins",

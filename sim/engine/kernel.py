@@ -13,6 +13,7 @@ from .compiler.inlining import inline
 from .compiler.native import promise
 from .compiler.specialise import OURS, Specialiser
 from .loop.audit import ask_and_audit, verify_action, verify_state
+from .loop.derived import derived_bindings
 from .loop.job import JOB
 from .loop.playout import ask_the_bot, play_games, play_out, start_again_if_shortlisted, with_own_loop
 from .loop.search import ask_or_search
@@ -89,8 +90,8 @@ def _none_once_out(progress: Function) -> Function:
 @cache
 def has_knockouts(game: Game) -> bool:
     specialise = Specialiser({})
-    specialise(game.setup)
-    specialise(game.apply)
+    for function in game.rules:
+        specialise(function)
     return knock_out in specialise.copies
 
 
@@ -105,6 +106,7 @@ def has_shortlists(game: Game) -> bool:
 def bindings(game: Game, mode: Mode) -> dict[Any, Any]:
     """Which function takes the place of each hook."""
     bound = {getattr(hooks, step): getattr(game, step) for step in STEPS if getattr(game, step)}
+    bound |= derived_bindings(game)
     if not game.progress:
         bound |= {watch_lead: _skip, watch_half_way: _skip}
     if has_knockouts(game):
@@ -127,8 +129,7 @@ def bindings(game: Game, mode: Mode) -> dict[Any, Any]:
 
 
 def is_shipped(game: Game) -> bool:
-    functions = [*bindings(game, Mode()).values(), *game.policies]
-    return all(function.__module__.startswith(OURS) for function in functions)
+    return all(function.__module__.startswith(OURS) for function in game.functions)
 
 
 def uses(game: Game, helper: Function) -> bool:

@@ -12,7 +12,7 @@ from .compiler.specialise import Specialiser, digest_of, is_ours
 from .compiler.strict import WholeArray
 from .repeatable import CHANCE, refusing_chance
 from .rules.declarations import repeated
-from .rules.game import STEPS, Game, Inputs
+from .rules.game import Game, Inputs
 from .schema.errors import GameError
 from .schema.records import fields, params_of
 from .schema.views import blank, view
@@ -107,7 +107,7 @@ def _require_the_same_globals(game: Game) -> None:
     """Globals are compiled into the rules, once for all designs."""
     if game not in _GLOBALS:
         specialise = Specialiser({})
-        for function in (*(getattr(game, step) for step in STEPS), *game.policies):
+        for function in game.functions:
             specialise(function)
         _GLOBALS[game] = [(name, read, digest_of(read())) for name, read in specialise.globals_read]
     for name, read, digest in _GLOBALS[game]:

@@ -90,6 +90,10 @@ class Simulator:
         state._max_steps = values["max_turn_steps"]
         for number, (name, spec) in enumerate(self.game.piles.items()):
             spec.fill(getattr(state, name), getattr(self.design, spec.sheet), number)
+        if store := self.game.store:
+            store.fill(state, self.game.state_type, self.design)
+        if self.game.choices:
+            self.game.state_fields["_questions"].fill(state, self.labels, store)
         return state
 
     def _mind(self, player: Player) -> Any:
@@ -133,7 +137,9 @@ class Simulator:
         for name, spec in game.sheets.items():
             if spec.counted:
                 used[f"{name}.count"] = int(getattr(self.design, name).count.sum())
-        for name, declared in fields(game.state).items():
+        if game.store:
+            used |= game.store.starting_sizes(self.design)
+        for name, declared in game.state_fields.items():
             start = offset_of(game.state_type, name)
             for span in declared.spans(game.state_type[name], used):
                 counted_at = None if span.counted_at is None else start + span.counted_at

@@ -20,6 +20,7 @@ from .loop.rows import write_row
 from .rules import hooks
 from .rules.game import Game
 from .rules.secrecy import fields_of, fill_in
+from .rules.seat_view import SeatView, view_of
 from .rules.state import NEW_ROUND, list_actions
 from .rules.turns import keep_going
 from .schema.errors import GameError
@@ -81,6 +82,12 @@ class Stepper:
 
     def legal(self) -> list[int]:
         return [int(action) for action in self.state.actions[: self._list(self.state, self.design)]]
+
+    def label(self, action: int) -> str:
+        return self._simulator.game.label(int(action), self._simulator.labels)
+
+    def view(self, seat: int) -> SeatView:
+        return view_of(self._simulator.game, self.state, self._simulator.labels, seat)
 
     def choice(self) -> int:
         """What the deciding seat's bot would do."""

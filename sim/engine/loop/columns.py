@@ -45,11 +45,18 @@ class Columns:
 
         # Counters stand in the order that they have in the state, so that neighbours are copied as one.
         starts, self.spans = {}, []
-        each = {name: labels[str(c.shape[0])] if c.shape else [""] for name, c in game.counters.items()}
+        each = {name: labels[str(c.shape[0])] if c.shape else [""] for name, c in game.own_counters.items()}
         for name in sorted(each, key=lambda name: offset_of(game.state_type, name)):
             starts[name] = self.width
             self.spans.append((offset_of(game.state_type, name), len(each[name])))
             self.width += len(each[name])
+        # What zones count comes last: for each card, first in all, then by seat, then by bot.
+        self.card_counts: dict[str, int] = {}
+        if game.store:
+            for name in game.store.counts:
+                starts[name] = self.card_counts[name] = self.width
+                each[name] = labels[game.store.sheet]
+                self.width += (1 + players + bots) * len(labels[game.store.sheet])
         self.counters = {
             f"{name}.{key_of(label)}" if label else name: CounterColumn(
                 name, label, starts[name] + index, starts[counter.over] + index if counter.over else ONE

@@ -71,6 +71,7 @@ def write_row(job: Job, state: GameState, design: GameDesign, row: Words) -> Non
         for index in range(length):
             row[column + index] = word_of(state, start + index)
         column += length
+    hooks.count_cards(job, state, row, column)
 
 
 @inline

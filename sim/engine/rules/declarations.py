@@ -17,7 +17,9 @@ from ..schema.limits import MAX_GAMES, MAX_ROLES, MAX_SEATS, WORD
 from ..schema.params import Param, key_of, show
 from ..schema.records import fields
 from ..schema.sheets import SheetSpec
+from .card_declarations import check_actions, check_zones
 from .piles import PileSpec
+from .zones import ZoneSpec
 
 if TYPE_CHECKING:
     from .game import Game
@@ -49,11 +51,12 @@ _PLAIN_FUNCTIONS = {
     "describe": ("state", "design", "labels", "action"),
 }
 # What each kind of class may hold, besides numbers and arrays, and where the others belong.
-_HOLDS = {"state": (Counter, PileSpec), "design": (Param, SheetSpec), "bot": (Param,)}
+_HOLDS = {"state": (Counter, PileSpec, ZoneSpec), "design": (Param, SheetSpec), "bot": (Param,)}
 _BELONGS = {
     Param: "param() belongs in the design. Declare it there, and copy it into the state in setup().",
     Counter: "counter() belongs in the state, where each game has its own.",
     PileSpec: "pile() belongs in the state, where each game has its own.",
+    ZoneSpec: "zone() belongs in the state, where each game has its own.",
     SheetSpec: "sheet() belongs in the design.",
 }
 
@@ -78,6 +81,9 @@ def check_declarations(game: "Game") -> None:
         check_class(game.design, "design", game.capacities)
         check_class(game.state, "state", game.capacities)
         check_keys(game)
+        check_zones(game)
+        check_actions(game)
+        _check_choices(game)
         check_references(game)
 
 
@@ -239,6 +245,17 @@ def _check_search(game: "Game") -> None:
             known[name].validate(value, f"The search's {name}")
         except InputError as error:
             raise GameError(str(error)) from None
+
+
+def _check_choices(game: "Game") -> None:
+    for choice in game.choices:
+        for name, last in (("then", ("answer",)), ("allows", ("option",)), ("otherwise", ())):
+            if (function := getattr(choice, name)) is None and name != "then":
+                continue
+            what = f'In the choice "{choice.wording}", {name}'
+            require_arguments(function, ("state", "design", "seat", *last), what)
+            if not inspect.isfunction(getattr(function, "py_func", function)):
+                raise GameError(f"{what} must be a plain function, made with def.")
 
 
 def check_keys(game: "Game") -> None:

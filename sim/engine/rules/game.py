@@ -17,10 +17,14 @@ from ..schema.params import Param, Value, key_of
 from ..schema.records import fields, layout, params_of
 from ..schema.sheets import SheetSpec, Table
 from . import declarations, hooks
+from .actions import DECLINE, Action, label_of
 from .chance import bot_pick
+from .choices import Choice, QuestionsSpec
+from .moving import counts_made_by
 from .piles import PileSpec
 from .secrecy import Secret, check_secrets
 from .state import GameDesign, GameState, Mind, list_actions
+from .zones import StoreSpec, ZoneSpec
 
 Function = Callable[..., Any]
 Labels = Mapping[str, Sequence[str]]  # the names in each sheet and list of labels, by number
@@ -86,6 +90,7 @@ class Game:
     redeal: Function | None = None
     invariant: Function | None = None
     judge: Function | None = None
+    actions: Sequence[Action] = ()  # its named actions and choices
     bots: Mapping[str, Bot] = field(default_factory=dict)  # the first is the default
     players: tuple[int, int] = (2, 2)
     usual_players: int = 0
@@ -163,8 +168,51 @@ class Game:
         return _declared(self.state, PileSpec)
 
     @cached_property
-    def counters(self) -> dict[str, Counter]:
+    def zones(self) -> dict[str, ZoneSpec]:
+        return _declared(self.state, ZoneSpec)
+
+    @cached_property
+    def choices(self) -> list[Choice]:
+        return [action for action in self.actions if isinstance(action, Choice)]
+
+    @cached_property
+    def rules(self) -> list[Function]:
+        """The functions that change a game."""
+        resuming = [function for choice in self.choices for function in (choice.then, choice.otherwise)]
+        return [function for function in (self.setup, self.apply, *resuming) if function]
+
+    @cached_property
+    def functions(self) -> list[Function]:
+        """All of its own that a kernel is built from."""
+        given = (*(getattr(self, step) for step in STEPS), *(choice.allows for choice in self.choices))
+        return list(dict.fromkeys(function for function in (*given, *self.rules, *self.policies) if function))
+
+    @cached_property
+    def store(self) -> StoreSpec | None:
+        if not self.zones:
+            return None
+        counts = tuple(name for name in counts_made_by(self.rules) if name not in self.own_counters)
+        return StoreSpec(self.zones, self.players[1], counts)
+
+    @property
+    def hides(self) -> bool:
+        """Whether it has a redeal, its own or derived."""
+        return bool(self.redeal or self.zones or any(choice.secret for choice in self.choices))
+
+    def label(self, action: int, labels: Labels) -> str:
+        return label_of(action, (*self.actions, DECLINE), labels)
+
+    @cached_property
+    def own_counters(self) -> dict[str, Counter]:
         return _declared(self.state, Counter)
+
+    @cached_property
+    def counters(self) -> dict[str, Counter]:
+        """Its own, and then those of its zones whose names are free."""
+        found = dict(self.own_counters)
+        if self.store:
+            found |= {name: Counter((self.store.sheet,), meaning=name.capitalize()) for name in self.store.counts}
+        return found
 
     @property
     def timed(self) -> bool:
@@ -190,8 +238,18 @@ class Game:
         return lengths
 
     @cached_property
+    def state_fields(self) -> dict[str, Any]:
+        """Those that it declares, and the records that its zones and choices need."""
+        found = dict(fields(self.state))
+        if self.store:
+            found["_zones"] = self.store
+        if self.choices:
+            found["_questions"] = QuestionsSpec(self.choices)
+        return found
+
+    @cached_property
     def state_type(self) -> np.dtype[np.void]:
-        return layout(fields(self.state), self.capacities)
+        return layout(self.state_fields, self.capacities)
 
     @cached_property
     def design_type(self) -> np.dtype[np.void]:

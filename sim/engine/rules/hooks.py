@@ -41,6 +41,25 @@ def judge(state: Any, design: Any, bot: Any, seat: int) -> float:
     raise NotImplementedError
 
 
+def then(state: Any, design: Any, choice: int, seat: int, answer: int) -> bool:
+    """Carry out the answer to whichever of the game's choices this is."""
+    raise NotImplementedError
+
+
+def otherwise(state: Any, design: Any, choice: int, seat: int, answer: int) -> bool:
+    """Go on after that choice was declined, or had no option."""
+    raise NotImplementedError
+
+
+def allows(state: Any, design: Any, choice: int, seat: int, option: int) -> bool:
+    """Whether an option of that choice is open to a seat."""
+    raise NotImplementedError
+
+
+def count_cards(job: Any, state: Any, row: Any, start: int) -> None:
+    """End a game's row with what its zones counted."""
+
+
 def seats(state: Any) -> int:
     """`state.players`, in a form from which the compiler can tell the game's fewest and most."""
     return int(state.players)

@@ -1,0 +1,58 @@
+"""Faults in a game's zones, named actions and choices, found as its file loads."""
+
+from typing import TYPE_CHECKING
+
+from ..schema.errors import FieldError, GameError, did_you_mean
+from .actions import DECLINE, Action
+from .zones import MAX_ZONES, SEEN_BY, ZoneSpec
+
+if TYPE_CHECKING:
+    from .game import Game
+
+
+def check_actions(game: "Game") -> None:
+    if not isinstance(game.actions, list | tuple) or not all(isinstance(one, Action) for one in game.actions):
+        raise GameError("actions must be a list of those made with Action(...) or Choice(...), as in actions=[PLAY].")
+    kinds = ["seat", "roles", *game.labels, *(name for name, spec in game.sheets.items() if spec.named)]
+    taken: dict[int, Action] = {DECLINE: DECLINE} if game.choices else {}
+    for action in game.actions:
+        if action in taken:
+            raise GameError(f'The action "{action.wording}" clashes with "{taken[action].wording}". Reword one.')
+        taken[action] = action
+        for kind in action.parts.values():
+            if kind and kind not in kinds:
+                raise GameError(
+                    f'The action "{action.wording}" refers to "{kind}", but no sheet or list of labels has that name.'
+                    f"{did_you_mean(kind, kinds)}"
+                )
+
+
+def check_zones(game: "Game") -> None:
+    for name, spec in game.zones.items():
+        if fault := _fault_of_zone(game, name, spec):
+            raise FieldError(game.state, name, fault)
+    if sum(game.players[1] if spec.each_seat else 1 for spec in game.zones.values()) > MAX_ZONES:
+        raise GameError(f"A game has at most {MAX_ZONES} zones, counting each seat's.")
+
+
+def _fault_of_zone(game: "Game", name: str, spec: ZoneSpec) -> str:
+    # Reports bar seats from the rows of the first sheet.
+    first = next((sheet for sheet, its in game.sheets.items() if its.named), None)
+    if first is None or spec.sheet != first or not game.sheets[first].counted:
+        return f'holds "{spec.sheet}", but zones hold the cards of the design\'s first sheet, which must be a Deck.'
+    if spec.seen_by not in SEEN_BY:
+        return f'has seen_by="{spec.seen_by}", but that must be "all", "owner" or "nobody".'
+    if spec.seen_by == "owner" and not spec.each_seat:
+        return "is the table's, so it has no owner to be seen by. Give it each_seat=True, or another seen_by."
+    columns = game.sheets[first].columns.items()
+    counts = [header for header, its in columns if its.kind is int and its.repeats == 1 and not its.choices]
+    if spec.start and spec.start not in counts:
+        hint = did_you_mean(str(spec.start), counts)
+        return f'has start="{spec.start}", but that must name a column of whole numbers, such as "count".{hint}'
+    if spec.refill:
+        alike = [other for other, its in game.zones.items() if other != name and its.each_seat == spec.each_seat]
+        if spec.refill not in alike:
+            whose = "each seat's" if spec.each_seat else "the table's"
+            hint = did_you_mean(str(spec.refill), alike)
+            return f'has refill="{spec.refill}", but that must name another of {whose} zones.{hint}'
+    return ""
