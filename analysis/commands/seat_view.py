@@ -44,7 +44,7 @@ class SeatView:
     def __init__(self, simulator: Simulator, number: int, seat: int) -> None:
         self._game, self._labels, self._seat = simulator.game, simulator.labels, seat
         self._copy = Stepper(simulator, number)
-        self._hides = self._game.redeal is not None
+        self._hides = self._game.hides
         self.withholds_events = self._hides and self._game.secrets is None
         self.shows_every_field = not (self._hides or self._game.view or self._game.show)
 

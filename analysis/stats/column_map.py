@@ -43,13 +43,17 @@ class ColumnMap:
     def metrics(self) -> tuple[str, ...]:
         """The standard figures, in the order of a table."""
         names = []
-        for name in (name for name in self.ratios if not name.startswith("_") and not BY_PLAYER.fullmatch(name)):
+        for name in (name for name in self.ratios if not name.startswith("_") and not self._is_by_player(name)):
             names.append(name)
             if name == "first_player_advantage":
                 names.append("seat_gap")
             elif name.partition(".")[0] in SPREADS:
                 names += [name.removesuffix("mean") + percentile for percentile in PERCENTILES]
         return tuple(names)
+
+    def _is_by_player(self, name: str) -> bool:
+        match = BY_PLAYER.fullmatch(name)
+        return match is not None and match[1] in self.ratios
 
     @cached_property
     def for_teams(self) -> "ColumnMap":

@@ -256,7 +256,7 @@ DRAMA = tuple(metric.name for metric in _TABLE if metric.drama)
 SPREADS = tuple(metric.name for metric in _TABLE if metric.kind == "spread")
 SPREAD = re.compile(rf"({'|'.join(SPREADS)}|score\.\d)\.(?:p(\d+(?:\.\d+)?)|over_(-?\d+(?:\.\d+)?))")
 # What zones count, for one seat or bot. These are metrics, but too many to be among the standard figures.
-BY_PLAYER = re.compile(r"(counters\.[^.]+\.[^.]+)\.(seat|bot)\.(.+)")
+BY_PLAYER = re.compile(r"(counters\.[^.]+\..+)\.(seat|bot)\.(.+)")
 
 
 def metric_of(name: str) -> Metric:

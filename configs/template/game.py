@@ -151,6 +151,7 @@ GAME = Game(
     progress=progress,
     actions=[PLAY, GUARD, END],
     bots={"greedy": Bot(greedy, Tastes, about="Plays the card that gains the most at once.")},
+    secrets={},  # no event is hidden from any seat
     events={  # how a replay tells each note()
         "play": "{seat:seat} plays {card:cards}, and has {coins} coins",
         "raid": "{seat:seat} raids {coins} coins",

@@ -76,12 +76,29 @@ def _listed(result: Result, per: str, names: list[str]) -> Iterator[Block]:
     )
 
 
+def _by_player(result: Result) -> Iterator[Block]:
+    """What the game's zones counted for each seat, and for each bot if they differ."""
+    study, store = result.study, result.study.game.store
+    if store is None:
+        return
+    who = {f"seat.{seat}": f"Seat {seat}" for seat in range(1, study.players + 1)}
+    if len(bots := study.simulator().bots) > 1:
+        who |= {f"bot.{bot}": f"Each {bot}" for bot in bots}
+    for name in store.counts:
+        rows: Rows = [
+            [card, *(_cell(result, name, result[f"counters.{name}.{key_of(card)}.{one}"]) for one in who)]
+            for card in study.inputs.names(store.sheet)
+        ]
+        yield Table(f"{sentence(store.sheet)} {name} by each player", ["", *who.values()], rows, folded=True)
+
+
 def counters(result: Result) -> Iterator[Block]:
     groups = {per: names for per, names in _by_list(result).items() if per not in result.study.game.grids}
     for per, names in groups.items():
         yield from _listed(result, per, names) if per else _plain(result, names)
     if groups:
         yield Note("Counts are for all players together.")
+        yield from _by_player(result)
         per, (name, *_) = next(iter(groups.items()))
         means = list(_each(result, name, per).values()) if per else [result[f"counters.{name}"]]
         label = result.study.game.counters[name].meaning

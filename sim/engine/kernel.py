@@ -19,6 +19,7 @@ from .loop.playout import ask_the_bot, play_games, play_out, start_again_if_shor
 from .loop.search import ask_or_search
 from .loop.tries import best_of_shortlist, judge_by_progress, shortlist
 from .rules import hooks
+from .rules.card_declarations import check_use
 from .rules.game import STEPS, Function, Game
 from .rules.knockouts import knock_out
 from .rules.lead import watch_half_way, watch_lead
@@ -151,6 +152,7 @@ class Kernel:
         trusted = {verify_state: _skip, verify_action: _skip, hooks.seats: _seats_trusted(*game.players)}
         specialise = Specialiser(bindings(game, mode) | ({} if checked else trusted), wrap)
         self._entry = specialise(main)
+        check_use(game, specialise.copies)
         self.fingerprint = specialise.fingerprint
         self._play: Callable[..., int] = self._entry
         self._types = (JOB, game.design_type, game.state_type, game.mind_type)

@@ -19,8 +19,8 @@ from .loop.playout import seat_players
 from .loop.rows import write_row
 from .rules import hooks
 from .rules.game import Game
-from .rules.secrecy import fields_of, fill_in
 from .rules.seat_view import SeatView, view_of
+from .rules.secrecy import fields_of, fill_in
 from .rules.state import NEW_ROUND, list_actions
 from .rules.turns import keep_going
 from .schema.errors import GameError

@@ -15,7 +15,8 @@ from .zones import OWNER, Zone, card_at, index_of, size_of, store_of
 
 MAX_PARTS = 4
 _NAMED = 1 << 62
-_PART_BITS, _COUNT_BITS, _HASH_BITS = 42, 3, 17  # the parts share theirs equally
+_PART_BITS, _COUNT_BITS, _HASH_BITS = 42, 3, 17
+_BITS_EACH = tuple(_PART_BITS // max(count, 1) for count in range(1 << _COUNT_BITS))  # by the number of parts
 _NOT_GIVEN = -(1 << 62)
 
 
@@ -61,11 +62,10 @@ def _packed(value: int, index: int, count: int) -> int:
     assert (value != _NOT_GIVEN) == (index < count), "pack() takes an Action, then a value for each part of its wording"
     if index >= count:
         return 0
-    bits = _PART_BITS // count
-    assert value == int(value) and -(1 << bits - 1) <= value < 1 << bits - 1, (
-        "a part of an action is too large, or is no whole number"
-    )
-    return (int(value) & (1 << bits) - 1) << bits * index
+    bits = _BITS_EACH[count]
+    assert value == int(value) and abs(value) < 1 << bits - 1, "a part of an action is too large, or is no whole number"
+    # It is stored above 0, which is left for a part that was never filled in.
+    return int(value) + (1 << bits - 1) << bits * index
 
 
 @inline
@@ -89,9 +89,10 @@ def part_of(action: int, index: int) -> int:
     """A part of a packed action, counted from 0."""
     count = count_parts(action)
     assert 0 <= index < count, "part_of() was asked for a part that this action lacks. Test its verb_of() first"
-    bits = _PART_BITS // count
-    sign = 1 << bits - 1
-    return ((action >> bits * index & (1 << bits) - 1) ^ sign) - sign
+    bits = _BITS_EACH[count]
+    stored = action >> bits * index & (1 << bits) - 1
+    assert stored != 0, "an action was offered or chosen without its parts. Fill them in with pack()"
+    return stored - (1 << bits - 1)
 
 
 def is_first_copy(state: GameState, zone: Zone, depth: int) -> bool:

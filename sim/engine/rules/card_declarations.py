@@ -1,10 +1,13 @@
 """Faults in a game's zones, named actions and choices, found as its file loads."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Mapping
+from types import FunctionType
+from typing import TYPE_CHECKING, Any
 
 from ..schema.errors import FieldError, GameError, did_you_mean
 from .actions import DECLINE, Action
-from .zones import MAX_ZONES, SEEN_BY, ZoneSpec
+from .choices import questions_of
+from .zones import MAX_ZONES, SEEN_BY, ZoneSpec, store_of
 
 if TYPE_CHECKING:
     from .game import Game
@@ -25,6 +28,18 @@ def check_actions(game: "Game") -> None:
                     f'The action "{action.wording}" refers to "{kind}", but no sheet or list of labels has that name.'
                     f"{did_you_mean(kind, kinds)}"
                 )
+
+
+def check_use(game: "Game", copies: Mapping[Any, FunctionType]) -> None:
+    """`copies` are those of all the functions that a kernel reaches, each with only the globals that it reads."""
+    for copy in copies.values():
+        for value in copy.__globals__.values():
+            if isinstance(value, Action) and value not in (*game.actions, DECLINE):
+                raise GameError(f'The rules use the action "{value.wording}", but Game(actions=[...]) lacks it.')
+    if questions_of in copies and not game.choices:
+        raise GameError("The rules ask for choices, but Game(actions=[...]) lists no Choice.")
+    if store_of in copies and not game.zones:
+        raise GameError(f"The rules use zones, but {game.state.__name__} declares no zone(...).")
 
 
 def check_zones(game: "Game") -> None:

@@ -83,7 +83,9 @@ class QuestionsSpec:
         yield Span(offset_of(part, "stack"), MAX_QUESTIONS * (ANSWER + 1), reset=False)
 
     def fill(self, state: Any, labels: Mapping[str, Sequence[str]], store: StoreSpec | None) -> None:
-        kinds = {None: NO_PART, "": NUMBER, "seat": PLAYER, **({store.sheet: CARD} if store else {})}
+        kinds = {None: NO_PART, "": NUMBER, "seat": PLAYER}
+        if store:
+            kinds[store.sheet] = CARD
         state._questions.choices = len(self.choices)
         for index, choice in enumerate(self.choices):
             part = next(iter(choice.parts.values()), None)
@@ -119,13 +121,6 @@ def _push(state: GameState, index: int, seat: int, zone: int, low: int, high: in
     questions.count += 1
 
 
-@inline
-def _is_asked(state: GameState, who: int, seat: int) -> bool:
-    if who >= 0:
-        return seat == who
-    return not is_out(state, seat) and (who == EACH_PLAYER or seat != state.turn)
-
-
 def _ask(
     state: GameState, index: int, who: int, zone: int, stride: int, low: int, high: int, times: int, may: bool
 ) -> None:
@@ -133,9 +128,14 @@ def _ask(
     assert EACH_RIVAL <= who < state.players and who != NOBODY, (
         "a choice is asked of a seat at the table, of EACH_PLAYER or of EACH_RIVAL"
     )
-    for step in range(state.players):
+    if times <= 0:
+        return
+    if who >= 0:
+        _push(state, index, who, zone, low, high, times, may)
+        return
+    for step in range(1 if who == EACH_RIVAL else 0, state.players):
         seat = (state.turn + step) % state.players
-        if times > 0 and _is_asked(state, who, seat):
+        if not is_out(state, seat):
             _push(state, index, seat, zone + seat * stride, low, high, times, may)
 
 
@@ -168,7 +168,7 @@ def ask_card(state: GameState, choice: int, seat: int, zone: Zone, times: int = 
 def afterwards(state: GameState, choice: int) -> None:
     """Run the function of a choice that has no part, once the questions asked so far are settled."""
     assert count_parts(choice) == 0, "afterwards() needs a choice with no part"
-    ask(state, choice, state.turn)
+    _push(state, _number_of(questions_of(state), choice), state.turn, NO_ZONE, 0, 0, 1, False)
 
 
 def next_question(questions: Questions) -> int:

@@ -3,11 +3,11 @@
 from ..compiler.native import scramble
 from ..schema.limits import MAX_CARDS
 from .chance import REDEALS
-from .moving import NOWHERE, add, find
+from .moving import add
 from .piles import NO_CARD
 from .shuffling import shuffle_loose
 from .state import GameState
-from .zones import ORDERED, POOL, SEEN, SEEN_BITS, SIZE, VIEWERS, Store, Zone, index_of, store_of
+from .zones import NOWHERE, ORDERED, POOL, SEEN, SEEN_BITS, SIZE, VIEWERS, Store, Zone, find, index_of, store_of
 
 
 def look_at(state: GameState, seat: int, zone: Zone, cards: int = MAX_CARDS) -> None:

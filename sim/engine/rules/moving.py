@@ -18,6 +18,7 @@ from .zones import (
     COUNTS,
     DRAWN,
     NO_ZONE,
+    NOWHERE,
     ORDERED,
     OWNER,
     PLAYED,
@@ -29,19 +30,10 @@ from .zones import (
     VIEWERS,
     Store,
     Zone,
+    find,
     index_of,
     store_of,
 )
-
-NOWHERE = -1
-
-
-def find(store: Store, index: int, card: int) -> int:
-    """The place of a card's topmost copy, or NOWHERE."""
-    for place in range(store.facts[index, SIZE] - 1, -1, -1):
-        if store.cards[index, place] >> SEEN_BITS == card:
-            return place
-    return NOWHERE
 
 
 def add(store: Store, index: int, word: int) -> None:
@@ -228,5 +220,6 @@ def counts_made_by(rules: Iterable[Callable[..., Any]]) -> tuple[str, ...]:
     specialise = Specialiser({})
     for function in rules:
         specialise(function)
+    called: set[object] = set(specialise.copies)
     counting = zip(COUNTS, (buy_card, deal_card, play_card), strict=True)
-    return tuple(name for name, function in counting if function in specialise.copies)
+    return tuple(name for name, function in counting if function in called)

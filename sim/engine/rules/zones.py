@@ -24,7 +24,7 @@ Zones = Ints  # a zone for each seat
 
 SEEN_BY = ("all", "owner", "nobody")
 MAX_ZONES = 200  # with every seat's: each is a stretch of the state that a job must list
-NO_ZONE = -1
+NO_ZONE = NOWHERE = -1
 # Zones are numbered from here, so that a card or a seat in a zone's place is noticed.
 FIRST_ZONE = 10_000
 
@@ -191,10 +191,35 @@ def card_at(state: GameState, zone: Zone, depth: int) -> int:
     return store.cards[zone - FIRST_ZONE, size - 1 - depth] >> SEEN_BITS
 
 
+def _cards_from(store: Store, index: int, card: int) -> int:
+    """In a sorted zone: how many cards are of that row or a later one. A supply is too long to go through."""
+    low, high = 0, store.facts[index, SIZE]
+    while low < high:
+        middle = low + high >> 1
+        if store.cards[index, middle] >> SEEN_BITS >= card:
+            low = middle + 1
+        else:
+            high = middle
+    return low
+
+
+def find(store: Store, index: int, card: int) -> int:
+    """The place of a card's topmost copy, or NOWHERE."""
+    if not store.facts[index, ORDERED]:
+        place = _cards_from(store, index, card) - 1
+        return place if place >= 0 and store.cards[index, place] >> SEEN_BITS == card else NOWHERE
+    for place in range(store.facts[index, SIZE] - 1, -1, -1):
+        if store.cards[index, place] >> SEEN_BITS == card:
+            return place
+    return NOWHERE
+
+
 def copies_in(state: GameState, zone: Zone, card: int) -> int:
     """How many copies of a card a zone holds."""
     store = store_of(state)
     index, copies = index_of(store, zone), 0
+    if not store.facts[index, ORDERED]:
+        return _cards_from(store, index, card) - _cards_from(store, index, card + 1)
     for place in range(store.facts[index, SIZE]):
         copies += int(store.cards[index, place] >> SEEN_BITS == card)
     return copies

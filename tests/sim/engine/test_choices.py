@@ -64,13 +64,15 @@ def test_packing_gives_back_each_part_and_the_verb():
     for parts, most in ((1, 2**41), (2, 2**20), (3, 2**13), (4, 2**9)):
         verb = Action(" ".join(f"{{part{index}}}" for index in range(parts)))
         for _ in range(50):
-            values = [chance.choice([-most, -1, 0, most - 1, chance.randrange(most)]) for _ in range(parts)]
+            values = [chance.choice([1 - most, -1, 0, most - 1, chance.randrange(most)]) for _ in range(parts)]
             action = pack(verb, *values)
             assert (verb_of(action), [part_of(action, index) for index in range(parts)]) == (verb, values)
             assert action < 2**63
         for wrong in ([most] * parts, [0.5] * parts, [0] * (parts - 1)):
             with pytest.raises(AssertionError):
                 pack(verb, *wrong)
+        with pytest.raises(AssertionError, match="without its parts"):
+            part_of(verb, 0)
 
 
 def test_bare_numbers_stand_beside_named_actions(tmp_path):
@@ -186,6 +188,20 @@ def test_check_names_a_slip_in_asking(asking, line, message):
 def test_a_faulty_action_is_refused_as_the_game_loads(tmp_path, actions, message):
     with pytest.raises(InputError, match=message):
         study_of(tmp_path, "class State(GameState):\n    pass", f"actions={actions}")
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("offer(state, GO)", 'use the action "go", but'),
+        ("choice_asked(state)", "lists no Choice"),
+        ("size_of(state, 0)", "declares no zone"),
+    ],
+)
+def test_what_the_rules_use_must_be_declared(tmp_path, line, message):
+    rules = f'class State(GameState):\n    pass\nGO = Action("go")\ndef legal(state, design):\n    {line}'
+    with pytest.raises(InputError, match=message):
+        study_of(tmp_path, rules, "legal=legal")
 
 
 def test_a_game_may_have_secret_choices_and_no_zones(tmp_path):
