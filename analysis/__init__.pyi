@@ -2,10 +2,10 @@ from .commands.check import check as check
 from .commands.compare import Comparison as Comparison
 from .commands.compare import compare as compare
 from .commands.load_results import load_results as load_results
+from .commands.points import Sweep as Sweep
 from .commands.replay import Replay as Replay
 from .commands.replay import replay as replay
 from .commands.run import run as run
-from .commands.sweep import Sweep as Sweep
 from .commands.sweep import sweep as sweep
 from .commands.tournament import Tournament as Tournament
 from .commands.tournament import tournament as tournament

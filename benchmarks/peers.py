@@ -29,7 +29,8 @@ def openspiel_search() -> int:
     for _ in range(4):
         state = game.new_initial_state()
         while not state.is_terminal():
-            playouts += PLAYOUTS * (len(state.legal_actions()) > 1)
+            if len(state.legal_actions()) > 1:
+                playouts += PLAYOUTS
             state.apply_action(bot.step(state))
     return playouts
 

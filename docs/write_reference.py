@@ -18,9 +18,9 @@ keys that all games share. An *assumed* value is ours: the rulebook does not giv
 
 def table(headings: list[str], rows: Iterable[list[str]]) -> Iterator[str]:
     lines = list(rows)
-    for cells in [headings, ["---"] * len(headings), *lines] if lines else []:
-        yield f"| {' | '.join(cells)} |"
-    yield from [""] * bool(lines)
+    if lines:
+        yield from (f"| {' | '.join(cells)} |" for cells in [headings, ["---"] * len(headings), *lines])
+        yield ""
 
 
 def weight_rows(bots: dict[str, Any]) -> Iterator[list[str]]:
@@ -38,8 +38,9 @@ def section(name: str, shared_metrics: set[str]) -> Iterator[str]:
     players = f"{fewest} to {most} players, by default {study.players}" if fewest < most else f"{most} players"
     yield f"## {study.game.title}\n"
     yield f"`{name}`: {players}; {study.games:,} games of at most {study.values['max_rounds']:,} rounds.\n"
+    marks = {"assumed": "assumed"}
     keys = [
-        [f"`{key['key']}`", default_text(key), key["allowed"], key["meaning"], "assumed" * (key["origin"] == "assumed")]
+        [f"`{key['key']}`", default_text(key), key["allowed"], key["meaning"], marks.get(key["origin"], "")]
         for key in declared["keys"]
         if key["origin"] != "study" or "." in key["key"]
     ]

@@ -2,7 +2,7 @@
 
 from matplotlib.axes import Axes
 
-from ..analysis.commands.sweep import Sweep
+from ..analysis.commands.points import Sweep
 from ..analysis.results.result import Result
 from .pages.basics import distribution_chart, seats_chart
 from .pages.sweep import sweep_chart

@@ -14,6 +14,7 @@ from ..analysis.runner.loading import StudyLike, prepared
 from ..analysis.runner.runner import Options, Runner
 from ..analysis.storage.manifest import is_result_folder, stored_results
 from ..analysis.storage.ownership import OwnFiles
+from ..analysis.storage.unrecorded import SIGNATURE
 from ..analysis.storage.writing import file_name, make_folder
 from .findings.finding import Finding, worst_first
 from .pages.balance import balance_page
@@ -23,7 +24,7 @@ from .pages.replay import replay_page
 from .pages.sweep import sweep_page
 from .pages.tuning import tuning_page
 from .render.document import Document, Link
-from .render.rendering import SIGNATURE, as_html, as_markdown
+from .render.rendering import as_html, as_markdown
 
 Finished = Result | Sweep | Comparison | Tuning | BotFit
 Subject = StudyLike | Finished
@@ -85,8 +86,11 @@ def _command(subject: Study | Finished, effort: str, format: str, precision: flo
     """For a report made from Python; the command line gives its own words."""
     if not isinstance(subject, Study):
         return ""
-    flags = ["--effort", effort, *["--format", format] * (format != "html")]
-    flags += ["--precision", str(precision)] * (precision is not None)
+    flags = ["--effort", effort]
+    if format != "html":
+        flags += ["--format", format]
+    if precision is not None:
+        flags += ["--precision", str(precision)]
     return shlex.join(["tabletune", "report", *subject.recipe, *flags])
 
 
@@ -133,7 +137,7 @@ def write_report(
             missed |= (done.b if isinstance(done, Comparison) else done).missed
             page = replace(page_of(done), command=command or _command(one, effort, format, precision))
             pages[path.name] = page
-            home = [Link("All reports", index.name)] * (path != index)
+            home = [] if path == index else [Link("All reports", index.name)]
             _publish(replace(page, opening=[*page.opening, *home]), path)
     if len(pages) == 1:
         return Report(index, list(page.findings), missed)

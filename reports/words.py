@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Sequence
+from itertools import zip_longest
 from statistics import median_low
 
 from ..analysis.results.result import Result
@@ -168,14 +169,9 @@ def headline_metrics(result: Result) -> list[str]:
     return list(dict.fromkeys([*metrics, *study.targets.at(study.players)]))
 
 
-def columns(rows: Sequence[Sequence[str]], indent: str = "  ") -> list[str]:
-    """Rows of text, aligned for a terminal."""
-    from rich.cells import cell_len
+def columns(rows: Sequence[Sequence[str]]) -> list[str]:
+    """Rows of text, aligned for a terminal. Rich's own Table would wrap or cut the long ones."""
+    from rich.cells import cell_len, set_cell_size
 
-    widths = [
-        max(cell_len(row[n]) for row in rows if len(row) > n + 1) for n in range(max(map(len, rows), default=1) - 1)
-    ]
-    padded = [
-        [cell + " " * (width - cell_len(cell)) for cell, width in zip(row[:-1], widths, strict=False)] for row in rows
-    ]
-    return [(indent + "  ".join([*cells, row[-1]])).rstrip() for cells, row in zip(padded, rows, strict=True)]
+    widths = [max(map(cell_len, column)) for column in zip_longest(*rows, fillvalue="")]
+    return ["  ".join(["", *map(set_cell_size, row[:-1], widths), row[-1]]).rstrip() for row in rows]

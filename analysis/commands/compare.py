@@ -5,25 +5,24 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
 
-from ...sim.engine.schema.errors import GameError, InputError
+from ...sim.engine.schema.errors import InputError
 from ..inputs.toml import flatten
 from ..results.paired import Difference
 from ..results.result import Result, Timing, as_json
-from ..runner.loading import StudyLike, prepared
+from ..runner.loading import StudyLike, attempt, prepared
 from ..runner.precision import check_precision, fill
 from ..runner.request import Request
 from ..runner.resuming import runner_and_folder
 from ..runner.runner import Options
 from ..stats.estimates import Estimate
 from ..stats.metrics import SINGLE, SPREADS
+from ..storage.ledger import Ledger
 from ..storage.manifest import NOTHING_STORED
-from ..study.edits import Edit, edits_from_keys, find_edits
+from ..study.edits import edits_from_keys, find_edits
 from ..study.study import Study, at_players
 
 if TYPE_CHECKING:
     import pandas as pd
-
-    from ..storage.ledger import Ledger
 
 
 @dataclass(frozen=True)
@@ -115,21 +114,11 @@ class _Pairing:
     def __init__(self, a: Study, b: Study, keys: Sequence[str]) -> None:
         if not (a.source.files and b.source.files) and a.game is not b.game:
             raise InputError(f"{a.game.title} and {b.game.title} are different games, so their games cannot be paired.")
-        self.notes = [f"Both are played with A's seed, {a.seed}, so that their games pair."] * (a.seed != b.seed)
+        self.notes = [] if a.seed == b.seed else [f"Both are played with A's seed, {a.seed}, so that their games pair."]
         self.a, self.b = a, b.set({"seed": a.seed, "games": a.games})
         self.edits = edits_from_keys(a, self.b, keys) if keys else find_edits(a, self.b)
-        self.alone = [self._try(edit) for edit in self.edits] if len(self.edits) > 1 else []
+        self.alone = [attempt(edit.apply, a) for edit in self.edits] if len(self.edits) > 1 else []
         self.request = Request([a, self.b, *(study for study in self.alone if isinstance(study, Study))], a.games)
-
-    def _try(self, edit: Edit) -> Study | str:
-        try:
-            study = edit.apply(self.a)
-            study.simulator()
-        except GameError:
-            raise
-        except InputError as error:
-            return " ".join(error.problems)
-        return study
 
     @property
     def described(self) -> dict[str, Any]:
@@ -182,7 +171,7 @@ def compare(
         return _comparison(pairing.request, pairing.described, runner.timing)
 
 
-def stored_comparison(a: Study, b: Study, manifest: dict[str, Any], ledger: "Ledger") -> Comparison:
+def stored_comparison(a: Study, b: Study, manifest: dict[str, Any], ledger: Ledger) -> Comparison:
     """The edits are as the folder lists them: a later release might find them in another order."""
     design = manifest["designs"][-1] if manifest["designs"] else None
     totals = ledger.best(design["key"], design["games"]) if design else None

@@ -6,16 +6,16 @@ from pathlib import Path
 from ...sim.engine.schema.errors import InputError
 from ..results.result import Result
 from ..runner.loading import stored_study
+from ..storage.ledger import Ledger
 from ..storage.manifest import LEDGER, MANIFEST, NOTHING_STORED, is_result_folder, read_manifest, stored_results
 from .compare import Comparison, stored_comparison
+from .points import Sweep
 from .run import stored_run
-from .sweep import Sweep, stored_sweep
+from .sweep import stored_sweep
 
 
 def load_results(folder: str | Path) -> Result | Sweep | Comparison:
     """What `run`, `sweep` or `compare` stored with `out`."""
-    from ..storage.ledger import Ledger
-
     folder = Path(folder).absolute()
     folder = stored_results(folder) or folder
     if not is_result_folder(folder):

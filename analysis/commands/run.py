@@ -2,7 +2,7 @@
 
 from contextlib import nullcontext
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import Any, Unpack
 
 from ...sim.engine.schema.errors import InputError
 from ..results.result import Result
@@ -11,13 +11,10 @@ from ..runner.precision import check_precision, fill
 from ..runner.request import Request
 from ..runner.resuming import runner_and_folder
 from ..runner.runner import Options
+from ..storage.ledger import Ledger
 from ..storage.manifest import NOTHING_STORED
 from ..storage.per_game import per_game_writer
 from ..study.study import Study, at_players
-
-if TYPE_CHECKING:
-    from ..storage.folder import Folder
-    from ..storage.ledger import Ledger
 
 
 def run(
@@ -57,11 +54,13 @@ def run(
         result, *others = (request.results(runner.timing)[0] for request in requests)
         result.other_counts = {other.study.players: other for other in others}
         if folder:
-            _write_tables(folder, stored_run(study, folder.manifest, folder.ledger))
+            stored = stored_run(study, folder.manifest, folder.ledger)
+            folder.write_table("results", stored.table.reset_index())
+            folder.write_table("lengths", stored.distribution("turns"))
     return result
 
 
-def stored_run(study: Study, manifest: dict[str, Any], ledger: "Ledger") -> Result:
+def stored_run(study: Study, manifest: dict[str, Any], ledger: Ledger) -> Result:
     results = {}
     for design in manifest["designs"]:
         request = Request([at_players(study, design["players"])], design["games"])
@@ -73,8 +72,3 @@ def stored_run(study: Study, manifest: dict[str, Any], ledger: "Ledger") -> Resu
     result = results.pop(study.players)
     result.other_counts = results
     return result
-
-
-def _write_tables(folder: "Folder", result: Result) -> None:
-    folder.write_table("results", result.table.reset_index())
-    folder.write_table("lengths", result.distribution("turns"))

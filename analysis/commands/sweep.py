@@ -5,7 +5,7 @@ import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import Any, Unpack
 
 from ...sim.engine.schema.errors import GameError, InputError
 from ..inputs.files import read_bytes
@@ -17,17 +17,13 @@ from ..runner.progress import duration
 from ..runner.request import Request
 from ..runner.resuming import runner_and_folder
 from ..runner.runner import Options, Runner
+from ..storage.ledger import Ledger
 from ..storage.manifest import NOTHING_STORED, checksum, swept_copies
 from ..storage.version import simulator_version
 from ..storage.writing import default_folder
 from ..study.axes import Axis, grid, read_axes, sobol
 from ..study.study import Study
 from .points import Origin, Point, Sweep
-
-if TYPE_CHECKING:
-    from ..storage.ledger import Ledger
-
-__all__ = ["Point", "Sweep", "default_sweep_folder", "stored_sweep", "sweep"]
 
 _LONG_SECONDS = 10
 _PILOTS, _PILOT_SECONDS = 6, 0.004
@@ -58,10 +54,8 @@ def sweep(
         raise InputError("No design of the sweep is valid.", *list(dict.fromkeys(str(p.error) for p in points))[:10])
 
     sheets = _swept_sheets(study, axes) | _files_that_points_read(study, points)
-    with runner_and_folder(out, "sweep", {"study": study}, sorted(keys), overwrite, options, sheets) as (
-        runner,
-        folder,
-    ):
+    studies = {"study": study}
+    with runner_and_folder(out, "sweep", studies, sorted(keys), overwrite, options, sheets) as (runner, folder):
         if options.get("progress"):
             # A share's interval is at its widest at one half, where it takes about this many games.
             most = study.games if precision is None else min(study.games if games else 10**12, int(precision**-2))
@@ -198,7 +192,7 @@ def _pace(runner: Runner, request: Request, most: int) -> float:
 
 
 def stored_sweep(
-    study: Study, folder: Path, manifest: dict[str, Any], ledger: "Ledger", at_hand: Sequence[Point] = ()
+    study: Study, folder: Path, manifest: dict[str, Any], ledger: Ledger, at_hand: Sequence[Point] = ()
 ) -> Sweep:
     """Every point in a result folder. Those `at_hand` are used as they are, unless the folder has more games."""
     origin, known = Origin(study, swept_copies(folder, manifest)), {point.key: point for point in at_hand}

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Mapping
 from typing import Any, TypeVar
 
-from ...sim.engine.schema.errors import GameError, InputError
-from ...sim.engine.schema.params import Param, show
+from ...sim.engine.schema.params import Param, as_typed
 from ..results.result import Result
+from ..runner.loading import attempt
 from ..runner.request import Request
 from ..runner.runner import Runner
 from ..study.keys import design_keys
@@ -24,14 +24,8 @@ LOOKS = 2
 
 def try_set(study: Study, changes: Mapping[str, Any]) -> Study | None:
     """The changed study, or None if the game refuses that design."""
-    try:
-        changed = study.set(changes)
-        changed.simulator()
-    except GameError:
-        raise
-    except InputError:
-        return None
-    return changed
+    changed = attempt(study.set, changes)
+    return None if isinstance(changed, str) else changed
 
 
 def with_probe(study: Study, bot: str = "") -> Study:
@@ -98,7 +92,7 @@ def other_rulings(study: Study) -> dict[str, Study]:
             continue
         for value in _other_values(key, param, now):
             if value != now and (changed := try_set(study, {key: value})):
-                designs[f"{key} = {value if isinstance(value, str) else show(value)}"] = changed
+                designs[f"{key} = {as_typed(value)}"] = changed
     return designs
 
 

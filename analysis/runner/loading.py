@@ -1,13 +1,13 @@
 """Open a study by name or path."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
 from ...configs import STUDIES
 from ...sim.engine.rules.declarations import taken_as_played
-from ...sim.engine.schema.errors import InputError, did_you_mean
+from ...sim.engine.schema.errors import GameError, InputError, did_you_mean
 from ...sim.games import shipped_games
 from ..inputs.files import decode, path_from, read_bytes
 from ..inputs.games import find_game
@@ -37,6 +37,18 @@ def load_study(study: StudyLike, set: Mapping[str, Any] | None = None) -> Study:
     loaded = study.set(set or {}, "--set") if isinstance(study, Study) else open_study(study, set or {})
     loaded.simulator()  # the game has its own say on whether the design is valid
     return loaded
+
+
+def attempt(make: Callable[..., Study], *arguments: Any) -> Study | str:
+    """The study that `make` returns or, if that design is not valid, why not. A fault in the rules is raised."""
+    try:
+        study = make(*arguments)
+        study.simulator()
+    except GameError:
+        raise
+    except InputError as error:
+        return " ".join(error.problems)
+    return study
 
 
 def open_study(study: str | Path, changes: Mapping[str, Any]) -> Study:

@@ -12,18 +12,18 @@ def study_text(given: Mapping[str, Any], heading: str = "") -> str:
     """TOML, with a table for each group of keys."""
     import tomlkit
 
-    tables: dict[str, list[str]] = {"": []}
+    study: dict[str, Any] = {}
     for key, value in given.items():
-        table, _, rest = key.partition(".") if "." in key else ("", "", key)
-        if table == "bot":
-            name, _, rest = rest.rpartition(".")
-            table = tomlkit.key(["bot", name]).as_string()
-        elif table:
-            table = tomlkit.key(table).as_string()
-        plain = list(value) if isinstance(value, tuple | range) else value
-        tables.setdefault(table, []).append(f"{tomlkit.key(rest).as_string()} = {tomlkit.item(plain).as_string()}")
-    blocks = ["\n".join([f"[{table}]"] * bool(table) + lines) for table, lines in tables.items()]
-    return "".join(f"# {line}\n" for line in heading.splitlines()) + "\n\n".join(blocks) + "\n"
+        # TOML cannot have a table with the name of a value.
+        *tables, name = [key] if key.partition(".")[0] in given else key.split(".", 1)
+        if tables == ["bot"]:
+            bot, _, name = name.rpartition(".")
+            tables.append(bot)
+        place = study
+        for table in tables:
+            place = place.setdefault(table, {})
+        place[name] = list(value) if isinstance(value, tuple | range) else value
+    return "".join(f"# {line}\n" for line in heading.splitlines()) + tomlkit.dumps(study)
 
 
 def bundle(

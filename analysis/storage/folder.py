@@ -29,10 +29,6 @@ _OF_THE_RESULTS = re.compile(
 )
 
 
-def _is_of_the_results(name: str) -> bool:
-    return bool(_OF_THE_RESULTS.fullmatch(name))
-
-
 class Folder:
     """`asks` is what makes two commands the same work, beside their kind and their studies.
 
@@ -101,7 +97,7 @@ class Folder:
             self.manifest["sheets"] = earlier["sheets"] | self.manifest["sheets"]
 
         def replaced_now(name: str) -> bool:
-            return bool(other) and _is_of_the_results(name)
+            return bool(other and _OF_THE_RESULTS.fullmatch(name))
 
         def replaced_later(name: str) -> bool:
             return name.startswith(f"{TUNED}/") and self.manifest["kind"] == "tune"
@@ -141,10 +137,9 @@ class Folder:
         self.files.write({MANIFEST: self._manifest_bytes()})
 
     def _manifest_bytes(self) -> bytes:
-        # A line for each design, of which there may be 100,000.
-        head = json.dumps({key: value for key, value in self.manifest.items() if key != "designs"}, indent=1)
-        designs = ",".join(f"\n  {json.dumps(design)}" for design in self.manifest["designs"])
-        return (head.removesuffix("\n}") + f',\n "designs": [{designs}\n ]\n}}\n').encode()
+        # A sweep may have 100,000 designs, and with an indent, json is slow and takes much memory.
+        indent = 1 if len(self.manifest["designs"]) <= 1000 else None
+        return json.dumps(self.manifest, indent=indent).encode()
 
     def write_table(self, name: str, frame: "pd.DataFrame") -> None:
         """As Parquet and as CSV, in slices, so that neither needs a second copy of a large table."""
@@ -187,23 +182,19 @@ def _swept_sheet(name: str, data: bytes) -> dict[str, str]:
 
 @contextmanager
 def result_folder(
-    out: str | Path | None,
+    path: Path,
     kind: str,
     studies: Mapping[str, Study],
     asks: Any,
     overwrite: bool,
     say: Callable[[str], None],
-    sheets: Mapping[str, bytes] | None = None,
-) -> Iterator[Folder | None]:
+    sheets: Mapping[str, bytes],
+) -> Iterator[Folder]:
     """Hold a folder's lock while working in it. A second command waits, and then finds the work done."""
-    if out is None:
-        yield None
-        return
     from filelock import FileLock, Timeout
 
-    path = Path(out)
     make_folder(path)
-    folder = Folder(path, kind, studies, asks, sheets or {})
+    folder = Folder(path, kind, studies, asks, sheets)
     folder.refuse_anothers_files()
     lock = FileLock(path / ".lock")
     try:

@@ -16,16 +16,16 @@ _WAIT_FOR_A_READER = 60
 
 
 class Ledger:
-    """SQLite, whose transactions survive a kill or a full disk. Without a path, it lives in memory.
+    """SQLite, whose transactions survive a kill or a full disk.
 
     A row holds the totals of a design's games 0 to `games - 1`. A partial row is a step on the way, and gives way
     to the next; any other is kept, so that the command that asked for it can be answered again.
     """
 
-    def __init__(self, path: Path | None = None) -> None:
+    def __init__(self, path: Path) -> None:
         self._path, self._lock, self._committed = path, threading.Lock(), time.monotonic()
         with self._guarded():
-            self._db = sqlite3.connect(path or ":memory:", timeout=_WAIT_FOR_A_READER, check_same_thread=False)
+            self._db = sqlite3.connect(path, timeout=_WAIT_FOR_A_READER, check_same_thread=False)
             self._db.execute(
                 "CREATE TABLE IF NOT EXISTS totals "
                 "(key TEXT, games INTEGER, partial INTEGER, packed BLOB, PRIMARY KEY (key, games))"

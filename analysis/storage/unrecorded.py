@@ -10,7 +10,7 @@ from .writing import has_parquet
 
 # In place of a checksum: we wrote the file, but cannot tell whether it has been edited since.
 UNSURE = "?"
-_SIGNATURE = b"Made with tabletune"
+SIGNATURE = "Made with tabletune"  # in every page and Markdown file of ours
 
 
 def record_from_manifest(folder: Path, recorded: Collection[str]) -> dict[str, list[str]]:
@@ -59,7 +59,7 @@ def looks_like_ours(folder: Path, name: str) -> bool:
         return looks_like_ours(folder, page) and f"({name})".encode() in (folder / page).read_bytes()
     if path.suffix.lower() in (".csv", ".parquet"):
         return top == name and is_per_game_table(path)
-    return top == name and _SIGNATURE in path.read_bytes()
+    return top == name and SIGNATURE.encode() in path.read_bytes()
 
 
 def is_per_game_table(path: Path) -> bool:

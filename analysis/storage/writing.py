@@ -65,19 +65,12 @@ def draft_of(path: Path) -> Iterator[Path]:
             draft.unlink()
 
 
-@contextmanager
-def atomic(path: Path) -> Iterator[Path]:
-    """A temporary path to write, which takes the place of `path` once it is complete."""
+def write_file(path: Path, content: bytes) -> None:
+    """For a new file that is to be the designer's own. Whatever may be replaced later goes through `OwnFiles`."""
     with draft_of(path) as draft:
-        yield draft
+        draft.write_bytes(content)
         sync(draft)
         patiently(path, draft.replace, path)
-
-
-def write_file(path: Path, content: str | bytes) -> None:
-    """For a new file that is to be the designer's own. Whatever may be replaced later goes through `OwnFiles`."""
-    with atomic(path) as temporary:
-        temporary.write_bytes(content.encode() if isinstance(content, str) else content)
 
 
 def has_parquet() -> bool:
@@ -94,7 +87,8 @@ def to_csv(frame: "pd.DataFrame", first: bool = True) -> str:
     """`first` adds the header, and the mark by which Excel knows UTF-8."""
     texts = {name: frame[name].astype(object).map(as_text) for name in frame.select_dtypes(exclude=["number", "bool"])}
     safe = frame.assign(**{str(name): cells for name, cells in texts.items()}).rename(columns=as_text)
-    return "\ufeff" * first + safe.to_csv(index=False, header=first, lineterminator="\n")
+    text = safe.to_csv(index=False, header=first, lineterminator="\n")
+    return f"\ufeff{text}" if first else text
 
 
 def file_name(name: str) -> str:

@@ -57,7 +57,8 @@ class BotTuner:
             knobs = [weight_knob(key, study.param(key)) for key in keys]
         if not knobs:
             able = [name for name, one in study.bots.items() if not one.search and study.weights(name)]
-            raise InputError(f"{self.bot} has no weights to fit." + f" These have: {', '.join(able)}." * bool(able))
+            others = f" These have: {', '.join(able)}." if able else ""
+            raise InputError(f"{self.bot} has no weights to fit.{others}")
         return [replace(knob, key=f"bot.{self.name}.{knob.key.removeprefix(prefix)}") for knob in knobs]
 
     def run(self, runner: Runner) -> BotFit:

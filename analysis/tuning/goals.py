@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import combinations
 from typing import Literal
 
@@ -118,22 +119,20 @@ class Goals:
         self._ends = np.array([gauge.ends for gauge in self.gauges]).T
         self._low, self._high = self._ends
         self._needs_room = True
-        self._read: dict[tuple[Trial, int], list[tuple[float, float, int]]] = {}
-        self._standings: dict[tuple[Trial, int, int], Standing] = {}
+        # A trial's figures change only when it plays more, so these two also take its number of games.
+        self._read, self._standing = cache(self._read_afresh), cache(self._standing_afresh)
 
     def ask_for_no_room(self) -> None:
         """From now on, a design is clear as soon as its own games show every target met."""
         self._needs_room = False
-        self._standings.clear()
+        self._standing.cache_clear()
 
     def readings(self, trials: Sequence[Trial]) -> Readings:
-        rows = []
-        for trial in trials:
-            key = (trial, sum(map(trial.games, trial.results)))
-            if key not in self._read:
-                self._read[key] = [(*g.read(trial.results[g.players]), trial.games(g.players)) for g in self.gauges]
-            rows.append(self._read[key])
+        rows = [self._read(trial, sum(map(trial.games, trial.results))) for trial in trials]
         return Readings(*np.array(rows).transpose(2, 0, 1))
+
+    def _read_afresh(self, trial: Trial, games: int) -> list[tuple[float, float, int]]:
+        return [(*gauge.read(trial.results[gauge.players]), trial.games(gauge.players)) for gauge in self.gauges]
 
     def aim_inside(self, trial: Trial) -> None:
         """Narrow the ranges by the room that a design as noisy as this one needs to be clear."""
@@ -175,13 +174,12 @@ class Goals:
         return min((self.standing_at(trial, players) for players in trial.results), key=_STANDINGS.index)
 
     def standing_at(self, trial: Trial, players: int) -> Standing:
-        key = (trial, players, trial.games(players))
-        if key not in self._standings:
-            result = trial.results[players]
-            verdicts = [smooth for verdict in self.verdicts(trial, players) for smooth in _smoothed(verdict, result)]
-            each = [self._judge(verdict, result.games) for verdict in verdicts]
-            self._standings[key] = min(each, key=_STANDINGS.index)
-        return self._standings[key]
+        return self._standing(trial, players, trial.games(players))
+
+    def _standing_afresh(self, trial: Trial, players: int, games: int) -> Standing:
+        result = trial.results[players]
+        verdicts = [smooth for verdict in self.verdicts(trial, players) for smooth in _smoothed(verdict, result)]
+        return min((self._judge(verdict, games) for verdict in verdicts), key=_STANDINGS.index)
 
     def verdicts(self, trial: Trial, players: int) -> list[Verdict]:
         result = trial.results[players]

@@ -23,9 +23,6 @@ class Effort:
     designs: int
     timing: Timing
 
-    def to_json(self) -> dict[str, Any]:
-        return {"games": self.games, "budget": self.budget, "designs": self.designs, "timing": asdict(self.timing)}
-
 
 @dataclass(frozen=True)
 class Design:
@@ -101,7 +98,7 @@ class Tuning:
                 for bot, result in self.other_bots.items()
             },
             "notes": self.notes,
-            "search": self.effort.to_json(),
+            "search": asdict(self.effort),
             "study": self.path and str(self.path),
         }
 
@@ -142,7 +139,7 @@ class BotFit:
     @property
     def toml(self) -> str:
         """The bot as a table to paste into a study."""
-        return study_text(self.set).strip() + "\n"
+        return study_text(self.set)
 
     def to_json(self) -> dict[str, Any]:
         before, after = self.difference.a, self.difference.b
@@ -152,6 +149,6 @@ class BotFit:
             "bot": {"name": self.name, "base": self.bot, "field": self.field, "weights": self.study.weights(self.name)}
             | {"before": as_json(before[self.metric]), "after": as_json(after[self.metric])}
             | {"gain": as_json(self.gain), "stronger": self.stronger, "toml": self.toml},
-            "search": self.effort.to_json(),
+            "search": asdict(self.effort),
             "study": self.path and str(self.path),
         }

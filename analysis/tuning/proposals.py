@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Callable, Iterable, Mapping
+from functools import cache
 
 import numpy as np
 
@@ -18,8 +19,8 @@ def climb(
     """The good points seen while going downhill. `losses` weighs points in several ways, and each is followed."""
     starts = list(dict.fromkeys(starts))
     seen: dict[Point, None] = dict.fromkeys(starts)
-    best_moves: dict[Point, list[Point]] = {}
 
+    @cache
     def look_around(point: Point) -> list[Point]:
         points = np.vstack([[point], space.neighbours(point, rng)])
         best = []
@@ -34,9 +35,7 @@ def climb(
         for way in range(len(losses(np.array([start])))):
             point = start
             for _ in range(_CLIMB_STEPS):
-                if point not in best_moves:
-                    best_moves[point] = look_around(point)
-                point = best_moves[point][way]
+                point = look_around(point)[way]
     return list(seen)
 
 

@@ -38,7 +38,7 @@ def rewritten(data: bytes, name: str, spec: SheetSpec, before: Table, after: Tab
     if not before.delimiter and Path(name).suffix.lower() in (".xlsx", ".xlsm"):
         return f"{Path(name).stem}.xlsx", _workbook(data, before.tab, cells, changes)
     suffix = ".tsv" if before.delimiter == "\t" else ".csv"
-    return Path(name).stem + suffix, _delimited(cells, before.delimiter, changes)
+    return Path(name).stem + suffix, delimited(cells, before.delimiter, changes)
 
 
 def _changes(cells: Cells, spec: SheetSpec, before: Table, after: Table) -> Changes:
@@ -87,7 +87,8 @@ def _totals(cells: Cells, column: int, header: str, before: Table, after: Table)
     return changes
 
 
-def _delimited(cells: Cells, delimiter: str, changes: Changes) -> bytes:
+def delimited(cells: Cells, delimiter: str, changes: Changes) -> bytes:
+    """A CSV file of `cells`. With no `delimiter` they are values, and not text that was read from such a file."""
     text = io.StringIO()
     writer = csv.writer(text, delimiter=delimiter or ",", lineterminator="\n")
     rows = {number: list(row if delimiter else map(cell_of, row)) for number, row in cells.items()}

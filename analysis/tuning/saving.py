@@ -1,7 +1,5 @@
 """Write tuned studies, ready to run, without touching anything of the designer's."""
 
-import csv
-import io
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -11,7 +9,7 @@ from ..storage.bundle import bundle
 from ..storage.folder import Folder
 from ..storage.manifest import TUNED
 from ..study.study import Study
-from .rewriting import cell_of, is_changed, rewritten
+from .rewriting import delimited, is_changed, rewritten
 
 
 def refuse_to_replace_the_study(study: Study, out: Path) -> None:
@@ -52,9 +50,5 @@ def _as_csv(spec: SheetSpec, table: Table) -> bytes:
         h for h, column in spec.columns.items() if column.required or any(r[h] != column.default for r in table.rows)
     ]
     headers = list(dict.fromkeys(["name", *used]))
-    text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(headers)
-    for row in table.rows:
-        writer.writerow([cell_of(row[header]) for header in headers])
-    return text.getvalue().encode("utf-8-sig")
+    rows = [headers, *([row[header] for header in headers] for row in table.rows)]
+    return delimited(dict(enumerate(rows, 1)), "", {})

@@ -7,7 +7,7 @@ A design plays more games only while it might meet them. At the end, each change
 import math
 from collections.abc import Sequence
 from contextlib import suppress
-from itertools import count
+from itertools import compress, count
 
 import numpy as np
 from numpy.typing import NDArray
@@ -47,7 +47,8 @@ class Search:
         try:
             if self._start_will_do():
                 return [self.trials[self.space.start]]
-            self._probe()
+            self.trials.announce("Trying each key alone")
+            self.trials.play(self.space.probes(2), self._first)
             self.trials.announce("Looking for a design that meets the targets")
             self._seek(_PATIENCE)
         except OutOfGames:
@@ -119,10 +120,6 @@ class Search:
         # The designer's own design needs no room to spare.
         return all(v.status == "met" for players in start.results for v in self.goals.verdicts(start, players))
 
-    def _probe(self) -> None:
-        self.trials.announce("Trying each key alone")
-        self.trials.play(self.space.probes(2), self._first)
-
     def _open_counts(self, trial: Trial, runs: int = 1) -> list[int]:
         """The player counts at which more games could change a design's standing."""
         if self.goals.standing(trial) == "missed":
@@ -154,11 +151,7 @@ class Search:
 
     def _candidates(self) -> list[Trial]:
         played = self.trials.played
-        return (
-            [trial for trial, new in zip(played, self._is_new_way(_points(played)), strict=True) if new]
-            if played
-            else []
-        )
+        return list(compress(played, self._is_new_way(_points(played)))) if played else []
 
     def _smallest(self) -> Trial | None:
         clear = [trial for trial in self._candidates() if self.goals.standing(trial) == "clear"]

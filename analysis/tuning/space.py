@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...sim.engine.schema.errors import InputError
-from ...sim.engine.schema.params import show
+from ...sim.engine.schema.params import as_typed
 from ..study.knobs import Floats, Knob
 from ..study.study import Study
 
@@ -31,7 +31,7 @@ class Change:
 
 
 def plain(value: object) -> str:
-    return "not set" if value is None else value if isinstance(value, str) else show(value)
+    return "not set" if value is None else as_typed(value)
 
 
 @dataclass(frozen=True)
@@ -193,8 +193,9 @@ class Space:
                 for key, row in before.tables[name][0].index.items():
                     old, new = before.tables[name][0].rows[row], after.tables[name][0].rows[row]
                     for header in (header for header in spec.columns if old[header] != new[header]):
-                        changed[f"{name}.{key}.{header}"] = (old[header], new[header])
-                        labels[f"{name}.{key}.{header}"] = old["name"] + f" {header}" * (header != "count")
+                        cell = f"{name}.{key}.{header}"
+                        changed[cell] = (old[header], new[header])
+                        labels[cell] = old["name"] if header == "count" else f"{old['name']} {header}"
         return [Change(key, labels.get(key, key), old, new) for key, (old, new) in changed.items() if old != new]
 
 

@@ -115,7 +115,7 @@ def _seats(result: Result, verdict: Verdict) -> Finding:
 def _unfinished(result: Result, verdict: Verdict) -> Finding:
     severity, share = BY_STATUS[verdict.status], result.value("unfinished")
     if not share:
-        caution = " That is too few to rule out rare endless games." * (severity == "unsettled")
+        caution = " That is too few to rule out rare endless games." if severity == "unsettled" else ""
         evidence = f"None of the {counted(result.games, 'game')} had to be stopped.{caution}"
         return Finding.of(severity, "unfinished", "Every game finished.", evidence, "length", -5)
     leads = {"problem": "Too many games never finish.", "unsettled": "Some games never finish."}
@@ -254,7 +254,8 @@ def _player_counts(survey: Survey) -> Iterator[Finding]:
                 misses.setdefault(metric, []).append(count)
             settled &= verdict.status == "met" or (metric == "seat_gap" and wins_together(result))
     for metric, where in misses.items():
-        lead = f"{sentence(topic(metric))} misses its target with {listing(where)} player{'s' * (where != [1])}."
+        noun = "player" if where == [1] else "players"
+        lead = f"{sentence(topic(metric))} misses its target with {listing(where)} {noun}."
         figures = listing(f"{quote(counts[count], metric)} with {counted(count, 'player')}" for count in where)
         wanted = target_name(study.targets.at(where[0])[metric], metric)
         yield Finding.of(
@@ -297,7 +298,7 @@ def _variants(result: Result) -> Iterator[Finding]:
     least, most = (
         gap / max(lengths[quickest].value, 1e-9) for gap in _spread([(each[name], metric) for name in lengths])
     )
-    uneven = ["length"] * (least > _UNEVEN_VARIANTS)
+    uneven = ["length"] if least > _UNEVEN_VARIANTS else []
     edges = {name: edge for name, one in each.items() if (edge := one["first_player_advantage"])}
     if edges and _spread([(each[name], "first_player_advantage") for name in edges])[0] > MATTERS:
         uneven.append("fairness")

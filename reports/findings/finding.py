@@ -9,7 +9,7 @@ from ...analysis.stats.estimates import Estimate
 from ...analysis.stats.metrics import is_fraction
 from ...analysis.study.study import Study
 from ...analysis.study.targets import Range, Verdict
-from ...sim.engine.schema.params import show
+from ...sim.engine.schema.params import as_typed
 from ..words import full, label_of, listing, range_of, sentence
 
 Severity = Literal["problem", "watch", "unsettled", "fine"]
@@ -82,7 +82,7 @@ def calibration(study: Study, verdict: Verdict) -> str:
     keys = chosen_for(study, verdict.metric)
     if not keys or verdict.status == "missed":
         return ""
-    values = listing(f"{key} = {value if isinstance(value := study.values[key], str) else show(value)}" for key in keys)
+    values = listing(f"{key} = {as_typed(study.values[key])}" for key in keys)
     return (
         f"This is calibration, not a finding: {values} {'is a stand-in' if len(keys) == 1 else 'are stand-ins'}, "
         f"chosen to give about this figure. Set {'it' if len(keys) == 1 else 'them'} from the real game."

@@ -74,7 +74,7 @@ def _too_strong(survey: Survey, card_list: CardList) -> Iterator[Finding]:
         if twins := [twin for twin in items[name].twins if twin != name and twin in strong]:
             evidence += f" It is judged together with {listing(twins)}, whose effects are the same."
         evidence += _with_other_bots(items[name])
-        lead = f"{name} is too strong{' for its price' * bool(card_list.spec.price)}."
+        lead = f"{name} is too strong{' for its price' if card_list.spec.price else ''}."
         finding = Finding.of("problem", card_list.key(name), lead, evidence, "items", size)
         yield _as_a_cause(finding, survey.headline, items[name].removed, "without it")
 

@@ -67,7 +67,8 @@ def against_headline(headline: Result, other: Result, designs: int) -> tuple[lis
             continue
         if theirs[ours.metric].status == "too close to call":
             # That every game finished, in a smaller run, is no doubt worth raising.
-            doubtful += [ours.metric] * bool(ours.metric != "unfinished" or other.value("unfinished"))
+            if ours.metric != "unfinished" or other.value("unfinished"):
+                doubtful.append(ours.metric)
         elif theirs[ours.metric].status != ours.status:
             reversed_.append(Verdict(ours.metric, ours.players, ours.wanted, other[ours.metric]))
     return reversed_, doubtful
@@ -142,7 +143,7 @@ def _robustness(headline: Result, others: Mapping[str, Result], noun: str) -> It
     for metric, found in flips.items():
         what = "Whether games finish" if metric == "unfinished" else f"The verdict on {topic(metric)}"
         lead = f"{what} depends on the {noun}."
-        evidence = f"{_reversal(found)} Of the {tried} tried, {len(found)} reverse{'s' * (len(found) == 1)} it."
+        evidence = f"{_reversal(found)} Of the {tried} tried, {len(found)} reverse{'s' if len(found) == 1 else ''} it."
         yield Finding.of("watch", noun, lead, evidence, "robustness", 0.3)
     # A target that is missed stays missed, however much worse it gets. So moves are news by their size too.
     moves = great_moves(headline, others)

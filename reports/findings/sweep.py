@@ -1,12 +1,11 @@
 """What a sweep found, in words."""
 
 from collections.abc import Callable, Iterator
-from typing import Any
 
 from ...analysis.commands.influence import influence
 from ...analysis.commands.points import Point, Sweep
 from ...analysis.stats.estimates import Estimate
-from ...sim.engine.schema.params import show
+from ...sim.engine.schema.params import as_typed
 from ..labels import named
 from ..words import brief, counted, full, headline_metrics, listing, sentence
 from .differences import least_that_matters, no_better_than
@@ -14,10 +13,6 @@ from .finding import Finding, Severity, worst_first
 
 _EXAMPLES = 3
 _MOST_CANDIDATES = 30  # of those with the most room, to judge again more strictly
-
-
-def as_typed(value: Any) -> str:
-    return value if isinstance(value, str) else show(value)
 
 
 def setting(point: Point) -> str:

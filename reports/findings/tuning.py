@@ -36,10 +36,8 @@ def headline(tuning: Tuning) -> str:
 
 def shortfall(design: Design, tuning: Tuning) -> str:
     """What a design gives up."""
-    verdicts = design.result.verdicts
-    missed, close = _with("missed", verdicts), _with("too close to call", verdicts)
-    parts = [f"missed: {_figures(missed, tuning)}"] * bool(missed)
-    parts += [f"too close to call: {_figures(close, tuning)}"] * bool(close)
+    unmet = {status: _with(status, design.result.verdicts) for status in ("missed", "too close to call")}
+    parts = [f"{status}: {_figures(verdicts, tuning)}" for status, verdicts in unmet.items() if verdicts]
     return "; ".join(parts) or "meets every target"
 
 
@@ -47,7 +45,7 @@ def trade_off(design: Design, tuning: Tuning) -> str:
     """An alternative's figures, with any target that it meets and the best design does not."""
     pairs = zip(design.result.verdicts, tuning.best.result.verdicts, strict=True)
     gains = [ours for ours, theirs in pairs if ours.status == "met" != theirs.status and not design.met]
-    return f"met: {_figures(gains, tuning)}; " * bool(gains) + shortfall(design, tuning)
+    return f"met: {_figures(gains, tuning)}; {shortfall(design, tuning)}" if gains else shortfall(design, tuning)
 
 
 def under_bot(tuning: Tuning, bot: str) -> Finding:

@@ -25,21 +25,22 @@ def distribution_chart(result: Result, measure: str) -> Chart:
     ends = {"typical": f"{measure}.p50", "19 in 20 are at most": f"{measure}.p95"}
     lines = {f"{name} {parts(e, m, short=True)[0]}": e.value for name, m in ends.items() if (e := result[m])}
     title = "Final scores" if scores else f"Game length in {measure}"
-    draw = partial(
-        charts.histogram, bars=bars, x=sentence(measure), y="% of players" if scores else "% of games", lines=lines,
-        target=target_of(result.study, f"{measure}.p50"), whole=measure != "minutes",
-    )  # fmt: skip
+    x, y = sentence(measure), "% of players" if scores else "% of games"
+    target = target_of(result.study, f"{measure}.p50")
+    draw = partial(charts.histogram, bars=bars, x=x, y=y, lines=lines, target=target, whole=measure != "minutes")
     alt = f"{title}, a histogram. The median is {quote(result, f'{measure}.p50')}."
     return Chart(title, alt, bars, draw, unit=measure)
 
 
 def length(result: Result) -> Iterator[Block]:
     game = result.study.game
-    measures = ["minutes"] * game.timed + ["rounds"]
+    measures = ["minutes", "rounds"] if game.timed else ["rounds"]
     if result.value("unfinished") == 1:
         yield f"There are no lengths to show: all {counted(result.games, 'game')} were stopped unfinished."
         return
-    yield from (distribution_chart(result, measure) for measure in measures + ["score"] * game.scored)
+    yield from (distribution_chart(result, measure) for measure in measures)
+    if game.scored:
+        yield distribution_chart(result, "score")
     rows: Rows = [
         [sentence(measure), *(cell(result, f"{measure}.{end}") for end in ("mean", *PERCENTILES))]
         for measure in (*measures, "turns")
@@ -131,10 +132,11 @@ def _length_by_count(counts: Mapping[int, Result], headline: Result) -> Chart:
     spans = [(n, *(result.value(f"{unit}.{end}") for end in ("p50", "p5", "p95"))) for n, result in counts.items()]
     frame = pd.DataFrame(spans, columns=["players", "value", "low", "high"])
     targets = {target_of(result.study, f"{unit}.p50") for result in counts.values()}
+    target = targets.pop() if len(targets) == 1 else None
+    frames, band = {"typical": frame}, "9 games in 10"
     draw = partial(
-        charts.curves, frames={"typical": frame}, x="Players", y=sentence(unit), band="9 games in 10",
-        target=targets.pop() if len(targets) == 1 else None, limits=(0, None),
-    )  # fmt: skip
+        charts.curves, frames=frames, x="Players", y=sentence(unit), band=band, target=target, limits=(0, None)
+    )
     said = listing(f"{quote(result, f'{unit}.p50')} with {n}" for n, result in counts.items())
     data = frame.rename(columns={"value": "median", "low": "p5", "high": "p95"})
     alt = f"Median length by number of players: {said}."

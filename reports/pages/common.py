@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from functools import partial
+
+from matplotlib.axes import Axes
 
 from ...analysis.experiments.variations import assumptions_of
 from ...analysis.results.result import Result
@@ -11,7 +12,7 @@ from ...analysis.stats.metrics import is_fraction, scale_of
 from ...analysis.study.keys import design_keys
 from ...analysis.study.study import Study
 from ...analysis.study.targets import Range
-from ...sim.engine.schema.params import show
+from ...sim.engine.schema.params import as_typed
 from ..labels import title_of
 from ..render import charts
 from ..render.document import Block, Cell, Chart, Note, Rows, Table
@@ -65,12 +66,12 @@ def interval_chart(
         gap = len(shown) - _MOST_ROWS // 2
         frame = frame.reindex([*range(gap), -1, *range(gap, len(shown))]).fillna({"name": f"({left_out} more)"})
         figures.insert(gap, "")
-    draw = partial(
-        charts.intervals, frame=frame, x=x, mark=mark, target=target, span=span,
-        figures=figures, singled_out=singled_out,
-    )  # fmt: skip
     height = charts.intervals_height(len(frame), charts.lines_for(shown))
     alt = f"{title}. {said or 'There are no figures'}."
+
+    def draw(ax: Axes) -> None:
+        charts.intervals(ax, frame, x, mark, target, span, figures, singled_out)
+
     return Chart(title, alt, charts.frame_of(known, metric), draw, height, unit=x)
 
 
@@ -136,12 +137,12 @@ def _assumed_and_changed(study: Study) -> Iterator[list[str]]:
         value = study.values[key]
         if key in assumed or value != param.default:
             origin = "assumed" if value == param.default else "set by the study"
-            yield [key, value if isinstance(value, str) else show(value), origin, param.meaning]
+            yield [key, as_typed(value), origin, param.meaning]
 
 
 def what_it_rests_on(study: Study, with_sheets: bool = True) -> Iterator[Block]:
     game, seated = study.game, list(dict.fromkeys(study.values["bots"]))
-    bots = f"the bot{'s' * (len(seated) > 1)} {listing(seated)}"
+    bots = f"the bot{'s' if len(seated) > 1 else ''} {listing(seated)}"
     yield f"Every figure is for these rules as played by {bots}. People will play differently."
     yield from (Note(f"{name}: {bot.about}") for name, bot in game.all_bots.items() if name in seated and bot.about)
     if note := game.notes.get("assumptions"):

@@ -25,13 +25,12 @@ _OURS = "as in this report"
 
 def _leader_chart(story: Story, players: int) -> Chart:
     frame = charts.frame_of(story.leader_wins, "win_share", "percent_played")
-    draw = partial(
-        charts.curves, frames={"": frame}, x="% of the game's rounds played", y="% won by the leader",
-        level=(100 / players, "if the lead meant nothing"), limits=(0, 102),
-    )  # fmt: skip
+    x, y = "% of the game's rounds played", "% won by the leader"
+    level = (100 / players, "if the lead meant nothing")
+    draw = partial(charts.curves, frames={"": frame}, x=x, y=y, level=level, limits=(0, 102))
     said = listing((f"{percent(share)} at {played}%" for played, share in story.leader_wins.items()), 9)
     alt = f"The sole leader's chance to win, by the share of the rounds played: {said}."
-    return Chart("The leader's chance to win", alt, frame, draw, unit="% won by the leader")
+    return Chart("The leader's chance to win", alt, frame, draw, unit=y)
 
 
 def _quantiles(values: NDArray[Any]) -> list[float]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from ...analysis.study.study import Study
-from ...sim.engine.schema.params import key_of, show
+from ...sim.engine.schema.params import as_typed, key_of
 from ...sim.engine.schema.sheets import Row, SheetSpec
 from ..render.document import Notice, Rows, Table
 from ..words import sentence
@@ -21,7 +21,7 @@ def notice(notes: Iterable[str], warnings: Iterable[str]) -> list[Notice]:
 def _value(value: object) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
-    return value if isinstance(value, str) else show(value)
+    return as_typed(value)
 
 
 def what_it_does(spec: SheetSpec, row: Row) -> str:

@@ -10,7 +10,8 @@ from ...analysis.commands.influence import influence
 from ...analysis.commands.points import Point, Sweep
 from ...analysis.stats.metrics import is_fraction, scale_of
 from ...analysis.study.targets import Range
-from ..findings.sweep import as_typed, estimate_at, setting, standing, sweep_findings, swept_metrics
+from ...sim.engine.schema.params import as_typed
+from ..findings.sweep import estimate_at, setting, standing, sweep_findings, swept_metrics
 from ..labels import named, title_of
 from ..render import charts
 from ..render.document import Block, Cell, Chart, Document, Note, Table, section
@@ -59,10 +60,10 @@ def _two_keys(sweep: Sweep, metric: str, title: str, alt: str) -> Chart | None:
     distinct = points.drop_duplicates([up, across])
     grid, met = (distinct.pivot(index=up, columns=across, values=column) for column in ("value", "met"))
     (y, x), label = sweep.keys, axis_label(sweep.study, metric)
+    digits, target = digits_for(_known_to(sweep, metric), points["value"].abs().max()), _target(sweep, metric)
     draw = partial(
-        charts.heat_map, grid=grid, x=x, y=y, unit=label, marked=met.eq(True), upward=True,
-        digits=digits_for(_known_to(sweep, metric), points["value"].abs().max()), target=_target(sweep, metric),
-    )  # fmt: skip
+        charts.heat_map, grid=grid, x=x, y=y, unit=label, marked=met.eq(True), upward=True, digits=digits, target=target
+    )
     return Chart(title, alt, points, draw, min(4.6, 1.7 + 0.32 * len(grid)), unit=label)
 
 

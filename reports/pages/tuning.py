@@ -4,12 +4,13 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from ...analysis import BotFit, Result, Tuning
 from ...analysis.stats.metrics import DRAMA, scale_of
+from ...analysis.study.targets import Verdict
 from ...analysis.tuning.outcomes import Design
 from ...analysis.tuning.space import Change, plain
 from ..findings.placing import places
 from ..findings.tuning import effort_text, fit_finding, subject_of, trade_off, tuning_findings, under_bot
 from ..labels import title_of
-from ..render.document import Block, Cell, Document, Note, Table, section
+from ..render.document import Block, Cell, Document, Note, Rows, Table, section
 from ..words import counted, headline_metrics, range_of, sentence
 from .common import HOW_TO_READ, axis_label, interval_chart, subtitle, what_it_rests_on
 from .sheets import notice
@@ -55,13 +56,16 @@ def _at(result: Result, players: int) -> Result:
     return result.other_counts.get(players, result)
 
 
+def _target_cells(verdict: Verdict, tuning: Tuning) -> list[Cell | str]:
+    return [sentence(subject_of(verdict, tuning)), range_of(verdict.wanted, verdict.metric)]
+
+
 def _targets(tuning: Tuning) -> Iterator[Block]:
     pairs = list(zip(tuning.before.verdicts, tuning.best.result.verdicts, strict=True))
-    rows: list[list[Cell | str]] = [
-        [sentence(subject_of(after, tuning)), range_of(after.wanted, after.metric),
-         Cell.of(before.estimate, after.metric), Cell.of(after.estimate, after.metric), after.status]
+    rows: Rows = [
+        [*_target_cells(after, tuning), *(Cell.of(v.estimate, v.metric) for v in (before, after)), after.status]
         for before, after in pairs
-    ]  # fmt: skip
+    ]
     yield Table("Targets", ["Metric", "Target", "Before", "After", "Verdict"], rows)
     yield Note(HOW_TO_READ)
     for metric, wanted in dict.fromkeys((after.metric, after.wanted) for _, after in pairs):
@@ -96,11 +100,10 @@ def _side_effects(tuning: Tuning) -> Iterator[Block]:
 
 
 def _side_by_side(title: str, tuning: Tuning, results: Mapping[str, Result]) -> Table:
-    rows: list[list[Cell | str]] = [
-        [sentence(subject_of(v, tuning)), range_of(v.wanted, v.metric),
-         *(Cell.of(_at(result, v.players)[v.metric], v.metric) for result in results.values())]
+    rows: Rows = [
+        [*_target_cells(v, tuning), *(Cell.of(_at(one, v.players)[v.metric], v.metric) for one in results.values())]
         for v in tuning.best.result.verdicts
-    ]  # fmt: skip
+    ]
     return Table(title, ["Metric", "Target", *results], rows)
 
 

@@ -69,13 +69,23 @@ def _tidy(ax: Axes, x: str, y: str = "") -> Axes:
 
 
 def _legend(ax: Axes, entries: Sequence[tuple[Any, object]]) -> None:
+    """Of those things that were drawn, and have a name."""
+    entries = [(handle, name) for handle, name in entries if handle is not None and name]
     if entries:
         lengths = sorted((cell_len(str(name)) + 6 for _, name in entries), reverse=True)
         across = max(1, sum(sum(lengths[: count + 1]) <= _LEGEND_WIDTH for count in range(len(lengths))))
         legend = ax.legend(
-            [handle for handle, _ in entries], ["-"] * len(entries), ncols=across, fontsize="small", frameon=False,
-            loc="lower right", bbox_to_anchor=(1, 1), borderaxespad=0.2, columnspacing=1, handlelength=1.4,
-        )  # fmt: skip
+            [handle for handle, _ in entries],
+            ["-"] * len(entries),
+            ncols=across,
+            fontsize="small",
+            frameon=False,
+            loc="lower right",
+            bbox_to_anchor=(1, 1),
+            borderaxespad=0.2,
+            columnspacing=1,
+            handlelength=1.4,
+        )
         # Set afterwards: matplotlib drops a label that starts with "_".
         for text, (_, name) in zip(legend.get_texts(), entries, strict=True):
             text.set_text(literal(name, 44))
@@ -96,7 +106,7 @@ def _band(ax: Axes, target: Range | None, upright: bool, name: str = "target") -
         near = [min(target, key=lambda edge: abs(edge - low))]
     low, high = min([low, *near]), max([high, *near])
     pad = 0.04 * (high - low)
-    limits = (low - pad * (low in near and low != 0), high + pad * (high in near))
+    limits = (low - pad if low in near and low != 0 else low, high + pad if high in near else high)
     shade = (ax.axvspan if upright else ax.axhspan)(*target, color=TARGET, zorder=0, linewidth=0)
     (ax.set_xlim if upright else ax.set_ylim)(*limits)
     return [(shade, _target_label(target, name))]
@@ -155,10 +165,9 @@ def intervals(
         rows, color = np.flatnonzero(np.array(words) == word), ORANGE if word else BLUE
         ax.hlines(rows, frame["low"].iloc[rows], frame["high"].iloc[rows], color=color, linewidth=2)
         (dots,) = ax.plot(frame["value"].iloc[rows], rows, "D" if word else "o", color=color, markersize=5.5)
-        entries += [(dots, word)] * bool(word)
+        entries.append((dots, word))
     if mark:
-        line = ax.axvline(mark[0], color=MUTED, linestyle="--", linewidth=1)
-        entries += [(line, mark[1])] * bool(mark[1])
+        entries.append((ax.axvline(mark[0], color=MUTED, linestyle="--", linewidth=1), mark[1]))
         low, high = ax.get_xlim()
         ax.set_xlim(min(low, mark[0] - span), max(high, mark[0] + span))
     _name_rows(ax, names)
@@ -205,7 +214,8 @@ def histogram(
     if bars.empty:
         return nothing(ax, "No game finished")
     widths = bars["to"] - bars["from"]
-    ax.bar(bars["from"] + widths / 2 + 0.5 * whole, bars["percent_of_games"], widths * 0.9, color=SEAT_COLORS[5])
+    middles = bars["from"] + widths / 2 + (0.5 if whole else 0)
+    ax.bar(middles, bars["percent_of_games"], widths * 0.9, color=SEAT_COLORS[5])
     entries: list[tuple[Any, object]] = [
         (ax.axvline(value, color=INK, linestyle=style, linewidth=1.2), name)
         for (name, value), style in zip(lines.items(), ("-", ":"), strict=False)
@@ -238,13 +248,13 @@ def curves(
         marker = _MARKERS[index % len(_MARKERS)] if len(frame) <= 40 else ""
         (line,) = ax.plot(xs, frame["value"], marker=marker, markersize=4.5, color=color, linewidth=1.5)
         shade = ax.fill_between(xs, frame["low"], frame["high"], color=color, alpha=0.2, linewidth=0)
-        entries += [(line, name)] if name else []
+        entries.append((line, name))
         if "met" in frame and frame["met"].any():
             met = frame[frame["met"]]
             (rings,) = ax.plot(met.iloc[:, 0], met["value"], "o", markersize=11, fillstyle="none", color=INK)
         if (xs % 1 == 0).all():
             ax.xaxis.set_major_locator(_ticks(10 if xs.abs().max() < 1000 else 6, whole=True))
-    entries += [(shade, band)] * bool(band) + [(rings, "meets all targets")] * (rings is not None)
+    entries += [(shade, band), (rings, "meets all targets")]
     if level:
         entries.append((ax.axhline(level[0], color=MUTED, linestyle="--", linewidth=1), level[1]))
     if now is not None:
@@ -314,7 +324,9 @@ def heat_map(
     for (row, column), value in np.ndenumerate(values):
         color = "white" if value <= dark_below else "black"
         star = marked is not None and bool(marked.iloc[row, column])
-        text = f"{value:z.{decimals}f}".replace("-", "−") * small + "✓" * star
+        text = f"{value:z.{decimals}f}".replace("-", "−") if small else ""
+        if star:
+            text += "✓"
         if text and not np.isnan(value):
             weight = "bold" if star else "normal"
             ax.text(column, row, text, ha="center", va="center", color=color, fontsize=size, fontweight=weight)

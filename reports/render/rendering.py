@@ -4,10 +4,11 @@ import base64
 import io
 import re
 import warnings
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
 from importlib.metadata import version
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -15,14 +16,12 @@ import jinja2
 from matplotlib import font_manager, style
 from matplotlib.figure import Figure
 
+from ...analysis.storage.unrecorded import SIGNATURE
 from ...analysis.storage.writing import file_name
-from ..findings.finding import Finding
-from .document import Block, Chart, Document, KeyFigures, Link, Note, Notice, Table, Viewer
+from .document import Chart, Document, Table
 from .downloads import chart_csv, table_csv
 from .viewer import pack
 
-# Every page and Markdown file carries this, so that we never replace a file that is not ours.
-SIGNATURE = "Made with tabletune"
 SEVERITY_NAMES = {"problem": "Problem", "watch": "Watch", "unsettled": "Unsettled", "fine": "Fine"}
 
 # Narrow, so that text is still legible when a phone shrinks a chart.
@@ -68,13 +67,20 @@ def _data_url(kind: str, data: bytes) -> str:
     return f"data:{kind};base64,{base64.b64encode(data).decode()}"
 
 
-def as_html(document: Document) -> str:
+def _render(template: str, document: Document, **helpers: Any) -> str:
     templates = jinja2.FileSystemLoader(Path(__file__).parent / "templates")
-    environment = jinja2.Environment(loader=templates, autoescape=True, trim_blocks=True, lstrip_blocks=True)
+    is_html = template.endswith(".html")
+    environment = jinja2.Environment(loader=templates, autoescape=is_html, trim_blocks=True, lstrip_blocks=True)
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
-    return environment.get_template("page.html").render(
-        page=document,
-        kind=lambda block: type(block).__name__,
+    environment.filters["md"] = _escape
+    environment.globals |= {"kind": lambda block: type(block).__name__, "names": SEVERITY_NAMES, **helpers}
+    return environment.get_template(template).render(page=document, made_with=f"{SIGNATURE} {version('tabletune')}")
+
+
+def as_html(document: Document) -> str:
+    return _render(
+        "page.html",
+        document,
         svg=lambda chart: _data_url("image/svg+xml", image(chart, "svg")),
         chart_csv=lambda chart: _data_url("text/csv", chart_csv(chart, _MOST_CSV_ROWS)),
         table_csv=lambda table: _data_url("text/csv", table_csv(table)),
@@ -82,9 +88,7 @@ def as_html(document: Document) -> str:
         file_name=file_name,
         pack=pack,
         split_at_intervals=_INTERVAL.split,
-        names=SEVERITY_NAMES,
         anchors={one.name: f"#{one.name}" for one in document.sections},
-        made_with=f"{SIGNATURE} {version('tabletune')}",
     )
 
 
@@ -93,57 +97,20 @@ def _escape(text: str) -> str:
     return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
 
 
-def _next_name(files: Mapping[str, bytes], kind: str, title: str) -> str:
-    """Charts are numbered as 01, and tables as table-01."""
-    charts = sum(name.endswith(".png") for name in files)
-    number = f"{charts + 1:02}" if kind == "chart" else f"table-{len(files) - 2 * charts + 1:02}"
-    return f"{number}-{file_name(title).lower()[:50]}"
-
-
-def _markdown(block: Block, files: dict[str, bytes], folder: str, links: Mapping[str, str]) -> Iterator[str]:
-    if isinstance(block, Chart):
-        name = f"{folder}/{_next_name(files, 'chart', block.title)}"
-        files[f"{name}.png"], files[f"{name}.csv"] = image(block, "png"), chart_csv(block)
-        yield f"**{_escape(block.title)}** ([data]({name}.csv))\n\n![{_escape(block.alt)}]({name}.png)"
-    elif isinstance(block, Table):
-        rows = [[_escape(c.text) + (f" ({c.aside})" if c.aside else "") for c in row] for row in block.cells]
-        lines = [list(map(_escape, block.headings)), ["---"] * len(block.headings), *rows]
-        name = f"{folder}/{_next_name(files, 'table', block.title)}.csv"
-        files[name] = table_csv(block)
-        yield f"**{_escape(block.title)}** ([data]({name}))"
-        yield "\n".join(f"| {' | '.join(line)} |" for line in lines)
-    elif isinstance(block, Notice):
-        warnings = [f"- **Warning:** {_escape(line)}" for line in block.warnings]
-        yield f"**{_escape(block.title)}**"
-        yield "\n".join([*warnings, *(f"- {_escape(line)}" for line in block.lines)])
-    elif isinstance(block, Viewer):
-        for name, replay in block.replays.items():
-            ending = _escape(replay.steps[-1].events[-1].text)
-            yield f"- {name or 'This game'}, `replay --game {replay.number}`: {ending}"
-    elif isinstance(block, Finding):
-        lead = f"{SEVERITY_NAMES[block.severity]}: {_escape(block.lead)}".rstrip()
-        # Markdown's readers differ in how they name a heading, so the link is to the page.
-        link = f" [Details]({links[block.section].partition('#')[0]})" if block.section in links else ""
-        yield f"- **{lead}** {_escape(block.evidence)}{link}"
-    elif isinstance(block, KeyFigures):
-        yield "\n".join(f"- **{_escape(value)}** {_escape(what)}" for what, value in block.figures.items())
-    elif isinstance(block, Link):
-        yield f"[{_escape(block.text)}]({block.target})"
-    else:
-        yield f"*{_escape(block.text)}*" if isinstance(block, Note) else _escape(block)
-
-
 def as_markdown(document: Document, folder: str) -> tuple[str, dict[str, bytes]]:
-    """The text, and the charts that it links to in `folder`."""
+    """The text, and the charts and tables that it links to in `folder`."""
     files: dict[str, bytes] = {}
-    parts = [f"# {_escape(document.title)}", _escape(document.subtitle)]
-    parts += [text for block in document.opening for text in _markdown(block, files, folder, {})]
-    parts += ["## Verdicts"] * bool(document.findings)
-    parts += [text for finding in document.top_findings for text in _markdown(finding, files, folder, {})]
-    for one in document.sections:
-        parts.append(f"## {_escape(one.title)}")
-        parts += [text for block in one.blocks for text in _markdown(block, files, folder, one.links)]
-    parts.append(f"---\n\n{SIGNATURE} {version('tabletune')}.")
-    if document.command:
-        parts.append(f"To make it again:\n\n    {document.command}")
-    return "\n\n".join(parts) + "\n", files
+    charts, tables = count(1), count(1)
+
+    def attach(block: Chart | Table) -> str:
+        """Make a block's files, and return their name without its suffix."""
+        title = file_name(block.title).lower()[:50]
+        if isinstance(block, Chart):
+            name = f"{folder}/{next(charts):02}-{title}"
+            files[f"{name}.png"], files[f"{name}.csv"] = image(block, "png"), chart_csv(block)
+        else:
+            name = f"{folder}/table-{next(tables):02}-{title}"
+            files[f"{name}.csv"] = table_csv(block)
+        return name
+
+    return _render("page.md.jinja", document, attach=attach), files

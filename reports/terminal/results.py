@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from ...analysis.results.result import Result
 from ...analysis.stats.metrics import DRAMA, METRICS, is_fraction
+from ...sim.engine.schema.params import as_typed
 from ..findings.finding import Finding, against_target, calibration
 from ..labels import title_of
 from ..words import NONE, brief, columns, counted, figure, full, label_of, listing, parts, sentence, unit_of
@@ -59,13 +60,14 @@ def result_lines(result: Result) -> Iterator[str]:
     yield "Brackets are 95% intervals.\n\nWins"
     yield from columns(_win_rows(result))
 
-    yield "\nLength" + " (minutes rest on the assumed clock.* keys)" * game.timed
-    spread = [
-        [sentence(m), figure(result, f"{m}.mean").replace(f" {m}", ""),
-         *(brief(result[f"{m}.{p}"], f"{m}.{p}").removesuffix(f" {m}") for p in ("p5", "p50", "p95"))]
-        for m in ["minutes"] * game.timed + ["rounds", "turns"] + ["score"] * game.scored
-    ]  # fmt: skip
-    yield from columns([["", "mean", "5%", "median", "95%"], *spread])
+    def spread(measure: str) -> list[str]:
+        ends = (brief(result[f"{measure}.{end}"], f"{measure}.{end}") for end in ("p5", "p50", "p95"))
+        figures = (text.replace(f" {measure}", "") for text in (figure(result, f"{measure}.mean"), *ends))
+        return [sentence(measure), *figures]
+
+    yield "\nLength (minutes rest on the assumed clock.* keys)" if game.timed else "\nLength"
+    measures = [measure for measure in ("minutes", "rounds", "turns", "score") if f"{measure}.mean" in result.metrics]
+    yield from columns([["", "mean", "5%", "median", "95%"], *map(spread, measures)])
     for metric in ("turns.mean", "first_player_advantage") if len(result.by_variant) > 1 else ():
         found = sorted((e for one in result.by_variant.values() if (e := one[metric])), key=lambda e: e.value)
         if found:
@@ -96,7 +98,7 @@ def target_lines(result: Result) -> list[str]:
 
 
 def sweep_lines(sweep: "Sweep") -> Iterator[str]:
-    from ..findings.sweep import as_typed, estimate_at, setting, standing, sweep_findings, swept_metrics
+    from ..findings.sweep import estimate_at, setting, standing, sweep_findings, swept_metrics
 
     metrics, played = swept_metrics(sweep), [index for index, point in enumerate(sweep.points) if point.games]
     games = sum(point.games for point in sweep.points)

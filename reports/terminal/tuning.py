@@ -19,12 +19,11 @@ def _design_lines(tuning: Tuning) -> Iterator[str]:
     yield from columns([[str(change), f"({place})"] for change, place in places(tuning.study, best)])
 
     yield f"\nTargets, on {counted(best.result.games, 'game')}. Brackets are 95% intervals."
-    rows = [
-        [after.status, after.metric, str(after.players), range_of(after.wanted, after.metric),
-         brief(before.estimate, after.metric), full(after.estimate, after.metric)]
-        for before, after in zip(tuning.before.verdicts, best.result.verdicts, strict=True)
-    ]  # fmt: skip
-    yield from columns([["", "", "players", "target", "before", "after"], *rows])
+    rows = [["", "", "players", "target", "before", "after"]]
+    for before, after in zip(tuning.before.verdicts, best.result.verdicts, strict=True):
+        figures = brief(before.estimate, after.metric), full(after.estimate, after.metric)
+        rows.append([after.status, after.metric, str(after.players), range_of(after.wanted, after.metric), *figures])
+    yield from columns(rows)
 
     if tuning.alternatives:
         yield "\nOther ways" if tuning.met else "\nThe trade-off"

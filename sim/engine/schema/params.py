@@ -32,6 +32,11 @@ def show(value: object) -> str:
     return text if len(text) <= 200 else text[:200] + "..."
 
 
+def as_typed(value: object) -> str:
+    """As `show`, but text has no quotes."""
+    return value if isinstance(value, str) else show(value)
+
+
 @dataclass(frozen=True)
 class Param:
     """A key of a study, a column of a sheet or a weight of a bot."""

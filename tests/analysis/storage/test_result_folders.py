@@ -15,7 +15,7 @@ from tabletune.analysis.stats.tally import Totals
 from tabletune.analysis.storage import folder as folders
 from tabletune.analysis.storage import ledger
 from tabletune.analysis.storage.packing import pack, unpack
-from tabletune.analysis.storage.writing import atomic
+from tabletune.analysis.storage.writing import write_file
 from tabletune.reports import write_report
 
 FROZEN = Path(__file__).parents[2] / "compatibility" / "format_1"
@@ -220,11 +220,14 @@ def test_a_folder_that_cannot_be_trusted_is_refused_with_the_cause(damage, messa
         load_results(tmp_path)
 
 
-def test_a_file_that_fails_half_way_leaves_the_old_one(tmp_path):
-    (tmp_path / "table").write_text("old", encoding="utf-8")
-    with pytest.raises(OSError, match="full"), atomic(tmp_path / "table") as temporary:
-        temporary.write_text("half of the n", encoding="utf-8")
+def test_a_file_that_fails_half_way_leaves_the_old_one(tmp_path, monkeypatch):
+    def fail(file):
         raise OSError("the disk is full")
+
+    monkeypatch.setattr("os.fsync", fail)
+    (tmp_path / "table").write_text("old", encoding="utf-8")
+    with pytest.raises(OSError, match="full"):
+        write_file(tmp_path / "table", b"new")
     assert contents(tmp_path) == {tmp_path / "table": b"old"}
 
 
