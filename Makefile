@@ -2,8 +2,10 @@
 PYTHON ?= python3
 BIN := .venv/bin
 SOURCES := configs sim analysis reports cli
+OLDEST_NUMBA := 0.62.0
+WITH_OLDEST := PYTHONPATH="$(CURDIR)/.venv-numba"
 
-.PHONY: report test test-slow lint bench docs
+.PHONY: report test test-slow test-numba test-numba-quick lint bench docs
 
 report: .venv/.report
 	@$(BIN)/tabletune report shapes-and-colors stacking-maze --effort quick --out out/report
@@ -13,6 +15,16 @@ test: .venv/.test
 
 test-slow: .venv/.test
 	$(BIN)/pytest -q -n auto --dist loadfile -m slow
+
+# The engine's tests at both ends of Numba's range. The oldest needs Python 3.13 or earlier.
+test-numba: .venv-numba/.installed
+	$(BIN)/pytest -q -n auto --dist loadfile tests/sim/engine tests/project/test_signatures.py
+	$(WITH_OLDEST) $(BIN)/pytest -q -n auto --dist loadfile tests/sim/engine tests/project/test_signatures.py
+
+# For CI: the hooks, the guards on a designer's rules and one game's seeded play, with the oldest.
+test-numba-quick: .venv-numba/.installed
+	$(WITH_OLDEST) $(BIN)/pytest -q tests/sim/engine/test_numba_hooks.py tests/sim/engine/test_slips_in_rules.py \
+		"tests/project/test_signatures.py::test_play_is_unchanged[pig]"
 
 # mypy cannot follow package-dir, so it reads the repo through a link named tabletune.
 lint: .venv/.lint
@@ -31,6 +43,12 @@ bench: .venv/.test .venv-peers/.installed
 
 docs: .venv/.report
 	$(BIN)/python docs/write_reference.py
+
+# Only Numba, with an llvmlite and a NumPy that it accepts. All else comes from .venv.
+.venv-numba/.installed: .venv/.test
+	$(BIN)/python -m pip install -q --no-compile --upgrade --target .venv-numba numba==$(OLDEST_NUMBA)
+	$(WITH_OLDEST) $(BIN)/python -c "import numba; assert numba.__version__ == '$(OLDEST_NUMBA)'"
+	@touch $@
 
 .venv-peers/.installed:
 	$(PYTHON) -m venv .venv-peers

@@ -15,6 +15,7 @@ from .hints import explain_compile_error
 from .indexing import numba_type
 from .linking import KernelCompiler, PartCompiler
 from .lowering import GuardedCompiler
+from .overrides import require_hooks
 from .specialise import OURS
 
 
@@ -47,6 +48,7 @@ def dispatcher(function: FunctionType, checked: bool, entry_code: CodeType) -> A
 
 def compiled(entry: Any, file: KernelFile, records: Sequence[np.dtype[np.void]]) -> Callable[..., int]:
     """The machine code for the playout loop, whose first arguments are arrays of these `records`."""
+    require_hooks(entry)
     words = numba.int64
     tally = numba.types.Tuple([words[::1], words[:, ::1], words[:, :, ::1], words[:, ::1]])
     buffers = numba.types.Tuple([words[:, ::1], words[::1]])
