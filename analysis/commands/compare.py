@@ -167,7 +167,7 @@ def compare(
         fill(runner, pairing.request, precision, cap, _changes_in_wins, record)
         if folder:
             stored = stored_comparison(pairing.a, pairing.b, folder.manifest, folder.ledger)
-            folder.write_table("differences", stored.table.reset_index())
+            folder.write_frame("differences", stored.table.reset_index())
         return _comparison(pairing.request, pairing.described, runner.timing)
 
 

@@ -33,20 +33,20 @@ def influence(sweep: Sweep, metric: str) -> "pd.DataFrame":
     import pandas as pd
     from scipy.special import fdtrc
 
-    table = sweep.table[[*sweep.columns.values(), metric, f"{metric}.low", f"{metric}.high"]].dropna(subset=[metric])
-    values = {key: table[column] for key, column in sweep.columns.items()}
+    frame = sweep.table[[*sweep.columns.values(), metric, f"{metric}.low", f"{metric}.high"]].dropna(subset=[metric])
+    values = {key: frame[column] for key, column in sweep.columns.items()}
     blocks = {key: _terms(column) for key, column in values.items() if column.nunique() > 1}
-    figures = table[metric].to_numpy()
+    figures = frame[metric].to_numpy()
 
     def fit(keys: list[str]) -> tuple[Any, float, int]:
-        design = np.hstack([np.ones((len(table), 1)), *(blocks[key] for key in keys)])
+        design = np.hstack([np.ones((len(frame), 1)), *(blocks[key] for key in keys)])
         weights, _, rank, _ = np.linalg.lstsq(design, figures)
         return weights[1:], float(((figures - design @ weights) ** 2).sum()), int(rank)
 
     weights, unexplained, rank = fit(list(blocks))
-    spare = len(table) - rank
+    spare = len(frame) - rank
     # Points share their luck, so averaging over many may take away no noise at all.
-    error = float((table[f"{metric}.high"] - table[f"{metric}.low"]).median()) / 2 / estimates.Z
+    error = float((frame[f"{metric}.high"] - frame[f"{metric}.low"]).median()) / 2 / estimates.Z
 
     def is_clear(key: str, swing: float) -> bool:
         pairs = math.comb(blocks[key].shape[1] + 1, 2)
@@ -61,7 +61,7 @@ def influence(sweep: Sweep, metric: str) -> "pd.DataFrame":
     rows = []
     for key, block in blocks.items():
         effect, weights = block @ weights[: block.shape[1]], weights[block.shape[1] :]
-        lowest, highest = (sweep.points[table.index[at]].set[key] for at in (effect.argmin(), effect.argmax()))
+        lowest, highest = (sweep.points[frame.index[at]].set[key] for at in (effect.argmin(), effect.argmax()))
         rows.append((key, np.ptp(effect), lowest, highest, is_clear(key, np.ptp(effect))))
     ranking = pd.DataFrame(rows, columns=["key", "swing", "lowest_at", "highest_at", "clear"], dtype=object)
     return ranking.astype({"swing": float, "clear": bool}).sort_values("swing", ascending=False, ignore_index=True)

@@ -185,10 +185,10 @@ class Sweep:
         head["targets"] = [point.status for point in self.points]
         head["error"] = [point.error for point in self.points]
         names = [name + end for name in metrics for end in _ENDS]
-        table = pd.DataFrame(cells.reshape(len(cells), -1), columns=names, copy=False)
+        frame = pd.DataFrame(cells.reshape(len(cells), -1), columns=names, copy=False)
         for place, (name, column) in enumerate(head.items()):
-            table.insert(place, name, column)
-        return table
+            frame.insert(place, name, column)
+        return frame
 
     @cached_property
     def columns(self) -> dict[str, str]:

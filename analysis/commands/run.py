@@ -55,8 +55,8 @@ def run(
         result.other_counts = {other.study.players: other for other in others}
         if folder:
             stored = stored_run(study, folder.manifest, folder.ledger)
-            folder.write_table("results", stored.table.reset_index())
-            folder.write_table("lengths", stored.distribution("turns"))
+            folder.write_frame("results", stored.table.reset_index())
+            folder.write_frame("lengths", stored.distribution("turns"))
     return result
 
 

@@ -73,7 +73,7 @@ def sweep(
         if folder:
             stored = stored_sweep(study, folder.path, folder.manifest, folder.ledger, points)
             done._stored = None if stored.points == points else stored
-            folder.write_table("results", done.stored.table)
+            folder.write_frame("results", done.stored.table)
     return done
 
 

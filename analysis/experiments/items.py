@@ -174,9 +174,7 @@ def _at_other_tables(
         for bot, base in zip(tables, map(with_probe, tables.values()), strict=True)
         for batch in (items[start : start + _ITEMS_A_REQUEST] for start in range(0, len(items), _ITEMS_A_REQUEST))
     ]
-    for request in runner.play(
-        requests, games * sum(len(request.studies) for request in requests), "Asking other bots"
-    ):
+    for request in runner.all(requests, "Asking other bots"):
         (bot, batch), unused = request.tag, card_list.unused(request.results()[0])
         for item, barred in zip(batch, request.differences(), strict=True):
             yield bot, replace(item, games=games, barred=barred, unused=item.name in unused, for_other_bots={})

@@ -32,9 +32,7 @@ def measure_dear_items(runner: Runner, study: Study, card_list: CardList, budget
             removed = try_set(study, card_list.removal(name))
             requests.append(Request([study, repriced, *([removed] if removed else [])], games, name))
     found = []
-    for request in runner.play(
-        requests, games * sum(len(request.studies) for request in requests), "Trying lower prices"
-    ):
+    for request in runner.all(requests, "Trying lower prices"):
         cheaper, *without = request.differences()
         found.append(DearItem(request.tag, cheaper, without[0] if without else None))
     return found

@@ -119,5 +119,5 @@ def play_variations(
     more = min(budget.headline, games + budget.games(experiment, len(close), part=1 / LOOKS))
     for request in close:
         request.games = more
-    list(runner.play(close, more * len(close), label))
+    runner.all(close, label)
     return {name: request.results()[0] for name, request in requests.items()}

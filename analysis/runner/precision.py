@@ -31,8 +31,8 @@ def checkpoints(games: int, precision: float | None, cap: int | None) -> Iterato
             return
 
 
-def is_precise(estimates: Iterable[Estimate | None], precision: float | None) -> bool:
-    return precision is None or all(e is None or e.half_width <= precision for e in estimates)
+def is_precise(estimates: Iterable[Estimate | None], precision: float) -> bool:
+    return all(e is None or e.half_width <= precision for e in estimates)
 
 
 def fill(

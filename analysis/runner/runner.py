@@ -14,6 +14,7 @@ from ...sim.engine.schema.params import Param
 from ...sim.engine.schema.records import Words
 from ...sim.engine.simulator import Simulator
 from ..results.result import Result, Timing
+from ..storage.ledger import Ledger
 from ..study.study import Study
 from .chunks import Chunk, Plan
 from .pacing import games_in_a_chunk, is_small, kind_of
@@ -22,7 +23,6 @@ from .progress import Progress
 from .request import Request
 
 if TYPE_CHECKING:
-    from ..storage.ledger import Ledger
     from .cluster import Cluster
 
 
@@ -48,10 +48,11 @@ class _Step:
 class Runner:
     """Plays requests, resuming from its ledger if it has one. Use it in a `with` block."""
 
-    def __init__(self, ledger: "Ledger | None" = None, **options: Unpack[Options]) -> None:
+    def __init__(self, **options: Unpack[Options]) -> None:
         if unknown := options.keys() - Options.__optional_keys__:
             raise TypeError(f"unexpected keyword argument {unknown.pop()!r}")
-        self.ledger, self.timing, self.played = ledger, Timing(), 0
+        self.ledger: Ledger | None = None
+        self.timing = Timing()
         self.progress = Progress(options.get("progress", False))
         self.jit, self._address, jobs = options.get("jit", True), options.get("cluster"), options.get("jobs")
         if jobs is not None:
@@ -78,8 +79,10 @@ class Runner:
         return self._pool.workers
 
     def one(self, request: Request, label: str = "Playing") -> Request:
-        (request,) = self.play([request], request.games * len(request.studies), label)
-        return request
+        return self.all([request], label)[0]
+
+    def all(self, requests: list[Request], label: str) -> list[Request]:
+        return list(self.play(requests, sum(request.games * len(request.studies) for request in requests), label))
 
     def results(self, studies: Sequence[Study], games: int, label: str) -> list[Result]:
         requests = self.play((Request([study], games) for study in studies), games * len(studies), label)
@@ -131,7 +134,6 @@ class Runner:
     def _take(self, step: _Step, chunk: Chunk) -> int:
         """Add a chunk to its request. Returns how many games it played, over all designs."""
         request, games = step.request, chunk.totals.games * len(step.request.studies)
-        self.played += games
         self._pace[step.kind] = chunk.seconds / games
         request.totals = request.totals + chunk.totals if request.totals else chunk.totals
         request.seconds += chunk.seconds

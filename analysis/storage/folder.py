@@ -141,7 +141,7 @@ class Folder:
         indent = 1 if len(self.manifest["designs"]) <= 1000 else None
         return json.dumps(self.manifest, indent=indent).encode()
 
-    def write_table(self, name: str, frame: "pd.DataFrame") -> None:
+    def write_frame(self, name: str, frame: "pd.DataFrame") -> None:
         """As Parquet and as CSV, in slices, so that neither needs a second copy of a large table."""
         rows = max(1, _CELLS_AT_ONCE // len(frame.columns))
         slices = [frame.iloc[start : start + rows] for start in range(0, max(len(frame), 1), rows)]

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 _CELLS_AT_ONCE = {".parquet": 2**22, ".csv": 2**18}
 
 
-def per_game_table(simulator: Simulator, first: int, rows: Words) -> "pd.DataFrame":
+def per_game_frame(simulator: Simulator, first: int, rows: Words) -> "pd.DataFrame":
     import pandas as pd
 
     game, at = simulator.game, simulator.columns.blocks
@@ -81,7 +81,7 @@ def per_game_writer(path: str | Path, simulator: Simulator) -> Iterator[Callable
 
         def flush() -> None:
             nonlocal parquet, written
-            frame = per_game_table(simulator, written, np.concatenate(waiting))
+            frame = per_game_frame(simulator, written, np.concatenate(waiting))
             waiting.clear()
             if path.suffix.lower() == ".csv":
                 file.write(to_csv(frame, written == 0).removeprefix("\ufeff").encode())

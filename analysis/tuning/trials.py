@@ -103,10 +103,7 @@ class Trials:
             request.totals = self._fresh.get(request.key)
             request.games = max(games, request.done)
             self.spent += request.games - request.done
-        results = [
-            request.results(self.runner.timing)[0]
-            for request in self.runner.play(requests, games * len(requests), self._stage)
-        ]
+        results = [request.results(self.runner.timing)[0] for request in self.runner.all(requests, self._stage)]
         self._fresh |= {request.key: request.totals for request in requests}
         by_count = dict(zip(self.counts, results, strict=True))
         headline = by_count.pop(study.players if study.players in by_count else self.counts[0])

@@ -69,7 +69,7 @@ def _bot_files(fit: BotFit) -> dict[str, bytes]:
 
 
 def _design_files(tuning: Tuning, folder: Folder) -> dict[str, bytes]:
-    folder.write_table("results", tuning.table)
+    folder.write_frame("results", tuning.table)
     files: dict[str, bytes] = {}
     for number, design in enumerate([tuning.best, *tuning.alternatives]):
         verdict = "It meets every target." if design.met else "It was NOT shown to meet every target."

@@ -36,15 +36,15 @@ def estimate_at(sweep: Sweep, index: int, metric: str) -> Estimate | None:
 
 def swept_metrics(sweep: Sweep) -> list[str]:
     """The headline figures, all with a target and, where a card or an item is swept, how much it is used."""
-    first, table = next(result for point in sweep.points if (result := point.result)), sweep.table
+    first, frame = next(result for point in sweep.points if (result := point.result)), sweep.table
     metrics = [*headline_metrics(first), *sweep.standings]
     for key in sweep.keys if len(sweep.keys) <= 2 else ():
         sheet, _, cell = key.partition(".")
         if spec := sweep.study.game.sheets.get(sheet):
             metrics.append(f"counters.{spec.used}.{cell.rpartition('.')[0]}")
-    found = [metric for metric in dict.fromkeys(metrics) if metric in table and table[metric].notna().any()]
+    found = [metric for metric in dict.fromkeys(metrics) if metric in frame and frame[metric].notna().any()]
     # Where every game finished, a chart of the unfinished would be a flat line at 0.
-    return [metric for metric in found if metric != "unfinished" or table[metric].max() > 0]
+    return [metric for metric in found if metric != "unfinished" or frame[metric].max() > 0]
 
 
 def _causes(sweep: Sweep, metric: str, least: float) -> str:

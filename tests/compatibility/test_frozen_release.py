@@ -85,9 +85,12 @@ def test_the_studies_and_their_sheets_mean_what_they_did(frozen):
     race, maze = load_study("race.toml"), load_study("maze.toml")
     cards = [(row["name"], row["count"], row["secret"], row["amount"]) for row in race.tables["cards"][0].rows]
     assert cards == [
-        ("Hop", 7, False, 3), ("Red Star", 2, False, 1), ("Push", 4, True, -5),
-        ("Shield", 4, True, 1), ("Nap", 3, False, 1),
-    ]  # fmt: skip
+        ("Hop", 7, False, 3),
+        ("Red Star", 2, False, 1),
+        ("Push", 4, True, -5),
+        ("Shield", 4, True, 1),
+        ("Nap", 3, False, 1),
+    ]
     assert (len(race.tables["board"][0].rows), race.weights("mean")["bump"]) == (72, 2.0)
     assert race.targets.at(2)["minutes.p50"] == (5, 40)
     prices = {row["name"]: row["price"] for row in maze.tables["items"][0].rows}

@@ -4,10 +4,31 @@ Everyone has the same number of turns, and each card's gift goes to a player dra
 wins a game, and how long it is, but no seat, role or card changes anybody's chances.
 """
 
-from tabletune.sim import (  # noqa: I001
-    Bot, Deck, Game, GameDesign, GameState, Ints, Mind, Pile, column, counter, discard, draw, end_turn, finish,
-    highest_score_wins, luck, may_use, offer, param, pile, roll, sheet, win,
-)  # fmt: skip
+from tabletune.sim import (
+    Bot,
+    Deck,
+    Game,
+    GameDesign,
+    GameState,
+    Ints,
+    Mind,
+    Pile,
+    column,
+    counter,
+    discard,
+    draw,
+    end_turn,
+    finish,
+    highest_score_wins,
+    luck,
+    may_use,
+    offer,
+    param,
+    pile,
+    roll,
+    sheet,
+    win,
+)
 
 SAFE, BOLD = range(2)
 
@@ -31,7 +52,7 @@ class State(GameState):
 
 def setup(state: State, design: Design) -> None:
     for seat in range(state.players):
-        state.score[seat] = design.edge * (state.role[seat] == 0)
+        state.score[seat] = design.edge if state.role[seat] == 0 else 0
 
 
 def legal(state: State, design: Design) -> None:
@@ -72,6 +93,16 @@ def bold(state: State, design: Design, bot: Mind) -> int:
 
 
 GAME = Game(
-    title="Raffle", players=(1, 3), usual_players=3, roles=("Heron", "Otter", "Vole"), scored=True, state=State,
-    design=Design, setup=setup, legal=legal, apply=apply, progress=progress, bots={"bold": Bot(bold)},
-)  # fmt: skip
+    title="Raffle",
+    players=(1, 3),
+    usual_players=3,
+    roles=("Heron", "Otter", "Vole"),
+    scored=True,
+    state=State,
+    design=Design,
+    setup=setup,
+    legal=legal,
+    apply=apply,
+    progress=progress,
+    bots={"bold": Bot(bold)},
+)

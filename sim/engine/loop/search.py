@@ -29,17 +29,17 @@ _WHOLE = 1 << 20  # a reward of 1
 # A later win is worth up to this part less, and half of that after so many turns. Otherwise a sure win has no hurry.
 _HASTE, _SOON = 0.2, 200
 _NO_NODE = -1
-_SLOTS = 1 << 24  # more than any table has
+_SLOTS = 1 << 24  # more than any hash table has
 _GUIDED_VISITS = 64  # that a node needs before anything but the guide's choice is tried there
 _GUIDE_BONUS = 0.2  # to the reward of the guide's choice, below the root
-# Two kinds of entry in the table are not nodes: the reward of each playout of the guide's choice, and for each
+# Two kinds of entry in the hash table are not nodes: the reward of each playout of the guide's choice, and for each
 # rival action the sum of its gains over those, with the sum of their squares.
 _BASELINE, _GAINS = -1, -2
 SQUARES = CHANCES
 
 
 def tree_size(playouts: int) -> int:
-    """A power of two that leaves the table at most half full: a playout adds up to two entries."""
+    """A power of two that leaves the hash table at most half full: a playout adds up to two entries."""
     return 1 << (4 * playouts + 1).bit_length()
 
 

@@ -77,8 +77,9 @@ def test_dates_and_errors_are_named(resaved, suffix):
 def test_a_cell_merged_down_holds_for_each_of_its_rows(resaved, suffix):
     rows = read(resaved[f"special.{suffix}"], tab="Merged")
     assert [(row["name"], row["count"], row["effect"], row["amount"]) for row in rows] == [
-        ("Hop along", 2, "move", 3), ("Leap far", 2, "move", 3),
-    ]  # fmt: skip
+        ("Hop along", 2, "move", 3),
+        ("Leap far", 2, "move", 3),
+    ]
 
 
 @pytest.mark.parametrize("suffix", FORMATS)

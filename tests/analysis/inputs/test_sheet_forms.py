@@ -48,9 +48,7 @@ FORMS = {
     "an empty first column": lambda rows: as_csv([["", *row, "", ""] for row in rows]),
     "a totals row": lambda rows: as_csv([*rows, [], totals(rows)]),
     "totals in German": lambda rows: as_csv([*rows, totals(rows, "Summe:")]),
-    "subtotals": lambda rows: as_csv(
-        [*rows[:3], totals(rows[:3], "Subtotal"), *rows[3:], totals(rows, "Grand total")]
-    ),
+    "subtotals": lambda rows: as_csv([*rows[:3], totals(rows[:3], "Subtotal"), *rows[3:], totals(rows, "Grand total")]),
     "a footnote": lambda rows: as_csv([*rows, [], ["Last changed after the playtest"]]),
     "comments": lambda rows: as_csv([*rows[:2], ["# the rest"], ["-----"], *rows[2:]]),
     "the header again": lambda rows: as_csv([*rows[:3], rows[0], *rows[3:]]),
@@ -75,7 +73,7 @@ FORMS = {
     ),
     "XLSX": lambda rows: saved(workbook(Table=rows)),
     "XLSX with a page of notes": lambda rows: saved(workbook(Notes=[["To do"], ["Print"]], Table=[["Title"], *rows])),
-}  # fmt: skip
+}
 
 
 @pytest.mark.parametrize("form", FORMS)
@@ -97,17 +95,33 @@ def test_capital_letters_give_the_same_design(tmp_path, game, group):
 
 def test_the_clean_file_gives_its_values():
     assert read(as_csv(SAMPLES["loot"][1]), LOOT)[1] == {
-        "name": "Idol, cracked", "count": 2, "gold": -3, "chance": 1.125, "cursed": True,
-    }  # fmt: skip
+        "name": "Idol, cracked",
+        "count": 2,
+        "gold": -3,
+        "chance": 1.125,
+        "cursed": True,
+    }
 
 
 @pytest.mark.parametrize(
     ("typed", "value"),
     [
-        ("+3", 3), ("$3", 3), ("3 €", 3), ("2,5", 2.5), (".5", 0.5), ("0,125", 0.125), ("7%", 0.07), ("1e3", 1000),
-        ("1 200", 1200), ("1'200", 1200), ("1,200.5", 1200.5), ("1.200,5", 1200.5), ("12,500", 12.5), ("\uff13", 3),
+        ("+3", 3),
+        ("$3", 3),
+        ("3 €", 3),
+        ("2,5", 2.5),
+        (".5", 0.5),
+        ("0,125", 0.125),
+        ("7%", 0.07),
+        ("1e3", 1000),
+        ("1 200", 1200),
+        ("1'200", 1200),
+        ("1,200.5", 1200.5),
+        ("1.200,5", 1200.5),
+        ("12,500", 12.5),
+        ("\uff13", 3),
     ],
-)  # fmt: skip
+)
 def test_numbers_as_people_type_them(typed, value):
     assert read(f"name;count;chance\nA;1;{typed}", LOOT)[0]["chance"] == value
 
@@ -150,8 +164,9 @@ def test_each_visible_tab_is_a_board():
     book["Old"].sheet_state = "hidden"
     tables = read_sheet(saved(book), "boards.xlsx", BOARD)
     assert [(table.source, table.rows[0]["color"]) for table in tables] == [
-        ("boards.xlsx [Easy]", "red"), ("boards.xlsx [Hard]", "blue"),
-    ]  # fmt: skip
+        ("boards.xlsx [Easy]", "red"),
+        ("boards.xlsx [Hard]", "blue"),
+    ]
 
 
 def test_the_key_sheet_picks_a_tab():

@@ -32,7 +32,7 @@ def _arrivals(goal, chance, rounds):
 def truth(study):
     values, players = study.values, study.players
     rounds, decisive = values["max_rounds"], 1 - values["washouts"] / 10
-    chances = [(values["faces"] + values["edge"] * (seat == 0)) / 6 for seat in range(players)]
+    chances = [(values["faces"] + (values["edge"] if seat == 0 else 0)) / 6 for seat in range(players)]
     lengths, shares, wins = Counter(), [0] * players, [0] * players
     for case in product(*(_arrivals(values["goal"], chance, rounds).items() for chance in chances)):
         arrivals, chance = [arrival for arrival, _ in case], math.prod(chance for _, chance in case)

@@ -19,10 +19,25 @@ FIRST_RELEASE = Path(__file__).parents[1] / "compatibility/frozen/results"
 PLAY = {"games": 2, "jit": False}
 # Names that we use ourselves, or once deleted.
 NAMES = [
-    "study.toml", "results.csv", "lengths.csv", "differences.parquet", "trials.csv", "index.html", "index.md",
-    "sheets/art.xlsx", "b/notes.txt", "study/notes.txt", "tuned/notes.txt", "tuned/study.toml", "games.csv",
-    "game.html", "index-charts/01-mine.png", "replaced/results.csv", ".results.old.tmp", "totals.sqlite-journal",
-]  # fmt: skip
+    "study.toml",
+    "results.csv",
+    "lengths.csv",
+    "differences.parquet",
+    "trials.csv",
+    "index.html",
+    "index.md",
+    "sheets/art.xlsx",
+    "b/notes.txt",
+    "study/notes.txt",
+    "tuned/notes.txt",
+    "tuned/study.toml",
+    "games.csv",
+    "game.html",
+    "index-charts/01-mine.png",
+    "replaced/results.csv",
+    ".results.old.tmp",
+    "totals.sqlite-journal",
+]
 
 
 def pig(goal):

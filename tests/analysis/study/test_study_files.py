@@ -72,7 +72,7 @@ FORMS = {
     "a card's name as typed": STUDY.replace("big_hop", '"Big Hop"'),
     "quoted dotted keys": STUDY.replace("minutes.p50", '"minutes.p50"'),
     "6.0 for 6": STUDY.replace("= 6", "= 6.0"),
-}  # fmt: skip
+}
 
 
 @pytest.mark.parametrize("form", FORMS)

@@ -105,10 +105,14 @@ def test_ctrl_c_ends_an_endless_loop(flags, tmp_path):
         encoding="utf-8",
     )
     process = start(
-        "run", game, "--jobs", 1, *flags,
+        "run",
+        game,
+        "--jobs",
+        1,
+        *flags,
         environment={"TABLETUNE_HANG_SECONDS": 1000, "PYTHONUNBUFFERED": 1},
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a runner in the background ignores it
-    )  # fmt: skip
+    )
     looping = process.stdout.readline()
     process.send_signal(signal.SIGINT)
     assert (looping, finish(process)[0]) == ("in\n", 130)

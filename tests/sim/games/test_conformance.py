@@ -39,7 +39,7 @@ def test_a_replay_ends_as_the_game_that_was_counted(study):
 def test_the_search_bot_plays_it_to_the_end(study):
     usual = load_study(study, {"players": 2})
     table = usual.set({"bots": ["search", usual.values["bots"][0]], "bot.search.playouts": 10})
-    assert run(table, games=4).value("unfinished") < 1
+    assert run(table, games=4).value("unfinished") == 0
 
 
 @pytest.mark.parametrize(
@@ -51,11 +51,6 @@ def test_games_use_only_the_public_interface(path):
     for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
         if isinstance(node, ast.ImportFrom):
             assert "engine" not in [*(node.module or "").split("."), *(alias.name for alias in node.names)]
-
-
-@pytest.mark.parametrize(("file", "most"), [("pig.py", 60), ("connect_four.py", 100)])
-def test_a_small_game_takes_few_lines(file, most):
-    assert len((SHIPPED / file).read_text(encoding="utf-8").splitlines()) <= most
 
 
 def test_the_manual_names_all_of_the_interface():

@@ -17,16 +17,44 @@ from tabletune.sim import (
     roll,
     scratch,
     win,
-)  # fmt: skip
+)
 
 FAULTS = (
-    "none", "loop", "beyond", "negative", "division", "recursion", "no_end", "no_action", "no_seat", "no_winner",
-    "invariant", "progress", "design", "leftover", "overflow", "redeal",
-)  # fmt: skip
+    "none",
+    "loop",
+    "beyond",
+    "negative",
+    "division",
+    "recursion",
+    "no_end",
+    "no_action",
+    "no_seat",
+    "no_winner",
+    "invariant",
+    "progress",
+    "design",
+    "leftover",
+    "overflow",
+    "redeal",
+)
 (
-    NONE, LOOP, BEYOND, NEGATIVE, DIVISION, RECURSION, NO_END, NO_ACTION, NO_SEAT, NO_WINNER,
-    INVARIANT, PROGRESS, DESIGN, LEFTOVER, OVERFLOW, REDEAL,
-) = range(len(FAULTS))  # fmt: skip
+    NONE,
+    LOOP,
+    BEYOND,
+    NEGATIVE,
+    DIVISION,
+    RECURSION,
+    NO_END,
+    NO_ACTION,
+    NO_SEAT,
+    NO_WINNER,
+    INVARIANT,
+    PROGRESS,
+    DESIGN,
+    LEFTOVER,
+    OVERFLOW,
+    REDEAL,
+) = range(len(FAULTS))
 TRICKS = ("none", "hand", "roll", "luck", "illegal", "meddle")
 HAND, ROLL, LUCK, ILLEGAL, MEDDLE = range(1, len(TRICKS))
 

@@ -162,7 +162,7 @@ def decks(draw):
     for number in range(draw(st.integers(1, 8))):
         secret = draw(st.sampled_from([True, True, False]))
         size = draw(st.sampled_from([1, 1, 2, 2, 3, 4, MAX_EFFECTS]))
-        count = draw(st.sampled_from([1, 1, 2, 3, 6] + [0] * bool(deck)))
+        count = draw(st.sampled_from([1, 1, 2, 3, 6, 0] if deck else [1, 1, 2, 3, 6]))
         does = draw(st.lists(effects(secret), min_size=size, max_size=size))
         deck.append(Card(f"Card {'ABCDEFGH'[number]}", count, secret, tuple(does)))
     # Left to chance, hands are mostly empty, and few threats meet a shield or a thief a card.

@@ -170,8 +170,13 @@ def test_draw_resolves_each_card_before_the_next_and_is_discarded_last(draws):
     game = draws(card("draw", 2), deck={"Hop": card("move", 3), "Home": card("to_go")}, then=["Home", "Hop"])
     order = [(event.name, event.fields["card"]) for event in game.events if event.name in ("draw", "discard")]
     assert order == [
-        ("draw", "It"), ("draw", "Home"), ("discard", "Home"), ("draw", "Hop"), ("discard", "Hop"), ("discard", "It"),
-    ]  # fmt: skip
+        ("draw", "It"),
+        ("draw", "Home"),
+        ("discard", "Home"),
+        ("draw", "Hop"),
+        ("discard", "Hop"),
+        ("discard", "It"),
+    ]
     assert game.at == (3, GO)
 
 
