@@ -45,13 +45,16 @@ def test_a_key_with_an_accent_needs_no_quotes(tmp_path, lines):
     assert load_study(tmp_path).tables["cards"][0].rows[0]["count"] == 3
 
 
-@pytest.mark.parametrize(("later_by", "notes"), [(60, 1), (-60, 0)])
+NEWER = "deck.csv is read, but deck.xlsx beside it is newer. To use that, set deck.file."
+
+
+@pytest.mark.parametrize(("later_by", "notes"), [(60, [NEWER]), (-60, [])])
 def test_a_later_save_of_the_deck_in_another_format_is_pointed_out(tmp_path, later_by, notes):
     deck = shutil.copy(SHEETS / "deck.csv", tmp_path)
     (tmp_path / "deck.xlsx").touch()
     os.utime(tmp_path / "deck.xlsx", (0, (tmp_path / "deck.csv").stat().st_mtime + later_by))
     said = load_study("shapes-and-colors", {"deck.file": str(deck)}).set({"players": 2}).notes
-    assert said == ["deck.csv is read, but deck.xlsx beside it is newer. To use that, set deck.file."] * notes
+    assert said == notes
 
 
 def test_the_replay_of_a_game_that_crashes_tells_what_led_to_it(tmp_path):
