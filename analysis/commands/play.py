@@ -18,7 +18,7 @@ from ..runner.faults import describe_failure
 from ..runner.loading import StudyLike, prepared
 from ..runner.pool import in_background
 from ..runner.progress import Progress
-from .seat_view import Choice, SeatView
+from .perspective import Option, Perspective
 
 
 @dataclass(frozen=True)
@@ -65,7 +65,7 @@ class Match:
         self._decisions: list[_Decision] = []
         self.events: list[Event] = []  # since the person's last decision
         self._stepper = self._new_stepper()
-        self._view = SeatView(self._simulator, self.number, self.seat)
+        self._view = Perspective(self._simulator, self.number, self.seat)
         with self._explaining():
             self._play_the_bots(self._stepper.start())
 
@@ -100,15 +100,15 @@ class Match:
         with self._explaining():
             return self._view.table(self._stepper)
 
-    def choices(self) -> list[Choice]:
+    def options(self) -> list[Option]:
         with self._explaining():
-            return self._view.choices(self._stepper, self._legal())
+            return self._view.options(self._stepper, self._legal())
 
     def take(self, action: int) -> None:
-        """Take one of the choices. The bots then play up to the person's next decision."""
+        """Take one of the options. The bots then play up to the person's next decision."""
         with self._explaining():
             if self._stepper.state.over or action not in self._legal():
-                raise InputError(f"The action {action} is not one of the choices.")
+                raise InputError(f"The action {action} is not one of the options.")
             minds = np.stack([bot._words for bot in self._stepper.bots[: self.study.players]])
             self._decisions.append(_Decision(len(self._actions), minds, self.events))
             self._play_the_bots(self._step(action))

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ...analysis.commands.seat_view import Choice
+from ...analysis.commands.perspective import Option
 from ..words import columns
 
 _MOST_LISTED = 20  # without grouping
@@ -17,43 +17,43 @@ class Entry:
     """One action, or a group of them to choose among."""
 
     text: str
-    choices: Sequence[Choice]
+    options: Sequence[Option]
 
 
-def entries(choices: Sequence[Choice]) -> list[Entry]:
+def entries(options: Sequence[Option]) -> list[Entry]:
     """Few actions are listed. Many are grouped by the first part in which their labels differ."""
-    if len(choices) <= _MOST_LISTED:
-        return [Entry(choice.label, [choice]) for choice in choices]
-    shared = len(_shared_parts(choices))
-    groups: dict[tuple[str, ...], list[Choice]] = {}
-    for choice in choices:
-        groups.setdefault(choice.parts[: shared + 1], []).append(choice)
+    if len(options) <= _MOST_LISTED:
+        return [Entry(option.label, [option]) for option in options]
+    shared = len(_shared_parts(options))
+    groups: dict[tuple[str, ...], list[Option]] = {}
+    for option in options:
+        groups.setdefault(option.parts[: shared + 1], []).append(option)
     if 1 < len(groups) <= _MOST_GROUPS:
         return [_group(members) for members in groups.values()]
-    size = max(_MOST_LISTED, math.ceil(len(choices) / _MOST_LISTED))
-    runs = [choices[start : start + size] for start in range(0, len(choices), size)]
+    size = max(_MOST_LISTED, math.ceil(len(options) / _MOST_LISTED))
+    runs = [options[start : start + size] for start in range(0, len(options), size)]
     return [Entry(f"{run[0].label} ... {run[-1].label}", run) if len(run) > 1 else _group(run) for run in runs]
 
 
-def _shared_parts(choices: Sequence[Choice]) -> list[str]:
+def _shared_parts(options: Sequence[Option]) -> list[str]:
     shared = []
-    for parts in zip(*(choice.parts for choice in choices), strict=False):
+    for parts in zip(*(option.parts for option in options), strict=False):
         if len(set(parts)) > 1:
             break
         shared.append(parts[0])
     return shared
 
 
-def _group(members: Sequence[Choice]) -> Entry:
+def _group(members: Sequence[Option]) -> Entry:
     if len(members) == 1:
         return Entry(members[0].label, members)
     return Entry(f"{' '.join(_shared_parts(members))} ... ({len(members):,})", members)
 
 
-def matching(choices: Sequence[Choice], typed: str) -> list[Choice]:
+def matching(options: Sequence[Option], typed: str) -> list[Option]:
     """Those whose labels hold every word that was typed."""
     words = typed.casefold().split()
-    return [choice for choice in choices if all(word in choice.label.casefold() for word in words)]
+    return [option for option in options if all(word in option.label.casefold() for word in words)]
 
 
 def menu_lines(menu: Sequence[Entry]) -> list[str]:

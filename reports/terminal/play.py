@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
+from ...analysis.commands.perspective import Option
 from ...analysis.commands.play import Ending, Match
-from ...analysis.commands.seat_view import Choice
 from ..words import columns, counted, listing
 from .descriptions import sheet_row
 from .menus import entries, matching, menu_lines
@@ -88,8 +88,8 @@ def converse(match: Match, ask: Ask, say: Say) -> None:
 
 def _decide(match: Match, ask: Ask, say: Say) -> bool:
     """Ask until an action is taken or undone. False if the person quits."""
-    choices = match.choices()
-    listed: Sequence[Choice] = choices
+    options = match.options()
+    listed: Sequence[Option] = options
     is_new = True
     while True:
         menu = entries(listed)
@@ -101,7 +101,7 @@ def _decide(match: Match, ask: Ask, say: Say) -> bool:
         numbered = {str(number): entry for number, entry in enumerate(menu, 1)}
         command = _COMMANDS.get(typed.casefold(), typed.casefold())
         if entry := numbered.get(typed.removesuffix(".")):
-            listed = entry.choices
+            listed = entry.options
             if len(listed) == 1:
                 match.take(listed[0].action)
                 return True
@@ -113,7 +113,7 @@ def _decide(match: Match, ask: Ask, say: Say) -> bool:
                 return True
             say("There is nothing to undo.")
         elif command == "back":
-            listed = choices
+            listed = options
         elif command == "look":
             say("\n".join(screen_lines(match)))
         elif command == "cards":
@@ -123,7 +123,7 @@ def _decide(match: Match, ask: Ask, say: Say) -> bool:
         elif not typed or typed.lstrip("-").isdigit():
             say(f"Type a number from 1 to {len(menu)}, or help." if len(menu) > 1 else "Type 1, or help.")
             is_new = False
-        elif found := matching(listed, typed) or matching(choices, typed):
+        elif found := matching(listed, typed) or matching(options, typed):
             listed = found
         else:
             say("No action has those words. Type a number, or help.")

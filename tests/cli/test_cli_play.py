@@ -7,7 +7,7 @@ import pytest
 from engine_toys import TOYS
 from typer.testing import CliRunner
 
-from tabletune.analysis.commands.seat_view import Choice
+from tabletune.analysis.commands.perspective import Option
 from tabletune.cli.commands import app
 from tabletune.reports.terminal.menus import entries
 
@@ -27,7 +27,7 @@ def play(line, typed, code=0):
         "goose --seed 5",
         "chutes-and-ladders --game 2",
         "connect-four",
-        *(shlex.quote(str(TOYS / f"{name}.py")) for name in ("knockout", "roshambo", "high_roll", "conjurer")),
+        *(shlex.quote(str(TOYS / f"{name}.py")) for name in ("knockout", "roshambo", "high_roll", "conjurer", "masks")),
     ],
 )
 def test_any_game_plays_to_an_end_that_says_who_won(line):
@@ -80,14 +80,14 @@ def test_words_narrow_thousands_of_actions_to_one():
 @pytest.mark.parametrize("count", [1, 20, 21, 61, 1000, 16_384])
 @pytest.mark.parametrize("label", ["action {n}", "move {tens} to {units}", "the same"])
 def test_every_action_is_reached_through_a_few_short_menus(count, label):
-    def reached(choices, depth):
-        menu = entries(choices)
+    def reached(options, depth):
+        menu = entries(options)
         assert len(menu) <= 60 and depth <= 4
         for entry in menu:
-            yield from entry.choices if len(entry.choices) == 1 else reached(entry.choices, depth + 1)
+            yield from entry.options if len(entry.options) == 1 else reached(entry.options, depth + 1)
 
-    choices = [Choice(n, tuple(label.format(n=n, tens=n // 10, units=n % 10).split())) for n in range(count)]
-    assert list(reached(choices, 1)) == choices
+    options = [Option(n, tuple(label.format(n=n, tens=n // 10, units=n % 10).split())) for n in range(count)]
+    assert list(reached(options, 1)) == options
 
 
 @pytest.mark.parametrize(

@@ -9,8 +9,8 @@ import pytest
 from engine_toys import TOYS, toy
 
 from tabletune.analysis import load_study
+from tabletune.analysis.commands.perspective import Perspective
 from tabletune.analysis.commands.play import Match
-from tabletune.analysis.commands.seat_view import SeatView
 from tabletune.reports.terminal.play import screen_lines
 from tabletune.sim import GameError, InputError, Secret
 from tabletune.sim.engine.kernel import Mode
@@ -23,14 +23,14 @@ RACE, MAZE = "shapes-and-colors", "stacking-maze"
 
 
 def screen(match):
-    return [*screen_lines(match), *(choice.label for choice in ([] if match.ending else match.choices()))]
+    return [*screen_lines(match), *(option.label for option in ([] if match.ending else match.options()))]
 
 
 def screens(match, most=1000, seed=0):
     """Those of a person who plays at random."""
     chance, seen = random.Random(seed), [screen(match)]
     while not match.ending and len(seen) < most:
-        match.take(chance.choice(match.choices()).action)
+        match.take(chance.choice(match.options()).action)
         seen.append(screen(match))
     return seen
 
@@ -46,14 +46,14 @@ def changed_safe(tmp_path, line, **settings):
 def screens_that_change_with_a_redeal(simulator, number, decisions):
     """Of the deciding seat's tables and actions, in a game that the bots play."""
     stepper, twin, changed = Stepper(simulator, number), Stepper(simulator, number), 0
-    views = [SeatView(simulator, number, seat) for seat in range(simulator.players)]
+    views = [Perspective(simulator, number, seat) for seat in range(simulator.players)]
     stepper.start()
     for decision in range(decisions):
         if stepper.state.over:
             break
         twin.redeal_from(stepper, 100 + decision)
         view = views[stepper.state.seat]
-        real, redealt = ((view.table(one), view.choices(one, sorted(one.legal()))) for one in (stepper, twin))
+        real, redealt = ((view.table(one), view.options(one, sorted(one.legal()))) for one in (stepper, twin))
         changed += real != redealt
         stepper.step(stepper.choice())
     return changed
@@ -67,6 +67,8 @@ def screens_that_change_with_a_redeal(simulator, number, decisions):
         (MAZE, {}, 1, 150),
         (RELEASED_HARBOR, {}, 2, 8),
         (HARBOR, {}, 2, 8),
+        (TOYS / "market.py", {}, 1, 25),
+        (TOYS / "masks.py", {}, 2, 12),
     ],
 )
 def test_no_table_or_action_changes_when_the_hidden_is_redealt(name, settings, games, decisions):
@@ -86,7 +88,7 @@ def test_the_race_names_no_card_that_is_in_a_rivals_hand():
     simulator, hidden_draws, hidden_steals = load_study(RACE).simulator(), 0, 0
     names = simulator.labels["cards"]
     for number in range(8):
-        stepper, views = Stepper(simulator, number), [SeatView(simulator, number, seat) for seat in range(4)]
+        stepper, views = Stepper(simulator, number), [Perspective(simulator, number, seat) for seat in range(4)]
         stepper.start()
         while not stepper.state.over:
             events = stepper.step(stepper.choice())
@@ -115,7 +117,7 @@ def test_the_maze_looks_the_same_wherever_your_keys_are_hidden(seat, monkeypatch
         match, shown = Match(study, seat=seat), []
         for _ in range(6):  # it hides, and then ends each turn where it stands
             shown.append(screen(match))
-            match.take(match.choices()[0].action)
+            match.take(match.options()[0].action)
         seen.append((shown, match._stepper.state.keys[seat - 1], match._stepper.state.revealed[seat - 1]))
     (first, first_keys, first_found), (second, second_keys, second_found) = seen
     assert first_keys != second_keys and first_found == second_found
@@ -152,10 +154,18 @@ def test_a_faulty_secret_is_refused(secrets, told):
         replace(toy("safe").game, secrets=secrets)
 
 
+def test_a_game_with_zones_shows_them_and_names_its_actions():
+    match = Match(load_study(HARBOR), seat=2)
+    rivals, own = re.findall(r"hand: (.*)", match.table())
+    assert rivals == "3 unseen"
+    assert {option.label for option in match.options()} == {f"play {name}" for name in re.findall(r"[A-Z]\w+", own)}
+    assert any(event.text.startswith("Seat 1 plays ") for event in match.events)
+
+
 def test_a_released_card_game_has_its_actions_named_by_their_cards():
     match = Match(load_study(RELEASED_HARBOR))
     names, state = match._simulator.labels["cards"], match._stepper.state
-    assert [choice.parts[1] for choice in match.choices()] == [f"{names[card]}," for card in state.hand[0]]
+    assert [option.parts[1] for option in match.options()] == [f"{names[card]}," for card in state.hand[0]]
 
 
 @pytest.mark.parametrize(
@@ -188,7 +198,7 @@ def test_undo_restores_the_screen_and_the_bots_minds():
 
 
 def test_an_action_that_is_not_offered_is_refused():
-    with pytest.raises(InputError, match="not one of the choices"):
+    with pytest.raises(InputError, match="not one of the options"):
         Match(toy("safe")).take(99)
 
 

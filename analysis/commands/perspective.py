@@ -31,7 +31,7 @@ _ENGINE_EVENTS = ("turn", "knocked_out")
 
 
 @dataclass(frozen=True)
-class Choice:
+class Option:
     action: int
     parts: tuple[str, ...]  # of its label, from the general to the particular
 
@@ -40,7 +40,7 @@ class Choice:
         return " ".join(self.parts)
 
 
-class SeatView:
+class Perspective:
     def __init__(self, simulator: Simulator, number: int, seat: int) -> None:
         self._game, self._labels, self._seat = simulator.game, simulator.labels, seat
         self._copy = Stepper(simulator, number)
@@ -64,26 +64,29 @@ class SeatView:
         game, state = self._game, stepper.state
         if game.view:
             return str(game.view(state, stepper.design, self._labels, self._seat))
+        known = stepper.view(self._seat)
+        zones = replace(known, scores=(), question="").text
         if state.over and self._hides:
-            return ""  # a game's redeal need not work on a game that has ended
-        lines = [self._roles_and_scores(copy.state) for copy in self._copies(stepper)]
-        parts = [_common_text(lines)]
+            return zones  # a game's redeal need not work on a game that has ended
+        parts = [_common_text([self._roles_and_scores(copy.state) for copy in self._copies(stepper)]), zones]
         if game.show:
             shown = [game.show(copy.state, copy.design, self._labels) for copy in self._copies(stepper)]
             parts.append(_common_text(shown))
         else:
             parts += self._fields(stepper)
+        if known.question:
+            parts.append(f"Your choice: {known.question}")
         return "\n".join(part for part in parts if part)
 
-    def choices(self, stepper: Stepper, actions: Sequence[int]) -> list[Choice]:
+    def options(self, stepper: Stepper, actions: Sequence[int]) -> list[Option]:
         if describe := self._game.describe:
             state, design = stepper.state, stepper.design
-            return [Choice(action, _parts(describe(state, design, self._labels, action))) for action in actions]
+            return [Option(action, _parts(describe(state, design, self._labels, action))) for action in actions]
         tried = len(actions) <= _MOST_TRIED
-        labels = [self._tried_label(stepper, action) if tried else "" for action in actions]
+        labels = [self._label(stepper, action, tried) for action in actions]
         uses = Counter(labels)
         return [
-            Choice(action, _parts(label if label and uses[label] == 1 else _numbered(label, action, len(actions))))
+            Option(action, _parts(label if label and uses[label] == 1 else _numbered(label, action, len(actions))))
             for action, label in zip(actions, labels, strict=True)
         ]
 
@@ -128,18 +131,24 @@ class SeatView:
     def _fields(self, stepper: Stepper) -> Iterator[str]:
         """The state's own fields, for a game with no words for its table.
 
-        If it hides things, only the seat's own entries are shown. A redeal need not clear what no bot reads,
+        If it has a redeal of its own, only the seat's own entries are shown. A redeal need not clear what no bot reads,
         such as the last card drawn, or a slot beyond the end of a rival's hand.
         """
         copies = [self._values(copy.state) for copy in self._copies(stepper)]
         for name, value in copies[0].items():
             values, title = [copy[name] for copy in copies], name.replace("_", " ")
-            if self._hides:
+            if self._game.redeal:
                 if not self._is_by_seat(name):
                     continue
                 values, title = [value[self._seat] for value in values], f"your {title}"
             if value.size <= _MOST_ENTRIES and all(np.array_equal(values[0], other) for other in values):
                 yield f"{title}: {_numbers(values[0])}"
+
+    def _label(self, stepper: Stepper, action: int, tried: bool) -> str:
+        named = stepper.label(action)
+        if named != str(action):
+            return named
+        return self._tried_label(stepper, action) if tried else ""
 
     def _tried_label(self, stepper: Stepper, action: int) -> str:
         """What the action's first event tells, or with no event, which fields it changes."""
