@@ -37,7 +37,7 @@ class Session:
         # Keyword arguments for the API, each set with more than the last.
         self.options = Options(jobs=flags.jobs, cluster=flags.cluster, jit=not flags.no_jit, progress=not flags.quiet)
         self.playing: dict[str, Any] = {**self.options, "games": parse_count(flags.games), "seed": flags.seed}
-        self.measuring = self.playing | {"precision": flags.precision}
+        self.measuring: dict[str, Any] = self.playing | {"precision": flags.precision}
 
     def load(self, name: str) -> Study:
         return self.tell_notes(load_study(name, self.settings))
