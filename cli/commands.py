@@ -3,7 +3,7 @@
 import json
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
@@ -183,16 +183,29 @@ def tournament(
 @command(PLAYING)
 def check(s: "Session", study: Study) -> None:
     """Say back what a study means, and play test games with every safeguard on."""
-    from ..reports.terminal.descriptions import study_lines
+    from ..analysis.runner.loading import open_study
+    from ..analysis.study.study import StudyError
+    from ..reports.terminal.descriptions import card_readings, study_lines
 
-    loaded = s.load(study)
-    understood = list(study_lines(loaded))
-    if not s.flags.json:
-        s.print(dict, lambda: understood)
-    done = analysis.check(loaded, **s.playing)
+    found: dict[str, Any] = {"understood": [], "passed": [], "warnings": [], "problems": [], "cards": []}
+    try:
+        loaded = open_study(study, s.settings)
+        found["cards"] = list(card_readings(loaded.game, loaded.tables))
+        loaded.simulator()
+        found["understood"] = list(study_lines(s.tell_notes(loaded)))
+        if not s.flags.json:
+            s.print(dict, lambda: found["understood"])
+        done = analysis.check(loaded, **s.playing)
+    except analysis.InputError as error:
+        if isinstance(error, StudyError):
+            found["cards"] = list(card_readings(error.game, error.tables))
+        found["problems"] = [problem.to_json() for problem in error.details]
+        if s.flags.json:
+            s.print(lambda: found, list)
+        raise
     s.warn(done.warnings)
     s.print(
-        lambda: {"understood": understood, "passed": done.passed, "warnings": done.warnings},
+        lambda: found | {"passed": done.passed, "warnings": done.warnings},
         lambda: ["\nChecks passed", *(f"  {line}" for line in done.passed)],
     )
 

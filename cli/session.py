@@ -8,6 +8,7 @@ import subprocess
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from functools import cached_property
 from typing import Any
 
 import typer
@@ -32,12 +33,18 @@ def parse_count(text: str | None) -> Any:
 
 class Session:
     def __init__(self, flags: Flags) -> None:
-        self.flags, self.settings = flags, parse_settings(flags.set or [])
+        self.flags = flags
         self.study_notes: list[str] = []
+        self._warned: set[str] = set()
+        self._heading: list[str] = []  # warnings that open stdout too, where it goes elsewhere than to the terminal
         # Keyword arguments for the API, each set with more than the last.
         self.options = Options(jobs=flags.jobs, cluster=flags.cluster, jit=not flags.no_jit, progress=not flags.quiet)
         self.playing: dict[str, Any] = {**self.options, "games": parse_count(flags.games), "seed": flags.seed}
         self.measuring: dict[str, Any] = self.playing | {"precision": flags.precision}
+
+    @cached_property
+    def settings(self) -> dict[str, Any]:
+        return parse_settings(self.flags.set or [])
 
     def load(self, name: str) -> Study:
         return self.tell_notes(load_study(name, self.settings))
@@ -45,6 +52,9 @@ class Session:
     def tell_notes(self, study: Study) -> Study:
         new = [note for note in dict.fromkeys(study.notes) if note not in self.study_notes]
         self.study_notes += new
+        self.warn(study.blanks)
+        if not sys.stdout.isatty():
+            self._heading += [f"Warning: {note}" for note in new if note in study.blanks]
         self.notes(note for note in new if note not in study.warnings)
         self.warn(note for note in new if note in study.warnings)
         return study
@@ -55,7 +65,9 @@ class Session:
 
     def warn(self, warnings: Iterable[str]) -> None:
         for warning in dict.fromkeys(warnings):
-            _tell(f"Warning: {warning}")
+            if warning not in self._warned:
+                self._warned.add(warning)
+                _tell(f"Warning: {warning}")
 
     def print(self, as_json: Callable[[], Any], lines: Callable[[], Iterable[str]]) -> None:
         if self.flags.json:
@@ -63,7 +75,8 @@ class Session:
             fields["notes"] = list(dict.fromkeys([*self.study_notes, *fields.get("notes", [])]))
             print(json.dumps(fields, allow_nan=False))
         else:
-            print(printable("\n".join(lines())))
+            print(printable("\n".join([*self._heading, *lines()])))
+            self._heading = []
 
     def finish(self, missed: bool) -> None:
         if missed and self.flags.strict:

@@ -21,6 +21,7 @@ from .engine.schema.fields import Flags, Floats, Ints, Text, array, counter
 from .engine.schema.limits import MAX_SEATS
 from .engine.schema.params import Param, column, key_of, param
 from .engine.schema.sheets import Deck, Row, Sheet, Table, name_hash, sheet
+from .engine.schema.texts import TextColumn
 
 __all__ = [
     "DECLINE",
@@ -51,6 +52,7 @@ __all__ = [
     "Sheet",
     "Table",
     "Text",
+    "TextColumn",
     "Zone",
     "Zones",
     "afterwards",

@@ -14,6 +14,7 @@ from ..inputs.problems import Problems
 from ..results.result import Result
 from ..runner.chunks import Plan
 from ..runner.loading import StudyLike, prepared
+from ..runner.loops import name_looping_cards
 from ..runner.request import Request
 from ..runner.runner import Options, Runner
 from ..study.axes import check_values, read_axes
@@ -88,6 +89,7 @@ def check(
     with Runner(**options) as runner:
         count = count if runner.jit or games else 5
         rows, result = _rows(runner, study, count, check=True)
+        name_looping_cards(runner, result, check=True)
         results = [result, *(_rows(runner, table, count, check=True)[1] for table in tables[1:])]
         invariants = "every invariant held, " if study.game.invariant else ""
         hidden = "what it cannot see was" if study.game.hides else "the dice and piles to come were"
@@ -106,6 +108,8 @@ def check(
         if runner.jit and not study.searches:
             passed.append(f"The first {_same_in_python(runner, study, rows)} games are the same in plain Python.")
         told = retell(runner, study, 0, check=True)
+    if result.looping and result.value("unfinished") == 1:
+        raise GameError(f"No game ends. {result.about_loops}")
     if all(table.value("unfinished") == 1 for table in results):
         raise GameError(
             f"No game ends, whichever bot plays: game 0 was stopped at max_rounds = {study.values['max_rounds']}, "

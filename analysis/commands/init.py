@@ -8,9 +8,12 @@ from ...sim.engine.schema.errors import InputError
 from ...sim.engine.schema.params import show
 from ..inputs.games import find_game
 from ..runner.loading import load_study
+from ..storage.sheets import sheet_as_csv
 from ..storage.writing import write_file
-from ..study.keys import design_keys
+from ..study.keys import design_keys, text_keys
+from ..study.rewording import put_in_words
 from ..study.study import Study
+from ..study.texts import Texts
 
 
 def _study_lines(study: Study) -> Iterator[str]:
@@ -21,6 +24,9 @@ def _study_lines(study: Study) -> Iterator[str]:
     yield f"# games = {study.games:_}"
     yield f"# One bot for every seat, or one a seat: {', '.join(study.bots)}."
     yield f"bots = {show(study.values['bots'][:1])}"
+    for key, param in text_keys(game).items():
+        yield f"# {param.meaning}." + (f" Allowed: {param.allowed}." if param.choices else "")
+        yield f"# {key} = {show(param.default or [])}"
     tables: dict[str, list[str]] = {"": []}
     for spec in game.sheets.values():
         lines = tables.setdefault(spec.group, [])
@@ -42,6 +48,13 @@ def _study_lines(study: Study) -> Iterator[str]:
     yield from (f"{metric} = {show(list(wanted))}" for metric, wanted in study.targets.at(study.players).items())
 
 
+def _in_words(study: Study, sheet: str) -> bytes:
+    spec, (table,) = study.game.sheets[sheet], study.tables[sheet]
+    texts = Texts(sheet, spec, table, [])
+    rows = [row if spec.is_in_words(row) else put_in_words(texts, row) or row for row in table.rows]
+    return sheet_as_csv(spec, rows, "utf-8")
+
+
 def init(game: str, folder: str | Path) -> list[Path]:
     """Write a commented study and its sheets. The game "custom" also gets its rules, in Python."""
     if game == "custom":
@@ -50,9 +63,10 @@ def init(game: str, folder: str | Path) -> list[Path]:
         raise InputError(f"init takes a shipped game or custom. {game} can be run as it is, in place of a study.")
     else:
         study = load_study(find_game(game, Path(), "").name)
-        sheets = [path for spec in study.game.sheets.values() if (path := spec.file or spec.example)]
         files = {"study.toml": ("\n".join(_study_lines(study)) + "\n").encode()}
-        files |= {path.name: path.read_bytes() for path in sheets}
+        for name, spec in study.game.sheets.items():
+            if path := spec.file or spec.example:
+                files[path.name] = _in_words(study, name) if spec.effect else path.read_bytes()
     paths = [Path(folder) / name for name in files]
     if taken := [str(path) for path in paths if path.exists()]:
         raise InputError(f"{', '.join(taken)} would be overwritten, so nothing was written. Choose another folder.")

@@ -126,10 +126,14 @@ class Sweep:
 
     @cached_property
     def by_sheet(self) -> list[Study]:
-        """The study; or where the sweep chooses among sheets, one of the studies that played each."""
+        """The study; or where the sweep chooses among sheets or texts, one of the studies that played each."""
         groups = [spec.group for spec in self.study.game.sheets.values()]
         choosing = tuple(f"{group}.{ending}" for group in groups for ending in ("file", "sheet", "columns."))
-        keys = [key for key in self.keys if key.startswith(choosing)]
+        keys = [
+            key
+            for key in self.keys
+            if key.startswith(choosing) or key in ("words", "unreadable") or key.endswith(".text")
+        ]
         if not keys:
             return [self.study]
         each = {repr([point.set[key] for key in keys]): point for point in self.points if point.games}

@@ -7,6 +7,7 @@ from typing import Any, Unpack
 from ...sim.engine.schema.errors import InputError
 from ..results.result import Result
 from ..runner.loading import StudyLike, prepared
+from ..runner.loops import name_looping_cards
 from ..runner.precision import check_precision, fill
 from ..runner.request import Request
 from ..runner.resuming import runner_and_folder
@@ -52,6 +53,8 @@ def run(
         for request in requests:
             fill(runner, request, precision, cap, lambda request: request.results()[0].wins, record)
         result, *others = (request.results(runner.timing)[0] for request in requests)
+        for one in (result, *others):
+            name_looping_cards(runner, one)
         result.other_counts = {other.study.players: other for other in others}
         if folder:
             stored = stored_run(study, folder.manifest, folder.ledger)

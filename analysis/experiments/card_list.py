@@ -1,6 +1,6 @@
 """The cards or items of a design: the rows of its first sheet with names."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from statistics import median, median_high
 
@@ -9,6 +9,7 @@ from ...sim.engine.schema.sheets import Row, SheetSpec
 from ..results.result import Result
 from ..stats.estimates import Estimate
 from ..study.study import Study
+from ..study.texts import blanks
 
 # A price is far above the rest when it is over this many times the middling one.
 _DEAR = 3
@@ -20,7 +21,8 @@ RARE = 50
 class CardList:
     sheet: str
     spec: SheetSpec
-    rows: dict[str, Row]  # by name, without those that the design leaves out
+    rows: dict[str, Row]  # by name, without those that the design leaves out, or plays as blanks
+    programs: dict[str, object] = field(default_factory=dict)  # of those in words
 
     @property
     def priced(self) -> bool:
@@ -39,12 +41,18 @@ class CardList:
         """For each one, those that differ from it only in name and copies, itself among them."""
         # The column that takes a row out of the game may be an effect too, so only `count` is left out.
         effects = [key for key, column in self.spec.columns.items() if key != "count" and column.kind is not str]
+        if self.spec.text:
+            effects = [key for key in effects if key != "approximate"]
         alike: dict[object, list[str]] = {}
         for name, row in self.rows.items():
-            cells = tuple(row.get(key) for key in effects)
+            cells = (self.programs.get(name), *(row.get(key) for key in effects))
             # With no effect in the sheet, the rules may tell rows apart by their numbers alone.
-            alike.setdefault(cells if effects else name, []).append(name)
+            alike.setdefault(cells if effects or name in self.programs else name, []).append(name)
         return {name: tuple(names) for names in alike.values() for name in names}
+
+    @property
+    def approximate(self) -> list[str]:
+        return [name for name, row in self.rows.items() if self.spec.is_approximate(row)]
 
     def removal(self, name: str) -> dict[str, int]:
         """The setting that takes one out of the game. A sheet without that column refuses it."""
@@ -82,6 +90,9 @@ class CardList:
 def card_list_of(study: Study) -> CardList | None:
     for sheet, spec in study.game.sheets.items():
         if spec.named:
-            rows = {row["name"]: row for row in study.tables[sheet][0].rows if row.get(spec.frequency, 1)}
-            return CardList(sheet, spec, rows) if rows else None
+            table = study.tables[sheet][0]
+            unread = blanks(spec, table)
+            rows = {row["name"]: row for row in table.rows if row.get(spec.frequency, 1) and row["name"] not in unread}
+            programs = {table.rows[index]["name"]: reading.program for index, reading in table.readings.items()}
+            return CardList(sheet, spec.of(table), rows, programs) if rows else None
     return None

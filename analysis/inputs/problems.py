@@ -14,14 +14,14 @@ class Problems:
 
     def __init__(self, origins: Mapping[str, str]) -> None:
         self._origins = origins
-        self._found: list[Problem] = []
+        self.found: dict[Problem, None] = {}  # in order, and each once
 
     def add(self, key: str, problem: str | Problem) -> None:
         found = Problem(problem) if isinstance(problem, str) else problem
         if origin := self._origins.get(key):
             file = origin if PurePath(origin).suffix else None
             found = replace(found, text=f"{origin}: {found.text}", file=found.file or file)
-        self._found.append(replace(found, key=found.key or key or None))
+        self.found[replace(found, key=found.key or key or None)] = None
 
     @contextmanager
     def about(self, key: str = "") -> Iterator[None]:
@@ -32,8 +32,8 @@ class Problems:
                 self.add(key, problem)
 
     def raise_any(self) -> None:
-        if self._found:
-            raise InputError(*dict.fromkeys(self._found))
+        if self.found:
+            raise InputError(*self.found)
 
 
 @contextmanager

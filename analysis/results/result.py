@@ -51,6 +51,7 @@ class Result:
         self._spreads: dict[str, tuple[NDArray[Any], Words]] = {}
         # The same design at the other player counts that its targets name.
         self.other_counts: dict[int, Result] = {}
+        self.looping: list[str] = []  # the cards that were setting each other off when games were stopped
 
     def __repr__(self) -> str:
         return f"<Result of {self.games:,} games of {self.study.title}>"
@@ -154,18 +155,25 @@ class Result:
 
     @property
     def warnings(self) -> list[str]:
-        stopped, values, warnings = self._total("unfinished"), self.study.values, []
+        stopped, values, warnings = self._total("unfinished"), self.study.values, list(self.study.blanks)
         if stopped > MANY_UNFINISHED * self.games:
             warnings.append(
                 f"{stopped / self.games:.1%} of the games are unfinished: stopped at max_rounds = "
                 f"{values['max_rounds']}, or in a turn that would not end (max_turn_steps = "
                 f"{values['max_turn_steps']}). They count as nobody's win, and are left out of mean lengths."
             )
+        if self.looping:
+            warnings.append(self.about_loops)
         if self.seats_are_confounded:
             warnings.append(FIXED_SEATS)
         if self.doubt_about_sides:
             warnings.append(self.doubt_about_sides)
         return warnings
+
+    @property
+    def about_loops(self) -> str:
+        names = ", ".join(self.looping)
+        return f"Games were stopped because these kept triggering without end: {names}." if names else ""
 
     @property
     def seats_are_confounded(self) -> bool:

@@ -1,6 +1,7 @@
 """Every key that a study of a game may set, derived from what the game declares."""
 
 import difflib
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
@@ -47,6 +48,16 @@ def sheet_keys(game: Game) -> dict[str, Param]:
     return {key: replace(param, key=key) for key, param in keys.items()}
 
 
+def text_keys(game: Game) -> dict[str, Param]:
+    """The keys of a game whose cards may be in words, unless it has parameters of its own by those names."""
+    keys = [
+        Param(None, 'Words of your own for texts: a list, as in ["To rest N: gain N coins."]', kind=str, key="words"),
+        Param("refuse", "What to do with a text that cannot be read", choices=("refuse", "blank"), key="unreadable"),
+    ]
+    has_texts = any(spec.text for spec in game.sheets.values())
+    return {param.key: param for param in keys if has_texts and param.key not in game.params}
+
+
 def column_keys(game: Game) -> dict[str, Param]:
     """Each `<group>.columns.<column>`, unless the game has a parameter of its own by that key."""
     meaning = "The header of this column in the sheet, or false if it has none"
@@ -55,7 +66,10 @@ def column_keys(game: Game) -> dict[str, Param]:
 
 
 class CellKeys(Mapping[str, tuple[str, int, str]]):
-    """Each `<sheet>.<name>.<column>` key, with the sheet, row and column that it overrides."""
+    """Each `<sheet>.<name>.<column>` key, with the sheet, row and column that it overrides.
+
+    In a sheet with texts, n1, n2 and so on stand in place of a column. They are not listed.
+    """
 
     def __init__(self, game: Game, tables: Tables) -> None:
         named = [name for name, spec in game.sheets.items() if spec.named and name in tables]
@@ -63,15 +77,18 @@ class CellKeys(Mapping[str, tuple[str, int, str]]):
             key_of(name): (
                 name,
                 tables[name][0].index,
-                {key_of(header): header for header in game.sheets[name].columns},
+                {key_of(header): header for header in game.sheets[name].of(tables[name][0]).columns},
             )
             for name in named
         }
+        self._with_texts = {name for name in named if game.sheets[name].text}
 
     def __getitem__(self, key: str) -> tuple[str, int, str]:
         start, _, rest = key.partition(".")
         name, _, header = rest.rpartition(".")
         sheet, rows, columns = self._sheets[key_of(start)]
+        if sheet in self._with_texts and header not in columns and re.fullmatch(r"n[1-9]\d{0,3}", header):
+            return sheet, rows[name], header
         return sheet, rows[name], columns[key_of(header)]
 
     def __iter__(self) -> Iterator[str]:
@@ -111,6 +128,7 @@ def unknown_key(game: Game, key: str, known: Sequence[str]) -> str:
     for spec in game.sheets.values():
         if group == f"{spec.group}.columns":
             columns = ["name", *params_of(spec.cls)] if spec.named else list(params_of(spec.cls))
+            columns += ["text", "approximate"] if spec.text else []
             hint = did_you_mean(last, columns)
             return (
                 f"{show(key)} names no column of {game.title}, which has {', '.join(columns)}.{hint} "

@@ -7,48 +7,63 @@ from typing import Any
 from ...sim.engine.schema.errors import InputError, Problem
 from ...sim.engine.schema.limits import MAX_CARDS
 from ...sim.engine.schema.params import show
-from ...sim.engine.schema.sheets import Row, SheetSpec, Table
+from ...sim.engine.schema.sheets import SheetSpec, Table
 from ..inputs.problems import Problems
 from ..inputs.sheets.rows import row_problems
+from .rewording import NUMBER, cell_of, reworded
+from .texts import Texts
 
 Cell = tuple[int, str]  # a row's index, and a column
 
 
 def override(
-    spec: SheetSpec, table: Table, given: Mapping[Cell, tuple[str, Any]], size: int | None, problems: Problems
+    spec: SheetSpec,
+    table: Table,
+    given: Mapping[Cell, tuple[str, Any]],
+    size: int | None,
+    texts: Texts | None,
+    problems: Problems,
 ) -> tuple[Table, list[str]]:
     """The table as it is played, and a note on each change. `given` has the key and value for each cell that is set."""
-    rows, keys = list(table.rows), {}
+    changes: dict[int, dict[str, Any]] = {}
     for (index, header), (key, value) in given.items():
         with problems.about(key):
-            rows[index] = {**rows[index], header: spec.columns[header].validate(value, key)}
-            keys[index, header] = key
-    if keys or size is not None:
+            valid = spec.columns.get(header, NUMBER).validate(value, key)
+            changes.setdefault(index, {})[header] = valid
+    rows, notes = list(table.rows), []
+    for index, cells in sorted(changes.items()):
+        row, line, keys = rows[index], table.lines[index], {header: given[index, header][0] for header in cells}
         with problems.about():
-            played = replace(table, rows=_checked(spec, table, rows, keys, size))
-            return played, _describe(table, played, keys)
-    return table, []
+            rows[index] = reworded(texts, table, row, cells) if texts else {**row, **cells}
+            for text in row_problems(spec, rows[index], f"{table.source} as the study changes it"):
+                problems.add("", Problem(text, next(iter(keys.values())), table.file, table.tab or None, line))
+            for header, value in cells.items():
+                # The numbers of a text that the study sets are that text's.
+                old = (
+                    reworded(texts, table, row, {"text": cells["text"]})
+                    if texts and "text" in cells.keys() - {header}
+                    else row
+                )
+                was = table.unread.get((line, header), cell_of(texts, table, old, header) if texts else row[header])
+                notes.append(f"{keys[header]} = {show(value)} overrides {show(was)} in {table.source}, row {line}.")
+    if spec.counted and (changes or size is not None):
+        with problems.about():
+            fixed = {index for index, cells in changes.items() if "count" in cells}
+            counts = _counts(spec, [row["count"] for row in rows], fixed, size)
+            moved = [index for index, count in enumerate(counts) if count != rows[index]["count"]]
+            if scaled := ", ".join(f"{rows[i]['name']} {rows[i]['count']} to {counts[i]}" for i in moved):
+                notes.append(f"To keep the deck's size, counts in {table.source} are scaled: {scaled}.")
+            for index in moved:
+                rows[index] = {**rows[index], "count": counts[index]}
+    return replace(table, rows=tuple(rows)) if changes or size is not None else table, notes
 
 
-def _checked(
-    spec: SheetSpec, table: Table, rows: list[Row], keys: Mapping[Cell, str], size: int | None
-) -> tuple[Row, ...]:
-    changed = {index: key for (index, _), key in keys.items()}
-    problems = [
-        Problem(text, key, table.file, table.tab or None, table.lines[index])
-        for index, key in sorted(changed.items())
-        for text in row_problems(spec, rows[index], f"{table.source} as the study changes it")
-    ]
-    if problems:
-        raise InputError(*problems)
-    if spec.counted:
-        counts = [row["count"] for row in rows]
-        if size is not None:
-            counts = _scale(counts, {index for index, header in keys if header == "count"}, size, spec.group)
-        if sum(counts) > MAX_CARDS:
-            raise InputError(f"The {spec.group} would have {sum(counts):,} cards, but the most is {MAX_CARDS:,}.")
-        rows = [row if row["count"] == n else {**row, "count": n} for row, n in zip(rows, counts, strict=True)]
-    return tuple(rows)
+def _counts(spec: SheetSpec, counts: list[int], fixed: set[int], size: int | None) -> list[int]:
+    if size is not None:
+        counts = _scale(counts, fixed, size, spec.group)
+    if sum(counts) > MAX_CARDS:
+        raise InputError(f"The {spec.group} would have {sum(counts):,} cards, but the most is {MAX_CARDS:,}.")
+    return counts
 
 
 def _scale(counts: Sequence[int], fixed: set[int], size: int, group: str) -> list[int]:
@@ -65,19 +80,3 @@ def _scale(counts: Sequence[int], fixed: set[int], size: int, group: str) -> lis
     for index in sorted(free, key=lambda index: -(counts[index] * room % max(held, 1)))[: size - sum(scaled)]:
         scaled[index] += 1
     return scaled
-
-
-def _describe(before: Table, after: Table, keys: Mapping[Cell, str]) -> list[str]:
-    notes, scaled = [], []
-    for index, (old, new) in enumerate(zip(before.rows, after.rows, strict=True)):
-        for header in (header for row, header in keys if row == index):
-            was = before.unread.get((before.lines[index], header), old[header])
-            notes.append(
-                f"{keys[index, header]} = {show(new[header])} overrides {show(was)} "
-                f"in {before.source}, row {before.lines[index]}."
-            )
-        if (index, "count") not in keys and old.get("count") != new.get("count"):
-            scaled.append(f"{old['name']} {old['count']} to {new['count']}")
-    if scaled:
-        notes.append(f"To keep the deck's size, counts in {before.source} are scaled: {', '.join(scaled)}.")
-    return notes

@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from ...sim.engine.rules.game import Inputs
+from ...sim.engine.rules.game import Game, Inputs
 from ...sim.engine.schema.errors import InputError, Problem
 from ...sim.engine.schema.params import Param, key_of
 from ...sim.engine.schema.sheets import Table
@@ -21,10 +21,19 @@ from ..inputs.toml import flatten, with_full_paths
 from . import keys, lineup
 from .identity import identity_of
 from .overrides import override
+from .rewording import NUMBER, cell_of
 from .sheets import SheetReader, files_of
 from .targets import read_targets
+from .texts import Texts, definitions, warning_of_blanks
 
 _SECTIONS = ("bot.", "targets.", "sweep.", "tune.")
+
+
+class StudyError(InputError):
+    """A study is refused, but its sheets were read: `check` says how."""
+
+    game: Game
+    tables: keys.Tables
 
 
 class Study:
@@ -47,6 +56,7 @@ class Study:
 
         self._declared = keys.run_keys(self.game) | keys.sheet_keys(self.game) | self.game.params
         self.values = keys.validated(self._declared, given, problems)
+        self._words = self._read_text_keys(problems)
         reader = SheetReader(self.game, given, sheet_cache, problems)
         self.sheets = self._read_sheets(reader)  # as their files have them
         self.headers = reader.headers
@@ -59,12 +69,15 @@ class Study:
             if not self.game.more_keys:  # which only the sheets could tell
                 self._refuse_unknown_keys(problems, tuple(f"{key_of(name)}." for name in self.game.sheets))
             problems.raise_any()
+        self._texts: dict[str, Texts] = {}
+        self.blanks: list[str] = []  # for each sheet with cards that are played as blanks, a warning that names them
         self.tables = {name: self._as_played(name, problems) for name in self.sheets}
         for name, spec in self.game.sheets.items():
             for table in self.tables[name]:
                 alike = list(look_alikes(spec, table))
                 self.notes += alike
                 self.warnings += [*table.warnings, *alike]
+        self.notes[:0], self.warnings[:0] = self.blanks, self.blanks
         more = {k: p for k, p in keys.design_keys(self.game, self.tables).items() if k not in self._declared}
         self._declared |= more
         self.values |= keys.validated(more, given, problems)
@@ -74,7 +87,10 @@ class Study:
         self.values |= lineup.seat(self.game, given, tuple(self.bots), self.players, problems)
         self.inputs = Inputs(self.values, frozenset(given), self.tables)
         self.targets = read_targets(self.game, self.section("targets"), self.inputs, list(self.bots), problems)
-        problems.raise_any()
+        if problems.found:
+            error = StudyError(*problems.found)
+            error.game, error.tables = self.game, self.tables
+            raise error
 
     @property
     def players(self) -> int:
@@ -178,8 +194,11 @@ class Study:
             return replace(self._declared[key], default=self.values[key])
         if key in self._cells:
             name, index, header = self._cells[key]
-            column = self.game.sheets[name].columns[header]
-            return replace(column, key=key, default=self.tables[name][0].rows[index][header])
+            table, texts = self.tables[name][0], self._texts.get(name)
+            value = cell_of(texts, table, table.rows[index], header) if texts else table.rows[index][header]
+            return replace(self.game.sheets[name].of(table).columns.get(header, NUMBER), key=key, default=value)
+        if param := keys.text_keys(self.game).get(key):
+            return replace(param, default=self.values.get(key, param.default))
         if key in (columns := keys.column_keys(self.game)):
             return replace(columns[key], default=self.headers.get(key))
         if key in ("bots", "roles") and key in self.values:
@@ -210,12 +229,37 @@ class Study:
             return self.sheets[name]
         cells = {cell[1:]: (k, v) for k, v in self.given.items() if (cell := self._cells.get(k)) and cell[0] == name}
         size = self.values.get(f"{spec.group}.size") if spec.counted else None
-        table, notes = override(spec, self.sheets[name][0], cells, size, problems)
+        table = self.sheets[name][0]
+        if spec.text:
+            self._texts[name] = Texts(name, spec, table, self._words or [])
+        table, notes = override(spec.of(table), table, cells, size, self._texts.get(name), problems)
         self.notes += notes
+        if texts := self._texts.get(name):
+            retold = {index: key for (index, header), (key, _) in cells.items() if header == "text"}
+            blank = "unreadable" not in self.game.params and self.values.get("unreadable") == "blank"
+            # While the study's words are wrong, so would seem each text that uses them.
+            table = texts.with_readings(table, retold, blank or self._words is None, problems)
+            self.notes += texts.notes(table)
+            self.blanks += warning_of_blanks(spec, table)
         return [table]
 
+    def _read_text_keys(self, problems: Problems) -> list[str] | None:
+        """Returns the study's own words, or None if they are wrong. These keys have a value only where they are set."""
+        declared = {key: param for key, param in keys.text_keys(self.game).items() if key in self.given}
+        if "unreadable" in declared:
+            self.values |= keys.validated({"unreadable": declared["unreadable"]}, self.given, problems)
+        if "words" not in declared:
+            return []
+        with problems.about("words"):
+            self.values["words"] = words = definitions(self.given["words"])
+            for spec in self.game.sheets.values():
+                if spec.text:
+                    spec.text.vocabulary.with_words(words)
+            return words
+        return None
+
     def _refuse_unknown_keys(self, problems: Problems, unread: tuple[str, ...]) -> None:
-        known = {*self._declared, *keys.column_keys(self.game), "bots"}
+        known = {*self._declared, *keys.column_keys(self.game), *keys.text_keys(self.game), "bots"}
         if self.game.roles:
             known.add("roles")
         for key in self.given:
@@ -223,7 +267,9 @@ class Study:
                 problems.add(key, self._unknown(key, []))
 
     def _unknown(self, key: str, more: list[str]) -> str:
-        return keys.unknown_key(self.game, key, [*self._declared, "bots", *self._cells, *more])
+        return keys.unknown_key(
+            self.game, key, [*self._declared, *keys.text_keys(self.game), "bots", *self._cells, *more]
+        )
 
 
 def at_players(study: Study, players: int) -> Study:

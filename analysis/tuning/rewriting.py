@@ -8,17 +8,12 @@ from typing import Any
 from ...sim.engine.schema.sheets import SheetSpec, Table
 from ..inputs.files import decode
 from ..inputs.sheets.cells import text_of
+from ..inputs.sheets.forms import unplayed_titles
 from ..inputs.sheets.grid import Cells
 from ..inputs.sheets.workbooks import read_workbook
-from ..storage.writing import as_text
+from ..storage.sheets import cell_of
 
 Changes = dict[tuple[int, int], Any]  # by row, from 1, and column, from 0
-
-
-def cell_of(value: Any) -> Any:
-    if isinstance(value, bool):
-        return "yes" if value else "no"
-    return as_text(value)
 
 
 def is_changed(header: str, before: Table, after: Table) -> bool:
@@ -47,6 +42,12 @@ def _changes(cells: Cells, spec: SheetSpec, before: Table, after: Table) -> Chan
     for header in spec.columns:
         is_new = header not in before.headers
         if is_new and not is_changed(header, before, after):
+            continue
+        if is_new and header == "text" and spec.text and (titles := unplayed_titles(before.ignored)):
+            # Its texts were not played, but a second column of them would be refused.
+            column = list(map(text_of, cells[_header_line(cells, before)])).index(titles[0])
+            worded = zip(before.lines, after.rows, strict=True)
+            changes |= {(line, column): cell_of(row["text"]) for line, row in worded if row["text"]}
             continue
         column = free if is_new else before.headers.index(header)
         if is_new:

@@ -192,10 +192,15 @@ class Space:
             if spec.named and before.files(name) == after.files(name):
                 for key, row in before.tables[name][0].index.items():
                     old, new = before.tables[name][0].rows[row], after.tables[name][0].rows[row]
-                    for header in (header for header in spec.columns if old[header] != new[header]):
-                        cell = f"{name}.{key}.{header}"
-                        changed[cell] = (old[header], new[header])
-                        labels[cell] = old["name"] if header == "count" else f"{old['name']} {header}"
+                    own = f"{name}.{key}."
+                    knobs = [knob.removeprefix(own) for knob in changed if knob.rpartition(".")[0] == own[:-1]]
+                    # A text and the columns that say the same follow from each other, so only the knob is told.
+                    follows = ("text", *spec.replaced) if spec.text else ()
+                    for header in spec.columns:
+                        if old[header] != new[header] and header not in follows:
+                            changed[own + header] = (old[header], new[header])
+                            knobs.append(header)
+                    labels |= {own + h: old["name"] if h == "count" else f"{old['name']} {h}" for h in knobs}
         return [Change(key, labels.get(key, key), old, new) for key, (old, new) in changed.items() if old != new]
 
 

@@ -126,8 +126,9 @@ def _unfinished(result: Result, verdict: Verdict) -> Finding:
         lead = "Some games never finish, but the target allows it."
     evidence = (
         f"{quote(result, 'unfinished')} of games were stopped, {against_target(verdict, result.games)}. They reached "
-        f"{counted(result.study.values['max_rounds'], 'round')} (max_rounds), or a turn that would not end."
-    )
+        f"{counted(result.study.values['max_rounds'], 'round')} (max_rounds), or a turn that would not end. "
+        f"{result.about_loops}"
+    ).strip()
     return Finding.of(severity, "unfinished", lead, evidence, "length", size_of(verdict))
 
 

@@ -1,6 +1,7 @@
 """Verdicts on cards and items: too strong, dead, or never worth their price."""
 
 import math
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
@@ -292,12 +293,27 @@ def _few(findings: list[Finding], card_list: CardList) -> Iterator[Finding]:
     yield Finding.of(rest[0].severity, card_list.sheet, lead, evidence, rest[0].section, 0.95)
 
 
+def _verdicts(survey: Survey, card_list: CardList) -> Iterator[Finding]:
+    problems = [*_too_strong(survey, card_list), *_overpriced(survey, card_list)]
+    lesser = {f.subject: f for f in (*_idle_or_harmful(survey, card_list), *_rarely_used(survey, card_list))}
+    yield from problems
+    yield from _few([f for f in lesser.values() if all(f.subject != one.subject for one in problems)], card_list)
+    yield from _maybe_too_strong(survey, card_list)
+    yield from _none_too_strong(survey, card_list)
+    yield from _levers(survey, card_list)
+
+
+def with_caution(finding: Finding, card_list: CardList) -> Finding:
+    """A finding that names a card whose text only stands in for the real one says so."""
+    # The longest first, so that Big Hop is not taken for Hop.
+    names = "|".join(map(re.escape, sorted(card_list.rows, key=len, reverse=True)))
+    named = re.findall(rf"(?<!\w)(?:{names})(?!\w)", finding.text)
+    if approximate := [name for name in card_list.approximate if name in named]:
+        caution = f"The text of {listing(approximate, 20)} is approximate: this judges a stand-in, not the real thing."
+        return replace(finding, text=f"{finding.text} {caution}")
+    return finding
+
+
 def item_findings(survey: Survey) -> Iterator[Finding]:
     if card_list := card_list_of(survey.study):
-        problems = [*_too_strong(survey, card_list), *_overpriced(survey, card_list)]
-        lesser = {f.subject: f for f in (*_idle_or_harmful(survey, card_list), *_rarely_used(survey, card_list))}
-        yield from problems
-        yield from _few([f for f in lesser.values() if all(f.subject != one.subject for one in problems)], card_list)
-        yield from _maybe_too_strong(survey, card_list)
-        yield from _none_too_strong(survey, card_list)
-        yield from _levers(survey, card_list)
+        yield from (with_caution(finding, card_list) for finding in _verdicts(survey, card_list))

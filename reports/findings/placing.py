@@ -6,6 +6,7 @@ from pathlib import Path
 from ...analysis.inputs.sheets.grid import cell_name
 from ...analysis.study.keys import CellKeys
 from ...analysis.study.study import Study
+from ...analysis.study.texts import names_column
 from ...analysis.tuning.outcomes import Design
 from ...analysis.tuning.space import Change
 from ...sim.engine.schema.params import show
@@ -55,7 +56,15 @@ def _place(study: Study, design: Design, change: Change) -> str:
     # A key of the study wins over its cell, so that changing the cell would do nothing.
     if scaled or shipped or change.key in study.given:
         return _by_key(study, change)
-    return _in_sheet(table, index, header)
+    spec, row = study.game.sheets[sheet].of(table), table.rows[index]
+    text = design.study.tables[sheet][0].rows[index].get("text") if spec.text else None
+    in_its_text = header not in spec.columns or (header in spec.replaced and spec.is_in_words(row))
+    if not in_its_text or names_column(row, header):
+        return _in_sheet(table, index, header)
+    overridden = any(cells[key][:2] == (sheet, index) for key in study.given if key in cells)
+    if overridden or not text or not spec.is_in_words(row):
+        return _by_key(study, change)
+    return f'{_in_sheet(table, index, "text")}, which becomes "{" ".join(text.split())}"'
 
 
 def places(study: Study, design: Design) -> Iterator[tuple[Change, str]]:

@@ -79,6 +79,9 @@ def items(survey: Survey, card_list: CardList) -> Iterator[Block]:
         {item.name: item.removed[m] if item.removed else None for item in ranked} for m in (length, _FAIRNESS)
     )
 
+    if card_list.approximate:
+        names = listing(card_list.approximate, 30)
+        yield Note(f"The text of {names} is approximate: its figures are a stand-in's, not the real thing's.")
     columns = {}
     if any(worths.values()):
         yield (

@@ -6,9 +6,13 @@ from typing import Any
 
 from ...analysis import Study
 from ...analysis.stats.metrics import metric_meanings
-from ...analysis.study.keys import design_keys, run_keys, sheet_keys
+from ...analysis.study.keys import Tables, design_keys, run_keys, sheet_keys, text_keys
 from ...analysis.study.lineup import bot_keys
+from ...analysis.study.rewording import NUMBER
+from ...analysis.study.texts import described
+from ...sim.engine.rules.game import Game
 from ...sim.engine.schema.params import Param, show
+from ...sim.engine.schema.sheets import SheetSpec, Table
 from ..words import columns, counted, listing, range_of
 
 
@@ -26,9 +30,11 @@ def declarations(study: Study) -> dict[str, Any]:
         roles = Param(None, "The roles to deal out; by default, all", choices=tuple(game.roles))
         keys.append(_entry("roles", roles, "study"))
     keys += [_entry(key, param, "" if param.assumed else "study") for key, param in sheet_keys(game).items()]
+    keys += [_entry(key, param, "study") for key, param in text_keys(game).items()]
     keys += [_entry(key, param) for key, param in design_keys(game, study.tables).items()]
     for name, spec in game.sheets.items():
-        for header, column in spec.columns.items() if spec.named else ():
+        cells = spec.columns | {"n1": spec.columns.get("n1", NUMBER)} if spec.text else spec.columns
+        for header, column in cells.items() if spec.named else ():
             if not header[-1].isdigit() or column.repeats == 1:
                 entry = _entry(f"{name}.<name>.{header}", column, "assumed" if spec.assumed else "sheet")
                 keys.append(entry | {"default": "from the sheet"})
@@ -95,7 +101,7 @@ def study_lines(study: Study) -> Iterator[str]:
             size = f", {sum(row['count'] for row in table.rows):,} in all" if spec.counted else ""
             stand_in = " (an assumed stand-in)" if spec.assumed and f"{spec.group}.file" not in study.given else ""
             yield f"\n{table.source}{stand_in}: {counted(len(table.rows), 'row')}{size}"
-            yield from columns([sheet_row(row, spec) for row in table.rows]) if spec.named else ()
+            yield from sheet_lines(spec, table) if spec.named else ()
             if table.ignored:
                 yield f"  Ignored columns: {', '.join(table.ignored)}"
     skipped = ("targets.", "sweep.", "tune.", "players", "games", "seed", "bots", *(f"{name}." for name in game.sheets))
@@ -114,7 +120,27 @@ def study_lines(study: Study) -> Iterator[str]:
         yield f"  With {count}: {listing(ranges, 99)}"
 
 
-def sheet_row(row: Any, spec: Any) -> list[str]:
-    cells = ", ".join(f"{h} {show(v)}" for h, v in row.items() if h not in ("name", "count") and v is not None)
-    does = spec.describe(row) if spec.describe else cells
-    return [row["name"], f"×{row['count']}", does] if spec.counted else [row["name"], does]
+def _does(spec: SheetSpec, table: Table, index: int) -> str:
+    cells = (f"{h} {show(v)}" for h, v in table.rows[index].items() if h not in ("name", "count") and v is not None)
+    said = described(spec, table, index)
+    return ", ".join(cells) if said is None else said
+
+
+def sheet_lines(spec: SheetSpec, table: Table) -> list[str]:
+    rows = []
+    for index, row in enumerate(table.rows):
+        does = _does(spec, table, index)
+        rows.append([row["name"], f"×{row['count']}", does] if spec.counted else [row["name"], does])
+    return columns(rows)
+
+
+def card_readings(game: Game, tables: Tables) -> Iterator[dict[str, Any]]:
+    """Each card or item with its read-back, which is None if its text cannot be read."""
+    for name, spec in game.sheets.items():
+        for table in tables[name] if spec.named else ():
+            for index, row in enumerate(table.rows):
+                if index in table.readings:
+                    reading = table.readings[index].read_back
+                else:
+                    reading = None if spec.is_in_words(row) else _does(spec, table, index)
+                yield {"name": row["name"], "reading": reading}

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator, Sequence
 
 from ...analysis.commands.perspective import Option
 from ...analysis.commands.play import Ending, Match
-from ..words import columns, counted, listing
-from .descriptions import sheet_row
+from ..words import counted, listing
+from .descriptions import sheet_lines
 from .menus import entries, matching, menu_lines
 
 Say = Callable[[str], None]
@@ -67,7 +67,7 @@ def _card_lines(match: Match) -> list[str]:
     study, lines = match.study, []
     for name, spec in study.game.sheets.items():
         if spec.named:
-            lines += columns([sheet_row(row, spec) for row in study.tables[name][0].rows])
+            lines += sheet_lines(spec, study.tables[name][0])
     return lines or ["This game has no cards or items."]
 
 

@@ -186,7 +186,7 @@ class Simulator:
         if self.game.scored:
             kept = max(kept, col.SCORES + self.players)
         verified = MAX_GAMES + 1 if mode.check else self._spot_checks
-        totals, products, rows, _ = self._call(first, count, mode, kept, verified, np.zeros(0, np.int64), heartbeat)
+        totals, products, rows, *_ = self._call(first, count, mode, kept, verified, np.zeros(0, np.int64), heartbeat)
         largest = int(totals[0, MAGNITUDE, 0])
         if largest >= 0 and largest**2 * count < 2**63:
             return Batch(totals[:, SUM], totals[:, SQUARES], products, rows, knockouts)
@@ -206,10 +206,15 @@ class Simulator:
         room = 4096
         while True:
             actions = np.zeros(room, np.int64)
-            _, _, rows, steps = self._call(number, 1, mode, self.columns.width, number + 1, actions, heartbeat)
+            _, _, rows, steps, _ = self._call(number, 1, mode, self.columns.width, number + 1, actions, heartbeat)
             if steps <= room:
                 return rows[0], actions[:steps]
             room = steps
+
+    def last_state(self, number: int, mode: Mode = PLAIN) -> Any:
+        """How things stood when one game ended, or was stopped."""
+        *_, states = self._call(number, 1, mode, self.columns.width, 0, np.zeros(0, np.int64), None)
+        return view(states[col.LIVE :][:1].view(np.int64), self.game.state_type) if mode.jit else states[col.LIVE]
 
     def _call(
         self,
@@ -220,7 +225,7 @@ class Simulator:
         verified: int,
         actions: Words,
         heartbeat: Words | None,
-    ) -> tuple[Words, Words, Words, int]:
+    ) -> tuple[Words, Words, Words, int, Any]:
         width, variants = self.columns.width, self._job.variants
         pairs = np.array(self.columns.pairs, np.int64).reshape(-1, 2)
         totals = np.zeros((variants, 3, width), np.int64)
@@ -239,7 +244,7 @@ class Simulator:
             raise Stopped
         if self._spot_checks:
             self._require_unchanged(records[1].view(np.int64) if mode.jit else records[1][0]._words)
-        return totals, products, rows, job.recorded
+        return totals, products, rows, job.recorded, records[2]
 
     def _require_unchanged(self, design: Words) -> None:
         changed = np.flatnonzero(design != self.design._words)

@@ -44,6 +44,12 @@ def text_of(cell: object) -> str:
     return unicodedata.normalize("NFC", " ".join(_INVISIBLE.sub("", str(cell)).split()))
 
 
+def lines_of(cell: object) -> str:
+    """A card's text, in which a line break may end a sentence."""
+    text = "\n".join(filter(None, map(text_of, str(cell).splitlines())))
+    return text[1:] if _GUARDED.match(text) else text
+
+
 def word_of(cell: object) -> str:
     """A header or a choice, whatever its case, spacing or punctuation."""
     return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", text_of(cell)).lower()).replace("colour", "color")

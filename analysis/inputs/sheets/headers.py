@@ -38,6 +38,8 @@ class Matcher:
     def __init__(self, spec: SheetSpec, chosen: Chosen, stored: bool = False) -> None:
         self.spec, self.chosen, self.stored, self.columns = spec, chosen, stored, columns_of(spec)
         self.required = {name for name, column in self.columns.items() if column.required and chosen.get(name) != ""}
+        if spec.text:
+            self.required.add("text")
         known = {alias: header for alias, header in _ALIASES.items() if header in self.columns}
         known |= {f"{word_of(header)}1": header for header, column in self.columns.items() if column.repeats > 1}
         known |= {word_of(header): header for header in self.columns}
@@ -104,6 +106,8 @@ class Header:
         self._absent = [header for header in self.columns if header not in self.headers]
         # The further columns of one that repeats, such as effect2, are there only to be used when needed.
         further = {f"{name}{n}" for name, column in self.columns.items() for n in range(2, column.repeats + 1)}
+        if self._spec.text:  # and so is all that is not the card's own, in a sheet with texts
+            further |= {*self._spec.replaced, *self._spec.text.beside, *self._spec.text.optional, "approximate"}
         self._missing = [header for header in self._absent if header not in further]
         self._where = f"{source}, row {self.row}"
 
@@ -173,7 +177,7 @@ class Header:
                         f"{missing} If the copies are in {' or '.join(map(show, numbers[:8]))}, set {offer}. "
                         f"{self._if_there_is_none(header)}"
                     )
-            elif header in self._matcher.required:
+            elif header in self._matcher.required and not (header == "text" and self._spec.effect in self.headers):
                 yield f"{missing} If it has another header, set {self._setting(header)}."
 
     def _if_there_is_none(self, header: str) -> str:

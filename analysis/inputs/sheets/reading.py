@@ -9,6 +9,7 @@ from ....sim.engine.schema.sheets import SheetSpec, Table
 from ..files import text_and_encoding
 from ..problems import found_in
 from .delimited import read_delimited
+from .forms import fitted_to_its_texts, has_cards_in_words, likely_texts, unplayed_titles
 from .grid import Tab, some
 from .headers import Matcher
 from .rows import RowReader
@@ -34,18 +35,51 @@ def read_sheet(
     """The tables in a file: one, or for sheets such as boards one a tab."""
     reading = reading or Reading()
     matcher = Matcher(spec, dict(reading.columns), reading.stored)
-
-    def table(source: str, cells: Tab) -> Table:
-        with found_in(tab=cells.name or None):
-            return replace(RowReader(source, cells, matcher, reading.sheet, reading.overridden).table(), file=name)
-
     if data.startswith(_OLD_OFFICE):
         raise InputError(f"{name} is an old XLS file, or has a password. Save it as XLSX or CSV.")
-    if not data.startswith(_ZIP):
-        if tab is not None:
-            raise InputError(f'{spec.group}.sheet is "{tab}", but {name} is a text file, which has no tabs.')
-        return [table(name, _read_text(data, name, matcher))]
-    tabs = read_workbook(data, name)
+    if tab is not None and not data.startswith(_ZIP):
+        raise InputError(f'{spec.group}.sheet is "{tab}", but {name} is a text file, which has no tabs.')
+    book = read_workbook(data, name) if data.startswith(_ZIP) else None
+    by_effects = spec.without_texts
+    chooses_texts = any(
+        title and header not in by_effects.columns for header, title in reading.columns if header != "name"
+    )
+    if spec.effect and matcher.chosen.get(spec.effect) != "" and not chooses_texts:
+        # A sheet in which every row has an effect is read by those alone, whatever its other columns hold.
+        older = Matcher(by_effects, matcher.chosen, reading.stored)
+        try:
+            tables = _tables(book or [_read_text(data, name, older)], name, tab, older, reading)
+            return [_with_no_texts(table, spec) for table in tables]
+        except InputError as error:
+            tabs = [
+                one
+                for one in book or [_read_text(data, name, matcher)]
+                if tab is None or key_of(one.name) == key_of(tab)
+            ]
+            if not any(has_cards_in_words(one, matcher) for one in tabs):
+                raise InputError(*error.details, *(way for one in tabs for way in likely_texts(one, matcher))) from None
+    return _tables(book or [_read_text(data, name, matcher)], name, tab, matcher, reading)
+
+
+def _with_no_texts(table: Table, spec: SheetSpec) -> Table:
+    """A table that was read by its effects, with a blank for each of the other columns."""
+    added = dict.fromkeys(header for header in spec.columns if header not in spec.without_texts.columns)
+    notes = [
+        f"{table.source}: every row has its {spec.effect}, so that is played, and the text in {show(title)} is not "
+        f"played. To play the texts, set {spec.group}.columns.{spec.effect} = false."
+        for title in unplayed_titles(table.ignored)
+    ]
+    return replace(table, rows=tuple({**row, **added} for row in table.rows), notes=(*table.notes, *notes))
+
+
+def _tables(tabs: list[Tab], name: str, tab: str | None, matcher: Matcher, reading: Reading) -> list[Table]:
+    spec = matcher.spec
+
+    def table(source: str, cells: Tab) -> Table:
+        fitted = fitted_to_its_texts(cells, matcher) if spec.text else matcher
+        with found_in(tab=cells.name or None):
+            return replace(RowReader(source, cells, fitted, reading.sheet, reading.overridden).table(), file=name)
+
     picked = _pick_tabs(tabs, name, matcher) if tab is None else [_named_tab(tabs, name, tab)]
     tables, problems = [], list[str | Problem]()
     for one in picked:
@@ -95,6 +129,8 @@ def _pick_tabs(tabs: list[Tab], name: str, matcher: Matcher) -> list[Tab]:
     shown = [tab for tab in tabs if not tab.hidden] or tabs
     scored = [(matcher.find(tab.cells)[1], tab) for tab in shown]
     fitting = [tab for score, tab in scored if score >= 1]
+    if spec.text:  # of those that have names, only some say what the cards do
+        fitting = [tab for tab in fitting if has_cards_in_words(tab, matcher)] or fitting
     if not fitting and spec.counted and "count" not in matcher.chosen:
         uncounted = Matcher(spec, {**matcher.chosen, "count": ""})
         fitting = [tab for tab in shown if uncounted.find(tab.cells)[1] >= 1]

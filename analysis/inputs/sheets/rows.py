@@ -9,7 +9,7 @@ from ....sim.engine.schema.errors import InputError, Problem
 from ....sim.engine.schema.limits import MAX_CARDS
 from ....sim.engine.schema.params import Param, Value, key_of, show
 from ....sim.engine.schema.sheets import SheetSpec, Table
-from .cells import BadCell, decimal_mark, doubt_about, has_footnote, is_error, read_cell, text_of
+from .cells import BadCell, decimal_mark, doubt_about, has_footnote, is_error, lines_of, read_cell, text_of
 from .grid import Cells, Tab, cell_name, some
 from .headers import Header, Matcher, column_key
 from .layout import Layout
@@ -67,6 +67,7 @@ class RowReader:
             unread=self.unread,
             notes=(*self.tab.notes, *about_columns, *doubts),
             warnings=about_columns if self.header.may_hide_a_column else (),
+            own=self.spec.own,
         )
 
     def _at(self, text: str, number: int, header: str, name: str) -> Problem:
@@ -145,6 +146,8 @@ class RowReader:
                 row[header] = read_cell(cell, columns[header], mark or assumed)
             except BadCell as fault:
                 bad[header] = fault
+            if header == "text" and self.spec.text and row["text"]:
+                row["text"] = lines_of(cell)
         return row, bad
 
     def _is_overridden(self, row: Mapping[str, Any], header: str) -> bool:
@@ -163,6 +166,8 @@ class RowReader:
                 self.doubts[doubt].append(str(number))
         if bad:
             return []
+        if self.spec.text and self.spec.is_in_words(row):
+            row |= {header: value for header, value in self.spec.text.defaults(row).items() if row[header] is None}
         self.rows[number] = row
         if any(self._is_overridden(row, header) for header in columns):
             return []  # it is judged as the study changes it
@@ -232,4 +237,8 @@ def _placeholder(column: Param) -> Value:
 
 def row_problems(spec: SheetSpec, row: Mapping[str, Any], where: str) -> list[str]:
     named = f"{where} ({row['name']})" if spec.named else where
+    if spec.is_in_words(row):
+        return []  # it is judged once its text has been read
+    if blank := [header for header in (spec.text.optional if spec.text else ()) if row[header] is None]:
+        return [f"{named}: a row with its {spec.effect} filled in needs its {' and '.join(blank)} too."]
     return [f"{named}: {problem}" for problem in spec.problems(row)] if spec.problems else []

@@ -32,6 +32,9 @@ class Problem:
     line: int | None = None  # of a study or a game's source
     game: int | None = None  # the number of the game that went wrong
 
+    def to_json(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if value is not None}
+
 
 class InputError(ValueError):
     """A study, sheet or option is wrong. `problems` has all that was found, in words, and `details` has it as data.

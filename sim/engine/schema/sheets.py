@@ -15,6 +15,7 @@ from .fields import Field, Ints, array
 from .limits import MAX_CARDS, MAX_KINDS
 from .params import Param, Value, column, key_of
 from .records import layout, params_of
+from .texts import APPROXIMATE, TEXT, TextColumn
 
 Row = Mapping[str, Any]
 
@@ -51,6 +52,8 @@ class Table:
     notes: tuple[str, ...] = ()  # where it may not mean what its designer expects
     warnings: tuple[str, ...] = ()  # and where it likely does not
     file: str = ""  # its name, without the tab that `source` may add
+    own: tuple[str, ...] = ()  # the designer's own columns that its texts name
+    readings: Mapping[int, Any] = field(default_factory=dict)  # by row, each text that is played, as it was read
 
     @cached_property
     def index(self) -> dict[str, int]:
@@ -80,6 +83,9 @@ class SheetSpec:
     max_rows: int = MAX_KINDS
     markers: tuple[str, ...] = ()
     example: Path | None = None
+    text: TextColumn | None = None
+    own: tuple[str, ...] = ()  # as in a table
+    left_out: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "group", key_of(self.group))  # a study's keys have no capitals
@@ -100,7 +106,36 @@ class SheetSpec:
             found[name] = declared
             for number in range(2, declared.repeats + 1):
                 found[f"{name}{number}"] = replace(declared, key=f"{name}{number}", required=False)
-        return found
+        if self.text:
+            for name in (*self.text.replaces, *self.text.optional):
+                found[name] = replace(found[name], required=False)
+            found |= {column.key: column for column in (TEXT, APPROXIMATE) if column.key not in found}
+            found |= {name: Param(None, "A column that a text names", key=name) for name in self.own}
+        return {header: column for header, column in found.items() if header not in self.left_out}
+
+    def of(self, table: Table) -> "SheetSpec":
+        """With the columns that a table's texts bring in."""
+        return replace(self, own=table.own) if table.own else self
+
+    @cached_property
+    def without_texts(self) -> "SheetSpec":
+        return replace(self, text=None, left_out=tuple(self.text.beside)) if self.text else self
+
+    @cached_property
+    def replaced(self) -> tuple[str, ...]:
+        """The columns that a text takes the place of."""
+        return tuple(filter(self.text.replaces_column, self.columns)) if self.text else ()
+
+    @property
+    def effect(self) -> str:
+        """The column that is played in place of a text, if there is one."""
+        return self.text.replaces[0] if self.text and self.text.replaces else ""
+
+    def is_in_words(self, row: Row) -> bool:
+        return self.text is not None and row.get(self.effect) is None
+
+    def is_approximate(self, row: Row) -> bool:
+        return self.columns.get("approximate") is APPROXIMATE and bool(row["approximate"])
 
     @property
     def _stored(self) -> dict[str, Param]:
@@ -146,13 +181,15 @@ def sheet(
     max_rows: int = MAX_KINDS,
     markers: Iterable[str] = (),
     example: Path | None = None,
+    text: TextColumn | None = None,
 ) -> Any:
     """Declare a sheet in a design.
 
     `file` is the default, relative to the game's file. `problems` yields what is wrong with a row as a
     whole, and `describe` says a row in words for `check`. For a report's experiments, `used` names the
     counter of plays or purchases, `price` the column of prices, and `frequency` the column in which 0
-    takes a row out of the game.
+    takes a row out of the game. With `text`, a row may say what it does in words, and then `problems` and
+    `describe` are not called for it.
 
     If `columns` is not a Sheet, the rows have no names and only `prepare` reads them, as for a board. Such
     a sheet may have no default `file`, and up to `max_rows` rows. `markers` are the words of a first and a
@@ -163,5 +200,17 @@ def sheet(
     problems, describe = explaining(problems), explaining(describe)
     path = None if file is None else Path(file)
     return SheetSpec(
-        columns, path, group, problems, describe, assumed, used, price, frequency, max_rows, tuple(markers), example
+        columns,
+        path,
+        group,
+        problems,
+        describe,
+        assumed,
+        used,
+        price,
+        frequency,
+        max_rows,
+        tuple(markers),
+        example,
+        text,
     )
