@@ -39,6 +39,12 @@ def _a(text: str) -> str:
     return f"{'an' if text[0] in 'aeiou' else 'a'} {text}"
 
 
+def _is_a_noun(node: Node) -> bool:
+    """Whether a property has no other wording than a noun of its own."""
+    word = node["word"]
+    return node.op == "property" and bool(word.noun) and not (word.before or word.after or word.does)
+
+
 class Wording:
     def __init__(self, vocabulary: "Vocabulary") -> None:
         self.vocabulary = vocabulary
@@ -86,7 +92,11 @@ class Wording:
                 words.append(word)
                 continue
             value = args[item.name]
-            words.append(self._slot(value, item.type))
+            said = self._slot(value, item.type)
+            if words[-1:] == ["a"]:
+                words[-1] = _a(said)
+            else:
+                words.append(said)
             is_verb = not self.vocabulary.is_amount(item.type)
             with_ending = value != YOU if is_verb else value["value"] != 1
         return " ".join(words)
@@ -236,6 +246,8 @@ class Wording:
         filters, noun = things["filters"], self.vocabulary.kinds[things["kind"]].noun or "player"
         if IS_OTHER in filters:
             noun = "other player" if self._others else "opponent"
+        if named := next(filter(_is_a_noun, filters), None):
+            filters, noun = tuple(one for one in filters if one is not named), listed(named["word"].noun)[0]
         before = [self.phrase(one["word"].before, one["args"]) for one in filters if self._is_adjective(one)]
         after = [self._tail(one, plural) for one in filters if one != IS_OTHER and not self._is_adjective(one)]
         return " ".join([*before, self.plain(noun, plural), *after])
@@ -254,6 +266,8 @@ class Wording:
             case "property" if self._is_adjective(node) or node["word"].after:
                 phrases = node["word"].before if self._is_adjective(node) else node["word"].after
                 return f"{be} {self.phrase(phrases, node['args'])}"
+            case "property" if _is_a_noun(node):
+                return f"{be} {_a(self.phrase(node['word'].noun, node['args']))}"
             case "property":
                 return self.phrase(node["word"].does, node["args"], third)
             case "lacking":
