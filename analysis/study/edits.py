@@ -9,6 +9,7 @@ from ...sim.engine.schema.errors import InputError
 from ...sim.engine.schema.params import show
 from ...sim.engine.schema.sheets import Row, Table
 from .identity import set_beside_sheets
+from .keys import text_keys
 from .study import Study, at_players
 
 # Beyond this, the changed rows of a sheet are measured together.
@@ -60,6 +61,8 @@ def _set_only_in(study: Study, other: Study) -> frozenset[str]:
 
 
 def _differs(a: Study, b: Study, key: str) -> bool:
+    if key in text_keys(b.game):  # these have a value only where they are set
+        return bool(a.values.get(key) != b.values[key])
     return a.values.get(key, b.values[key]) != b.values[key] or key in _set_only_in(a, b) | _set_only_in(b, a)
 
 

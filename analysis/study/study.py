@@ -35,6 +35,9 @@ class StudyError(InputError):
     game: Game
     tables: keys.Tables
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return InputError, self.details  # a game cannot be sent to another process
+
 
 class Study:
     """Made by `load_study`. It never changes: `set` returns a new one."""

@@ -24,12 +24,12 @@ class Texts:
 
     def __init__(self, sheet: str, spec: SheetSpec, table: Table, words: list[str]) -> None:
         assert spec.text is not None
-        self.sheet, self.spec, self.column, self._headers = sheet, spec.of(table), spec.text, table.headers
+        self.sheet, self.spec, self.column = sheet, spec.of(table), spec.text
+        self._absent = set(spec.replaced) - set(table.headers)
         self._vocabulary = spec.text.vocabulary.with_words(words)
 
     def read(self, row: Row) -> Any:
-        absent = [header for header in self.spec.replaced if header not in self._headers]
-        columns = {h: cell for h, cell in row.items() if h not in absent and not isinstance(cell, str | bool)}
+        columns = {h: cell for h, cell in row.items() if h not in self._absent and not isinstance(cell, str | bool)}
         text, held = row["text"] or "", self.column.held(row)
         reading = self._vocabulary.read(text, held=held, columns=columns)
         # A line break ends a sentence, unless it only wraps one.

@@ -187,7 +187,7 @@ class Space:
         """All that differs from the designer's own, with any counts that were scaled to keep a deck's size."""
         before, after = self.study, self.study_at(point)
         changed = {knob.key: (knob.own, knob.values[index]) for knob, index in zip(self.knobs, point, strict=True)}
-        labels = {}
+        labels: dict[str, str] = {}
         for name, spec in before.game.sheets.items():
             if spec.named and before.files(name) == after.files(name):
                 for key, row in before.tables[name][0].index.items():

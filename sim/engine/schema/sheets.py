@@ -197,6 +197,12 @@ def sheet(
     """
     if issubclass(columns, Sheet) and (file is None or max_rows != MAX_KINDS):
         raise GameError(f"The sheet {columns.__name__} needs a default file, and has at most {MAX_KINDS} rows.")
+    if text and not (isinstance(text, TextColumn) and issubclass(columns, Sheet)):
+        raise GameError("text takes a TextColumn, and only for a sheet whose rows have names.")
+    if text and (unknown := {*text.replaces, *text.beside, *text.optional} - params_of(columns).keys()):
+        raise GameError(
+            f"The TextColumn names {', '.join(sorted(unknown))}, but {columns.__name__} has no such column."
+        )
     problems, describe = explaining(problems), explaining(describe)
     path = None if file is None else Path(file)
     return SheetSpec(

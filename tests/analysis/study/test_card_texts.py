@@ -1,6 +1,7 @@
 """Cards in words, from the sheet and the study to what is played and stored."""
 
 import csv
+import pickle
 from pathlib import Path
 
 import pytest
@@ -9,10 +10,12 @@ from sheet_samples import as_csv, saved, workbook
 
 from tabletune.analysis import GameError, InputError, check, load_results, load_study, run
 from tabletune.analysis.experiments.card_list import card_list_of
+from tabletune.analysis.study.edits import find_edits
 from tabletune.analysis.tuning.saving import study_files
 from tabletune.reports.findings.finding import Finding
 from tabletune.reports.findings.items import with_caution
 from tabletune.reports.pages.sheets import reminders
+from tabletune.sim import TextColumn, sheet
 
 GAME = Path(sheet_samples.__file__).parent / "toys" / "worded_bazaar.py"
 HEADER = ["name", "count", "text"]
@@ -203,3 +206,21 @@ def test_cards_that_loop_for_ever_are_named(deck):
     endless = deck(["Echo", "1", echo], STROLL, max_turn_steps=200)
     with pytest.raises(GameError, match=r"No game ends.*: Echo\."):
         check(endless, games=2, jit=False)
+
+
+def test_a_comparison_tells_a_changed_text_and_new_words(deck):
+    a, b = deck(STROLL), deck(["Stroll", "4", "Zoom 2."], words=["To zoom N: advance N spaces."])
+    assert [edit.text for edit in find_edits(a, b)] == [
+        "words: not set → To zoom N: advance N spaces.",
+        "cards.stroll.text: Advance 2 spaces. → Zoom 2.",
+    ]
+
+
+def test_a_refusal_can_be_sent_to_another_process(deck):
+    error = refusal(deck, RIDDLE)
+    assert pickle.loads(pickle.dumps(error)).details == error.details
+
+
+def test_a_text_column_that_names_no_column_of_its_sheet_is_refused():
+    with pytest.raises(GameError, match="names efect, but Loot has no such column"):
+        sheet(sheet_samples.Loot, "loot.csv", text=TextColumn(None, replaces=("efect",)))
