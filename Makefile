@@ -46,7 +46,7 @@ docs: .venv/.report
 
 # Only Numba, with an llvmlite and a NumPy that it accepts. All else comes from .venv.
 .venv-numba/.installed: .venv/.test
-	$(BIN)/python -m pip install -q --no-compile --upgrade --target .venv-numba numba==$(OLDEST_NUMBA)
+	$(BIN)/python -m pip install -q --no-compile --no-warn-conflicts --upgrade --target .venv-numba numba==$(OLDEST_NUMBA)
 	$(WITH_OLDEST) $(BIN)/python -c "import numba; assert numba.__version__ == '$(OLDEST_NUMBA)'"
 	@touch $@
 

@@ -4,6 +4,7 @@ import inspect
 import pickle
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -19,8 +20,6 @@ from .schema.views import blank, view
 
 MAX_VARIANTS = 2**16  # as many as a histogram's keys have room for
 
-# For each game, how to read each global that its rules use, and a hash of it as the first design left it.
-_GLOBALS: dict[Game, list[tuple[str, Callable[[], Any], str]]] = {}
 _TRIED_TWICE: set[Game] = set()
 
 
@@ -103,14 +102,18 @@ def _variants(game: Game, returned: Any) -> list[str]:
     return names
 
 
+@cache
+def _globals_at_first(game: Game) -> list[tuple[str, Callable[[], Any], str]]:
+    """Each global that the rules use: its name, how to read it, and a hash of it as the first design left it."""
+    specialise = Specialiser({})
+    for function in game.functions:
+        specialise(function)
+    return [(name, read, digest_of(read())) for name, read in specialise.globals_read]
+
+
 def _require_the_same_globals(game: Game) -> None:
     """Globals are compiled into the rules, once for all designs."""
-    if game not in _GLOBALS:
-        specialise = Specialiser({})
-        for function in game.functions:
-            specialise(function)
-        _GLOBALS[game] = [(name, read, digest_of(read())) for name, read in specialise.globals_read]
-    for name, read, digest in _GLOBALS[game]:
+    for name, read, digest in _globals_at_first(game):
         if digest_of(read()) != digest:
             raise GameError(
                 f"{_place(game)} changes the global {name}, which the rules read. They are compiled once, and would "

@@ -69,6 +69,7 @@ def test_the_default_deck_follows_the_rules(tmp_path, rules):
     design = Design(default_board(), default_deck(), rules, list(BOTS[-rules.players :]))
     for events in design.replays(tmp_path, games=20):
         design.referee(events)
+        assert ending(design, events[-1]) == "won"
 
 
 @pytest.mark.parametrize(("target", "dodge"), [("leader", Effect("to_go")), ("last", Effect("move", 30))])

@@ -47,8 +47,10 @@ def test_games_of_generated_designs_are_legal(tmp_path, examples):
 @pytest.mark.parametrize("bot", BOTS)
 def test_games_of_the_default_design_are_legal(tmp_path, bot):
     design = Design(Rules(), (bot, "planner"))
-    for events in design.replays(tmp_path, games=4):
+    games = design.replays(tmp_path, games=4)
+    for events in games:
         design.referee(events)
+    assert sum(events[-1]["unfinished"] for events in games) <= 1
 
 
 @pytest.mark.slow
