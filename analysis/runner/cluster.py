@@ -1,4 +1,4 @@
-"""Run chunks on a Dask cluster, through joblib's backend. Importing this needs the extra `cluster`."""
+"""Run chunks on a Dask cluster, through joblib. Importing this needs the extra `cluster`."""
 
 import pickle
 import threading
@@ -12,7 +12,7 @@ from pkgutil import resolve_name
 from typing import Any
 
 from distributed import Client, KilledWorker
-from joblib._dask import DaskDistributedBackend
+from joblib import ParallelBackendBase
 
 from ...sim.engine.kernel import kernel_for
 from ...sim.engine.schema.errors import InputError
@@ -28,22 +28,25 @@ _LOST = "The connection to the Dask scheduler was lost."
 _SECONDS_WITHOUT_WORKERS, _SECONDS_WITHOUT_HEARTBEAT = 5, 10
 
 
-class _Backend(DaskDistributedBackend):  # type: ignore[misc]
-    """joblib's own, with two mends."""
+class _Backend(ParallelBackendBase):  # type: ignore[misc]
+    """joblib's own Dask backend plays here if the cluster has one thread, and hangs on a task that Dask gives up on."""
+
+    supports_retrieve_callback = True
+
+    def __init__(self, client: Any) -> None:
+        super().__init__()
+        self._executor = client.get_executor(pure=False)
 
     def effective_n_jobs(self, n_jobs: int) -> int:
-        # joblib counts the cluster's threads, and if there is just one, runs everything here instead.
         return n_jobs
 
-    def submit(self, func: Any, callback: Callable[[object], None]) -> Any:
-        # joblib is never told of a task that Dask itself gives up on, and would wait for ever.
-        def report_a_failure(done: Future[Any]) -> None:
-            if error := done.exception():
-                callback(error)
-
-        future = super().submit(func, callback)
-        future.add_done_callback(report_a_failure)
+    def submit(self, func: Any, callback: Callable[[Future[Any]], None]) -> Any:
+        future = self._executor.submit(func)
+        future.add_done_callback(callback)
         return future
+
+    def retrieve_result_callback(self, out: Future[Any]) -> Any:
+        return out.result()
 
 
 class _Watch:
@@ -107,7 +110,7 @@ class Cluster:
 
     @staticmethod
     def payload(studies: Sequence[Study], plan: Plan) -> bytes:
-        """All that a worker needs. As bytes, which joblib does not park on a worker that might then die."""
+        """All that a worker needs, pickled once for all of a request's chunks."""
         designs = []
         for study in studies:
             folder: Any = PurePosixPath(study.source.folder.as_posix())  # the worker's system may not be ours
