@@ -21,9 +21,11 @@ def _filled(tab: Tab, header: Header, column: str) -> dict[int, str]:
 
 
 def has_cards_in_words(tab: Tab, matcher: Matcher) -> bool:
-    """Whether some row has a text and no effect."""
-    header = Header("", tab.cells, matcher)
-    return bool(_filled(tab, header, "text").keys() - _filled(tab, header, matcher.spec.effect).keys())
+    """Whether there are texts and no column of effects, or some row has a text and no effect."""
+    header, effect = Header("", tab.cells, matcher), matcher.spec.effect
+    if effect not in header.headers:
+        return "text" in header.headers
+    return bool(_filled(tab, header, "text").keys() - _filled(tab, header, effect).keys())
 
 
 def fitted_to_its_texts(tab: Tab, matcher: Matcher) -> Matcher:

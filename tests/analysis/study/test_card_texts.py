@@ -73,6 +73,11 @@ def test_every_unreadable_text_is_refused_at_its_cell_and_word(deck, file):
     assert 'at "whistle"' in error.problems[1]
 
 
+def test_a_sheet_whose_texts_are_yet_to_be_typed_is_not_asked_for_effects(deck):
+    assert "text (cell C2): it is blank" in str(refusal(deck, ["Stroll", "4", ""]))
+    assert "no rows under it" in str(refusal(deck))
+
+
 def test_an_unreadable_text_can_be_replaced_from_the_study(deck):
     assert texts(deck(RIDDLE, **{"cards.riddle.text": "Hop."})) == ["Hop."]
     (problem,) = refusal(deck, STROLL, **{"cards.stroll.text": "Fly."}).details
