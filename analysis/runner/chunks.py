@@ -50,15 +50,16 @@ class Plan:
     def play(self, first: int, count: int, heartbeat: Words) -> Chunk:
         started = time.perf_counter()
         base = self._batch(self.simulators[0], first, count, heartbeat)
-        tallies, crosses = [Tally.of(base, self._column_maps[0])], []
+        tallies, crosses, playing = [Tally.of(base, self._column_maps[0])], [], base.seconds
         for index, pairs in enumerate(self._pairs, 1):
             batch = self._batch(self.simulators[index], first, count, heartbeat)
+            playing += batch.seconds
             tallies.append(Tally.of(batch, self._column_maps[index]))
             crosses.append(Cross(pairs, _products(base, batch, pairs), index in self.repeats))
         rows = base.rows if self.keep_rows else None
-        seconds = time.perf_counter() - started
-        self.pace = seconds / count / len(self.simulators)
-        return Chunk(Totals(tuple(tallies), tuple(crosses)), rows, seconds)
+        # Setting a chunk up takes as long however few its games. Counted in, it could shrink chunks to one game each.
+        self.pace = playing / count / len(self.simulators)
+        return Chunk(Totals(tuple(tallies), tuple(crosses)), rows, time.perf_counter() - started)
 
     def _batch(self, simulator: Simulator, first: int, count: int, heartbeat: Words) -> Batch:
         self.playing = simulator

@@ -1,5 +1,6 @@
 """One design of one game, packed into records and ready to play."""
 
+import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -51,6 +52,7 @@ class Batch:
     products: Words
     rows: Words
     has_knockouts: bool = False
+    seconds: float = 0  # in the kernel alone
 
 
 class Stopped(Exception):
@@ -186,10 +188,12 @@ class Simulator:
         if self.game.scored:
             kept = max(kept, col.SCORES + self.players)
         verified = MAX_GAMES + 1 if mode.check else self._spot_checks
-        totals, products, rows, *_ = self._call(first, count, mode, kept, verified, np.zeros(0, np.int64), heartbeat)
+        totals, products, rows, *_, seconds = self._call(
+            first, count, mode, kept, verified, np.zeros(0, np.int64), heartbeat
+        )
         largest = int(totals[0, MAGNITUDE, 0])
         if largest >= 0 and largest**2 * count < 2**63:
-            return Batch(totals[:, SUM], totals[:, SQUARES], products, rows, knockouts)
+            return Batch(totals[:, SUM], totals[:, SQUARES], products, rows, knockouts, seconds)
         if count == 1:
             raise GameError(
                 Problem(f"Game {first}: a score, a counter or the table time is too large to tally.", game=first)
@@ -199,21 +203,21 @@ class Simulator:
         b = self.play(first + half, count - half, mode, whole_rows=whole_rows, heartbeat=heartbeat)
         parts = zip((a.sums, a.squares, a.products), (b.sums, b.squares, b.products), strict=True)
         sums, squares, products = (x.astype(object) + y for x, y in parts)
-        return Batch(sums, squares, products, np.concatenate([a.rows, b.rows]), knockouts)
+        return Batch(sums, squares, products, np.concatenate([a.rows, b.rows]), knockouts, a.seconds + b.seconds)
 
     def record(self, number: int, mode: Mode = PLAIN, heartbeat: Words | None = None) -> tuple[Words, Words]:
         """One game's row, and the actions that its bots chose."""
         room = 4096
         while True:
             actions = np.zeros(room, np.int64)
-            _, _, rows, steps, _ = self._call(number, 1, mode, self.columns.width, number + 1, actions, heartbeat)
+            _, _, rows, steps, *_ = self._call(number, 1, mode, self.columns.width, number + 1, actions, heartbeat)
             if steps <= room:
                 return rows[0], actions[:steps]
             room = steps
 
     def last_state(self, number: int, mode: Mode = PLAIN) -> Any:
         """How things stood when one game ended, or was stopped."""
-        *_, states = self._call(number, 1, mode, self.columns.width, 0, np.zeros(0, np.int64), None)
+        *_, states, _ = self._call(number, 1, mode, self.columns.width, 0, np.zeros(0, np.int64), None)
         return view(states[col.LIVE :][:1].view(np.int64), self.game.state_type) if mode.jit else states[col.LIVE]
 
     def _call(
@@ -225,7 +229,7 @@ class Simulator:
         verified: int,
         actions: Words,
         heartbeat: Words | None,
-    ) -> tuple[Words, Words, Words, int, Any]:
+    ) -> tuple[Words, Words, Words, int, Any, float]:
         width, variants = self.columns.width, self._job.variants
         pairs = np.array(self.columns.pairs, np.int64).reshape(-1, 2)
         totals = np.zeros((variants, 3, width), np.int64)
@@ -240,11 +244,13 @@ class Simulator:
             np.zeros((tree_size(playouts), COLUMNS), np.int64),
             new_heartbeat() if heartbeat is None else heartbeat,
         )
-        if kernel_for(self.game, self.mode(mode)).play(*records, tally, rows, actions, buffers, first) < count:
+        play, started = kernel_for(self.game, self.mode(mode)).play, time.perf_counter()
+        if play(*records, tally, rows, actions, buffers, first) < count:
             raise Stopped
+        seconds = time.perf_counter() - started
         if self._spot_checks:
             self._require_unchanged(records[1].view(np.int64) if mode.jit else records[1][0]._words)
-        return totals, products, rows, job.recorded, records[2]
+        return totals, products, rows, job.recorded, records[2], seconds
 
     def _require_unchanged(self, design: Words) -> None:
         changed = np.flatnonzero(design != self.design._words)
