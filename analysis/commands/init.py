@@ -52,7 +52,8 @@ def _in_words(study: Study, sheet: str) -> bytes:
     spec, (table,) = study.game.sheets[sheet], study.tables[sheet]
     texts = Texts(sheet, spec, table, [])
     rows = [row if spec.is_in_words(row) else put_in_words(texts, row) or row for row in table.rows]
-    return sheet_as_csv(spec, rows, "utf-8")
+    keep = [header for header in table.headers if header and header not in spec.replaced]
+    return sheet_as_csv(spec, rows, keep, "utf-8")
 
 
 def init(game: str, folder: str | Path) -> list[Path]:

@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any
 
 from ...sim.engine.schema.sheets import Row, SheetSpec
@@ -12,13 +12,17 @@ from .writing import as_text
 def cell_of(value: Any) -> Any:
     if isinstance(value, bool):
         return "yes" if value else "no"
-    return as_text(value)
+    return int(value) if isinstance(value, float) and value.is_integer() else as_text(value)
 
 
-def sheet_as_csv(spec: SheetSpec, rows: Sequence[Row], encoding: str = "utf-8-sig") -> bytes:
-    """Without the optional columns in which every row has the default."""
-    used = [h for h, column in spec.columns.items() if column.required or any(r[h] != column.default for r in rows)]
-    headers = list(dict.fromkeys(["name", *used]))
+def sheet_as_csv(
+    spec: SheetSpec, rows: Sequence[Row], keep: Collection[str] = (), encoding: str = "utf-8-sig"
+) -> bytes:
+    """An optional column in which every row has the default is left out, unless it is one to `keep`."""
+    headers = ["name"]
+    for header, column in spec.columns.items():
+        if header != "name" and (column.required or header in keep or any(r[header] != column.default for r in rows)):
+            headers.append(header)
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
     writer.writerow(headers)

@@ -86,7 +86,9 @@ def _through_columns(texts: Texts, table: Table, row: Row, cells: Row) -> Row:
         header = next(header for header in cells if header in texts.spec.replaced)
         why = f"{row['name']} is in words, and has no {header}. Set its text, or n1 for the first number in it."
         raise _refusal(texts, row, header, why)
-    changed = {**(in_columns or row), **cells}
+    # What stands beside a text, such as an item's category, follows from its effect.
+    outdated = dict.fromkeys(texts.column.beside if texts.spec.effect in cells else ())
+    changed = {**(in_columns or row), **outdated, **cells}
     if problems := row_problems(texts.spec, changed, f"{table.source} as the study changes it"):
         raise InputError(*problems)
     worded = None if changed["text"] else texts.column.as_text(changed)

@@ -11,9 +11,13 @@ from sheet_samples import as_csv, saved, workbook
 from tabletune.analysis import GameError, InputError, check, load_results, load_study, run
 from tabletune.analysis.experiments.card_list import card_list_of
 from tabletune.analysis.study.edits import find_edits
+from tabletune.analysis.study.knobs import read_knobs
+from tabletune.analysis.tuning.outcomes import Design
 from tabletune.analysis.tuning.saving import study_files
+from tabletune.analysis.tuning.space import Space
 from tabletune.reports.findings.finding import Finding
 from tabletune.reports.findings.items import with_caution
+from tabletune.reports.findings.placing import places
 from tabletune.reports.pages.sheets import reminders
 from tabletune.sim import TextColumn, sheet
 
@@ -229,3 +233,13 @@ def test_a_refusal_can_be_sent_to_another_process(deck):
 def test_a_text_column_that_names_no_column_of_its_sheet_is_refused():
     with pytest.raises(GameError, match="names efect, but Loot has no such column"):
         sheet(sheet_samples.Loot, "loot.csv", text=TextColumn(None, replaces=("efect",)))
+
+
+def test_the_tuner_tells_a_number_once_and_shows_the_sentence_to_type(deck):
+    study = deck(STROLL, PURSE)
+    space = Space(study, read_knobs(study, {"cards.purse.n1": "1..5"}))
+    point = (4,)
+    tuned = Design(space.study_at(point), space.changes(point), space.settings(point), None)
+    ((change, place),) = places(study, tuned)
+    assert (change.key, change.before, change.after) == ("cards.purse.n1", 3, 5)
+    assert place == 'deck.csv, cell C3, which becomes "Gain 5 coins. Go back 1 space."'
