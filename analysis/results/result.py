@@ -16,7 +16,7 @@ from ..stats.estimates import Estimate
 from ..stats.metrics import DECIDED_SHARE, PERCENTILES, SINGLE, SPREAD, TURNS_PLAYED, is_metric, metric_names, metric_of
 from ..stats.ratios import Moments
 from ..stats.sides import Sides, declared_shared_win, sides_of
-from ..stats.tally import Histogram, Tally
+from ..stats.tally import Tally
 from ..study.study import Study
 from ..study.targets import Verdict
 
@@ -48,7 +48,6 @@ class Result:
         self._column_map = tally.column_map if self.sides == "rivals" else tally.column_map.for_teams
         self._tally, self._pooled = tally, replace(tally.only(None), column_map=self._column_map)
         self.games = self._pooled.games
-        self._spreads: dict[str, tuple[NDArray[Any], Words]] = {}
         # The same design at the other player counts that its targets name.
         self.other_counts: dict[int, Result] = {}
         self.looping: list[str] = []  # the cards that were setting each other off when games were stopped
@@ -117,7 +116,7 @@ class Result:
 
         if f"{measure}.mean" not in self._column_map.ratios:
             raise InputError(f"{self.study.game.title} has no {measure} to give a distribution of.")
-        values, reached = self._spread(measure)
+        values, reached = self._spreads[measure]
         frame = pd.DataFrame({measure: values, "games": np.diff(reached, prepend=0)})
         return frame.groupby(measure)[["games"]].sum().reset_index()
 
@@ -269,23 +268,20 @@ class Result:
         squares = [seat.top_squares / (seat.bottom * seat.ratio.unit**2) for seat in seats]
         return estimates.gap([seat.value for seat in seats], squares, seats[0].bottom, tests)
 
-    def _spread(self, measure: str) -> tuple[NDArray[Any], Words]:
-        """A measure's values in order, and how many finished games had each or a lower one."""
-        if measure not in self._spreads:
-            values, counts = self._histogram(measure)
-            self._spreads[measure] = values, np.cumsum(counts)
-        return self._spreads[measure]
-
-    def _histogram(self, measure: str) -> tuple[NDArray[Any], Words]:
-        histograms = self._pooled.histograms
-        if measure == "score":
-            seats = [histogram for name, histogram in histograms.items() if name.startswith("score.")]
-            merged: Histogram = sum(seats[1:], seats[0])
-            return merged.values, merged.counts
-        if measure == "rounds" and "rounds" not in histograms:  # nobody is ever knocked out
-            return -(-histograms["turns"].values // self.study.players), histograms["turns"].counts
-        histogram = histograms["seconds" if measure == "minutes" else measure]
-        return histogram.values / 60 if measure == "minutes" else histogram.values, histogram.counts
+    @cached_property
+    def _spreads(self) -> dict[str, tuple[NDArray[Any], Words]]:
+        """Each measure's values in order, and how many finished games had each or a lower one."""
+        histograms = dict(self._pooled.histograms)
+        if seats := [histogram for name, histogram in histograms.items() if name.startswith("score.")]:
+            histograms["score"] = sum(seats[1:], seats[0])
+        spreads: dict[str, Any] = {name: (one.values, np.cumsum(one.counts)) for name, one in histograms.items()}
+        if "rounds" not in spreads:  # nobody is ever knocked out
+            turns, reached = spreads["turns"]
+            spreads["rounds"] = -(-turns // self.study.players), reached
+        if "seconds" in spreads:
+            seconds, reached = spreads["seconds"]
+            spreads["minutes"] = seconds / 60, reached
+        return spreads
 
     def _population(self, measure: str) -> tuple[int, int]:
         """The games that a spread is over, and how many values each gives. Unfinished games have no score."""
@@ -295,7 +291,7 @@ class Result:
 
     def _percentile(self, measure: str, percent: float, tests: int = 1) -> Estimate | None:
         """Its interval runs between two of the games, by rank. Unfinished games rank above all others."""
-        (values, reached), (games, each) = self._spread(measure), self._population(measure)
+        (values, reached), (games, each) = self._spreads[measure], self._population(measure)
 
         def at(rank: float) -> float:
             if rank <= 0:
@@ -310,7 +306,7 @@ class Result:
         return Estimate(at(middle), *map(at, estimates.ranks(games, percent / 100, tests)))
 
     def _over(self, measure: str, threshold: float, tests: int) -> Estimate | None:
-        (values, reached), (games, each) = self._spread(measure), self._population(measure)
+        (values, reached), (games, each) = self._spreads[measure], self._population(measure)
         if not games:
             return None
         within = int(reached[values <= threshold].max(initial=0))

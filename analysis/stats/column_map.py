@@ -4,15 +4,17 @@ A column map is plain data and is stored with every tally, so stored results kee
 """
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from itertools import groupby
 
 from ...sim.engine.loop import job as col
-from ...sim.engine.schema.params import key_of
+from ...sim.engine.loop.columns import Columns
+from ...sim.engine.rules.game import Game
 from ...sim.engine.simulator import Simulator
-from .metrics import BY_PLAYER, METRICS, PERCENTILES, SOLE_WINS, SPREADS, TURNS_PLAYED, Metric, Subject
+from .metrics import BY_PLAYER, METRICS, PERCENTILES, SOLE_WINS, SPREADS, TURNS_PLAYED, Metric, Subject, endings_of
 from .ratios import Ratio
 
 # With a metric's name: what that metric is where a shared win is a team's, and not a tie.
@@ -86,71 +88,54 @@ def read_column_map(text: str) -> ColumnMap:
     return ColumnMap(fields["players"], tuple(fields["variants"]), ratios, tuple(map(tuple, fields["pairs"])))
 
 
-_COLUMN_MAPS: dict[object, ColumnMap] = {}
-
-
 def column_map_of(simulator: Simulator) -> ColumnMap:
+    game, seated = simulator.game, tuple(player.name for player in simulator.lineup)
+    counted_per = [str(per) for counter in game.counters.values() for per in counter.shape]
+    labels = tuple((per, tuple(simulator.labels[per])) for per in counted_per)
+    return _column_map(game, seated, tuple(simulator.variants), labels)
+
+
+@lru_cache(maxsize=_MOST_REMEMBERED)
+def _column_map(
+    game: Game, seated: tuple[str, ...], variants: tuple[str, ...], labels: tuple[tuple[str, tuple[str, ...]], ...]
+) -> ColumnMap:
     """The points of a sweep nearly always share one, so it is made once."""
-    variants, seated = tuple(simulator.variants), tuple(player.name for player in simulator.lineup)
-    key = (simulator.game, seated, variants, tuple(simulator.columns.counters))
-    column_map = _COLUMN_MAPS.get(key)
-    if column_map is None:
-        if len(_COLUMN_MAPS) >= _MOST_REMEMBERED:
-            _COLUMN_MAPS.clear()
-        column_map = ColumnMap(simulator.players, variants, dict(_ratios(simulator)), tuple(simulator.columns.pairs))
-        _COLUMN_MAPS[key] = column_map
-    return column_map
+    players, bots = len(seated), Counter(seated)
+    columns = Columns(game, players, len(bots), dict(labels))
+    ratios = dict(_from_the_table(game, columns, players, bots)) | dict(_counters(columns, players, bots))
+    return ColumnMap(players, variants, ratios, tuple(columns.pairs))
 
 
-def _subjects(metric: Metric, simulator: Simulator) -> Iterator[tuple[int, str, Subject]]:
-    """Each of a metric's figures: the seat, bot or role that it is listed under, its name, and what it is of."""
-    blocks, roles = simulator.columns.blocks, list(map(key_of, simulator.game.roles))
-    if metric.kind == "seat":
-        for seat in range(simulator.players):
-            yield seat, f"{metric.name}.{seat + 1}", Subject(blocks, seat, 1)
-    elif metric.kind == "bot":
-        for index, bot in enumerate(simulator.bots):
-            seats = sum(player.name == bot for player in simulator.lineup)
-            yield index, f"{metric.name}.{bot}", Subject(blocks, index, seats)
-    elif metric.kind == "role":
-        for index, role in enumerate(roles):
-            yield index, f"{metric.name}.{role}", Subject(blocks, index, 1)
-    elif metric.kind == "matchup":
-        for index, role in enumerate(roles):
-            for pair, other in enumerate(roles, index * len(roles)):
-                if other != role:
-                    yield index, f"{metric.name}.{role}.{other}", Subject(blocks, pair, 1)
-    else:
-        yield (
-            0,
-            f"{metric.name}.mean" if metric.kind == "spread" else metric.name,
-            Subject(blocks, 0, simulator.players),
-        )
+def _from_the_table(game: Game, columns: Columns, players: int, bots: Counter[str]) -> Iterator[tuple[str, Ratio]]:
+    endings = endings_of(game, players, bots)
+    had = [metric for metric in METRICS.values() if metric.needs(game) and (players > 1 or not metric.contested)]
 
+    def listed_under(figure: tuple[Metric, int]) -> int:
+        metric, number = figure
+        return number // len(game.roles) if metric.kind == "matchup" else number
 
-def _ratios(simulator: Simulator) -> Iterator[tuple[str, Ratio]]:
-    had = [m for m in METRICS.values() if m.needs(simulator.game) and (simulator.players > 1 or not m.contested)]
     # Neighbours in the table that are of one kind are listed seat by seat, or role by role.
     for _, neighbours in groupby(had, lambda metric: "role" if metric.kind == "matchup" else metric.kind):
-        figures = [(*figure, metric) for metric in neighbours for figure in _subjects(metric, simulator)]
-        for _, name, subject, metric in sorted(figures, key=lambda figure: figure[0]):
+        figures = [(metric, number) for metric in neighbours for number in endings[metric.kind]]
+        for metric, number in sorted(figures, key=listed_under):
+            name = metric.name + endings[metric.kind][number]
+            subject = Subject(columns.blocks, number, players, list(bots.values()))
             if metric.columns:
                 yield name, metric.columns(subject)
             if metric.for_teams:
                 yield f"{FOR_TEAMS}.{name}", metric.for_teams(subject)
             if metric.name == "score":
-                for seat in range(simulator.players):
+                for seat in range(players):
                     yield f"score.{seat + 1}.mean", Ratio(col.SCORES + seat, col.FINISHED)
-    for name, counter in simulator.columns.counters.items():
+
+
+def _counters(columns: Columns, players: int, bots: Counter[str]) -> Iterator[tuple[str, Ratio]]:
+    """Each counter, and then what zones count by seat and by bot."""
+    for name, counter in columns.counters.items():
         yield f"counters.{name}", Ratio(counter.column, counter.over)
-    if store := simulator.game.store:
-        yield from _card_counts(simulator, simulator.labels[store.sheet])
-
-
-def _card_counts(simulator: Simulator, cards: Sequence[str]) -> Iterator[tuple[str, Ratio]]:
-    seats_of = {f"seat.{seat + 1}": 1 for seat in range(simulator.players)}
-    seats_of |= {f"bot.{bot}": sum(player.name == bot for player in simulator.lineup) for bot in simulator.bots}
-    for count, start in simulator.columns.card_counts.items():
+    seats_of = {f"seat.{seat + 1}": 1 for seat in range(players)} | {f"bot.{bot}": seats for bot, seats in bots.items()}
+    for count, start in columns.card_counts.items():
+        cards = [name for name, counter in columns.counters.items() if counter.counter == count]
         for block, (who, seats) in enumerate(seats_of.items(), 1):
             for column, card in enumerate(cards, start + block * len(cards)):
-                yield f"counters.{count}.{key_of(card)}.{who}", Ratio(column, col.ONE, seats)
+                yield f"counters.{card}.{who}", Ratio(column, col.ONE, seats)

@@ -4,8 +4,9 @@ To add one, add a line here. If it needs a new column, name that in the engine's
 """
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import product
 from typing import Literal, NamedTuple
 
 from ...sim.engine.loop import job as col
@@ -34,7 +35,8 @@ class Subject(NamedTuple):
 
     blocks: Mapping[str, int]
     number: int
-    seats: int  # that it fills
+    players: int
+    bot_seats: Sequence[int]  # how many each bot fills
 
     def column(self, block: str) -> int:
         return self.blocks[block] + self.number
@@ -95,8 +97,8 @@ _TABLE = (
         "points",
         "first-player advantage",
         "Seat 1's share of the games that someone won, minus the average seat's",
-        lambda of: _split(of.column("shares"), col.DECIDED, offset=-1 / of.seats),
-        for_teams=lambda of: Ratio(col.FIRST_SEAT_EDGE, col.DECIDED, of.seats),
+        lambda of: _split(of.column("shares"), col.DECIDED, offset=-1 / of.players),
+        for_teams=lambda of: Ratio(col.FIRST_SEAT_EDGE, col.DECIDED, of.players),
         contested=True,
         signed=True,
     ),
@@ -152,7 +154,7 @@ _TABLE = (
         "score",
         "score",
         "Final score over all seats; score.<seat>.mean and so on for one seat",
-        lambda of: Ratio(col.ALL_SCORES, col.FINISHED, of.seats),
+        lambda of: Ratio(col.ALL_SCORES, col.FINISHED, of.players),
         needs=lambda game: game.scored,
         signed=True,
     ),
@@ -223,8 +225,8 @@ _TABLE = (
         "%",
         "win share of the bot {}",
         "A bot's wins per seat played; a tie is split, and a team's win counted whole",
-        lambda of: _split(of.column("bot_shares"), seats=of.seats),
-        for_teams=lambda of: _rate(of.column("bot_wins"), seats=of.seats),
+        lambda of: _split(of.column("bot_shares"), seats=of.bot_seats[of.number]),
+        for_teams=lambda of: _rate(of.column("bot_wins"), seats=of.bot_seats[of.number]),
     ),
     Metric(
         "roles",
@@ -295,21 +297,28 @@ def metric_meanings(game: Game) -> dict[str, str]:
     return meanings
 
 
+def endings_of(game: Game, players: int, bots: Iterable[str]) -> dict[Kind, dict[int, str]]:
+    """For each kind of metric, how the name of each of its figures ends, by the number of its `Subject`."""
+    roles = list(map(key_of, game.roles))
+    return {
+        "one": {0: ""},
+        "seat": {seat: f".{seat + 1}" for seat in range(players)},
+        "bot": {number: f".{bot}" for number, bot in enumerate(bots)},
+        "role": {number: f".{role}" for number, role in enumerate(roles)},
+        "matchup": {number: f".{a}.{b}" for number, (a, b) in enumerate(product(roles, roles)) if a != b},
+        "spread": {0: ".mean"},
+        "counter": {},
+    }
+
+
 def metric_names(game: Game, inputs: Inputs, bots: Iterable[str]) -> list[str]:
     """Every metric of a study. A percentile or threshold stands for all others of its kind."""
-    seats, roles = range(1, game.players[1] + 1), list(map(key_of, game.roles))
-    spread = [".mean", ".p50", ".p95", ".over_60"]
-    endings = {
-        "one": [""],
-        "seat": [f".{seat}" for seat in seats],
-        "bot": [f".{bot}" for bot in bots],
-        "role": [f".{role}" for role in roles],
-        "matchup": [f".{role}.{other}" for role in roles for other in roles if role != other],
-        "spread": spread,
-    }
+    by_kind = endings_of(game, game.players[1], bots)
+    endings: dict[str, list[str]] = {kind: list(numbered.values()) for kind, numbered in by_kind.items()}
+    endings["spread"] += [".p50", ".p95", ".over_60"]
     names = [metric.name + ending for metric in _public(game) for ending in endings[metric.kind]]
     if game.scored:
-        names += [f"score.{seat}{ending}" for seat in seats for ending in spread]
+        names += [f"score{seat}{ending}" for seat in endings["seat"] for ending in endings["spread"]]
     for name, counter in game.counters.items():
         if counter.shape:
             per = str(counter.shape[0])
