@@ -1,13 +1,13 @@
 """The table of metrics: what each is called, what it means, and which columns of a game's row make it.
 
-To add one, add a line here. If it needs a new column, name that in the engine's `job.py` and fill it in `rows.py`.
+To add one, add an entry here. If it needs a new column, name that in the engine's `job.py` and fill it in `rows.py`.
 """
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, Self
 
 from ...sim.engine.loop import job as col
 from ...sim.engine.rules.game import Game, Inputs
@@ -48,13 +48,17 @@ class Metric:
     kind: Kind
     unit: str  # "%" and "points" are for fractions of 1, which read best multiplied by 100
     label: str
-    meaning: str
-    columns: Callable[[Subject], Ratio] | None  # None for one that `Result` works out from others
+    meaning: str = ""
+    columns: Callable[[Subject], Ratio] | None = None  # None for one that `Result` works out from others
     for_teams: Callable[[Subject], Ratio] | None = None  # other columns, where a shared win is no tie
     needs: Callable[[Game], object] = lambda game: True
     contested: bool = False  # it takes two players
     signed: bool = False  # it can fall below 0
     drama: tuple[str, ...] = ()  # the kinds of sides for which it is listed with a game's drama
+
+    def means(self, meaning: str, columns: Callable[[Subject], Ratio] | None = None, **more: Any) -> Self:
+        """So that an entry of the table has what it is called on its first line, and what it is below."""
+        return replace(self, meaning=meaning, columns=columns, **more)
 
 
 def _rate(top: int, bottom: int = col.ONE, seats: int = 1) -> Ratio:
@@ -67,125 +71,73 @@ def _split(top: int, bottom: int = col.ONE, seats: int = 1, offset: float = 0) -
 
 
 _TABLE = (
-    Metric(
-        "win_share",
-        "seat",
-        "%",
-        "seat {}'s win share",
+    Metric("win_share", "seat", "%", "seat {}'s win share").means(
         "Wins over all games played; a shared win is split evenly",
         lambda of: _split(of.column("shares")),
     ),
-    Metric(
-        "draws",
-        "one",
-        "%",
-        "games that nobody wins",
+    Metric("draws", "one", "%", "games that nobody wins").means(
         "Share of games that ended with no winner",
         lambda _: _rate(col.DRAW),
     ),
-    Metric(
-        "unfinished",
-        "one",
-        "%",
-        "unfinished games",
+    Metric("unfinished", "one", "%", "unfinished games").means(
         "Share of games stopped at max_rounds, or in a turn that never ends",
         lambda _: _rate(col.UNFINISHED),
     ),
-    Metric(
-        "first_player_advantage",
-        "one",
-        "points",
-        "first-player advantage",
+    Metric("first_player_advantage", "one", "points", "first-player advantage").means(
         "Seat 1's share of the games that someone won, minus the average seat's",
         lambda of: _split(of.column("shares"), col.DECIDED, offset=-1 / of.players),
         for_teams=lambda of: Ratio(col.FIRST_SEAT_EDGE, col.DECIDED, of.players),
         contested=True,
         signed=True,
     ),
-    Metric(
-        "seat_gap",
-        "one",
-        "points",
-        "gap between the best and worst seat",
+    Metric("seat_gap", "one", "points", "gap between the best and worst seat").means(
         "The best seat's share of those games minus the worst's",
-        None,
     ),
-    Metric(
-        "ties",
-        "one",
-        "%",
-        "ties",
+    Metric("ties", "one", "%", "ties").means(
         "Share of games in which rivals shared the win; with teams, in which all of them did",
         lambda _: _rate(col.SHARED),
         for_teams=lambda _: _rate(col.ALL_WON),
         contested=True,
     ),
-    Metric(
-        TURNS_PLAYED, "one", "", "", "In all games, unfinished ones too", lambda _: Ratio(col.TURNS_PLAYED, col.ONE)
+    Metric(TURNS_PLAYED, "one", "", "").means(
+        "In all games, unfinished ones too",
+        lambda _: Ratio(col.TURNS_PLAYED, col.ONE),
     ),
-    Metric(
-        "turns",
-        "spread",
-        "turns",
-        "length in turns",
+    Metric("turns", "spread", "turns", "length in turns").means(
         "Times play passed to a seat",
         lambda _: Ratio(col.TURNS, col.FINISHED),
     ),
-    Metric(
-        "rounds",
-        "spread",
-        "rounds",
-        "length in rounds",
+    Metric("rounds", "spread", "rounds", "length in rounds").means(
         "Times round the table: turns over the players still in, rounded up",
         lambda _: Ratio(col.ROUNDS, col.FINISHED),
     ),
-    Metric(
-        "minutes",
-        "spread",
-        "minutes",
-        "length in minutes",
+    Metric("minutes", "spread", "minutes", "length in minutes").means(
         "Table time from the clock.* keys, an assumption",
         lambda _: Ratio(col.TIME, col.FINISHED, 60 * col.PER_SECOND),
         needs=lambda game: game.timed,
     ),
-    Metric(
-        "score",
-        "spread",
-        "score",
-        "score",
+    Metric("score", "spread", "score", "score").means(
         "Final score over all seats; score.<seat>.mean and so on for one seat",
         lambda of: Ratio(col.ALL_SCORES, col.FINISHED, of.players),
         needs=lambda game: game.scored,
         signed=True,
     ),
     # A lead is one seat's, so partners have none.
-    Metric(
-        "lead_changes",
-        "one",
-        "times a game",
-        "lead changes a game",
+    Metric("lead_changes", "one", "times a game", "lead changes a game").means(
         "Times the sole leader at a round's end differs from the last sole leader",
         lambda _: Ratio(col.LEAD_CHANGES, col.FINISHED),
         needs=lambda game: game.progress,
         contested=True,
         drama=("rivals",),
     ),
-    Metric(
-        "comeback",
-        "one",
-        "%",
-        "wins from behind at half the way to a win",
+    Metric("comeback", "one", "%", "wins from behind at half the way to a win").means(
         "Share of won games whose winner was behind when a seat first got half way to winning",
         lambda _: _rate(col.COMEBACK, col.DECIDED),
         needs=lambda game: game.progress,
         contested=True,
         drama=("rivals", "teams"),
     ),
-    Metric(
-        "margin",
-        "one",
-        "%",
-        "winning margin",
+    Metric("margin", "one", "%", "winning margin").means(
         "The winner's progress minus the runner-up's, at the end",
         lambda _: Ratio(col.MARGIN, col.DECIDED, col.WHOLE_MARGIN),
         needs=lambda game: game.progress,
@@ -193,63 +145,39 @@ _TABLE = (
         signed=True,
         drama=("rivals", "teams"),
     ),
-    Metric(
-        "win_rate",
-        "seat",
-        "%",
-        "seat {}'s win rate",
+    Metric("win_rate", "seat", "%", "seat {}'s win rate").means(
         "Wins over all games played; a shared win is counted whole",
         lambda of: _rate(of.column("wins")),
     ),
-    Metric(
-        "place",
-        "seat",
-        "place",
-        "seat {}'s mean place",
+    Metric("place", "seat", "place", "seat {}'s mean place").means(
         "Mean finishing place",
         lambda of: Ratio(of.column("places"), col.FINISHED),
     ),
-    Metric(SOLE_WINS, "seat", "%", "", "Games won alone", lambda of: _rate(of.column("sole_wins"))),
-    Metric(
-        DECIDED_SHARE,
-        "seat",
-        "%",
-        "",
+    Metric(SOLE_WINS, "seat", "%", "").means("Games won alone", lambda of: _rate(of.column("sole_wins"))),
+    Metric(DECIDED_SHARE, "seat", "%", "").means(
         "Its share of the games that someone won",
         lambda of: _split(of.column("shares"), col.DECIDED),
         for_teams=lambda of: _rate(of.column("wins"), col.DECIDED),
     ),
-    Metric(
-        "bots",
-        "bot",
-        "%",
-        "win share of the bot {}",
+    Metric("bots", "bot", "%", "win share of the bot {}").means(
         "A bot's wins per seat played; a tie is split, and a team's win counted whole",
         lambda of: _split(of.column("bot_shares"), seats=of.bot_seats[of.number]),
         for_teams=lambda of: _rate(of.column("bot_wins"), seats=of.bot_seats[of.number]),
     ),
-    Metric(
-        "roles",
-        "role",
-        "%",
-        "win share as {}",
+    Metric("roles", "role", "%", "win share as {}").means(
         "A role's wins per seat played",
         lambda of: _split(of.column("role_shares"), of.column("role_seats")),
         for_teams=lambda of: _rate(of.column("role_wins"), of.column("role_seats")),
         needs=lambda game: game.roles,
     ),
-    Metric(SOLE_WINS_AS, "role", "%", "", "Games won alone", lambda of: _rate(of.column("role_sole_wins"))),
-    Metric(
-        "matchups",
-        "matchup",
-        "%",
-        "win share as {} against {}",
+    Metric(SOLE_WINS_AS, "role", "%", "").means("Games won alone", lambda of: _rate(of.column("role_sole_wins"))),
+    Metric("matchups", "matchup", "%", "win share as {} against {}").means(
         "The same, in games where the other role is at the table",
         lambda of: _split(of.column("matchup_shares"), of.column("matchup_seats")),
         for_teams=lambda of: _rate(of.column("matchup_wins"), of.column("matchup_seats")),
         needs=lambda game: game.roles,
     ),
-    Metric("counters", "counter", "average", "", "Each game declares its own", None, signed=True),
+    Metric("counters", "counter", "average", "").means("Each game declares its own", signed=True),
 )
 METRICS = {metric.name: metric for metric in _TABLE}
 # The public metrics that are a single figure.
@@ -262,7 +190,7 @@ BY_PLAYER = re.compile(r"(counters\.[^.]+\..+)\.(seat|bot)\.(.+)")
 
 
 def metric_of(name: str) -> Metric:
-    """The line of the table for a name such as "win_share.2" or "minutes.p95"."""
+    """The entry of the table for a name such as "win_share.2" or "minutes.p95"."""
     return METRICS[name.partition(".")[0]]
 
 
