@@ -66,10 +66,8 @@ def run(
 def stored_run(study: Study, manifest: dict[str, Any], ledger: Ledger) -> Result:
     results = {}
     for design in manifest["designs"]:
-        request = Request([at_players(study, design["players"])], design["games"])
-        request.totals = ledger.best(design["key"], design["games"])
-        if request.totals:
-            results[design["players"]] = request.results()[0]
+        if totals := ledger.best(design["key"], design["games"]):
+            results[design["players"]] = Result(at_players(study, design["players"]), totals.tallies[0])
     if study.players not in results:
         raise InputError(NOTHING_STORED)
     result = results.pop(study.players)

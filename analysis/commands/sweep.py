@@ -2,7 +2,7 @@
 
 import hashlib
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any, Unpack
@@ -144,11 +144,9 @@ def _play(runner: Runner, points: Sequence[Point], games: int, precision: float 
         else:
             unplayed.append(point)
 
-    def requests() -> Iterator[Request]:
-        return (request for point in unplayed if (request := _request(point, games)))
-
     if unplayed:
-        for request in runner.play(requests(), games * len(unplayed), f"Sweeping {len(unplayed):,} designs"):
+        requests = (request for point in unplayed if (request := _request(point, games)))
+        for request in runner.play(requests, games * len(unplayed), f"Sweeping {len(unplayed):,} designs"):
             keep(request.tag, request)
     return [point for point in points if point in imprecise]
 

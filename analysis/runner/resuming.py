@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from ..storage.folder import Folder, result_folder
+from ..storage.folder import Folder
 from ..study.study import Study
 from .runner import Options, Runner
 
@@ -25,6 +25,7 @@ def runner_and_folder(
         if out is None:
             yield runner, None
             return
-        with result_folder(Path(out), kind, studies, asks, overwrite, runner.progress.say, sheets or {}) as folder:
+        folder = Folder(Path(out), kind, studies, asks, sheets or {})
+        with folder.held(overwrite, runner.progress.say):
             runner.ledger = folder.ledger
             yield runner, folder

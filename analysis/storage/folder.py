@@ -69,7 +69,29 @@ class Folder:
         if kind == "tune":
             self._later += [f"{TUNED}/{name}" for name in copies["study"]]
 
-    def refuse_anothers_files(self) -> None:
+    @contextmanager
+    def held(self, overwrite: bool, say: Callable[[str], None]) -> Iterator[None]:
+        """Hold the folder's lock while working in it. A second command waits, and then finds the work done."""
+        from filelock import FileLock, Timeout
+
+        make_folder(self.path)
+        self._refuse_anothers_files()
+        lock = FileLock(self.path / ".lock")
+        try:
+            lock.acquire(timeout=0)
+        except Timeout:
+            say(f"Waiting for another tabletune command that is writing to {self.path}.")
+            lock.acquire()
+        try:
+            self._take_over(overwrite)
+            if not has_parquet():
+                say("Note: tables are written as CSV alone. Parquet needs pyarrow, which is not installed.")
+            with self.files.changing([LEDGER, JOURNAL]), closing(Ledger(self.path / LEDGER)) as self.ledger:
+                yield
+        finally:
+            lock.release()
+
+    def _refuse_anothers_files(self) -> None:
         """Before anything is made in a folder that may be the designer's own."""
         lock = self.path / ".lock"
         if lock.is_symlink() or lock.is_dir() or (lock.exists() and lock.stat().st_size):  # locking would empty it
@@ -82,7 +104,7 @@ class Folder:
             except InputError as error:
                 raise InputError(f"{self.path} is not a result folder. {error}") from None
 
-    def take_over(self, overwrite: bool) -> None:
+    def _take_over(self, overwrite: bool) -> None:
         """Resume the folder's work, or replace it. Nothing is touched unless all that is to come can be written."""
         earlier = read_manifest(self.path) if is_result_folder(self.path) else None
         if earlier:
@@ -178,35 +200,3 @@ def _swept_sheet(name: str, data: bytes) -> dict[str, str]:
     """The copy keeps its file name, by which a board is known."""
     path, digest = Path(name), checksum(data)
     return {"copy": f"sheets/{digest[:12]}/{file_name(path.stem)}{path.suffix.lower()}", "checksum": digest}
-
-
-@contextmanager
-def result_folder(
-    path: Path,
-    kind: str,
-    studies: Mapping[str, Study],
-    asks: Any,
-    overwrite: bool,
-    say: Callable[[str], None],
-    sheets: Mapping[str, bytes],
-) -> Iterator[Folder]:
-    """Hold a folder's lock while working in it. A second command waits, and then finds the work done."""
-    from filelock import FileLock, Timeout
-
-    make_folder(path)
-    folder = Folder(path, kind, studies, asks, sheets)
-    folder.refuse_anothers_files()
-    lock = FileLock(path / ".lock")
-    try:
-        lock.acquire(timeout=0)
-    except Timeout:
-        say(f"Waiting for another tabletune command that is writing to {path}.")
-        lock.acquire()
-    try:
-        folder.take_over(overwrite)
-        if not has_parquet():
-            say("Note: tables are written as CSV alone. Parquet needs pyarrow, which is not installed.")
-        with folder.files.changing([LEDGER, JOURNAL]), closing(Ledger(path / LEDGER)) as folder.ledger:
-            yield folder
-    finally:
-        lock.release()
