@@ -11,7 +11,7 @@ from .compiler.cache import KernelFile, build_name
 from .compiler.dispatch import compiled, dispatcher
 from .compiler.inlining import inline
 from .compiler.native import promise
-from .compiler.specialise import OURS, Specialiser
+from .compiler.specialise import OURS, Specialiser, reached_from
 from .loop.audit import ask_and_audit, verify_action, verify_state
 from .loop.derived import derived_bindings
 from .loop.job import JOB
@@ -90,18 +90,12 @@ def _none_once_out(progress: Function) -> Function:
 
 @cache
 def has_knockouts(game: Game) -> bool:
-    specialise = Specialiser({})
-    for function in game.rules:
-        specialise(function)
-    return knock_out in specialise.copies
+    return knock_out in reached_from(game.rules).copies
 
 
 @cache
 def has_shortlists(game: Game) -> bool:
-    specialise = Specialiser({})
-    for policy in game.policies:
-        specialise(policy)
-    return shortlist in specialise.copies
+    return shortlist in reached_from(game.policies).copies
 
 
 def bindings(game: Game, mode: Mode) -> dict[Any, Any]:

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from .compiler.specialise import Specialiser, digest_of, is_ours
+from .compiler.specialise import digest_of, is_ours, reached_from
 from .compiler.strict import WholeArray
 from .repeatable import CHANCE, refusing_chance
 from .rules.declarations import repeated
@@ -105,10 +105,7 @@ def _variants(game: Game, returned: Any) -> list[str]:
 @cache
 def _globals_at_first(game: Game) -> list[tuple[str, Callable[[], Any], str]]:
     """Each global that the rules use: its name, how to read it, and a hash of it as the first design left it."""
-    specialise = Specialiser({})
-    for function in game.functions:
-        specialise(function)
-    return [(name, read, digest_of(read())) for name, read in specialise.globals_read]
+    return [(name, read, digest_of(read())) for name, read in reached_from(game.functions).globals_read]
 
 
 def _require_the_same_globals(game: Game) -> None:

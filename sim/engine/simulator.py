@@ -205,12 +205,12 @@ class Simulator:
         sums, squares, products = (x.astype(object) + y for x, y in parts)
         return Batch(sums, squares, products, np.concatenate([a.rows, b.rows]), knockouts, a.seconds + b.seconds)
 
-    def record(self, number: int, mode: Mode = PLAIN, heartbeat: Words | None = None) -> tuple[Words, Words]:
+    def record(self, number: int, mode: Mode = PLAIN) -> tuple[Words, Words]:
         """One game's row, and the actions that its bots chose."""
         room = 4096
         while True:
             actions = np.zeros(room, np.int64)
-            _, _, rows, steps, *_ = self._call(number, 1, mode, self.columns.width, number + 1, actions, heartbeat)
+            _, _, rows, steps, *_ = self._call(number, 1, mode, self.columns.width, number + 1, actions, None)
             if steps <= room:
                 return rows[0], actions[:steps]
             room = steps

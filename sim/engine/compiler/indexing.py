@@ -24,15 +24,11 @@ class Cells(types.NestedArray):  # type: ignore[misc]
         self.name = f"array({dtype}, {shape})"
 
 
-@register_model(Cells)
-class _CellsModel(models.NestedArrayModel):  # type: ignore[misc]
-    pass
-
-
 class Fields(types.Record):  # type: ignore[misc]
     pass
 
 
+register_model(Cells)(models.NestedArrayModel)
 register_model(Fields)(models.RecordModel)
 
 

@@ -179,8 +179,8 @@ class _GuardedLower(Lower):  # type: ignore[misc]
         grown = builder.sub(call("PyThread_tss_get", word, key), here)
         with cgutils.if_unlikely(builder, builder.icmp_signed("<", grown, word(0))):
             call("PyThread_tss_set", ir.IntType(32), key, here)
-        with cgutils.if_unlikely(builder, builder.icmp_signed(">", grown, word(_STACK_BYTES))):
-            self.call_conv.return_user_exc(builder, RecursionError, ("a function calls itself without end",))
+        too_deep = builder.icmp_signed(">", grown, word(_STACK_BYTES))
+        self._fail_if(too_deep, RecursionError, "a function calls itself without end")
 
 
 @register_pass(mutates_CFG=True, analysis_only=False)

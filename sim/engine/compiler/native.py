@@ -5,7 +5,7 @@ signed or float.
 """
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 from llvmlite import ir
 from numba import types
@@ -14,8 +14,7 @@ from numba.extending import intrinsic
 
 from ..schema.limits import WORD
 from ..schema.records import Words
-
-F = TypeVar("F", bound=Callable[..., Any])
+from .inlining import F
 
 _MASK = 2**64 - 1
 _GOLDEN = 0x9E3779B97F4A7C15

@@ -11,7 +11,7 @@ import enum
 import hashlib
 import re
 import sys
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cache, partial
 from types import CellType, CodeType, FunctionType, ModuleType
 from typing import Any
@@ -87,14 +87,10 @@ def _describe(value: object) -> Iterator[bytes]:
         yield f"{getattr(value, '__module__', '')} {_ADDRESS.sub('', repr(value))}".encode()
 
 
-def _hash_into(digest: Any, value: object) -> None:
-    for part in _describe(value):
-        digest.update(len(part).to_bytes(8, "little") + part)
-
-
 def digest_of(value: object) -> str:
     digest = hashlib.sha256()
-    _hash_into(digest, value)
+    for part in _describe(value):
+        digest.update(len(part).to_bytes(8, "little") + part)
     return digest.hexdigest()
 
 
@@ -163,7 +159,7 @@ class Specialiser:
         return constant.view(PlainArray) if isinstance(constant, np.ndarray) else constant
 
     def _record(self, value: object) -> None:
-        _hash_into(self._hash, value)
+        self._hash.update(digest_of(value).encode())
 
     def _copy(self, function: FunctionType) -> None:
         if self._wrap:
@@ -201,3 +197,11 @@ class Specialiser:
         if self._in_a_designers_code:
             self.globals_read.append((name, read))
         return self(read())
+
+
+def reached_from(functions: Iterable[Callable[..., Any]]) -> Specialiser:
+    """Its `copies` and `globals_read` tell what some functions call and read, directly or not."""
+    specialise = Specialiser({})
+    for function in functions:
+        specialise(function)
+    return specialise

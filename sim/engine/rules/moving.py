@@ -9,7 +9,7 @@ from typing import Any
 
 from ..compiler.inlining import inline
 from ..compiler.native import note
-from ..compiler.specialise import Specialiser
+from ..compiler.specialise import reached_from
 from .piles import NO_CARD
 from .shuffling import random_card, shuffle_at
 from .state import NOBODY, GameState, may_use
@@ -217,9 +217,6 @@ def buy_card(state: GameState, source: Zone, target: Zone, card: int) -> None:
 
 def counts_made_by(rules: Iterable[Callable[..., Any]]) -> tuple[str, ...]:
     """Those of COUNTS that a game's rules can add to."""
-    specialise = Specialiser({})
-    for function in rules:
-        specialise(function)
-    called: set[object] = set(specialise.copies)
+    called: set[object] = set(reached_from(rules).copies)
     counting = zip(COUNTS, (buy_card, deal_card, play_card), strict=True)
     return tuple(name for name, function in counting if function in called)

@@ -1,7 +1,7 @@
 """Records as plain Python sees them."""
 
 import mmap
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import Any
 
@@ -52,11 +52,6 @@ class View:
                 setattr(self, name, own.view(part.base).reshape(part.shape).view(self._array_class))
 
 
-def _parts(dtype: np.dtype[np.void]) -> Iterator[tuple[str, np.dtype[Any], int]]:
-    for name in dtype.names or ():
-        yield name, dtype[name], offset_of(dtype, name)
-
-
 def _scalar(name: str, index: int, floating: bool) -> property:
     def store_float(record: View, value: Any) -> None:
         record._floats[index] = float(value)
@@ -74,7 +69,8 @@ def _scalar(name: str, index: int, floating: bool) -> property:
 @cache
 def _view_class(dtype: np.dtype[np.void], arrays: type) -> type:
     members: dict[str, Any] = {"__slots__": [], "_array_class": arrays, "_nested": []}
-    for name, part, start in _parts(dtype):
+    for name in dtype.names or ():
+        part, start = dtype[name], offset_of(dtype, name)
         if part.names is not None or part.shape:
             members["__slots__"].append(name)
             members["_nested"].append((name, part, start))
