@@ -159,13 +159,8 @@ def compare(
     pairing.b.simulator()
     studies = {"study": pairing.a, "b": pairing.b}
     with runner_and_folder(out, "compare", studies, keys, overwrite, options) as (runner, folder):
-
-        def record(request: Request) -> None:
-            if folder:
-                folder.record([{"key": request.key, "games": request.games, **pairing.described}])
-
         cap = None if games is None else first.games
-        fill(runner, pairing.request, precision, cap, _changes_in_wins, record)
+        fill(runner, pairing.request, precision, cap, _changes_in_wins, folder, **pairing.described)
         if folder:
             stored = stored_comparison(pairing.a, pairing.b, folder.manifest, folder.ledger)
             folder.write_frame("differences", stored.table.reset_index())

@@ -44,14 +44,10 @@ def run(
         runner_and_folder(out, "run", {"study": study}, None, overwrite, options) as (runner, folder),
     ):
         requests[0].on_rows = on_rows
-
-        def record(request: Request) -> None:
-            if folder:
-                folder.record([{"key": request.key, "games": request.games, "players": request.studies[0].players}])
-
         cap = None if games is None else study.games
         for request in requests:
-            fill(runner, request, precision, cap, lambda request: request.results()[0].wins, record)
+            players = request.studies[0].players
+            fill(runner, request, precision, cap, lambda request: request.results()[0].wins, folder, players=players)
         result, *others = (request.results(runner.timing)[0] for request in requests)
         for one in (result, *others):
             name_looping_cards(runner, one)

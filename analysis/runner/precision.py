@@ -3,10 +3,12 @@
 import math
 from collections.abc import Callable, Iterable, Iterator
 from itertools import count
+from typing import Any
 
 from ...sim.engine.schema.limits import MAX_GAMES
 from ...sim.engine.schema.params import Param
 from ..stats.estimates import Estimate
+from ..storage.folder import Folder
 from .request import Request
 from .runner import Runner
 
@@ -41,12 +43,17 @@ def fill(
     precision: float | None,
     cap: int | None,
     watched: Callable[[Request], Iterable[Estimate | None]],
-    before_each: Callable[[Request], None] = lambda request: None,
+    folder: Folder | None = None,
+    **described: Any,
 ) -> None:
-    """Play a request's games or, with `precision`, as many as it takes to narrow the `watched` estimates."""
+    """Play a request's games or, with `precision`, as many as it takes to narrow the `watched` estimates.
+
+    A result `folder` lists the request, as `described`, before its games are played.
+    """
     for games in checkpoints(request.games, precision, cap):
         request.games = games
-        before_each(request)
+        if folder:
+            folder.record([{"key": request.key, "games": games, **described}])
         runner.one(request, request.studies[0].title)
         if precision is None or is_precise(watched(request), precision):
             return
