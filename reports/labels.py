@@ -8,9 +8,8 @@ from .words import label_of, unit_of
 
 def unit_name(metric: str, change: bool = False) -> str:
     """A unit that stands alone, as in a spreadsheet's heading."""
-    unit = unit_of(metric, change).strip()
     if is_fraction(metric):
-        return "%" if unit == "%" else "percentage points"
+        return "%" if unit_of(metric, change) == "%" else "percentage points"
     return metric_of(metric).unit
 
 

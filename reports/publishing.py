@@ -22,7 +22,7 @@ from .pages.comparison import comparison_page
 from .pages.index import index_page
 from .pages.replay import replay_page
 from .pages.sweep import sweep_page
-from .pages.tuning import tuning_page
+from .pages.tuning import fit_page, tuning_page
 from .render.document import Document, Link
 from .render.rendering import as_html, as_markdown
 
@@ -44,7 +44,7 @@ def page_of(subject: Survey | Finished) -> Document:
     if isinstance(subject, Survey | Result):
         return balance_page(subject if isinstance(subject, Survey) else Survey(subject))
     if isinstance(subject, Tuning | BotFit):
-        return tuning_page(subject)
+        return tuning_page(subject) if isinstance(subject, Tuning) else fit_page(subject)
     return sweep_page(subject) if isinstance(subject, Sweep) else comparison_page(subject)
 
 
@@ -115,9 +115,8 @@ def write_report(
     if format not in ("html", "md"):
         raise InputError(f'format is "{format}", but must be html or md.')
     check_effort(effort)
-    opened = [
-        _opened(one, Path(out), games, seed) for one in ([subjects] if isinstance(subjects, Subject) else subjects)
-    ]
+    listed = [subjects] if isinstance(subjects, Subject) else subjects
+    opened = [_opened(one, Path(out), games, seed) for one in listed]
     if not opened:
         raise InputError("There is nothing to report on.")
     index = Path(out).absolute() / f"index.{format}"
@@ -156,7 +155,6 @@ def _unique(names: Sequence[str]) -> list[str]:
 
 def write_replay(replay: Replay, path: str | Path, command: str = "") -> Path:
     """A page that steps through one game."""
-    page = replay_page(replay, command)
     path = Path(path).absolute()
-    _publish(page, path)
+    _publish(replay_page(replay, command), path)
     return path

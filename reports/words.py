@@ -151,6 +151,10 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
+def the_bots(names: Sequence[str]) -> str:
+    return f"the bot{'s' if len(names) > 1 else ''} {listing(names)}"
+
+
 def sentence(text: str) -> str:
     return text[:1].upper() + text[1:]
 

@@ -9,13 +9,12 @@ from ...sim.engine.kernel import uses
 from ...sim.engine.rules.state import may_use
 from ..results.paired import Difference
 from ..results.result import Result
-from ..runner.request import Request
 from ..runner.runner import Runner
 from ..stats.estimates import Estimate
 from ..study.study import Study
 from .budget import Budget
 from .card_list import CardList
-from .variations import LOOKS, PROBE, PROBE_WINS, other_tables, try_set, with_probe
+from .variations import BATCH, LOOKS, PROBE, PROBE_WINS, against, other_tables, try_set, with_probe
 
 # The least that matters: a point of win share, and this share of a game's length.
 MATTERS, MATTERS_TO_LENGTH = 0.01, 0.02
@@ -25,7 +24,6 @@ _STRONG_FOR_A_USE, _STRONG_FOR_A_COIN = 4, 2
 
 _FIRST_LOOK, _SECOND_LOOK, _OTHER_BOTS, _AT_RANDOM = 0.55, 0.35, 0.1, 0.1
 _TRIAL_GAMES = 20
-_ITEMS_A_REQUEST = 8
 _MOST_RETESTED = 3
 
 
@@ -53,10 +51,6 @@ class Item:
         if change is None or (self.unused and change.low <= 0 <= change.high):
             return None
         return negated(change)
-
-    @property
-    def worth_to(self) -> dict[str, Estimate | None]:
-        return {bot: item.worth for bot, item in self.for_other_bots.items()}
 
 
 def negated(change: Estimate) -> Estimate:
@@ -105,24 +99,26 @@ def measure_items(runner: Runner, headline: Result, card_list: CardList, budget:
     """All get the same games at first. Those left unsettled are then measured again, on more and fresh ones."""
     study, names = headline.study, list(card_list.rows)
     games = budget.games("items", _designs_for(names), _FIRST_LOOK)
-    items = {item.name: item for item in _measure(runner, with_probe(study), headline, card_list, names, games)}
+    items = _measure(runner, with_probe(study), headline, card_list, names, games)
 
     unsettled = _unsettled(list(items.values()))
     again = budget.games("items", _designs_for(unsettled), _SECOND_LOOK)
     if unsettled and again > games:
         fresh = with_probe(study).set({"seed": study.other_seed("items")})
-        items |= {item.name: item for item in _measure(runner, fresh, headline, card_list, unsettled, again)}
+        items |= _measure(runner, fresh, headline, card_list, unsettled, again)
 
-    strong = list(too_strong(list(items.values())))[:_MOST_RETESTED]
+    strong = [items[name] for name in too_strong(list(items.values()))][:_MOST_RETESTED]
     tables = other_tables(study) if strong else {}
-    for bot, item in _at_other_tables(runner, tables, card_list, [items[name] for name in strong], budget, _OTHER_BOTS):
-        items[item.name].for_other_bots[bot] = item
+    games = budget.games("items", len(tables) * (len(strong) + 1), _OTHER_BOTS)
+    for bot, table in tables.items():
+        for item in _at_another_table(runner, table, card_list, strong, games):
+            items[item.name].for_other_bots[bot] = item
     return list(items.values())
 
 
 def _designs_for(names: Sequence[str]) -> int:
     """Two for each, and the unchanged game once for each batch."""
-    return 2 * len(names) + -(-len(names) // _ITEMS_A_REQUEST)
+    return 2 * len(names) + math.ceil(2 * len(names) / BATCH)
 
 
 def _unsettled(items: Sequence[Item]) -> list[str]:
@@ -144,40 +140,28 @@ def _barring(base: Study, name: str) -> Study:
 
 def _measure(
     runner: Runner, base: Study, headline: Result, card_list: CardList, names: Sequence[str], games: int
+) -> dict[str, Item]:
+    designs = {("removed", name): try_set(base, card_list.removal(name)) for name in names}
+    if uses(base.game, may_use):
+        designs |= {("barred", name): _barring(base, name) for name in names}
+    found, items = against(runner, base, designs, games, f"Testing {card_list.sheet}"), {}
+    limit, unused = _STRONG_FOR_A_COIN if card_list.spec.price else _STRONG_FOR_A_USE, card_list.unused(headline)
+    for name in names:
+        removed, barred = found.get(("removed", name)), found.get(("barred", name))
+        outlay = _outlay(headline, card_list, name)
+        items[name] = Item(name, games, outlay, limit, removed, barred, name in unused, card_list.twins[name])
+    return items
+
+
+def _at_another_table(
+    runner: Runner, table: Study, card_list: CardList, items: Sequence[Item], games: int
 ) -> Iterator[Item]:
-    can_bar, limit = uses(base.game, may_use), _STRONG_FOR_A_COIN if card_list.spec.price else _STRONG_FOR_A_USE
-
-    def designs(name: str) -> tuple[Study | None, Study | None]:
-        return try_set(base, card_list.removal(name)), _barring(base, name) if can_bar else None
-
-    def requests() -> Iterator[Request]:
-        for start in range(0, len(names), _ITEMS_A_REQUEST):
-            batch = {name: designs(name) for name in names[start : start + _ITEMS_A_REQUEST]}
-            yield Request([base, *(design for pair in batch.values() for design in pair if design)], games, batch)
-
-    for request in runner.play(requests(), games * _designs_for(names), f"Testing {card_list.sheet}"):
-        differences, unused = iter(request.differences()), card_list.unused(headline)
-        for name, pair in request.tag.items():
-            removed, barred = (next(differences) if design else None for design in pair)
-            outlay = _outlay(headline, card_list, name)
-            yield Item(name, games, outlay, limit, removed, barred, name in unused, card_list.twins[name])
-
-
-def _at_other_tables(
-    runner: Runner, tables: Mapping[str, Study], card_list: CardList, items: Sequence[Item], budget: Budget, part: float
-) -> Iterator[tuple[str, Item]]:
     """What barring a player from each does, with another bot in every seat."""
-    designs = len(tables) * (len(items) + 1)
-    games = budget.games("items", designs, part)
-    requests = [
-        Request([base, *(_barring(base, item.name) for item in batch)], games, (bot, batch))
-        for bot, base in zip(tables, map(with_probe, tables.values()), strict=True)
-        for batch in (items[start : start + _ITEMS_A_REQUEST] for start in range(0, len(items), _ITEMS_A_REQUEST))
-    ]
-    for request in runner.all(requests, "Asking other bots"):
-        (bot, batch), unused = request.tag, card_list.unused(request.results()[0])
-        for item, barred in zip(batch, request.differences(), strict=True):
-            yield bot, replace(item, games=games, barred=barred, unused=item.name in unused, for_other_bots={})
+    base = with_probe(table)
+    found = against(runner, base, {item.name: _barring(base, item.name) for item in items}, games, "Asking other bots")
+    unused = card_list.unused(found[items[0].name].a)
+    for item in items:
+        yield replace(item, games=games, barred=found[item.name], unused=item.name in unused, for_other_bots={})
 
 
 def measure_unused(
@@ -193,5 +177,5 @@ def measure_unused(
     # Where random play leads nowhere, nothing can be worth anything to it.
     if trial.value("unfinished") > 0.5 or not any(wins.value for wins in trial.wins):
         return {}
-    part = _AT_RANDOM * min(1, budget.turns * trial.games / trial.turns_played)
-    return {item.name: item for _, item in _at_other_tables(runner, {"random": table}, card_list, unused, budget, part)}
+    games = budget.games("items", len(unused) + 1, _AT_RANDOM * min(1, budget.turns * trial.games / trial.turns_played))
+    return {item.name: item for item in _at_another_table(runner, table, card_list, unused, games)}

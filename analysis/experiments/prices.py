@@ -4,12 +4,11 @@ from dataclasses import dataclass
 
 from ..results.paired import Difference
 from ..results.result import Result
-from ..runner.request import Request
 from ..runner.runner import Runner
 from ..study.study import Study
 from .budget import Budget
 from .card_list import CardList
-from .variations import try_set
+from .variations import against, try_set
 
 _RUNGS = 8
 
@@ -26,16 +25,12 @@ def _priced_at(study: Study, card_list: CardList, name: str, price: float) -> St
 
 
 def measure_dear_items(runner: Runner, study: Study, card_list: CardList, budget: Budget) -> list[DearItem]:
-    games, requests = budget.games("dear_items", 3 * len(card_list.dear)), []
+    games, designs = budget.games("dear_items", 3 * len(card_list.dear)), {}
     for name in card_list.dear:
-        if repriced := _priced_at(study, card_list, name, card_list.middling_price):
-            removed = try_set(study, card_list.removal(name))
-            requests.append(Request([study, repriced, *([removed] if removed else [])], games, name))
-    found = []
-    for request in runner.all(requests, "Trying lower prices"):
-        cheaper, *without = request.differences()
-        found.append(DearItem(request.tag, cheaper, without[0] if without else None))
-    return found
+        designs["repriced", name] = _priced_at(study, card_list, name, card_list.middling_price)
+        designs["removed", name] = try_set(study, card_list.removal(name))
+    found = against(runner, study, designs, games, "Trying lower prices")
+    return [DearItem(name, found[how, name], found.get(("removed", name))) for how, name in found if how == "repriced"]
 
 
 def _ladder(card_list: CardList, name: str) -> list[float]:

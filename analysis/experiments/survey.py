@@ -80,8 +80,9 @@ def run_survey(runner: Runner, study: Study, effort: str, precision: float | Non
         survey.other_bots = play_variations(runner, other_tables(study), budget, "other_bots", "Other bots")
     if "ladder" in planned:
         survey.ladder = _climb_ladder(runner, study, budget)
-    if "tournament" in planned and headline.sides != "together":
-        survey.tournament = _hold_tournament(runner, study, budget)
+    entrants = [bot for bot in plain_bots(study) if bot != "random"][:_MOST_ENTRANTS]
+    if "tournament" in planned and headline.sides != "together" and (matches := math.comb(len(entrants), 2)):
+        survey.tournament = play_matches(runner, study, entrants, budget.games("tournament", matches))
     return survey
 
 
@@ -93,10 +94,3 @@ def _climb_ladder(runner: Runner, study: Study, budget: Budget) -> dict[str, Res
         games = budget.games("search", cost=1 + search_cost(study, "search", budget.turns))
         (ladder["search"],) = runner.results([with_probe(study, "search")], games, "Searching")
     return ladder
-
-
-def _hold_tournament(runner: Runner, study: Study, budget: Budget) -> Tournament | None:
-    entrants = [bot for bot in plain_bots(study) if bot != "random"][:_MOST_ENTRANTS]
-    if len(entrants) < 2:
-        return None
-    return play_matches(runner, study, entrants, budget.games("tournament", math.comb(len(entrants), 2)))

@@ -4,13 +4,13 @@ from collections.abc import Iterator, Mapping
 from typing import Any, TypeVar
 
 from ...sim.engine.schema.params import Param, as_typed
+from ..results.paired import Difference
 from ..results.result import Result
 from ..runner.loading import attempt
 from ..runner.request import Request
 from ..runner.runner import Runner
 from ..study.keys import design_keys
 from ..study.study import Study, at_players
-from ..study.targets import Verdict
 from .budget import Budget
 
 K = TypeVar("K")
@@ -20,6 +20,7 @@ PROBE = "(probe)"
 PROBE_WINS = f"bots.{PROBE}"
 # An experiment is looked at twice, and its verdicts allow for that.
 LOOKS = 2
+BATCH = 16  # designs that are paired with one run of the unchanged game
 
 
 def try_set(study: Study, changes: Mapping[str, Any]) -> Study | None:
@@ -60,12 +61,8 @@ def assumptions_of(study: Study) -> dict[str, Param]:
 
 def chosen_for(study: Study, metric: str) -> list[str]:
     """The stand-ins still in use whose values were picked to meet the game's own target for this metric."""
-    measure = metric.split(".")[0]
-    return [
-        key
-        for key, param in assumptions_of(study).items()
-        if param.chosen_for in (metric, measure) and key not in study.given
-    ]
+    names = (metric, metric.split(".")[0])
+    return [key for key, param in assumptions_of(study).items() if param.chosen_for in names and key not in study.given]
 
 
 def _other_values(key: str, param: Param, now: Any) -> Iterator[Any]:
@@ -96,13 +93,15 @@ def other_rulings(study: Study) -> dict[str, Study]:
     return designs
 
 
-def verdicts_among(result: Result, designs: int) -> dict[str, Verdict]:
-    """A design's verdict on each target, allowing for its being one of several that are tried."""
-    players = result.study.players
-    return {
-        metric: Verdict(metric, players, wanted, result.estimate(metric, LOOKS * designs))
-        for metric, wanted in result.study.targets.at(players).items()
-    }
+def against(
+    runner: Runner, base: Study, designs: Mapping[K, Study | None], games: int, label: str
+) -> dict[K, Difference]:
+    """Each design minus `base`, on the same games. Those that are None are left out."""
+    valid = {name: design for name, design in designs.items() if design}
+    studies = list(valid.values())
+    batches = [[base, *studies[start : start + BATCH]] for start in range(0, len(studies), BATCH)]
+    played = runner.play((Request(batch, games) for batch in batches), games * sum(map(len, batches)), label)
+    return dict(zip(valid, (one for request in played for one in request.differences()), strict=True))
 
 
 def play_variations(
@@ -114,7 +113,7 @@ def play_variations(
     close = [
         request
         for request in runner.play(requests.values(), games * len(requests), label)
-        if any(v.status == "too close to call" for v in verdicts_among(request.results()[0], len(designs)).values())
+        if any(v.status == "too close to call" for v in request.results()[0].verdicts_among(LOOKS * len(designs)))
     ]
     more = min(budget.headline, games + budget.games(experiment, len(close), part=1 / LOOKS))
     for request in close:

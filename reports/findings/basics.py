@@ -1,16 +1,16 @@
 """Verdicts on length, seats, roles, player counts, boards and the study's other targets."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import combinations
 
 from ...analysis.experiments.items import MATTERS
 from ...analysis.experiments.survey import Survey
-from ...analysis.experiments.variations import verdicts_among
+from ...analysis.experiments.variations import LOOKS
 from ...analysis.results.result import FIXED_SEATS, MANY_UNFINISHED, Result
 from ...analysis.study.targets import Verdict
 from ...sim.engine.schema.params import key_of
-from ..words import amount, counted, full, length_unit, listing, percent, points, quote, roughly, sentence
+from ..words import amount, counted, length_unit, listing, percent, points, quote, roughly, sentence
 from .finding import (
     BY_STATUS,
     MEDIAN_LENGTHS,
@@ -34,6 +34,7 @@ _UNEVEN_COUNTS = 0.1
 _UNEVEN_VARIANTS = 0.1
 # Games drag when 1 in 20 takes this many times the most that the target allows.
 _LONG_TAIL = 1.25
+_STANDINGS = {"met": "is on target", "missed": "misses its target", "too close to call": "is at the edge of its target"}
 
 
 def _length(result: Result, metric: str, verdict: Verdict | None) -> Finding:
@@ -41,9 +42,8 @@ def _length(result: Result, metric: str, verdict: Verdict | None) -> Finding:
     severity = BY_STATUS[verdict.status] if verdict else "fine"
     if median is None:
         evidence = "More than half of the games are stopped before anyone can win."
-        return Finding.of(
-            "problem" if verdict else "watch", metric, "There is no typical length.", evidence, "length", 1
-        )
+        severity = "problem" if verdict else "watch"
+        return Finding.of(severity, metric, "There is no typical length.", evidence, "length", 1)
     tail = (
         f"At the long end, 1 game in 20 takes {quote(result, longest)} or more."
         if result[longest]
@@ -53,10 +53,8 @@ def _length(result: Result, metric: str, verdict: Verdict | None) -> Finding:
         lead = f"A game takes about {amount(roughly(median.value, 2), metric)}."
         evidence = f"The median is {quote(result, metric)}, and the study sets no target for it. {tail}"
         if is_vague(median, metric):
-            return Finding.of(
-                "unsettled", metric, "Too few games were played to tell the length.", evidence, "length", 2
-            )
-        return Finding.of("fine", metric, lead, evidence, "length", 2)
+            severity, lead = "unsettled", "Too few games were played to tell the length."
+        return Finding.of(severity, metric, lead, evidence, "length", 2)
     if severity == "problem":
         lead = "The game runs too long." if median.value > verdict.wanted[1] else "The game is over too soon."
     elif severity == "unsettled":
@@ -73,16 +71,16 @@ def _who_is_favoured(result: Result, ranked: list[int]) -> str:
     best, next_best = (result.estimate(f"{result.wins_metric}.{seat}", len(ranked)) for seat in ranked[:2])
     if not (best and next_best) or best.low <= next_best.high:
         return "The seats are uneven."
-    if result.sides == "teams":
-        return f"Seat {ranked[0]} has an advantage."
     order = {len(ranked): "last", 1: "first", 2: "second"}.get(ranked[0])
-    return f"Going {order} is an advantage." if order else f"Seat {ranked[0]} has an advantage."
+    if order and result.sides != "teams":
+        return f"Going {order} is an advantage."
+    return f"Seat {ranked[0]} has an advantage."
 
 
 def _seats(result: Result, verdict: Verdict) -> Finding:
     study, gap, severity = result.study, verdict.estimate, BY_STATUS[verdict.status]
     if gap is None:
-        return Finding.of("unsettled", "seat_gap", "The seats cannot be compared.", "Nobody won a game.", "seats", 0)
+        return Finding.of("unsettled", "seat_gap", "The seats cannot be compared.", "Nobody won a game.", "seats")
     ranked = sorted(range(1, study.players + 1), key=lambda seat: -result.value(f"{result.wins_metric}.{seat}"))
     if gap.high < verdict.wanted[0]:
         lead = "The seats are more even than the target asks."
@@ -90,10 +88,10 @@ def _seats(result: Result, verdict: Verdict) -> Finding:
         lead = _who_is_favoured(result, ranked)
     elif severity == "unsettled":
         lead = "It is not yet clear whether the seats are fair."
+    elif gap.low > 0 and gap.value <= FAIR_GAP:
+        lead = "The seats are close to even."
     elif gap.low > 0:
-        lead = (
-            "The seats are close to even." if gap.value <= FAIR_GAP else "The seats differ, but the target allows it."
-        )
+        lead = "The seats differ, but the target allows it."
     else:
         lead = "No seat has a measurable advantage."
     evidence = judged(verdict, result.games)
@@ -139,19 +137,17 @@ def _on_target(result: Result, verdict: Verdict) -> Finding:
         return _seats(result, verdict)
     if verdict.metric == "unfinished":
         return _unfinished(result, verdict)
-    standing = {"met": "is on target", "missed": "misses its target"}.get(
-        verdict.status, "is at the edge of its target"
-    )
-    lead, evidence = f"{sentence(topic(verdict.metric))} {standing}.", judged(verdict, result.games)
+    about = sentence(topic(verdict.metric))
+    lead = f"{about} {_STANDINGS[verdict.status]}."
     section = "roles" if verdict.metric.startswith(("roles.", "matchups.")) else "targets"
-    evidence = evidence.replace(sentence(topic(verdict.metric)), "It", 1)
+    evidence = judged(verdict, result.games).replace(about, "It", 1)
     return Finding.of(BY_STATUS[verdict.status], verdict.metric, lead, evidence, section, size_of(verdict))
 
 
 def _targets(survey: Survey) -> Iterator[Finding]:
     for verdict in survey.headline.verdicts:
         result = survey.counts[verdict.players]
-        if verdict.metric == "seat_gap" and wins_together(result):
+        if verdict.metric == "seat_gap" and result.sides == "together":
             continue
         finding = _on_target(result, verdict)
         if caveat := calibration(result.study, verdict):
@@ -163,27 +159,20 @@ def _targets(survey: Survey) -> Iterator[Finding]:
             yield Finding.of(finding.severity, finding.subject, lead, finding.evidence, "players", finding.size)
 
 
-def wins_together(result: Result) -> bool:
-    """Whether all seats won or lost as one in every game: a co-operative game, or one for a single player."""
-    return result.sides == "together"
-
-
 def _always_reported(result: Result) -> Iterator[Finding]:
     """Length and wins, even where the study sets no target for them."""
     players = result.study.players
     targeted = {verdict.metric for verdict in result.verdicts if verdict.players == players}
     if not targeted.intersection(MEDIAN_LENGTHS):
         yield _length(result, f"{length_unit(result)}.p50", None)
-    if wins_together(result):
+    if result.sides == "together":
         rate = result.value("win_rate.1")
         lead = {0.0: "No game was won.", 1.0: "Every game was won."}.get(rate, "The game can be won, but not always.")
         evidence = f"The {'player' if players == 1 else 'table'} wins {quote(result, 'win_rate.1')} of games."
+        severity: Severity = "fine"
         if is_vague(result["win_rate.1"], "win_rate.1"):
-            yield Finding.of(
-                "unsettled", "win_rate.1", "It is not yet clear how often it is won.", evidence, "seats", 1.5
-            )
-        else:
-            yield Finding.of("fine", "win_rate.1", lead, evidence, "seats", 1.5)
+            severity, lead = "unsettled", "It is not yet clear how often it is won."
+        yield Finding.of(severity, "win_rate.1", lead, evidence, "seats", 1.5)
     elif "seat_gap" not in targeted:
         finding = _seats(result, Verdict("seat_gap", players, (0, FAIR_GAP), result["seat_gap"]))
         # The limit is ours and not the designer's, so passing it is only something to watch.
@@ -195,9 +184,8 @@ def _shared_wins(result: Result) -> Iterator[Finding]:
     if doubt := result.doubt_about_sides:
         yield Finding.of("watch", "ties", "Are shared wins ties, or teams' wins?", doubt, "seats", 1)
     elif ties and ties.low > _MANY_TIES and not any(verdict.metric == "ties" for verdict in result.verdicts):
-        evidence = (
-            f"In {percent(ties)} of games, {'all the teams' if result.sides == 'teams' else 'rivals'} share the win."
-        )
+        who = "all the teams" if result.sides == "teams" else "rivals"
+        evidence = f"In {percent(ties)} of games, {who} share the win."
         yield Finding.of("watch", "ties", "Ties are common.", evidence, "seats", 0.6)
 
 
@@ -242,6 +230,10 @@ def _matchups(result: Result, roles: list[str]) -> Iterator[Finding]:
         yield Finding.of("watch", subject, lead, evidence, "roles", gap / _LOPSIDED_MATCHUP)
 
 
+def _by_count(survey: Survey, metric: str, counts: Iterable[int]) -> str:
+    return listing(f"{quote(survey.counts[count], metric)} with {counted(count, 'player')}" for count in counts)
+
+
 def _player_counts(survey: Survey) -> Iterator[Finding]:
     """The targets at counts that the study does not hold itself to."""
     study, counts = survey.study, survey.counts
@@ -250,26 +242,21 @@ def _player_counts(survey: Survey) -> Iterator[Finding]:
     misses: dict[str, list[int]] = {}
     settled = True
     for count, result in others.items():
-        for metric, verdict in verdicts_among(result, len(others)).items():
+        for verdict in result.verdicts_among(LOOKS * len(others)):
             if verdict.status == "missed" and verdict.estimate:
-                misses.setdefault(metric, []).append(count)
-            settled &= verdict.status == "met" or (metric == "seat_gap" and wins_together(result))
+                misses.setdefault(verdict.metric, []).append(count)
+            settled &= verdict.status == "met" or (verdict.metric == "seat_gap" and result.sides == "together")
     for metric, where in misses.items():
         noun = "player" if where == [1] else "players"
         lead = f"{sentence(topic(metric))} misses its target with {listing(where)} {noun}."
-        figures = listing(f"{quote(counts[count], metric)} with {counted(count, 'player')}" for count in where)
         wanted = target_name(study.targets.at(where[0])[metric], metric)
-        yield Finding.of(
-            "watch", "players", lead, f"{sentence(opening(metric))} {figures}, against {wanted}.", "players", 0.9
-        )
+        evidence = f"{sentence(opening(metric))} {_by_count(survey, metric, where)}, against {wanted}."
+        yield Finding.of("watch", "players", lead, evidence, "players", 0.9)
     metric, ends = f"{length_unit(survey.headline)}.p50", (min(counts), max(counts))
     if others and not misses and all(counts[count][metric] for count in ends):
-        figures = listing(f"{quote(counts[count], metric)} with {counted(count, 'player')}" for count in ends)
-        evidence = f"{sentence(opening(metric))} {figures}."
+        evidence = f"{sentence(opening(metric))} {_by_count(survey, metric, ends)}."
         if settled:
-            yield Finding.of(
-                "fine", "players", "Every other number of players meets the targets.", evidence, "players", 0
-            )
+            yield Finding.of("fine", "players", "Every other number of players meets the targets.", evidence, "players")
         else:
             lead = "No other number of players clearly misses a target, but some are too close to call."
             yield Finding.of("unsettled", "players", lead, evidence, "players", -1)
@@ -278,12 +265,12 @@ def _player_counts(survey: Survey) -> Iterator[Finding]:
 def _wins_by_count(survey: Survey) -> Iterator[Finding]:
     """A co-operative game is meant to be about as hard for any number of players."""
     counts = survey.counts
-    if len(counts) < 2 or not wins_together(survey.headline) or survey.study.players == 1:
+    if len(counts) < 2 or survey.headline.sides != "together" or survey.study.players == 1:
         return
-    figures = listing(f"{quote(result, 'win_rate.1')} with {counted(n, 'player')}" for n, result in counts.items())
     if _spread([(result, "win_rate.1") for result in counts.values()])[0] > _UNEVEN_COUNTS:
         lead = "How hard it is depends on the number of players."
-        yield Finding.of("watch", "players", lead, f"The table wins {figures}.", "players", 0.9)
+        evidence = f"The table wins {_by_count(survey, 'win_rate.1', counts)}."
+        yield Finding.of("watch", "players", lead, evidence, "players", 0.9)
 
 
 def _variants(result: Result) -> Iterator[Finding]:
@@ -304,9 +291,7 @@ def _variants(result: Result) -> Iterator[Finding]:
     if edges and _spread([(each[name], "first_player_advantage") for name in edges])[0] > MATTERS:
         uneven.append("fairness")
         fairest, *_, most_unfair = sorted(edges, key=lambda name: edges[name].value)
-        ends = (
-            f"{full(edges[name], 'first_player_advantage', short=True)} on {name}" for name in (fairest, most_unfair)
-        )
+        ends = (f"{quote(each[name], 'first_player_advantage')} on {name}" for name in (fairest, most_unfair))
         evidence += " Seat 1's advantage runs from {} to {}.".format(*ends)
     if uneven:
         yield Finding.of("watch", noun, f"The {noun}s differ in {listing(uneven)}.", evidence, "variants", 0.8)

@@ -71,10 +71,8 @@ def no_better_than(finding: Finding, severity: Severity, why: str) -> Finding:
 
 
 def _against_target(finding: Finding, comparison: Comparison) -> Finding:
-    verdicts = (
-        v for v in comparison.b.verdicts if (v.metric, v.players) == (finding.subject, comparison.b.study.players)
-    )
-    verdict = next(verdicts, None)
+    b = comparison.b
+    verdict = next((v for v in b.verdicts if (v.metric, v.players) == (finding.subject, b.study.players)), None)
     if verdict is None or verdict.status == "met":
         return finding
     target = target_name(verdict.wanted, verdict.metric)
@@ -105,7 +103,7 @@ def _other_targets(comparison: Comparison, judged: Container[str]) -> Iterator[F
             if verdict.status != "missed":
                 lead = f"Whether B meets {target} for {name} is too close to call."
             evidence = f"It is {brief(comparison.a[metric], metric)} in A, and {full(verdict.estimate, metric)} in B."
-            yield Finding.of(BY_STATUS[verdict.status], metric, lead, evidence, "differences", 0)
+            yield Finding.of(BY_STATUS[verdict.status], metric, lead, evidence, "differences")
 
 
 def _also_worth_saying(difference: Difference) -> list[str]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, Self
 
 from ...analysis.experiments.variations import chosen_for
 from ...analysis.stats.estimates import Estimate
@@ -29,7 +29,7 @@ class Finding:
     lead: str = ""  # the opening words of `text`, which pages print in bold
 
     @classmethod
-    def of(cls, severity: Severity, subject: str, lead: str, evidence: str, section: str, size: float) -> "Finding":
+    def of(cls, severity: Severity, subject: str, lead: str, evidence: str, section: str, size: float = 0) -> Self:
         """A conclusion in a few plain words, and then the figures that it rests on."""
         return cls(severity, subject, f"{lead} {evidence}", section, size, lead)
 
@@ -100,9 +100,8 @@ def topic(metric: str) -> str:
     """What a target is about, as in "the length misses its target"."""
     if metric in MEDIAN_LENGTHS:
         return "the length"
-    return {"seat_gap": "seat fairness", "unfinished": "the share of unfinished games"}.get(
-        metric, f"the figure for {label_of(metric)}" if metric.startswith("counters.") else f"the {label_of(metric)}"
-    )
+    usual = f"the figure for {label_of(metric)}" if metric.startswith("counters.") else f"the {label_of(metric)}"
+    return {"seat_gap": "seat fairness", "unfinished": "the share of unfinished games"}.get(metric, usual)
 
 
 def opening(metric: str) -> str:

@@ -14,7 +14,7 @@ from ...analysis.results.paired import Difference
 from ...analysis.results.result import Result
 from ...analysis.stats.estimates import Estimate
 from ...sim.engine.schema.params import key_of
-from ..words import counted, full, length_unit, listing, points, quote, roughly
+from ..words import counted, full, length_unit, listing, points, quote, roughly, the_bots
 from .basics import FAIR_GAP
 from .finding import Finding, Severity, claim, size_of, worst_first
 from .skill import shows_bots_weak
@@ -42,20 +42,16 @@ def _as_a_cause(finding: Finding, headline: Result, mended: Difference | None, h
     return finding
 
 
-def _the_bots(names: list[str]) -> str:
-    return f"bot {names[0]}" if len(names) == 1 else f"bots {listing(names)}"
-
-
 def _with_other_bots(item: Item) -> str:
     tests, said = len(item.for_other_bots), ""
     worths = {bot: worth for bot, its in item.for_other_bots.items() if (worth := its.worth_among(tests))}
     if doubtful := [bot for bot, worth in worths.items() if worth.low <= MATTERS]:
-        said = f" For the {_the_bots(doubtful)}, it is not clearly worth a point."
+        said = f" For {the_bots(doubtful)}, it is not clearly worth a point."
     elif worths:
-        least = item.worth_to[min(worths, key=lambda bot: worths[bot].value)]
+        least = item.for_other_bots[min(worths, key=lambda bot: worths[bot].value)].worth
         said = f" Other bots that use it gain too: the one that gains least gets {points(least)}."
     if silent := [bot for bot in item.for_other_bots if bot not in worths]:
-        said += f" It goes unused by the {_the_bots(silent)}, which is no evidence either way."
+        said += f" It goes unused by {the_bots(silent)}, which is no evidence either way."
     return said
 
 
@@ -82,9 +78,8 @@ def _too_strong(survey: Survey, card_list: CardList) -> Iterator[Finding]:
 
 def stops_at(curve: Mapping[float, Result], card_list: CardList, name: str) -> float | None:
     """The lowest price tried from which on an item is bought in fewer than one game in RARE."""
-    selling = [
-        price for price, result in curve.items() if (uses := card_list.uses(result, name)) and uses.value >= 1 / RARE
-    ]
+    demand = {price: card_list.uses(result, name) for price, result in curve.items()}
+    selling = [price for price, uses in demand.items() if uses and uses.value >= 1 / RARE]
     return min((price for price in curve if price > max(selling, default=-math.inf)), default=None)
 
 
@@ -122,19 +117,10 @@ def _overpriced(survey: Survey, card_list: CardList) -> Iterator[Finding]:
             f"{_how_often(now, headline.games, card_list.spec.used)}, against {full(cheaper, 'counters', short=True)} "
             f"times a game at the middling price of {card_list.middling_price:g}.{clogging}"
         )
-        lead, size = (
-            f"{name} is not worth its price of {card_list.price(name):g}.",
-            2 * card_list.price(name) / card_list.middling_price,
-        )
+        lead = f"{name} is not worth its price of {card_list.price(name):g}."
+        size = 2 * card_list.price(name) / card_list.middling_price
         finding = Finding.of("problem", card_list.key(name), lead, evidence, "counters", size)
         yield _as_a_cause(finding, headline, item.repriced, f"at {card_list.middling_price:g}")
-
-
-def _used_by_others(survey: Survey, card_list: CardList, name: str) -> list[str]:
-    rare = card_list.rare_below(survey.headline)
-    return [
-        bot for bot, table in survey.other_bots.items() if (its := card_list.uses(table, name)) and its.low > 5 * rare
-    ]
 
 
 def _unused(survey: Survey, card_list: CardList, name: str, unused: list[str]) -> Finding:
@@ -144,9 +130,8 @@ def _unused(survey: Survey, card_list: CardList, name: str, unused: list[str]) -
     assert used is not None
     evidence = f"{_how_often(used, headline.games, card_list.spec.used)}."
     worth = tried.worth_among(len(survey.at_random)) if tried else None
-    passed_over = (
-        f"These bots pass over {name}{f' at its price of {card_list.price(name):g}' if card_list.priced else ''}."
-    )
+    at_its_price = f" at its price of {card_list.price(name):g}" if card_list.priced else ""
+    passed_over = f"These bots pass over {name}{at_its_price}."
 
     def finding(severity: Severity, lead: str, more: str) -> Finding:
         return Finding.of(severity, card_list.key(name), lead, f"{evidence} {more}", "counters", 1)
@@ -156,7 +141,9 @@ def _unused(survey: Survey, card_list: CardList, name: str, unused: list[str]) -
     if tried and worth and worth.low > 0:
         gain = f"A player who chooses at random loses {points(tried.worth)} of win chance if barred from it."
         return finding("unsettled", f"These bots pass over {name}, but it may be good.", gain)
-    if keen := _used_by_others(survey, card_list, name):
+    often = 5 * card_list.rare_below(headline)
+    others = {bot: card_list.uses(table, name) for bot, table in survey.other_bots.items()}
+    if keen := [bot for bot, its in others.items() if its and its.low > often]:
         return finding("watch", passed_over, f"That may be down to these bots: other bots ({listing(keen)}) do use it.")
     if shows_bots_weak(survey):
         return finding("unsettled", passed_over, "They play too badly for that to say anything of its worth.")
@@ -211,10 +198,8 @@ def _idle_or_harmful(survey: Survey, card_list: CardList) -> Iterator[Finding]:
 def _maybe_too_strong(survey: Survey, card_list: CardList) -> Iterator[Finding]:
     """Those that look too strong but are not surely so, whether or not others surely are."""
     times, sure = strengths(survey.items), too_strong(survey.items)
-    doubtful = [
-        item for item in survey.items if item.name in times.keys() - sure and times[item.name].value > item.limit
-    ]
-    if doubtful:
+    unsure = [item for item in survey.items if item.name in times and item.name not in sure]
+    if doubtful := [item for item in unsure if times[item.name].value > item.limit]:
         item, *others = sorted(doubtful, key=lambda item: -times[item.name].value)
         lead = f"{item.name} may be too strong."
         evidence = f"A player who may not use it loses {points(item.worth)} of win chance. More games may settle it."
@@ -233,7 +218,7 @@ def _none_too_strong(survey: Survey, card_list: CardList) -> Iterator[Finding]:
         lead = f"Too few games were played to judge the {card_list.sheet}."
         evidence = f"Each had {counted(games, 'paired game')}"
         evidence += f", and would need about {roughly(games * (blur / MATTERS) ** 2)}." if blur < math.inf else "."
-        yield Finding.of("unsettled", card_list.sheet, lead, evidence, "items", 0)
+        yield Finding.of("unsettled", card_list.sheet, lead, evidence, "items")
     else:
         best = max((item for item in survey.items if item.name in worths), key=lambda item: worths[item.name].value)
         most = f"{best.name} is worth the most to a player: {points(best.worth)} of win chance."
@@ -242,9 +227,7 @@ def _none_too_strong(survey: Survey, card_list: CardList) -> Iterator[Finding]:
         if untested := [item.name for item in survey.items if item.name not in worths]:
             lead = f"None of the {card_list.sheet} that these bots use stands out as too strong."
             evidence += f" There is no evidence either way on {listing(untested)}."
-        yield Finding.of(
-            "unsettled" if shows_bots_weak(survey) else "fine", card_list.sheet, lead, evidence, "items", 0
-        )
+        yield Finding.of("unsettled" if shows_bots_weak(survey) else "fine", card_list.sheet, lead, evidence, "items")
 
 
 def _removals(survey: Survey, metric: str, least: float) -> dict[str, Estimate]:
@@ -279,18 +262,16 @@ def _levers(survey: Survey, card_list: CardList) -> Iterator[Finding]:
         yield Finding.of("fine", card_list.sheet, lead, evidence, "items", -0.6)
 
 
-def _few(findings: list[Finding], card_list: CardList) -> Iterator[Finding]:
+def _few(findings: list[Finding], card_list: CardList) -> list[Finding]:
     """So that twenty dead cards do not bury all else, those beyond the first few share one finding."""
     ranked = worst_first(findings)
     if len(ranked) <= _MOST_OF_A_KIND + 1:
-        yield from ranked
-        return
-    yield from ranked[:_MOST_OF_A_KIND]
-    rest = ranked[_MOST_OF_A_KIND:]
+        return ranked
+    first, rest = ranked[:_MOST_OF_A_KIND], ranked[_MOST_OF_A_KIND:]
     names = {card_list.key(name): name for name in card_list.rows}
     lead = f"{len(rest)} more of the {card_list.sheet} go unused by these bots, or do them no good."
     evidence = f"They are {listing((names[finding.subject] for finding in rest), 20)}."
-    yield Finding.of(rest[0].severity, card_list.sheet, lead, evidence, rest[0].section, 0.95)
+    return [*first, Finding.of(rest[0].severity, card_list.sheet, lead, evidence, rest[0].section, 0.95)]
 
 
 def _verdicts(survey: Survey, card_list: CardList) -> Iterator[Finding]:

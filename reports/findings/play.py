@@ -4,12 +4,11 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 
 from ...analysis.experiments.survey import Survey
-from ...analysis.experiments.variations import LOOKS, verdicts_among
+from ...analysis.experiments.variations import LOOKS
 from ...analysis.results.result import Result
 from ...analysis.stats.metrics import is_fraction
 from ...analysis.study.targets import Verdict
 from ..words import counted, full, length_unit, listing, percent, quote, sentence
-from .basics import wins_together
 from .finding import MEDIAN_LENGTHS, Finding, claim, is_vague, opening, size_of, target_name, topic
 from .skill import skill_findings
 
@@ -24,7 +23,7 @@ _MOST_FLIPS = 3
 
 
 def has_drama(result: Result) -> bool:
-    return "comeback" in result.metrics and result["comeback"] is not None and not wins_together(result)
+    return "comeback" in result.metrics and result["comeback"] is not None and result.sides != "together"
 
 
 def _drama(survey: Survey) -> Iterator[Finding]:
@@ -40,14 +39,11 @@ def _drama(survey: Survey) -> Iterator[Finding]:
         evidence += f" The lead changes hands {quote(result, 'lead_changes')} times a game."
     early = survey.story.leader_wins.get(_EARLY) if survey.story and rivals else None
     if early and early.low > _RUNAWAY:
-        evidence = (
-            f"Whoever leads after {_EARLY}% of the game's rounds goes on to win {percent(early)} of games. {evidence}"
-        )
-        yield Finding.of("watch", "comeback", "An early lead decides the game.", evidence, "drama", 0.7)
+        leader = f"Whoever leads after {_EARLY}% of the game's rounds goes on to win {percent(early)} of games."
+        yield Finding.of("watch", "comeback", "An early lead decides the game.", f"{leader} {evidence}", "drama", 0.7)
     elif is_vague(result["comeback"], "comeback"):
-        yield Finding.of(
-            "unsettled", "comeback", "It is not yet clear how common comebacks are.", evidence, "drama", -2
-        )
+        lead = "It is not yet clear how common comebacks are."
+        yield Finding.of("unsettled", "comeback", lead, evidence, "drama", -2)
     else:
         lead = "Comebacks happen, but are the exception."
         if result.value("comeback") >= _MANY_COMEBACKS:
@@ -59,17 +55,18 @@ def _drama(survey: Survey) -> Iterator[Finding]:
 
 def against_headline(headline: Result, other: Result, designs: int) -> tuple[list[Verdict], list[str]]:
     """Of the headline's settled targets: those that `other` clearly reverses, and those that it leaves in doubt."""
-    reversed_, doubtful, theirs = [], [], verdicts_among(other, designs)
+    reversed_, doubtful = [], []
+    theirs = {verdict.metric: verdict.status for verdict in other.verdicts_among(LOOKS * designs)}
     for ours in headline.verdicts:
         if ours.players != headline.study.players or ours.status == "too close to call":
             continue
-        if ours.metric == "seat_gap" and wins_together(headline):
+        if ours.metric == "seat_gap" and headline.sides == "together":
             continue
-        if theirs[ours.metric].status == "too close to call":
+        if theirs[ours.metric] == "too close to call":
             # That every game finished, in a smaller run, is no doubt worth raising.
             if ours.metric != "unfinished" or other.value("unfinished"):
                 doubtful.append(ours.metric)
-        elif theirs[ours.metric].status != ours.status:
+        elif theirs[ours.metric] != ours.status:
             reversed_.append(Verdict(ours.metric, ours.players, ours.wanted, other[ours.metric]))
     return reversed_, doubtful
 
@@ -93,7 +90,7 @@ def _headline_figures(headline: Result) -> dict[str, float]:
     length, wins = f"{length_unit(headline)}.p50", f"{headline.wins_metric}.1"
     targeted = any(verdict.metric in MEDIAN_LENGTHS for verdict in headline.verdicts)
     part = _MOVES_A_TARGETED_LENGTH if targeted else _MOVES_THE_LENGTH
-    shares = [wins, "unfinished"] if wins_together(headline) else [wins, "seat_gap", "unfinished"]
+    shares = [wins, "unfinished"] if headline.sides == "together" else [wins, "seat_gap", "unfinished"]
     return {length: part * headline.value(length)} | dict.fromkeys(shares, _MOVES_A_SHARE)
 
 
@@ -106,7 +103,7 @@ def great_moves(headline: Result, others: Mapping[str, Result]) -> dict[str, lis
             theirs = other.estimate(metric, tests)
             # Where games stop finishing, every seat's share falls. That is said once, of the unfinished.
             stalls = abs(other.value("unfinished") - headline.value("unfinished")) > _MOVES_A_SHARE
-            if ours and theirs and not (stalls and metric.startswith("win_") and not wins_together(headline)):
+            if ours and theirs and not (stalls and metric.startswith("win_") and headline.sides != "together"):
                 by[name] = max(theirs.low - ours.high, ours.low - theirs.high)
         if moved := [name for name in sorted(by, key=lambda name: -by[name]) if by[name] > least]:
             moves[metric] = moved
@@ -120,7 +117,7 @@ def great_moves(headline: Result, others: Mapping[str, Result]) -> dict[str, lis
 def _great_move(headline: Result, others: Mapping[str, Result], metric: str, names: list[str], noun: str) -> Finding:
     what, says = topic(metric), opening(metric)
     if metric.startswith("win_"):
-        who = "the table" if wins_together(headline) and headline.study.players > 1 else "seat 1"
+        who = "the table" if headline.sides == "together" and headline.study.players > 1 else "seat 1"
         what, says = f"how often {who} wins", f"{who} wins"
     figures = listing(f"{quote(others[name], metric)} with {name}" for name in names[:_MOST_FLIPS])
     evidence = f"{sentence(says)} {figures}, against {quote(headline, metric)} in this report."
@@ -153,9 +150,8 @@ def _robustness(headline: Result, others: Mapping[str, Result], noun: str) -> It
     if others and not flips and not moves and any(v.status != "too close to call" for v in headline.verdicts):
         evidence = f"No target goes from met to missed, or back, with the {tried} tried."
         for metric, count in doubts.items():
-            evidence += (
-                f" With {'all' if count == len(others) else count} of them, {topic(metric)} is too close to call."
-            )
+            how_many = "all" if count == len(others) else count
+            evidence += f" With {how_many} of them, {topic(metric)} is too close to call."
         lead = f"No verdict is {'clearly ' if doubts else ''}overturned by other {noun}."
         settled = not doubts and all(verdict.status != "too close to call" for verdict in headline.verdicts)
         yield Finding.of("fine" if settled else "unsettled", noun, lead, evidence, "robustness", -4)

@@ -7,7 +7,7 @@ from ...analysis.commands.tournament import Tournament
 from ...analysis.experiments.items import MATTERS
 from ...analysis.experiments.survey import Survey
 from ...analysis.experiments.variations import PROBE_WINS
-from ..words import listing, percent
+from ..words import listing, percent, sentence
 from .finding import Finding, Severity
 
 _STRONGER_BOT = 0.03
@@ -47,7 +47,7 @@ def _beside_ours(survey: Survey, bot: str) -> str:
     player = "a player who chooses at random" if bot == "random" else f"the {bot} bot"
     if survey.headline.sides == "together" and survey.study.players > 1:
         return f"With {player} in one seat, the table wins {theirs} of games, against {ours} with the {own} bot there."
-    return f"{player[0].upper()}{player[1:]} wins {theirs} of games, where the {own} bot wins {ours}."
+    return f"{sentence(player)} wins {theirs} of games, where the {own} bot wins {ours}."
 
 
 def _better_play(survey: Survey) -> Iterator[Finding]:
@@ -61,10 +61,8 @@ def _better_play(survey: Survey) -> Iterator[Finding]:
         yield Finding.of("problem", "bots", lead, evidence, "skill", math.inf)
     elif (best := max(gains, key=lambda bot: gains[bot][0], default=None)) and gains[best][0] > _STRONGER_BOT:
         lead = f"The game can be played better than the {own} bot plays it."
-        evidence = (
-            f"{_beside_ours(survey, best)} Skilled players may find a different game from the one in this report."
-        )
-        yield Finding.of("watch", f"bots.{best}", lead, evidence, "skill", 0.5)
+        caution = "Skilled players may find a different game from the one in this report."
+        yield Finding.of("watch", f"bots.{best}", lead, f"{_beside_ours(survey, best)} {caution}", "skill", 0.5)
 
 
 def _choices(survey: Survey) -> Iterator[Finding]:
@@ -97,7 +95,7 @@ def _strategies(survey: Survey) -> Iterator[Finding]:
     best = [bot for bot in matches.matrix if bot in matches.tiers[0]]
     meetings = [(bot, other) for bot in best for other in matches.bots if other not in best]
     if not meetings:
-        lead, evidence = "No one strategy clearly dominates.", f"None of the {len(best)} bots clearly beats another."
+        evidence = f"None of the {len(best)} bots clearly beats another."
     else:
         bot, rival = min(meetings, key=lambda pair: _margin(matches, *pair))
         closest = f"wins {percent(matches.matrix[bot][rival])} of games against"
@@ -112,16 +110,14 @@ def _strategies(survey: Survey) -> Iterator[Finding]:
             lead = "One strategy dominates." if len(best) == 1 else f"The bots {listing(best)} dominate together."
             yield Finding.of("watch", f"bots.{best[0]}", lead, evidence, "skill", 0.4)
             return
-        lead = "No one strategy clearly dominates."
     for ring in matches.cycles[:1]:
         evidence += f" There is a cycle: {' beats '.join([*ring, ring[0]])}."
     vague = any(share.half_width > _DOMINANT / 2 for row in matches.matrix.values() for share in row.values())
     if vague and not matches.cycles:
-        yield Finding.of(
-            "unsettled", "bots", "It is not yet clear whether one strategy dominates.", evidence, "skill", -3.5
-        )
+        lead = "It is not yet clear whether one strategy dominates."
+        yield Finding.of("unsettled", "bots", lead, evidence, "skill", -3.5)
     else:
-        yield Finding.of("fine", "bots", lead, evidence, "skill", -3.5)
+        yield Finding.of("fine", "bots", "No one strategy clearly dominates.", evidence, "skill", -3.5)
 
 
 def skill_findings(survey: Survey) -> Iterator[Finding]:

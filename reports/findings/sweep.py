@@ -55,9 +55,8 @@ def _causes(sweep: Sweep, metric: str, least: float) -> str:
     ]
     if not movers:
         return "No one key clearly accounts for that."
-    return (
-        f"{'Only one key clearly matters:' if len(movers) == 1 else 'What moves it most is'} {', then '.join(movers)}."
-    )
+    opening = "Only one key clearly matters:" if len(movers) == 1 else "What moves it most is"
+    return f"{opening} {', then '.join(movers)}."
 
 
 def _among(point: Point, metric: str, points: int) -> Estimate:
@@ -65,11 +64,6 @@ def _among(point: Point, metric: str, points: int) -> Estimate:
     estimate = result.estimate(metric, points) if result else None
     assert estimate is not None
     return estimate
-
-
-def _surely_met(point: Point, points: int) -> bool:
-    result = point.result
-    return result is not None and all(verdict.status == "met" for verdict in result.verdicts_among(points))
 
 
 def _range(sweep: Sweep, metric: str) -> Finding:
@@ -128,17 +122,18 @@ def _targets(sweep: Sweep) -> Finding:
     close, of_all = sum(point.status == "too close to call" for point in played), f"of {counted(len(played), 'design')}"
     if met:
         # Among many points, one can meet its targets by luck. Only those that allow for that are recommended.
-        sure = [point for point in met[:_MOST_CANDIDATES] if _surely_met(point, len(played))]
+        strictly = [(p, result.verdicts_among(len(played))) for p in met[:_MOST_CANDIDATES] if (result := p.result)]
+        sure = [point for point, verdicts in strictly if all(verdict.status == "met" for verdict in verdicts)]
         examples = "; ".join(map(setting, (sure or met)[: _EXAMPLES if len(sweep.keys) <= 2 else 1]))
         lead = f"Every target is met in {len(met):,} {of_all}."
         more = f"{close:,} more {'is' if close == 1 else 'are'} too close to call. " if close else ""
         if sure:
             return Finding.of("fine", "targets", lead, f"{more}With the most room to spare: {examples}.", "points", 1)
         advice = f"Among so many, that could be luck: try again on another --seed, starting with {examples}."
-        return Finding.of("unsettled", "targets", lead, f"{more}{advice}", "points", 0)
+        return Finding.of("unsettled", "targets", lead, f"{more}{advice}", "points")
     if close:
         evidence = f"It is too close to call in {close:,} {of_all}. More --games would tell."
-        return Finding.of("unsettled", "targets", "No design clearly meets every target.", evidence, "points", 0)
+        return Finding.of("unsettled", "targets", "No design clearly meets every target.", evidence, "points")
     never = [named(sweep.study, metric) for metric, found in sweep.standings.items() if found["missed"] == len(played)]
     why = f"Out of range in every one: {listing(never)}." if never else "Each misses at least one."
     return Finding.of("problem", "targets", "No design meets every target.", why, "points", 1)

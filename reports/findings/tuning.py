@@ -7,7 +7,7 @@ from ...analysis.study.targets import Verdict
 from ...analysis.tuning.outcomes import Design, Effort
 from ..labels import title_of
 from ..words import brief, counted, full, listing, range_of, sentence
-from .finding import Finding, Severity, worst_first
+from .finding import BY_STATUS, Finding, Severity, worst_first
 
 
 def subject_of(verdict: Verdict, tuning: Tuning) -> str:
@@ -29,9 +29,8 @@ def headline(tuning: Tuning) -> str:
         changes = counted(len(best.changes), "change")
         return f"Every target is met with {changes}" if best.changes else "The design meets every target as it is"
     nearest = "This came nearest" if best.changes else "No change brought it nearer"
-    if best.result.missed:
-        return f"No design was found that meets every target. {nearest}"
-    return f"No design was shown to meet every target. {nearest}"
+    how = "found that meets" if best.result.missed else "shown to meet"
+    return f"No design was {how} every target. {nearest}"
 
 
 def shortfall(design: Design, tuning: Tuning) -> str:
@@ -69,10 +68,8 @@ def _target_findings(tuning: Tuning) -> Iterator[Finding]:
             f"{sentence(subject_of(after, tuning))}: from {brief(before.estimate, metric)} to "
             f"{full(after.estimate, metric)}. The target of {range_of(after.wanted, metric)} is {after.status}."
         )
-        if after.status != "met":
-            yield Finding("problem" if after.status == "missed" else "unsettled", metric, text, "targets")
-        elif before.status != "met":
-            yield Finding("fine", metric, text, "targets")
+        if before.status != "met" or after.status != "met":
+            yield Finding(BY_STATUS[after.status], metric, text, "targets")
 
 
 def tuning_findings(tuning: Tuning) -> list[Finding]:

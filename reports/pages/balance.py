@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator
 from ...analysis.experiments.card_list import card_list_of
 from ...analysis.experiments.survey import Survey
 from ...analysis.results.result import Result
-from ..findings.basics import basic_findings, wins_together
+from ..findings.basics import basic_findings
 from ..findings.finding import Finding, worst_first
 from ..findings.items import item_findings
 from ..findings.play import has_drama, play_findings
-from ..render.document import Block, Document, KeyFigures, Note, Section, Viewer
+from ..render.document import Block, Document, KeyFigures, Note, Viewer, section
 from ..words import brief, counted, length_unit, listing, sentence
 from . import basics, counters, items, play
 from .common import HOW_TO_READ, subtitle, targets_table, what_it_rests_on
@@ -31,7 +31,7 @@ def findings_of(survey: Survey) -> list[Finding]:
 def _key_figures(result: Result) -> KeyFigures:
     unit = length_unit(result)
     metrics = {"for a typical game": f"{unit}.p50", "or more for 1 game in 20": f"{unit}.p95"}
-    if wins_together(result):
+    if result.sides == "together":
         metrics["of games are won"] = "win_rate.1"
     elif result.value("unfinished") < 0.5:
         metrics[f"won by the first of {result.study.players} players"] = f"{result.wins_metric}.1"
@@ -61,18 +61,15 @@ def _replays(survey: Survey) -> Iterator[Block]:
 def _contents(survey: Survey) -> Iterator[tuple[str, str, Iterable[Block]]]:
     result, study, card_list = survey.headline, survey.study, card_list_of(survey.study)
     yield "length", "How long it takes", basics.length(result)
-    yield "seats", "Winning" if wins_together(result) else "Does going first win?", basics.seats(result)
+    yield "seats", "Winning" if result.sides == "together" else "Does going first win?", basics.seats(result)
     yield "roles", "Roles", basics.roles(result)
     yield "players", "Number of players", basics.player_counts(survey.counts, result)
     yield "variants", f"{sentence(study.game.variant)}s", basics.variants(result)
     if card_list:
         yield "sheets", f"What the {card_list.sheet} do", sheet_tables(study)
         yield "items", f"What the {card_list.sheet} are worth", items.items(survey, card_list)
-    yield (
-        "counters",
-        "The economy" if card_list and card_list.priced else "What happens in a game",
-        counters.counters(result),
-    )
+    happenings = "The economy" if card_list and card_list.priced else "What happens in a game"
+    yield "counters", happenings, counters.counters(result)
     if card_list:
         yield "prices", "Prices", items.prices(survey, card_list)
     yield "maps", "Where on the board", counters.heat_maps(result)
@@ -85,15 +82,10 @@ def _contents(survey: Survey) -> Iterator[tuple[str, str, Iterable[Block]]]:
 
 
 def balance_page(survey: Survey) -> Document:
-    result, findings, sections = survey.headline, findings_of(survey), []
+    result, study, findings, sections = survey.headline, survey.study, findings_of(survey), []
     for name, title, content in _contents(survey):
         # Each verdict stands again beside its chart, so that a section can be read, or printed, alone.
-        if blocks := [*(finding for finding in findings if finding.section == name), *content]:
-            sections.append(Section(name, title, blocks))
-    heading = subtitle(survey.study, counted(result.games, "game"))
-    opening: list[Block] = [
-        *notice(survey.study.notes, survey.study.warnings),
-        _key_figures(result),
-        _how_to_read(survey),
-    ]
-    return Document(survey.study.title, heading, findings, sections, opening=opening, reminders=reminders(survey.study))
+        sections += section(name, title, [*(finding for finding in findings if finding.section == name), *content])
+    heading = subtitle(study, counted(result.games, "game"))
+    opening: list[Block] = [*notice(study.notes, study.warnings), _key_figures(result), _how_to_read(survey)]
+    return Document(study.title, heading, findings, sections, opening=opening, reminders=reminders(study))

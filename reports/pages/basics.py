@@ -9,7 +9,6 @@ import pandas as pd
 from ...analysis.results.result import FIXED_SEATS, Result
 from ...analysis.stats.metrics import PERCENTILES
 from ...sim.engine.schema.params import key_of
-from ..findings.basics import wins_together
 from ..render import charts
 from ..render.document import Block, Chart, Note, Rows, Table
 from ..words import counted, length_unit, listing, parts, quote, roughly, sentence
@@ -70,33 +69,30 @@ def seats(result: Result) -> Iterator[Block]:
     if not any(share.value for share in result.wins):
         yield f"Nobody won any of the {counted(result.games, 'game')}."
         return
-    if wins_together(result):
+    if result.sides == "together":
         outcomes = {"Won": result["win_rate.1"], "Lost": result["draws"], "Unfinished": result["unfinished"]}
-        yield interval_chart("How games end", outcomes, "win_share", "% of games", (0, ""))
+        yield interval_chart("How games end", outcomes, "win_share", "% of games")
         yield could_find(counted(result.games, "game"), {"win_share.1": [result["win_rate.1"]]})
         return
     yield seats_chart(result)
     bots = {bot: result[f"bots.{bot}"] for bot in study.values["bots"]}
     if len(bots) > 1:
-        yield interval_chart("Wins by bot", bots, "bots", "% of games won, for each seat played", (0, ""))
-    said = [
-        f"The first-player advantage, which is seat 1's share of the wins less an even share, "
-        f"is {quote(result, 'first_player_advantage')}."
-    ]
+        yield interval_chart("Wins by bot", bots, "bots", "% of games won, for each seat played")
+    edge = quote(result, "first_player_advantage")
+    yield f"The first-player advantage, which is seat 1's share of the wins less an even share, is {edge}."
     if note := study.game.notes.get("seats"):
-        said.append(f"{note} That is {quote(result, f'{result.wins_metric}.1')}.")
+        yield f"{note} That is {quote(result, f'{result.wins_metric}.1')}."
     if result.value("draws"):
-        said.append(f"Nobody wins {quote(result, 'draws')} of games.")
+        yield f"Nobody wins {quote(result, 'draws')} of games."
     if result.value("ties") > 0:
-        said.append(f"{quote(result, 'ties')} of games end in a tie.")
+        yield f"{quote(result, 'ties')} of games end in a tie."
     if result.sides == "teams":
-        said.append("A team's win counts whole for each of its seats.")
+        yield "A team's win counts whole for each of its seats."
     elif abs(result.value("win_rate.1") - result.value("win_share.1")) > 1e-9:
         rates = listing(f"seat {n} wins {quote(result, f'win_rate.{n}')}" for n in range(1, study.players + 1))
-        said.append(f"The chart splits a shared win. With those counted whole, {rates}.")
+        yield f"The chart splits a shared win. With those counted whole, {rates}."
     if result.seats_are_confounded:
-        said.append(FIXED_SEATS)
-    yield from said
+        yield FIXED_SEATS
     yield could_find(counted(result.games, "game"), {"win_share.1": result.wins})
 
 
@@ -113,18 +109,16 @@ def roles(result: Result) -> Iterator[Block]:
                 for role, a in keys.items()
             ]
             yield Table("Wins when another role is at the table", ["Role", *(f"with {role}" for role in keys)], rows)
-        yield could_find(counted(result.games, "game"), {"win_share.1": list(shares.values())}, len(keys))
+        yield could_find(counted(result.games, "game"), {"win_share.1": shares.values()}, len(keys))
 
 
 def _overview(title: str, first: str, results: Mapping[str, Result]) -> Table:
-    metrics = dict.fromkeys([f"{length_unit(next(iter(results.values())))}.p50", "rounds.p50"])
-    if all(wins_together(result) for result in results.values()):
-        metrics["win_rate.1"] = None
-    else:
-        metrics |= dict.fromkeys(["first_player_advantage", "seat_gap"])
+    metrics = [f"{length_unit(next(iter(results.values())))}.p50", "rounds.p50"]
+    together = all(result.sides == "together" for result in results.values())
+    metrics += ["win_rate.1"] if together else ["first_player_advantage", "seat_gap"]
     if any(result.value("unfinished") for result in results.values()):
-        metrics["unfinished"] = None
-    return results_table(title, first, results, list(metrics))
+        metrics.append("unfinished")
+    return results_table(title, first, results, dict.fromkeys(metrics))
 
 
 def _length_by_count(counts: Mapping[int, Result], headline: Result) -> Chart:
@@ -133,10 +127,8 @@ def _length_by_count(counts: Mapping[int, Result], headline: Result) -> Chart:
     frame = pd.DataFrame(spans, columns=["players", "value", "low", "high"])
     targets = {target_of(result.study, f"{unit}.p50") for result in counts.values()}
     target = targets.pop() if len(targets) == 1 else None
-    frames, band = {"typical": frame}, "9 games in 10"
-    draw = partial(
-        charts.curves, frames=frames, x="Players", y=sentence(unit), band=band, target=target, limits=(0, None)
-    )
+    frames, band, y = {"typical": frame}, "9 games in 10", sentence(unit)
+    draw = partial(charts.curves, frames=frames, x="Players", y=y, band=band, target=target, limits=(0, None))
     said = listing(f"{quote(result, f'{unit}.p50')} with {n}" for n, result in counts.items())
     data = frame.rename(columns={"value": "median", "low": "p5", "high": "p95"})
     alt = f"Median length by number of players: {said}."
@@ -147,7 +139,7 @@ def _seats_by_count(counts: Mapping[int, Result]) -> Iterator[Chart]:
     frames, gaps = {}, []
     for n, result in counts.items():
         even = sum(share.value for share in result.wins) / n
-        if even and not wins_together(result):
+        if even and result.sides != "together":
             edges = {seat: share.shifted(-even) for seat, share in enumerate(result.wins, 1)}
             frames[counted(n, "player")] = charts.frame_of(edges, "win_share", "seat")
             gaps.append(f"{quote(result, 'seat_gap')} with {n}")
@@ -165,12 +157,12 @@ def player_counts(counts: Mapping[int, Result], headline: Result) -> Iterator[Bl
         return
     if any(result[f"{length_unit(result)}.p50"] for result in counts.values()):
         yield _length_by_count(counts, headline)
-    if all(wins_together(result) for result in counts.values()):
+    if all(result.sides == "together" for result in counts.values()):
         won = {counted(n, "player"): result["win_rate.1"] for n, result in counts.items()}
-        yield interval_chart("Games won, by number of players", won, "win_rate", "% of games won", (0, ""))
+        yield interval_chart("Games won, by number of players", won, "win_rate", "% of games won")
     yield from _seats_by_count(counts)
     yield _overview("By number of players", "Players", {str(n): result for n, result in counts.items()})
-    if not all(wins_together(result) for result in counts.values()):
+    if not all(result.sides == "together" for result in counts.values()):
         seats = range(1, max(counts) + 1)
         shares: Rows = [
             [n, *(cell(result, f"{result.wins_metric}.{seat}") if seat <= n else "" for seat in seats)]
@@ -186,18 +178,16 @@ def variants(result: Result) -> Iterator[Block]:
     if len(each) < 2 or result[metric] is None:
         return
     lengths, mean = {name: one[metric] for name, one in each.items()}, result.value(metric)
-    yield interval_chart(
-        f"Length by {noun}", lengths, metric, axis_label(result.study, metric), (mean, f"all {noun}s"), span=mean / 10
-    )
-    if result["first_player_advantage"] and not wins_together(result):
+    x = axis_label(result.study, metric)
+    yield interval_chart(f"Length by {noun}", lengths, metric, x, (mean, f"all {noun}s"), span=mean / 10)
+    if result["first_player_advantage"] and result.sides != "together":
         edge = "first_player_advantage"
         edges, title = {name: one[edge] for name, one in each.items()}, f"First-player advantage by {noun}"
         yield interval_chart(title, edges, edge, axis_label(result.study, edge), (0, "none"), span=_SHARE_SPAN)
     yield replace(_overview(f"By {noun}", sentence(noun), each), folded=True)
-    if not wins_together(result):
+    if result.sides != "together":
         seats = [f"{result.wins_metric}.{seat + 1}" for seat in range(result.study.players)]
         yield replace(results_table(f"Wins by {noun}", sentence(noun), each, seats), folded=True)
     yield Note(f"The other sections' intervals hold for these {len(each)} {noun}s, not for all that could be made.")
-    yield could_find(
-        f"about {roughly(result.games / len(each), 2)} games a {noun}", {metric: list(lengths.values())}, len(each)
-    )
+    games = f"about {roughly(result.games / len(each), 2)} games a {noun}"
+    yield could_find(games, {metric: lengths.values()}, len(each))

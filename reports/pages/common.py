@@ -1,7 +1,8 @@
 """Blocks that several kinds of report share."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import replace
 
 from matplotlib.axes import Axes
 
@@ -16,7 +17,7 @@ from ...sim.engine.schema.params import as_typed
 from ..labels import title_of
 from ..render import charts
 from ..render.document import Block, Cell, Chart, Note, Rows, Table
-from ..words import alike, amount, counted, full, label_of, listing, range_of, roughly, sentence, unit_of
+from ..words import alike, amount, counted, full, label_of, listing, range_of, roughly, sentence, the_bots, unit_of
 from .sheets import sheet_tables
 
 HOW_TO_READ = (
@@ -45,7 +46,7 @@ def interval_chart(
     estimates: Mapping[str, Estimate | None],
     metric: str,
     x: str,
-    mark: tuple[float, str] | None = None,
+    mark: tuple[float, str] | None = (0, ""),
     target: Range | None = None,
     change: bool = False,
     span: float = 0,
@@ -81,7 +82,7 @@ def heading_of(result: Result, metric: str) -> str:
     return sentence(title_of(result.study, metric))
 
 
-def results_table(title: str, first: str, results: Mapping[str, Result], metrics: Sequence[str]) -> Table:
+def results_table(title: str, first: str, results: Mapping[str, Result], metrics: Collection[str]) -> Table:
     rows: Rows = [[name, *(cell(result, metric) for metric in metrics)] for name, result in results.items()]
     one = next(iter(results.values()))
     return Table(title, [first, *(heading_of(one, metric) for metric in metrics)], rows)
@@ -89,24 +90,19 @@ def results_table(title: str, first: str, results: Mapping[str, Result], metrics
 
 def cell(result: Result, metric: str) -> Cell:
     """For under a heading that names the unit of length."""
-    return Cell.of(result[metric], metric).without(f" {metric.split('.')[0]}")
+    whole, unit = Cell.of(result[metric], metric), f" {metric.split('.')[0]}"
+    return replace(whole, text=whole.text.removesuffix(unit).removesuffix(unit.removesuffix("s")))
 
 
 def targets_table(result: Result) -> Table:
-    rows: Rows = [
-        [
-            sentence(title_of(result.study, v.metric)),
-            v.players,
-            range_of(v.wanted, v.metric),
-            Cell.of(v.estimate, v.metric),
-            v.status,
-        ]
-        for v in result.verdicts
-    ]
+    rows: Rows = []
+    for v in result.verdicts:
+        name, wanted = sentence(title_of(result.study, v.metric)), range_of(v.wanted, v.metric)
+        rows.append([name, v.players, wanted, Cell.of(v.estimate, v.metric), v.status])
     return Table("Each target, as measured", ["Metric", "Players", "Target", "Measured", "Verdict"], rows)
 
 
-def could_find(games: str, estimates: Mapping[str, Sequence[Estimate | None]], tests: int = 1, what: str = "") -> Note:
+def could_find(games: str, estimates: Mapping[str, Iterable[Estimate | None]], tests: int = 1, what: str = "") -> Note:
     """The smallest effect that would have shown up four times in five, for each metric, or for `what`."""
     sizes = []
     for metric, found in estimates.items():
@@ -142,8 +138,7 @@ def _assumed_and_changed(study: Study) -> Iterator[list[str]]:
 
 def what_it_rests_on(study: Study, with_sheets: bool = True) -> Iterator[Block]:
     game, seated = study.game, list(dict.fromkeys(study.values["bots"]))
-    bots = f"the bot{'s' if len(seated) > 1 else ''} {listing(seated)}"
-    yield f"Every figure is for these rules as played by {bots}. People will play differently."
+    yield f"Every figure is for these rules as played by {the_bots(seated)}. People will play differently."
     yield from (Note(f"{name}: {bot.about}") for name, bot in game.all_bots.items() if name in seated and bot.about)
     if note := game.notes.get("assumptions"):
         yield note

@@ -37,9 +37,8 @@ def _differences(comparison: Comparison) -> Iterator[Block]:
     yield difference_table("The main figures", together, main)
     yield difference_table("All other figures", together, [m for m in together.metrics if m not in main], folded=True)
     yield Note("Both designs played the same games. “Beyond noise” allows for the number of figures compared.")
-    yield could_find(
-        counted(together.a.games, "paired game"), {m: [together[m]] for m in main[:2]}, together.tests_for(main[0])
-    )
+    games = counted(together.a.games, "paired game")
+    yield could_find(games, {metric: [together[metric]] for metric in main[:2]}, together.tests_for(main[0]))
 
 
 def _changes(comparison: Comparison) -> Iterator[Block]:

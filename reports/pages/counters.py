@@ -45,7 +45,7 @@ def _cell(result: Result, name: str, mean: Estimate | None) -> Cell:
 
 def _chart(title: str, means: Mapping[str, Estimate | None], x: str) -> Iterator[Chart]:
     if any(mean and mean.value for mean in means.values()):
-        yield interval_chart(title, means, "counters", x, (0, ""))
+        yield interval_chart(title, means, "counters", x)
 
 
 def _plain(result: Result, names: list[str]) -> Iterator[Block]:
@@ -71,9 +71,8 @@ def _listed(result: Result, per: str, names: list[str]) -> Iterator[Block]:
             yield from _chart(title, means[name], x)
     rows: Rows = [[label, *(_cell(result, name, means[name][label]) for name in names)] for label in means[names[0]]]
     headings = ["", *(game.counters[name].meaning for name in names)]
-    yield Table(
-        f"{sentence(per)} in an average game", headings, rows, folded=len(rows) > (30 if len(names) > 3 else 12)
-    )
+    most_unfolded = 30 if len(names) > 3 else 12
+    yield Table(f"{sentence(per)} in an average game", headings, rows, folded=len(rows) > most_unfolded)
 
 
 def _by_player(result: Result) -> Iterator[Block]:
@@ -92,6 +91,11 @@ def _by_player(result: Result) -> Iterator[Block]:
         yield Table(f"{sentence(store.sheet)} {name} by each player", ["", *who.values()], rows, folded=True)
 
 
+def _could_find(result: Result, name: str, per: str, what: str) -> Note:
+    means = _each(result, name, per).values() if per else [result[f"counters.{name}"]]
+    return could_find(counted(result.games, "game"), {f"counters.{name}": means}, what=what)
+
+
 def counters(result: Result) -> Iterator[Block]:
     groups = {per: names for per, names in _by_list(result).items() if per not in result.study.game.grids}
     for per, names in groups.items():
@@ -100,20 +104,15 @@ def counters(result: Result) -> Iterator[Block]:
         yield Note("Counts are for all players together.")
         yield from _by_player(result)
         per, (name, *_) = next(iter(groups.items()))
-        means = list(_each(result, name, per).values()) if per else [result[f"counters.{name}"]]
-        label = result.study.game.counters[name].meaning
-        yield could_find(counted(result.games, "game"), {f"counters.{name}": means}, what=f"“{label}”")
+        yield _could_find(result, name, per, f"“{result.study.game.counters[name].meaning}”")
 
 
 def _heat_map(result: Result, name: str, per: str) -> Iterator[Block]:
     game, means = result.study.game, _each(result, name, per)
     labels, (rows, columns), counter = list(means), game.grids[per], game.counters[name]
-    values = np.array(
-        [
-            np.nan if mean is None or (counter.over and mean.half_width > _TOO_VAGUE * abs(mean.value)) else mean.value
-            for mean in means.values()
-        ]
-    )
+    values, half_widths = np.array([(e.value, e.half_width) if e else (np.nan, 0) for e in means.values()], float).T
+    if counter.over:
+        values[half_widths > _TOO_VAGUE * abs(values)] = np.nan
     if np.isnan(values).all():
         yield Note(f"{counter.meaning}: there were too few cases for a map.")
         return
@@ -136,9 +135,4 @@ def heat_maps(result: Result) -> Iterator[Block]:
         yield from _heat_map(result, name, per)
     if mapped:
         yield Note("A space is left blank if it had too few cases. Each map's CSV has every figure's interval.")
-        name, per = mapped[0]
-        yield could_find(
-            counted(result.games, "game"),
-            {f"counters.{name}": list(_each(result, name, per).values())},
-            what="the first map",
-        )
+        yield _could_find(result, *mapped[0], "the first map")

@@ -8,7 +8,7 @@ from statistics import median
 import pandas as pd
 
 from ...analysis.experiments.card_list import RARE, CardList
-from ...analysis.experiments.items import Item, strengths, too_strong
+from ...analysis.experiments.items import strengths, too_strong
 from ...analysis.experiments.survey import Survey
 from ...analysis.experiments.variations import LOOKS
 from ...analysis.stats.estimates import Estimate
@@ -21,11 +21,7 @@ from .common import axis_label, could_find, interval_chart
 _CURVES_A_CHART = 5
 _TOO_VAGUE = 8  # times the usual width of an interval
 _FAIRNESS = "first_player_advantage"
-
-
-def _worth_to_other_bots(item: Item, own: str) -> Chart:
-    title, worths = f"What {item.name} is worth to other bots", {own: item.worth, **item.worth_to}
-    return interval_chart(title, worths, "win_share", "Points of win chance", (0, ""), change=True)
+_POINTS = "Points of win chance"
 
 
 def _per(card_list: CardList) -> str:
@@ -46,18 +42,16 @@ def _gains(survey: Survey, card_list: CardList) -> dict[str, Estimate]:
     return dict(sorted(gains.items(), key=lambda pair: -pair[1].value))
 
 
-def _strength(survey: Survey, card_list: CardList) -> Iterator[Block]:
+def _strength(survey: Survey, per: str, gains: dict[str, Estimate], marked: dict[str, str]) -> Iterator[Block]:
     """The figure that "too strong" is judged by: for every one, and then against its limit."""
-    per, gains, times = _per(card_list), _gains(survey, card_list), strengths(survey.items)
-    marked = dict.fromkeys(too_strong(survey.items), "too strong")
+    times = strengths(survey.items)
     # One that is seldom used has so wide an interval that it would squeeze the rest into a line.
     widest = _TOO_VAGUE * median(gain.half_width for gain in gains.values())
     clear = {name: gain for name, gain in gains.items() if name in times or gain.half_width <= widest}
     title = f"Gain for each {per}"
     if len(clear) < len(gains):
         title += f", but for {len(gains) - len(clear)} that only the table can show"
-    x = f"Points of win chance for each {per}"
-    yield interval_chart(title, clear, "win_share", x, (0, ""), change=True, singled_out=marked)
+    yield interval_chart(title, clear, "win_share", f"{_POINTS} for each {per}", change=True, singled_out=marked)
     if times:
         limit, ranked = survey.items[0].limit, dict(sorted(times.items(), key=lambda pair: -pair[1].value))
         x, mark = f"Times what a typical helpful one gains for each {per}", (limit, f"the limit, {limit:g} times")
@@ -72,12 +66,11 @@ def _worth_cell(worth: Estimate | None) -> Cell:
 def items(survey: Survey, card_list: CardList) -> Iterator[Block]:
     if not survey.items:
         return
-    length, strong = f"{length_unit(survey.headline)}.mean", too_strong(survey.items)
+    length, own = f"{length_unit(survey.headline)}.mean", survey.study.values["bots"][0]
     ranked = sorted(survey.items, key=lambda item: -item.worth.value if item.worth else 0)
     worths = {item.name: item.worth for item in ranked}
-    lengths, edges = (
-        {item.name: item.removed[m] if item.removed else None for item in ranked} for m in (length, _FAIRNESS)
-    )
+    lengths = {item.name: item.removed[length] if item.removed else None for item in ranked}
+    edges = [item.removed[_FAIRNESS] if item.removed else None for item in ranked]
 
     if card_list.approximate:
         names = listing(card_list.approximate, 30)
@@ -89,12 +82,10 @@ def items(survey: Survey, card_list: CardList) -> Iterator[Block]:
             "and once with it taken out of the game. Its worth is the win chance that the barred player loses. "
             "Below 0, a player does better without it, which is usual for the weaker ones."
         )
-        marked = dict.fromkeys(strong, "too strong")
-        x = "Points of win chance"
-        yield interval_chart("Worth to a player", worths, "win_share", x, (0, ""), None, True, 1, marked)
-        yield from _strength(survey, card_list)
+        gains, marked = _gains(survey, card_list), dict.fromkeys(too_strong(survey.items), "too strong")
+        yield interval_chart("Worth to a player", worths, "win_share", _POINTS, change=True, span=1, singled_out=marked)
+        yield from _strength(survey, _per(card_list), gains, marked)
         columns["Worth"] = list(map(_worth_cell, worths.values()))
-        gains = _gains(survey, card_list)
         columns[f"Gain for each {_per(card_list)}"] = [_worth_cell(gains.get(name)) for name in worths]
     elif any(item.barred for item in ranked):
         yield "These bots hardly use any of them, so there is no evidence of what each one is worth to a player."
@@ -103,13 +94,14 @@ def items(survey: Survey, card_list: CardList) -> Iterator[Block]:
     if any(lengths.values()):
         by_size = dict(sorted(lengths.items(), key=lambda pair: -pair[1].value if pair[1] else 0))
         x, span = axis_label(survey.study, length, change=True), survey.headline.value(length) / 50
-        yield interval_chart("Length, if it is removed", by_size, length, x, (0, ""), change=True, span=span)
+        yield interval_chart("Length, if it is removed", by_size, length, x, change=True, span=span)
         columns["Change in length, if it is removed"] = [Cell.of(e, length, change=True) for e in lengths.values()]
-    if any(edges.values()) and survey.headline.sides != "together":
-        columns["Change in seat 1's advantage, if it is removed"] = [
-            Cell.of(e, _FAIRNESS, change=True) for e in edges.values()
-        ]
-    yield from (_worth_to_other_bots(item, survey.study.values["bots"][0]) for item in ranked if item.worth_to)
+    if any(edges) and survey.headline.sides != "together":
+        columns["Change in seat 1's advantage, if it is removed"] = [Cell.of(e, _FAIRNESS, change=True) for e in edges]
+    for item in ranked:
+        if others := {bot: its.worth for bot, its in item.for_other_bots.items()}:
+            title = f"What {item.name} is worth to other bots"
+            yield interval_chart(title, {own: item.worth, **others}, "win_share", _POINTS, change=True)
 
     rows: Rows = [[name, *cells] for name, *cells in zip(worths, *columns.values(), strict=True)]
     yield Table(f"All {len(rows)} {card_list.sheet}, by experiment", ["", *columns], rows, folded=len(rows) > 12)
@@ -124,8 +116,7 @@ def items(survey: Survey, card_list: CardList) -> Iterator[Block]:
                 "No evidence means that the bots hardly use it, so that being barred from it costs them nothing."
             )
     games = f"{min(item.games for item in ranked):,} or more paired games each"
-    found = {"win_share.1": list(worths.values()), length: list(lengths.values())}
-    yield could_find(games, found, LOOKS * len(ranked))
+    yield could_find(games, {"win_share.1": worths.values(), length: lengths.values()}, LOOKS * len(ranked))
 
 
 def prices(survey: Survey, card_list: CardList) -> Iterator[Block]:
@@ -146,19 +137,11 @@ def prices(survey: Survey, card_list: CardList) -> Iterator[Block]:
     rows: Rows = []
     for name, curve in survey.prices.items():
         now = card_list.uses(survey.headline, name)
-        halved = (
-            p for p, e in demand[name].items() if p > card_list.price(name) and e and now and e.value < now.value / 2
-        )
-        limits = (min(halved, default=None), stops_at(curve, card_list, name))
+        seldom = [price for price, uses in demand[name].items() if uses and now and uses.value < now.value / 2]
+        halved = min((price for price in seldom if price > card_list.price(name)), default=None)
         never = Cell(f"over {max(curve):g}", max(curve) + 1)
-        rows.append(
-            [
-                name,
-                card_list.price(name),
-                Cell.of(now, "counters", unit="times"),
-                *(never if p is None else p for p in limits),
-            ]
-        )
+        stops = [never if price is None else price for price in (halved, stops_at(curve, card_list, name))]
+        rows.append([name, card_list.price(name), Cell.of(now, "counters", unit="times"), *stops])
     headings = ["", "Price now", f"{sentence(verb)} a game", "Half as often by", "They stop at"]
     yield Table("Where bots stop buying", headings, rows)
     yield Note(

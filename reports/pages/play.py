@@ -18,7 +18,7 @@ from ..findings.play import against_headline, has_drama
 from ..render import charts
 from ..render.document import Block, Cell, Chart, Note, Rows, Table
 from ..words import counted, length_unit, listing, percent, quote, sentence
-from .common import axis_label, cell, could_find, heading_of, interval_chart, target_of
+from .common import axis_label, could_find, heading_of, interval_chart, results_table, target_of
 
 _OURS = "as in this report"
 
@@ -79,7 +79,7 @@ def drama(survey: Survey) -> Iterator[Block]:
             "at 50%, half of a game's rounds are over. Wins from behind go by distance: they are counted from when "
             "someone first gets half way to winning, which may be sooner or later than that."
         )
-        yield could_find(counted(story.games, "game"), {"win_share.1": list(story.leader_wins.values())})
+        yield could_find(counted(story.games, "game"), {"win_share.1": story.leader_wins.values()})
 
 
 def _head_to_head(matches: Tournament) -> Table:
@@ -111,7 +111,7 @@ def skill(survey: Survey) -> Iterator[Block]:
         yield f"Each bot takes one seat, drawn at random, against {listing(dict.fromkeys(others))} bots."
     # Among copies of itself, a bot has an even share of the wins, which the headline knows best.
     even = sum(share.value for share in survey.headline.wins) / survey.study.players
-    level = "as in this report" if survey.headline.sides == "together" else "an even share"
+    level = _OURS if survey.headline.sides == "together" else "an even share"
     mark = (100 * even, level) if set(others) == {own} else (0, "")
     yield interval_chart("What better play is worth", shares, "bots", "% of games won", mark, span=3)
     yield _bots_table(survey)
@@ -147,17 +147,11 @@ def _alternatives(headline: Result, others: Mapping[str, Result], kind: str) -> 
             if together and metric == "win_rate.1":
                 x = "% of games won"
             yield interval_chart(title, figures, metric, x, None, target_of(study, metric), singled_out=flips)
-    metrics = list(dict.fromkeys([*charted, *study.targets.at(study.players)]))
-    rows: Rows = [
-        [
-            name,
-            *(cell(result, metric) for metric in metrics),
-            _what_changes(headline, result, len(others)) if name in others else "",
-        ]
-        for name, result in results.items()
-    ]
-    headings = [sentence(kind), *(heading_of(headline, metric) for metric in metrics), "Verdicts"]
-    yield Table(f"Other {kind}s against the targets", headings, rows, folded=True)
+    metrics = dict.fromkeys([*charted, *study.targets.at(study.players)])
+    table = results_table(f"Other {kind}s against the targets", sentence(kind), results, metrics)
+    verdicts = ["", *(_what_changes(headline, other, len(others)) for other in others.values())]
+    rows = [[*row, said] for row, said in zip(table.rows, verdicts, strict=True)]
+    yield Table(table.title, [*table.headings, "Verdicts"], rows, folded=True)
     games = f"{min(result.games for result in others.values()):,} or more games each"
     yield could_find(games, {"win_share.1": [result.wins[0] for result in others.values()]}, len(others))
 

@@ -7,7 +7,7 @@ from functools import partial
 import pandas as pd
 
 from ...analysis.commands.influence import influence
-from ...analysis.commands.points import Point, Sweep
+from ...analysis.commands.points import Sweep
 from ...analysis.stats.metrics import is_fraction, scale_of
 from ...analysis.study.targets import Range
 from ...sim.engine.schema.params import as_typed
@@ -44,11 +44,10 @@ def _one_key(sweep: Sweep, metric: str, title: str, alt: str) -> Chart:
         draw = partial(charts.curves, frames={"": frame}, x=sweep.keys[0], y=label, target=target, now=now)
         return Chart(title, alt, frame, draw, 3, unit=label)
     names = [as_typed(sweep.points[index].set[sweep.keys[0]]) for index in points.index]
-    ticked = points.assign(
-        **{key: [f"{name} ✓" if met else name for name, met in zip(names, points["met"], strict=True)]}
-    )
-    draw = partial(charts.intervals, frame=ticked.head(_MOST_ROWS // 5), x=label, target=target)
-    return Chart(title, alt, points, draw, charts.intervals_height(min(len(points), _MOST_ROWS // 5)), unit=label)
+    ticked = [f"{name} ✓" if met else name for name, met in zip(names, points["met"], strict=True)]
+    shown = points.assign(**{key: ticked}).head(_MOST_ROWS // 5)
+    draw = partial(charts.intervals, frame=shown, x=label, target=target)
+    return Chart(title, alt, points, draw, charts.intervals_height(len(shown)), unit=label)
 
 
 def _two_keys(sweep: Sweep, metric: str, title: str, alt: str) -> Chart | None:
@@ -141,14 +140,11 @@ def _row(sweep: Sweep, index: int, metrics: list[str]) -> list[Cell | str | floa
     ]
 
 
-def _best_first(point: Point) -> tuple[bool, float]:
-    return point.status == "missed", -point.room
-
-
 def _tables(sweep: Sweep, metrics: list[str]) -> Iterator[Block]:
-    played = [index for index, point in enumerate(sweep.points) if point.games]
+    points = sweep.points
+    played = [index for index, point in enumerate(points) if point.games]
     if len(played) > _MOST_ROWS:
-        played = sorted(played, key=lambda index: _best_first(sweep.points[index]))[:_MOST_ROWS]
+        played = sorted(played, key=lambda index: (points[index].status == "missed", -points[index].room))[:_MOST_ROWS]
         yield Note(f"These are the first {_MOST_ROWS}, those that meet the targets first. results.csv has them all.")
     headings = [*sweep.keys, *(sentence(title_of(sweep.study, metric)) for metric in metrics), "Targets"]
     yield Table("Every design", headings, [_row(sweep, index, metrics) for index in played], folded=len(played) > 40)

@@ -1,6 +1,6 @@
 """The reports of the tuner: a design before and after, and a bot's fitted weights."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 
 from ...analysis import BotFit, Result, Tuning
 from ...analysis.stats.metrics import DRAMA, scale_of
@@ -16,17 +16,8 @@ from .common import HOW_TO_READ, axis_label, interval_chart, subtitle, what_it_r
 from .sheets import notice
 
 
-def tuning_page(done: Tuning | BotFit) -> Document:
-    return _fit_page(done) if isinstance(done, BotFit) else _design_page(done)
-
-
 def _value(value: object) -> str | float:
     return value if isinstance(value, int | float) and not isinstance(value, bool) else plain(value)
-
-
-def _weights_table(changes: Sequence[Change]) -> Block:
-    rows = [[change.label, _value(change.before), _value(change.after), change.key] for change in changes]
-    return Table("Weights", ["What", "Before", "After", "Key"], rows) if rows else "Nothing."
 
 
 def _what(change: Change) -> str:
@@ -52,10 +43,6 @@ def _changes(tuning: Tuning) -> Iterator[Block]:
     yield Note(effort_text(tuning.effort, "design"))
 
 
-def _at(result: Result, players: int) -> Result:
-    return result.other_counts.get(players, result)
-
-
 def _target_cells(verdict: Verdict, tuning: Tuning) -> list[Cell | str]:
     return [sentence(subject_of(verdict, tuning)), range_of(verdict.wanted, verdict.metric)]
 
@@ -77,11 +64,9 @@ def _targets(tuning: Tuning) -> Iterator[Block]:
             for pair in alike
             for when, verdict in zip(("before", "after"), pair, strict=True)
         }
-        scale = scale_of(metric)
+        x, scale = axis_label(tuning.study, metric), scale_of(metric)
         title = f"{sentence(title_of(tuning.study, metric))}, against {range_of(wanted, metric)}"
-        yield interval_chart(
-            title, estimates, metric, axis_label(tuning.study, metric), target=(wanted[0] * scale, wanted[1] * scale)
-        )
+        yield interval_chart(title, estimates, metric, x, mark=None, target=(wanted[0] * scale, wanted[1] * scale))
 
 
 def _side_effects(tuning: Tuning) -> Iterator[Block]:
@@ -94,16 +79,15 @@ def _side_effects(tuning: Tuning) -> Iterator[Block]:
         if metric not in after.study.targets.at(after.study.players)
     ]
     if tuning.best.changes:
-        yield Table(
-            f"Figures with no target, for {counted(after.study.players, 'player')}", ["", "Before", "After"], rows
-        )
+        title = f"Figures with no target, for {counted(after.study.players, 'player')}"
+        yield Table(title, ["", "Before", "After"], rows)
 
 
 def _side_by_side(title: str, tuning: Tuning, results: Mapping[str, Result]) -> Table:
-    rows: Rows = [
-        [*_target_cells(v, tuning), *(Cell.of(_at(one, v.players)[v.metric], v.metric) for one in results.values())]
-        for v in tuning.best.result.verdicts
-    ]
+    rows: Rows = []
+    for v in tuning.best.result.verdicts:
+        figures = (one.other_counts.get(v.players, one)[v.metric] for one in results.values())
+        rows.append([*_target_cells(v, tuning), *(Cell.of(figure, v.metric) for figure in figures)])
     return Table(title, ["Metric", "Target", *results], rows)
 
 
@@ -126,7 +110,7 @@ def _other_bots(tuning: Tuning) -> Iterator[Block]:
         yield Note(f"From {counted(games, 'game')} for each bot and player count. The search used none of these bots.")
 
 
-def _design_page(tuning: Tuning) -> Document:
+def tuning_page(tuning: Tuning) -> Document:
     best = tuning.best
     sections = [
         *section("changes", "What to change", _changes(tuning)),
@@ -144,12 +128,13 @@ def _design_page(tuning: Tuning) -> Document:
     return Document(title, about, [answer, *others], sections, opening=opening, on_top=[answer, *misses])
 
 
-def _fit_page(fit: BotFit) -> Document:
+def fit_page(fit: BotFit) -> Document:
     before, after = fit.difference.a, fit.difference.b
     shares = {fit.bot: before[fit.metric], fit.name: after[fit.metric]}
-    blocks = [
-        interval_chart("Wins with the old weights and the new", shares, "bots", "% of games won"),
-        _weights_table(fit.changes),
+    rows = [[change.label, _value(change.before), _value(change.after), change.key] for change in fit.changes]
+    blocks: list[Block] = [
+        interval_chart("Wins with the old weights and the new", shares, "bots", "% of games won", mark=None),
+        Table("Weights", ["What", "Before", "After", "Key"], rows) if rows else "Nothing.",
         Note(effort_text(fit.effort, "bot")),
     ]
     sections = [
@@ -157,10 +142,5 @@ def _fit_page(fit: BotFit) -> Document:
         *section("assumptions", "What it rests on", what_it_rests_on(fit.study)),
     ]
     about = subtitle(after.study, counted(after.games, "fresh game"))
-    return Document(
-        f"{fit.study.title}: {fit.bot}, tuned",
-        about,
-        [fit_finding(fit)],
-        sections,
-        opening=notice(fit.study.notes, fit.study.warnings),
-    )
+    title, opening = f"{fit.study.title}: {fit.bot}, tuned", notice(fit.study.notes, fit.study.warnings)
+    return Document(title, about, [fit_finding(fit)], sections, opening=opening)

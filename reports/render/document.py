@@ -2,8 +2,10 @@
 
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING
+from dataclasses import dataclass, field
+
+import pandas as pd
+from matplotlib.axes import Axes
 
 from ...analysis.commands.replay import Replay
 from ...analysis.stats.estimates import Estimate
@@ -11,10 +13,6 @@ from ...analysis.stats.metrics import scale_of
 from .. import words
 from ..findings.finding import Finding
 from ..labels import unit_name
-
-if TYPE_CHECKING:
-    import pandas as pd
-    from matplotlib.axes import Axes
 
 
 @dataclass(frozen=True)
@@ -35,9 +33,6 @@ class Cell:
         figures = (scale * estimate.value, scale * estimate.low, scale * estimate.high)
         aside = f"{low} to {high}" if low != high else ""
         return cls(text, estimate.value, aside, figures, unit or unit_name(metric, change))
-
-    def without(self, unit: str) -> "Cell":
-        return replace(self, text=self.text.removesuffix(unit).removesuffix(unit.removesuffix("s")))
 
 
 Rows = list[list[Cell | str | float]]
@@ -64,8 +59,8 @@ class Table:
 class Chart:
     title: str
     alt: str
-    data: "pd.DataFrame"
-    draw: "Callable[[Axes], object]"
+    data: pd.DataFrame
+    draw: Callable[[Axes], object]
     height: float = 2.8  # in inches
     unit: str = field(kw_only=True)  # of the figures in `data`
 

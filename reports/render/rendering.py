@@ -4,8 +4,6 @@ import base64
 import io
 import re
 import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import cache
 from importlib.metadata import version
 from itertools import count
@@ -21,8 +19,6 @@ from ...analysis.storage.writing import file_name
 from .document import Chart, Document, Table
 from .downloads import chart_csv, table_csv
 from .viewer import pack
-
-SEVERITY_NAMES = {"problem": "Problem", "watch": "Watch", "unsettled": "Unsettled", "fine": "Fine"}
 
 # Narrow, so that text is still legible when a phone shrinks a chart.
 _WIDTH = 4.8
@@ -46,19 +42,13 @@ def _style() -> dict[str, Any]:
     return {"font.size": 10, "font.family": families, "svg.fonttype": "none", "svg.hashsalt": "tabletune"}
 
 
-@contextmanager
-def drawn(chart: Chart) -> Iterator[Figure]:
+def image(chart: Chart, kind: str) -> bytes:
     """A chart in the reports' own style, whatever style the caller has set."""
+    output = io.BytesIO()
     with style.context(["default", _style()]), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
         figure = Figure(figsize=(_WIDTH, chart.height), layout="constrained")
         chart.draw(figure.subplots())
-        yield figure
-
-
-def image(chart: Chart, kind: str) -> bytes:
-    output = io.BytesIO()
-    with drawn(chart) as figure:
         figure.savefig(output, format=kind, dpi=150, metadata={"Date": None} if kind == "svg" else {})
     return output.getvalue()
 
@@ -73,7 +63,7 @@ def _render(template: str, document: Document, **helpers: Any) -> str:
     environment = jinja2.Environment(loader=templates, autoescape=is_html, trim_blocks=True, lstrip_blocks=True)
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     environment.filters["md"] = _escape
-    environment.globals |= {"kind": lambda block: type(block).__name__, "names": SEVERITY_NAMES, **helpers}
+    environment.globals |= {"kind": lambda block: type(block).__name__, **helpers}
     return environment.get_template(template).render(page=document, made_with=f"{SIGNATURE} {version('tabletune')}")
 
 

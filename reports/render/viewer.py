@@ -6,7 +6,7 @@ from typing import Any
 
 from rich.cells import cell_len
 
-from ...analysis.commands.replay import Replay, Step
+from ...analysis.commands.replay import Replay
 from ...sim.drawing import SEAT_COLORS, Mark, box, label, token
 
 _MOST_EVENTS = 40
@@ -24,10 +24,6 @@ def _lanes(progress: Sequence[float]) -> Iterator[Mark]:
         yield box(0, seat - 0.1, _LANE * done, 0.2, SEAT_COLORS[seat])
         yield from token(_LANE * done, seat, 0.35, seat)
     yield label(_LANE / 2, -0.7, "progress", 0.3)
-
-
-def _marks(replay: Replay, step: Step) -> Sequence[Mark]:
-    return step.picture or (list(_lanes(step.progress)) if replay.study.game.progress else [])
 
 
 def _corners(mark: Mark) -> Iterator[tuple[float, float]]:
@@ -58,14 +54,15 @@ def pack(replays: Mapping[str, Replay]) -> dict[str, Any]:
     marks: dict[Mark, int] = {}
     lines: dict[str, int] = {}
 
-    def numbers(pool: dict[Any, int], things: Sequence[Hashable]) -> list[int]:
+    def numbers(pool: dict[Any, int], things: Iterable[Hashable]) -> list[int]:
         return [pool.setdefault(thing, len(pool)) for thing in things]
 
     games = []
     for name, replay in replays.items():
         steps, before = [], list[int]()
         for step in replay.steps:
-            now = numbers(marks, _marks(replay, step))
+            lanes = _lanes(step.progress) if replay.study.game.progress else ()
+            now = numbers(marks, step.picture or lanes)
             kept = sum(takewhile(bool, (old == new for old, new in zip(before, now, strict=False))))
             events = [event.text for event in step.events]
             if len(events) > _MOST_EVENTS:

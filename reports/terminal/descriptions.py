@@ -41,22 +41,19 @@ def declarations(study: Study) -> dict[str, Any]:
     return {
         "game": study.source.name,
         "keys": keys,
-        "bots": {name: {"about": _about(study, name), "weights": _weights(study, name)} for name in bots},
+        "bots": {name: _bot(study, name) for name in bots},
         "metrics": metric_meanings(game),
     }
 
 
-def _weights(study: Study, name: str) -> list[dict[str, Any]]:
-    weights = bot_keys(study.game, study.bots[name], study.tables)
-    return [_entry(key, weight, "assumed") for key, weight in weights.items() if key != "without"]
-
-
-def _about(study: Study, name: str) -> str:
+def _bot(study: Study, name: str) -> dict[str, Any]:
     player = study.bots[name]
     if player.search:
-        return "Monte Carlo tree search, with another bot playing out the games."
-    about = study.game.all_bots[player.base].about
-    return about if player.base.lower() == name else f"Based on {player.base}."
+        about = "Monte Carlo tree search, with another bot playing out the games."
+    else:
+        about = study.game.all_bots[player.base].about if player.base.lower() == name else f"Based on {player.base}."
+    keys = bot_keys(study.game, player, study.tables)
+    return {"about": about, "weights": [_entry(key, keys[key], "assumed") for key in keys if key != "without"]}
 
 
 def default_text(entry: dict[str, Any]) -> str:
@@ -69,9 +66,8 @@ def params_lines(study: Study) -> Iterator[str]:
     def lines(entry: dict[str, Any], prefix: str = "") -> Iterator[str]:
         origin = f"  [{entry['origin']}]" if entry["origin"] in ("assumed", "rulebook") and not prefix else ""
         yield f"  {prefix}{entry['key']} = {default_text(entry)}{origin}"
-        yield from textwrap.wrap(
-            f"{entry['meaning']}. Allowed: {entry['allowed']}.", 100, initial_indent=" " * 6, subsequent_indent=" " * 6
-        )
+        about, indent = f"{entry['meaning']}. Allowed: {entry['allowed']}.", " " * 6
+        yield from textwrap.wrap(about, 100, initial_indent=indent, subsequent_indent=indent)
 
     yield f"{study.game.title}\n\nKeys"
     for entry in declared["keys"]:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 
 from ...analysis.commands.perspective import Option
 from ..words import columns
@@ -36,12 +37,8 @@ def entries(options: Sequence[Option]) -> list[Entry]:
 
 
 def _shared_parts(options: Sequence[Option]) -> list[str]:
-    shared = []
-    for parts in zip(*(option.parts for option in options), strict=False):
-        if len(set(parts)) > 1:
-            break
-        shared.append(parts[0])
-    return shared
+    by_place = zip(*(option.parts for option in options), strict=False)
+    return [parts[0] for parts in takewhile(lambda parts: len(set(parts)) == 1, by_place)]
 
 
 def _group(members: Sequence[Option]) -> Entry:

@@ -64,10 +64,8 @@ def ending_lines(ending: Ending, seat: int) -> Iterator[str]:
 
 
 def _card_lines(match: Match) -> list[str]:
-    study, lines = match.study, []
-    for name, spec in study.game.sheets.items():
-        if spec.named:
-            lines += sheet_lines(spec, study.tables[name][0])
+    named = {name: spec for name, spec in match.study.game.sheets.items() if spec.named}
+    lines = [line for name, spec in named.items() for line in sheet_lines(spec, match.study.tables[name][0])]
     return lines or ["This game has no cards or items."]
 
 

@@ -23,11 +23,9 @@ def printable(line: str) -> str:
 
 
 def heading(result: Result, noun: str = "game") -> str:
-    study = result.study
+    study, games = result.study, counted(result.games, noun)
     bots = listing(dict.fromkeys(study.values["bots"]))
-    return (
-        f"{study.title}: {counted(result.games, noun)}, {counted(study.players, 'player')} ({bots}), seed {study.seed}"
-    )
+    return f"{study.title}: {games}, {counted(study.players, 'player')} ({bots}), seed {study.seed}"
 
 
 def finding_lines(findings: Iterable[Finding]) -> list[str]:
@@ -44,18 +42,12 @@ def _win_rows(result: Result) -> list[list[str]]:
     if len(set(result.study.values["bots"])) > 1:
         families.append("bots.")
     wins = [metric for family in dict.fromkeys(families) for metric in result.metrics if metric.startswith(family)]
-    rest = [
-        metric for metric in ("draws", "unfinished", "first_player_advantage", "seat_gap") if metric in result.metrics
-    ]
-    return [[sentence(label_of(metric)), figure(result, metric)] for metric in (*wins, *rest)]
+    metrics = [*wins, "draws", "unfinished", "first_player_advantage", "seat_gap"]
+    return [[sentence(label_of(metric)), figure(result, metric)] for metric in metrics if metric in result.metrics]
 
 
 def result_lines(result: Result) -> Iterator[str]:
     study, game = result.study, result.study.game
-
-    def rows(metrics: Iterable[str]) -> list[list[str]]:
-        return [[sentence(title_of(study, m)), figure(result, m)] for m in metrics if m in result.metrics]
-
     yield heading(result)
     yield "Brackets are 95% intervals.\n\nWins"
     yield from columns(_win_rows(result))
@@ -75,7 +67,8 @@ def result_lines(result: Result) -> Iterator[str]:
             yield f"  Across {len(found)} {game.variant}s, the {label_of(metric)} runs from {ends}."
 
     plain = [f"counters.{name}" for name, counter in game.counters.items() if not counter.shape]
-    if others := rows([*(name for name in DRAMA if result.sides in METRICS[name].drama), *plain]):
+    drama = [name for name in DRAMA if result.sides in METRICS[name].drama]
+    if others := [[sentence(title_of(study, m)), figure(result, m)] for m in (*drama, *plain) if m in result.metrics]:
         yield "\nIn an average game"
         yield from columns(others)
     yield "\nTargets"
