@@ -34,10 +34,9 @@ class BotTuner:
         self.bot = str(Param(None, "", choices=tuple(study.bots)).validate(bot, "--bot"))
         names = (f"{self.bot}_tuned{number if number > 1 else ''}" for number in count(1))
         self.name = next(name for name in names if name not in study.bots)
-        seated = [player.name for player in study.lineup]
-        seated.pop(seated.index(self.bot) if self.bot in seated else 0)
-        self.field = seated
-        table = study.set({f"bot.{self.name}.base": self.bot, "bots": [self.name, *seated], "rotate_seats": True})
+        self.field = [player.name for player in study.lineup]
+        self.field.pop(self.field.index(self.bot) if self.bot in self.field else 0)
+        table = study.set({f"bot.{self.name}.base": self.bot, "bots": [self.name, *self.field], "rotate_seats": True})
         self.space = Space(table, self._knobs(study))
         self._tries = 1 + len(self.space.probes(_PROBES)) + _ROUNDS * (_FROM_MODEL + _FROM_OPTUNA)
         least = 10 * self._tries
@@ -117,7 +116,7 @@ class _Fitting:
 
         def losses(points: Points) -> list[Floats]:
             # The sketch is good only near its centre, so there are short steps too.
-            shares, steps = sketch.means(points)[:, 0], (points != centre).sum(axis=1)
+            shares, steps = sketch(points)[:, 0], (points != centre).sum(axis=1)
             return [price * steps - shares for price in (0.0001, 0.002, 0.01)]
 
         found = [point for point in climb(self.space, [centre], losses, self._rng) if point not in self.trials.all]
@@ -147,9 +146,7 @@ class _Fitting:
         if undone.error:
             return best
         self.trials.spent += 2 * games
-        request = self.trials.runner.one(
-            Request([self.trials[best].studies[self.players], *undone.studies.values()], games)
-        )
-        change = request.differences()[0][self.metric]
+        pair = [trial.studies[self.players] for trial in (self.trials[best], undone)]
+        change = self.trials.runner.one(Request(pair, games)).differences()[0][self.metric]
         # Noise must not undo a weight that helps, so the loss has to be shown to be small.
         return undone.point if change and (change.value + change.low) / 2 >= -_NEGLIGIBLE else best

@@ -29,16 +29,12 @@ class DesignTuner:
         for players in self.counts:
             at_players(study, players).simulator()
         self.space = Space(study, read_knobs(study, study.section("tune")))
-        self.budget = budget or _USUAL_BUDGET * max(study.games, self._least_budget // 10) * len(self.counts)
-        if self.budget < self._least_budget * len(self.counts):
-            least = self._least_budget * len(self.counts)
+        least_a_count = 50 * (len(self.space.probes(2)) + 1)
+        self.budget = budget or _USUAL_BUDGET * max(study.games, least_a_count // 10) * len(self.counts)
+        if self.budget < (least := least_a_count * len(self.counts)):
             raise InputError(f"--budget is {self.budget:,}, but these keys and targets need at least {least:,} games.")
         self.games = min(study.games, self.budget // (_LEAST_BUDGET * len(self.counts)))
         self._goals = Goals(study, self.games)  # not the search's own, which may stop asking for room
-
-    @property
-    def _least_budget(self) -> int:
-        return 50 * (len(self.space.probes(2)) + 1)
 
     def run(self, runner: Runner) -> Tuning:
         trials = Trials(runner, self.space, self.counts, self.budget)
@@ -55,9 +51,8 @@ class DesignTuner:
             if self._left(trials) >= _KEPT_FOR_CHECKS * self.games:
                 designs.append(self._design(trials, trial, self.games))
         # An alternative takes the place of a pick that fails only if it passed both the search and this check.
-        passed = [
-            d for d, trial in zip(designs, found, strict=False) if d.met and search.goals.standing(trial) == "clear"
-        ]
+        checked = zip(designs, found, strict=False)
+        passed = [design for design, trial in checked if design.met and search.goals.standing(trial) == "clear"]
         if designs[0].result.games > self.games:
             # One full run could not settle the pick, and the designer's may not either.
             passed.sort(key=lambda design: bool(self._goals.narrowly_met(design.result)))
@@ -123,7 +118,7 @@ class DesignTuner:
             ends = [k.key for k in numeric if changed.get(k.key) in k.numbers[[0, -1]].tolist()]
             widen = f"Already at an end of its range: {', '.join(ends)}. Widen a range" if ends else "Widen a range"
             notes.append(f"{widen}, add a key to [tune], or ease a target.")
-        if not best.met and not best.result.missed:
+        elif not best.met:
             notes.append(f"No target is clearly missed. A larger {more} might show that all are met.")
         if refused := [trial for trial in search.trials.all.values() if trial.error]:
             notes.append(f"The game refused {len(refused):,} of the designs. For the first: {refused[0].error}")

@@ -109,10 +109,9 @@ class Goals:
     """`games` is a full run: what `run` will play at each player count."""
 
     def __init__(self, study: Study, games: int) -> None:
-        self.games, self._targets = games, study.targets
+        self.games = games
         by_target = list(_gauges(study))
         self.gauges = [gauge for gauges in by_target for gauge in gauges]
-        self.targets = [(gauges[0].metric, gauges[0].players) for gauges in by_target]
         self._firsts = np.cumsum([0, *map(len, by_target)])[:-1]
         self._z = np.array([z_for(len(gauges)) for gauges in by_target for _ in gauges])
         self.widths = np.array([gauge.width for gauge in self.gauges])
@@ -138,9 +137,8 @@ class Goals:
         """Narrow the ranges by the room that a design as noisy as this one needs to be clear."""
         read = self.readings([trial])
         errors = np.nan_to_num(read.errors[0]) * np.sqrt(read.games[0] / self.games)
-        room = np.minimum(
-            (1 + _SPARE) * self._z * errors, 0.45 * np.minimum(np.ptp(self._ends, axis=0), 2 * self.widths)
-        )
+        most = 0.45 * np.minimum(np.ptp(self._ends, axis=0), 2 * self.widths)
+        room = np.minimum((1 + _SPARE) * self._z * errors, most)
         self._low, self._high = self._ends[0] + room, self._ends[1] - room
 
     def shortfalls(self, values: Floats) -> Floats:
@@ -178,14 +176,8 @@ class Goals:
 
     def _standing_afresh(self, trial: Trial, players: int, games: int) -> Standing:
         result = trial.results[players]
-        verdicts = [smooth for verdict in self.verdicts(trial, players) for smooth in _smoothed(verdict, result)]
+        verdicts = [smooth for verdict in result.verdicts for smooth in _smoothed(verdict, result)]
         return min((self._judge(verdict, games) for verdict in verdicts), key=_STANDINGS.index)
-
-    def verdicts(self, trial: Trial, players: int) -> list[Verdict]:
-        result = trial.results[players]
-        return [
-            Verdict(metric, players, wanted, result[metric]) for metric, wanted in self._targets.at(players).items()
-        ]
 
     def narrowly_met(self, result: Result) -> list[Verdict]:
         """The targets that are met with so little room that another full run may well find them too close to call."""

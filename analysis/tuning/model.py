@@ -3,6 +3,7 @@
 Each figure is a Gaussian process: every key has its own curve, and keys interact a little.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -36,16 +37,15 @@ class _Figure:
         signal = max(np.mean(offsets**2 - np.diag(noise) * (1 - _SHARED_LUCK)), 0.1 * np.min(errors) ** 2)
         usual = signal / max(float(np.mean(np.sum(features**2, axis=1))), 0.01)
         strengths = np.full(owners.max() + 1, usual)
-        for last in (False, False, False, True):
+        for _ in range(4):
             self._weights = strengths[owners]
             covariance = self._between(features) + np.diag(_ROUGHNESS * (features**2 @ self._weights)) + noise
             self._inverse = np.linalg.inv(covariance + 1e-9 * np.diag(np.diag(covariance)))
             self._pull = self._inverse @ offsets
-            if not last:
-                # MacKay's update: a key's strength becomes what the data show, or stays typical if they show little.
-                shown = np.bincount(owners, (self._weights * (self._pull @ features)) ** 2)
-                known = np.bincount(owners, self._weights * np.sum(features * (self._inverse @ features), axis=0))
-                strengths = (shown + 0.1 * strengths.mean()) / (known + 0.1)
+            # MacKay's update: a key's strength becomes what the data show, or stays typical if they show little.
+            shown = np.bincount(owners, (self._weights * (self._pull @ features)) ** 2)
+            known = np.bincount(owners, self._weights * np.sum(features * (self._inverse @ features), axis=0))
+            strengths = (shown + 0.1 * strengths.mean()) / (known + 0.1)
 
     def _covariance(self, additive: Floats) -> Floats:
         return np.asarray(self._base + additive + _INTERACTION * additive**2 / self._weights.max())
@@ -81,22 +81,12 @@ class Model:
         features, unknown = self._space.features(points), np.ones(len(points))
         return np.stack([figure.deviation(features) if figure else unknown for figure in self._figures], axis=1)
 
-    def sketch(self, centre: Point) -> "Sketch":
+    def sketch(self, centre: Point) -> Callable[[Points], Floats]:
+        """`means` around one design, with the keys' effects simply added: quick enough for thousands of designs."""
         here = self.means(np.array([centre]))
         effects = []
         for k, knob in enumerate(self._space.knobs):
             points = np.tile(centre, (len(knob.values), 1))
             points[:, k] = np.arange(len(points))
             effects.append(self.means(points) - here)
-        return Sketch(here, effects)
-
-
-@dataclass(frozen=True)
-class Sketch:
-    """The model around one design, with the keys' effects simply added: quick enough for thousands of designs."""
-
-    here: Floats
-    effects: list[Floats]
-
-    def means(self, points: Points) -> Floats:
-        return np.asarray(self.here + sum(effect[points[:, k]] for k, effect in enumerate(self.effects)))
+        return lambda points: here + sum(effect[points[:, k]] for k, effect in enumerate(effects))

@@ -1,7 +1,7 @@
 """Two ways to think of designs worth playing: by climbing on a model, and from Optuna."""
 
 import warnings
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 
 import numpy as np
@@ -14,11 +14,10 @@ _KEPT_A_STEP = 10
 
 
 def climb(
-    space: Space, starts: Iterable[Point], losses: Callable[[Points], list[Floats]], rng: np.random.Generator
+    space: Space, starts: Sequence[Point], losses: Callable[[Points], list[Floats]], rng: np.random.Generator
 ) -> list[Point]:
     """The good points seen while going downhill. `losses` weighs points in several ways, and each is followed."""
-    starts = list(dict.fromkeys(starts))
-    seen: dict[Point, None] = dict.fromkeys(starts)
+    seen = dict.fromkeys(starts)
 
     @cache
     def look_around(point: Point) -> list[Point]:
@@ -68,5 +67,5 @@ def explore(space: Space, losses: Mapping[Point, float], count: int, rng: np.ran
             asked = [study.ask(ranges).params for _ in range(count)]
     finally:
         optuna.logging.set_verbosity(verbosity)
-    points = dict.fromkeys(space.balanced(tuple(params[key] for key in ranges)) for params in asked)
-    return [point for point in points if point not in losses and space.fits(np.array([point]))[0]]
+    points = space.fitting(space.balanced(tuple(params[key] for key in ranges)) for params in asked)
+    return [point for point in points if point not in losses]

@@ -23,9 +23,8 @@ def is_changed(header: str, before: Table, after: Table) -> bool:
 def rewritten(data: bytes, name: str, spec: SheetSpec, before: Table, after: Table) -> tuple[str, bytes]:
     """The copy's file name and contents. XLSX stays XLSX, with values in place of formulas; the rest become CSV."""
     if before.delimiter:
-        rows = csv.reader(
-            io.StringIO(decode(data, name), newline=""), delimiter=before.delimiter, skipinitialspace=True
-        )
+        text = io.StringIO(decode(data, name), newline="")
+        rows = csv.reader(text, delimiter=before.delimiter, skipinitialspace=True)
         cells: Cells = dict(enumerate(rows, 1))
     else:
         cells = next(tab.cells for tab in read_workbook(data, name) if tab.name == before.tab)

@@ -1,11 +1,9 @@
-"""Write tuned studies, ready to run, without touching anything of the designer's."""
+"""The files of tuned studies, ready to run, which replace nothing of the designer's."""
 
-from collections.abc import Mapping
 from pathlib import Path
 
 from ...sim.engine.schema.errors import InputError
 from ..storage.bundle import bundle
-from ..storage.folder import Folder
 from ..storage.manifest import TUNED
 from ..storage.sheets import sheet_as_csv
 from ..study.keys import CellKeys
@@ -18,13 +16,6 @@ def refuse_to_replace_the_study(study: Study, out: Path) -> None:
     sources = [study.folder, *(path for sheet in study.game.sheets for path in study.files(sheet))]
     if any(path.resolve().is_relative_to(tuned) for path in sources):
         raise InputError(f"The study reads from {out / TUNED}, which tuning would replace. Choose another --out.")
-
-
-def save(folder: Folder, files: Mapping[str, bytes]) -> Path:
-    """Replace the last tuning's files, and return the tuned study."""
-    placed = {f"{TUNED}/{name}": data for name, data in files.items()}
-    folder.files.write(placed, outdated=lambda name: name.startswith(f"{TUNED}/"))
-    return folder.path / TUNED / "study.toml"
 
 
 def study_files(study: Study, heading: str) -> dict[str, bytes]:

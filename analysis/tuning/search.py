@@ -91,7 +91,7 @@ class Search:
         """The smallest design, below `pick` if there is one, that seems to meet the targets but is not clear."""
 
         def seems_to(trial: Trial) -> bool:
-            verdicts = [verdict for players in trial.results for verdict in self.goals.verdicts(trial, players)]
+            verdicts = [verdict for result in trial.results.values() for verdict in result.verdicts]
             return all(v.estimate and v.wanted[0] <= v.estimate.value <= v.wanted[1] for v in verdicts)
 
         below = self._worth_having(pick) if pick else math.inf
@@ -118,7 +118,7 @@ class Search:
         while self.goals.standing(start) != "missed" and self._open_counts(start):
             self._race(start)
         # The designer's own design needs no room to spare.
-        return all(v.status == "met" for players in start.results for v in self.goals.verdicts(start, players))
+        return all(result.met for result in start.results.values())
 
     def _open_counts(self, trial: Trial, runs: int = 1) -> list[int]:
         """The player counts at which more games could change a design's standing."""
@@ -180,8 +180,8 @@ class Search:
         for turn in count():
             if self._smallest():
                 return
-            if self._candidates():
-                model, candidates = self._model(), self._candidates()
+            if candidates := self._candidates():
+                model = self._model()
                 regrets = self._regrets(candidates, model)
                 least, idle = (regrets.min(), 0) if regrets.min() < 0.95 * least - 0.01 else (least, idle + 1)
                 proposed = self._propose(model, candidates[int(regrets.argmin())])
@@ -215,11 +215,11 @@ class Search:
         sketch = model.sketch(centre.point)
 
         def losses(points: Points) -> list[Floats]:
-            sizes, shortfalls = self.space.sizes(points), self.goals.shortfalls(sketch.means(points))
+            sizes, shortfalls = self.space.sizes(points), self.goals.shortfalls(sketch(points))
             barred = 1e9 * (~self._is_new_way(points) | (sizes >= below))
             far = np.linalg.norm(shortfalls, axis=1)
             # From fewest changes first to nearest first. The last also makes for the middle of the ranges.
-            safest = -self.goals.log_chance(sketch.means(points), 0.3 * self.goals.widths[None])
+            safest = -self.goals.log_chance(sketch(points), 0.3 * self.goals.widths[None])
             return [barred + sizes + loss for loss in (3 * far, 30 * far, 10 * safest)]
 
         found = climb(self.space, [self.space.start, centre.point], losses, self._rng)

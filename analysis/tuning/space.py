@@ -1,6 +1,6 @@
 """All the designs that the tuner may reach. A point gives each knob the index of its value."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations, product
 from typing import Any
@@ -60,18 +60,14 @@ class Space:
             size = f"{spec.group}.size"
             if not spec.counted or (study.values.get(size) is None and size not in tuned):
                 continue
-            counts = self._counts(study, name)
+            table = study.tables[name][0]
+            counts = {f"{name}.{card}.count": table.rows[row]["count"] for card, row in table.index.items()}
             knobs = [index for index, key in enumerate(tuned) if key in counts]
             if knobs and size in tuned:
                 raise InputError(f"[tune]: {size} cannot be tuned beside counts. Without a size, the counts decide it.")
             others = [count for key, count in counts.items() if count and key not in (*tuned, *study.given)]
             if knobs:
                 yield Deck(spec.group, counts, knobs, sum(counts[tuned[index]] for index in knobs), others)
-
-    @staticmethod
-    def _counts(study: Study, sheet: str) -> dict[str, int]:
-        table = study.tables[sheet][0]
-        return {f"{sheet}.{name}.count": table.rows[row]["count"] for name, row in table.index.items()}
 
     def _excess(self, deck: Deck, points: Points) -> Floats:
         """How many cards the untuned counts would have to give up."""
@@ -130,7 +126,7 @@ class Space:
             for k, knob in enumerate(self.knobs)
             for index in knob.spread(each)
         ]
-        return [point for point in self._fitting(points) if point != self.start]
+        return [point for point in self.fitting(points) if point != self.start]
 
     def ways_back(self, point: Point) -> list[Point]:
         """Smaller changes: one undone, wholly or partly, or two counts that traded cards. The smallest is first."""
@@ -141,12 +137,11 @@ class Space:
                 between = [range(min(point[k], self.start[k]), max(point[k], self.start[k]) + 1) for k in (a, b)]
                 pairs = {*product(back[a], between[1]), *product(between[0], back[b])}
                 trades = np.array([with_values(point, {a: i, b: j}) for i, j in sorted(pairs)])
-                points += map(
-                    tuple, trades[self._excess(deck, trades) == self._excess(deck, np.array([point]))].tolist()
-                )
-        return sorted((one for one in self._fitting(points) if self.size(one) < self.size(point)), key=self.size)
+                even = self._excess(deck, trades) == self._excess(deck, np.array([point]))
+                points += map(tuple, trades[even].tolist())
+        return sorted((one for one in self.fitting(points) if self.size(one) < self.size(point)), key=self.size)
 
-    def _fitting(self, points: Sequence[Point]) -> list[Point]:
+    def fitting(self, points: Iterable[Point]) -> list[Point]:
         return [point for point in dict.fromkeys(points) if self.fits(np.array([point]))[0]]
 
     def neighbours(self, point: Point, rng: np.random.Generator) -> Points:

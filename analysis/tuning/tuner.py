@@ -9,10 +9,11 @@ from ..runner.loading import StudyLike, prepared
 from ..runner.resuming import runner_and_folder
 from ..runner.runner import Options
 from ..storage.folder import Folder
+from ..storage.manifest import TUNED
 from .bots import BotTuner
 from .designs import DesignTuner
 from .outcomes import BotFit, Tuning
-from .saving import refuse_to_replace_the_study, save, study_files
+from .saving import refuse_to_replace_the_study, study_files
 
 
 class TuneOptions(Options, total=False):
@@ -59,7 +60,10 @@ def tune(
     ):
         done = tuner.run(runner)
         if folder:
-            done.path = save(folder, _bot_files(done) if isinstance(done, BotFit) else _design_files(done, folder))
+            files = _bot_files(done) if isinstance(done, BotFit) else _design_files(done, folder)
+            placed = {f"{TUNED}/{name}": data for name, data in files.items()}
+            folder.files.write(placed, outdated=lambda name: name.startswith(f"{TUNED}/"))
+            done.path = folder.path / TUNED / "study.toml"
     return done
 
 
