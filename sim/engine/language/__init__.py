@@ -14,11 +14,16 @@ from .machine import (
     Programs,
     Script,
     announce,
+    cause,
+    current_card,
+    current_event,
     give_answer,
     hold_answers,
+    is_alone,
     is_heard,
     is_modified,
     is_resolving,
+    lasting_cards,
     looping_cards,
     modifier_least,
     modifier_total,
@@ -30,6 +35,7 @@ from .machine import (
     use_up,
 )
 from .reading import Number, Problem, Reading, load
+from .tree import Node
 from .vocabulary import Vocabulary
 from .words import Amount, Event, Idiom, Kind, Modifier, Named, Order, Property, Quantity, Remark, Test, Unit, Verb
 
@@ -50,6 +56,7 @@ __all__ = [
     "Kind",
     "Modifier",
     "Named",
+    "Node",
     "Number",
     "Order",
     "Problem",
@@ -64,11 +71,16 @@ __all__ = [
     "Verb",
     "Vocabulary",
     "announce",
+    "cause",
+    "current_card",
+    "current_event",
     "give_answer",
     "hold_answers",
+    "is_alone",
     "is_heard",
     "is_modified",
     "is_resolving",
+    "lasting_cards",
     "load",
     "looping_cards",
     "modifier_least",

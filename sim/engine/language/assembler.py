@@ -50,7 +50,10 @@ def assemble(program: Node, vocabulary: "Vocabulary") -> Code:
     if events:
         # What it answers is gone if the card is played some other way, and pronouns then mean nothing.
         writer.for_events(events, lambda event, fails: writer.witness(event), Label(), or_else=True)
-    writer.step(program["body"])
+    body = program["body"]
+    for index, step in enumerate(body["steps"] if body.op == "steps" else [body]):
+        writer.sentence = index
+        writer.step(step)
     writer.emit(do.END)
     starts = []
     for answering in (False, True):
@@ -71,6 +74,8 @@ def assemble(program: Node, vocabulary: "Vocabulary") -> Code:
 
 
 class Assembler(Expressions):
+    sentence = 0  # which of the card's own steps is being written
+
     def step(self, node: Node) -> None:
         with self.block() as done:
             getattr(self, f"_{node.op}")(node, done)
@@ -316,7 +321,7 @@ class Assembler(Expressions):
                 if part.slot and part.node.op != "each":
                     self.require(part.node, value, done)
                 if part.slot and part.node["kind"] == "player" and part.node.op != "you":
-                    self.emit(do.TARGET, value)
+                    self.emit(do.TARGET, value, self.sentence)
                     self.emit(do.IF_BIT, Register(machine.SPARED), value, done)
             if isinstance(word, Verb):
                 self._do(node, parts, len(spoken), done)

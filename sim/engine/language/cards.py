@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from .checker import Checker
 from .discourse import join
 from .references import negated
-from .tree import Node, Refusal
+from .tree import Misparse, Node, Refusal
 
 if TYPE_CHECKING:
     from .vocabulary import Vocabulary
@@ -22,6 +22,7 @@ _NOT_HELD = "This card is played as soon as it is drawn, so it is never in a han
 
 def program_of(sentences: Sequence[Node], vocabulary: "Vocabulary", held: bool, columns: Mapping[str, Any]) -> Node:
     """The program of a text, or of its first few sentences."""
+    sentences = [_as_suits_the_card(sentence, held) for sentence in sentences]
     checker = Checker(vocabulary, columns)
     steps: list[Node] = []
     remarks: dict[str, Node] = {}
@@ -57,6 +58,16 @@ def program_of(sentences: Sequence[Node], vocabulary: "Vocabulary", held: bool, 
     body = checker.sentences(steps)
     _limit_nesting(body, 0)
     return Node("card", body=body, answers=answers, guards=tuple(guards), remarks=tuple(sorted(remarks)))
+
+
+def _as_suits_the_card(sentence: Node, held: bool) -> Node:
+    """Some idioms mean one thing on a card in a hand, and another on a card that is played at once."""
+    marked = [node for node in sentence.walk() if node["held"] is not None]
+    for node in marked:
+        if node["held"] != held:
+            where = "waits in a hand" if held else "is played as soon as it is drawn"
+            raise Misparse(node.at, f"On a card that {where}, it is not clear what this means.")
+    return sentence.rebuilt(lambda node: node.but(held=None)) if marked else sentence
 
 
 def _is_an_answer(sentence: Node) -> bool:

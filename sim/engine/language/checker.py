@@ -157,6 +157,9 @@ class Checker(References):
             duration = self._lasts(node, who) if node.op != "verb" else None
         if node.op == "modifier" and node["word"].everyone and who != YOU:
             raise Misparse(node.at, "This is about the whole table, not one player.")
+        for part in args.children() if node.op == "verb" else ():
+            if part["word"] in node["word"].excludes:
+                raise Misparse(part.at, "This does not go with the verb before it.")
         step = Node(node.op, node.at, word=node["word"], who=who, args=args, duration=duration)
         self.mention([who, *args.children()], step)
         if any(part.op in ("up_to", "die") for part in args.walk()):

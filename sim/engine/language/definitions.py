@@ -42,14 +42,17 @@ def idiom_rules(idiom: Idiom, vocabulary: "Vocabulary") -> Iterator[Rule]:
     @cache
     def bodies() -> Sequence[Node]:
         holes = {f"{{{name}}}": kind for name, kind in vocabulary.slots(idiom).items()}
-        start = {"action": "predicate", "subject": "player", "event": "events"}.get(idiom.type, idiom.type)
+        start = {"action": "predicate", "subject": "player", "event": "events", "forbidden_thing": "forbidden"}.get(
+            idiom.type, idiom.type
+        )
         try:
             (tokens,) = cut(idiom.means, holes).sentences
-            return parsed(vocabulary, tokens, start)
+            trees = parsed(vocabulary, tokens, start)
         except (Refusal, ValueError) as error:
             raise GameError(
                 f'The idiom "{listed(idiom.phrases)[0]}" means "{idiom.means}", which is not understood.'
             ) from error
+        return [tree.but(held=idiom.held) for tree in trees]
 
     category = {"test": "claim", "amount": "term"}.get(idiom.type, idiom.type)
     for phrase in listed(idiom.phrases):

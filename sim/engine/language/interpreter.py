@@ -1,6 +1,6 @@
 """The one interpreter. It stops whenever a player must decide, and goes on from the state alone.
 
-`Vocabulary.interpreter` makes a copy of this module's functions for each game, with its own in place of the first five.
+`Vocabulary.interpreter` makes a copy of this module's functions for each game, with its own in place of the first few.
 """
 
 from typing import Any
@@ -36,6 +36,10 @@ def next_held(state: Any, design: Any, who: int, index: int) -> int:
 
 def play_answer(state: Any, design: Any, who: int, card: int) -> None:
     """Take a card from a hand, and start it."""
+
+
+def takes_effect(state: Any, design: Any, who: int, card: int) -> None:
+    """A lasting effect has been set off. A replay may want to say so."""
 
 
 ASK_ALWAYS = False
@@ -102,7 +106,7 @@ def execute(state: Any, design: Any) -> None:
             elif operation < do.LAST:
                 script.stack[result] = manage(state, design, operation, result, a, b)
             else:
-                manage_lasting(state, operation, a, b, c, d, at + e if operation == do.LAST else e)
+                manage_lasting(state, design, operation, a, b, c, d, at + e if operation == do.LAST else e)
             stops = script.question or state.over
             if script.frame != frame or (stops and script.stack[frame + m.PLAY] != m.PROBE):
                 return
@@ -171,7 +175,7 @@ def manage(state: Any, design: Any, operation: int, result: int, a: int, b: int)
         if not stack[frame + m.ASKED] >> a & 1:
             stack[frame + m.ASKED] |= 1 << a
             if m.is_heard(state, m.TARGETED, a):
-                m.announce(state, m.TARGETED, a, stack[frame + m.YOU], 0, 0)
+                m.announce(state, m.TARGETED, a, stack[frame + m.YOU], card, b)
     elif cause != NONE:
         if operation == do.DETAIL:
             return int(stack[cause + a])
@@ -180,7 +184,7 @@ def manage(state: Any, design: Any, operation: int, result: int, a: int, b: int)
 
 
 @apart
-def manage_lasting(state: Any, operation: int, a: int, b: int, c: int, d: int, e: int) -> None:
+def manage_lasting(state: Any, design: Any, operation: int, a: int, b: int, c: int, d: int, e: int) -> None:
     script, stack, effects, frame = state.script, state.script.stack, state.script.effects, state.script.frame
     newest = script.lasting - m.LASTING_ROW
     if operation == do.LAST:
@@ -207,6 +211,7 @@ def manage_lasting(state: Any, operation: int, a: int, b: int, c: int, d: int, e
     else:
         if operation == do.FIRE:
             m.count_step(state, stack[frame + m.CARD])
+            takes_effect(state, design, stack[frame + m.YOU], stack[frame + m.CARD])
         for row in range(0, script.lasting, m.LASTING_ROW):
             if operation == do.DISCARD and effects[row + m.SAVED + m.PLAY] == stack[frame + m.PLAY]:
                 effects[row + m.USES] = 0

@@ -87,9 +87,12 @@ class Script:
     question: int
     asked_at: int  # the word of the stack that takes the answer
     modifiers: int  # a bit for each that some lasting effect has
+    awaited: int  # and for each event that one waits for
     numbered: int
     chances: int  # drawn in the turn `chances_in`
     chances_in: int
+    steps: int  # taken by cards in the turn `steps_in`
+    steps_in: int
     trail: int  # the cards that ran last, 16 bits each, one more than their rows
     older_trail: int
     endless: bool
@@ -133,6 +136,43 @@ def is_resolving(state: Any) -> bool:
 
 
 @inline
+def current_card(state: Any) -> int:
+    """The card being resolved, or NONE while an event is on top of it."""
+    return int(state.script.stack[state.script.frame + CARD])
+
+
+@inline
+def is_alone(state: Any) -> bool:
+    """Whether the card being resolved was played with nothing else going on."""
+    return bool(state.script.frame == 0)
+
+
+@inline
+def cause(state: Any) -> int:
+    """The event that the card being resolved answers or was set off by, or NONE."""
+    frame = state.script.stack[state.script.frame + CAUSE]
+    return NONE if frame == NONE else int(state.script.stack[frame + WHAT])
+
+
+@inline
+def current_event(state: Any) -> tuple[int, int, int, int, int]:
+    """While the question is WHICH_ANSWER: the event, whom it happens to, and its details.
+
+    Those of TARGETED are the card's player, the card, and how many of its steps are done.
+    """
+    stack, frame = state.script.stack, state.script.frame
+    first = frame + FIRST_DETAIL
+    return stack[frame + WHAT], stack[frame + YOU], stack[first], stack[first + 1], stack[first + 2]
+
+
+def lasting_cards(state: Any) -> list[tuple[int, int]]:
+    """In plain Python: the seat and the card of each play that is still in force, oldest first."""
+    effects, rows = state.script.effects, range(SAVED, state.script.lasting, LASTING_ROW)
+    plays = {effects[row + PLAY]: (int(effects[row + YOU]), int(effects[row + CARD])) for row in rows}
+    return list(plays.values())
+
+
+@inline
 def push(state: Any, length: int, instruction: int, card: int, seat: int) -> int:
     """Start a frame. If there is no room, the game is cut off, and the frame takes the last one's place."""
     script = state.script
@@ -164,25 +204,31 @@ def give_up(state: Any) -> None:
 @inline
 def count_step(state: Any, card: int) -> None:
     script = state.script
+    script.steps = script.steps + 1 if script.steps_in == state.turns else 1
+    script.steps_in = state.turns
     script.older_trail = (script.older_trail & (1 << 32) - 1) << 16 | script.trail >> 32
     script.trail = (script.trail & (1 << 32) - 1) << 16 | card + 1
-    if not state.over and not keep_going(state):
-        give_up(state)
+    keep_going(state)
 
 
 def looping_cards(state: Any) -> list[int]:
     """In plain Python: the rows of the cards that ran last, if cards kept this game from ending."""
-    trail = int(state.script.older_trail) << 48 | int(state.script.trail)
-    return (
-        sorted({(trail >> 16 * back & 0xFFFF) - 1 for back in range(_TRAIL)} - {NONE}) if state.script.endless else []
+    script = state.script
+    # The step that is one too many may be a player's, in a turn that cards have kept going.
+    took_the_turn = (
+        state._steps > state._max_steps and script.steps_in == state.turns and script.steps * 10 > state._steps
     )
+    if state.over != CUT_OFF or not (script.endless or took_the_turn):
+        return []
+    trail = int(script.older_trail) << 48 | int(script.trail)
+    return sorted({(trail >> 16 * back & 0xFFFF) - 1 for back in range(_TRAIL)} - {NONE})
 
 
 @inline
-def push_program(state: Any, design: Any, instruction: int, card: int, seat: int, play: int, cause: int) -> int:
+def push_program(state: Any, design: Any, instruction: int, card: int, seat: int, play: int, event: int) -> int:
     frame = push(state, design.programs.frame[card], instruction, card, seat)
     stack = state.script.stack
-    stack[frame + PLAY], stack[frame + CAUSE] = play, cause
+    stack[frame + PLAY], stack[frame + CAUSE] = play, event
     stack[frame + ASKED], stack[frame + SPARED] = 1 << seat, 0
     for word in range(frame + FIRST_REGISTER, state.script.top):
         stack[word] = NONE
@@ -192,10 +238,10 @@ def push_program(state: Any, design: Any, instruction: int, card: int, seat: int
 def start_card(state: Any, design: Any, seat: int, card: int) -> None:
     """Put a card's program on top of all that is being resolved. `run` then carries it out."""
     script = state.script
-    cause = NONE
+    event = NONE
     if script.top and script.stack[script.frame + NEXT] == IN_EVENT and script.stack[script.frame + STAGE] == ANSWERED:
-        cause = script.frame
-    push_program(state, design, design.programs.entry[card], card, seat, PASSING, cause)
+        event = script.frame
+    push_program(state, design, design.programs.entry[card], card, seat, PASSING, event)
     count_step(state, card)
 
 
@@ -243,15 +289,15 @@ def hold_answers(state: Any, seat: int, answers: int) -> None:
 @apart
 def listen(state: Any) -> None:
     script = state.script
-    anyones = script.modifiers = 0
+    anyones = script.modifiers = script.awaited = 0
     for seat in range(state.players):
         anyones |= script.answers[seat] >> MAX_EVENTS
     for row in range(0, script.lasting, LASTING_ROW):
-        anyones |= script.effects[row + EVENTS]
+        script.awaited |= script.effects[row + EVENTS]
         if script.effects[row + MODIFIER] != NONE:
             script.modifiers |= 1 << script.effects[row + MODIFIER]
         # The turn's edges are when effects run out, and when those that are used up are cleared away.
-        anyones |= 1 << TURN_STARTS | 1 << TURN_ENDS
+        anyones |= script.awaited | 1 << TURN_STARTS | 1 << TURN_ENDS
     for seat in range(state.players):
         script.listening[seat] = anyones | script.answers[seat] & OWN_EVENTS
 

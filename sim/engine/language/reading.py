@@ -150,7 +150,9 @@ class _Reader:
         """The one parse of a sentence that makes sense after those before it."""
         meanings: dict[Node, Node] = {}
         refusals = []
-        for tree in parsed(self.vocabulary, tokens):
+        trees = parsed(self.vocabulary, tokens)
+        # A designer's own word wins over one of the game's.
+        for tree in [tree for tree in trees if any(node.op == "macro" for node in tree.walk())] or trees:
             try:
                 meanings.setdefault(self.program(tree), tree)
             except Refusal as refusal:

@@ -113,6 +113,8 @@ class References:
     def described(self, node: Node, role: int) -> Node:
         kind, at, op = node["kind"], node.at, node.op
         raw = node["things"] or Node("things", at, kind=kind)
+        if node["other"] and not node["yours"]:
+            self._other_than_you(node)
         for narrowing in (IS_OTHER if node["other"] else None, node["filter"]):
             raw = Node("narrowed", at, things=raw, filter=narrowing) if narrowing else raw
         things = self.things(raw)
@@ -152,11 +154,18 @@ class References:
     def things(self, node: Node) -> Node:
         if node.op != "narrowed":
             kind = node["kind"] or "player"
+            if node["relative"]:
+                self._other_than_you(node)
             filters = [IS_OTHER] if node.op == "opponents" else [node["filter"]] if node["filter"] else []
             return Node("things", node.at, kind=kind, filters=tuple(map(self.filter, filters)))
         inner = self.things(node["things"])
         # In an order of their own, so that the read-back gives the same.
         return inner.but(filters=tuple(sorted({*inner["filters"], self.filter(node["filter"])}, key=self._rank)))
+
+    def _other_than_you(self, node: Node) -> None:
+        """After "the leader goes back", "all other players" may well include you."""
+        if self.subject == YOU and "player" in self.known and not self.vocabulary.two_players:
+            raise Refusal(node.at, 'This could mean other than you, or other than the player before. Write "opponent".')
 
     def _rank(self, node: Node) -> tuple[int, str]:
         return int(node != IS_OTHER), self.vocabulary.wording.filter(node)

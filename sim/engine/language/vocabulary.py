@@ -44,6 +44,7 @@ class Vocabulary:
         done: Function | None = None,
         next_held: Function | None = None,
         play_answer: Function | None = None,
+        takes_effect: Function | None = None,
         fragments: Mapping[str, str] | None = None,
         examples: Sequence[str] = (),
         ask_always: bool = False,
@@ -62,7 +63,13 @@ class Vocabulary:
         self.definitions: tuple[Definition, ...] = ()
         own = (getattr(word, name, None) for word in self.words for name in _FUNCTIONS)
         self.functions = {function: number for number, function in enumerate(dict.fromkeys(filter(callable, own)))}
-        self._hooks = {"done": done, "next_held": next_held, "play_answer": play_answer, "ASK_ALWAYS": ask_always}
+        self._hooks = {
+            "done": done,
+            "next_held": next_held,
+            "play_answer": play_answer,
+            "takes_effect": takes_effect,
+            "ASK_ALWAYS": ask_always,
+        }
         self.slots = cache(self._slots)
         self._start_afresh()
 
@@ -146,7 +153,7 @@ class Vocabulary:
     def grammar(self) -> Grammar:
         """Made when the first text is read, so that a game without any pays nothing."""
         types = [*_AMOUNTS, "whose", *self.units]
-        types += [form.format(kind) for kind in self.kinds for form in ("{}", "some_{}", "{}_name", "{}_set")]
+        types += [form.format(kind) for kind in self.kinds for form in ("{}", "some_{}", "{}_name", "{}_one", "{}_set")]
         for word in self.words:
             self._check(word, types)
         rules: list[Rule] = [*english.STRUCTURE, *(one for word in self.words for one in rules_for(word))]

@@ -88,6 +88,7 @@ class Verb(Word):
     repeats: str = ""  # an amount: `does` is called so many times, and what each sets off is resolved in between
     gives: str = ""  # the kind of thing that `does` returns, or "amount", for "it" and "that many"
     permanent: bool = False  # what it changes stays changed, so "for the rest of the game" adds nothing
+    excludes: Sequence[Word] = ()  # words that make no sense in its slots
 
 
 @dataclass(frozen=True, eq=False)
@@ -190,6 +191,7 @@ class Idiom(Word):
     means: str
     _: KW_ONLY
     type: str = "action"  # or "sentence", "test", "amount", "event", "player" or a kind
+    held: bool | None = None  # it means this only on a card that waits in a hand, or only on one that does not
 
 
 @dataclass(frozen=True, eq=False)

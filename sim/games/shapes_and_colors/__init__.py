@@ -3,11 +3,13 @@
 from ... import Game
 from . import rules, view
 from .bots import BOTS
+from .constants import MAX_PLAYERS
 from .deck import COLORS, SHAPES
 from .hands import redeal
-from .parameters import MAX_PLAYERS, Design
+from .parameters import Design
 from .prepare import prepare
 from .state import State
+from .trying import judge
 
 GAME = Game(
     title="Shapes and Colors",
@@ -24,10 +26,11 @@ GAME = Game(
     redeal=redeal,
     invariant=rules.invariant,
     bots=BOTS,
+    judge=judge,
     targets={"minutes.p50": (30, 60)},
     events=view.EVENTS,
     lead_ins=("roll",),
-    labels={"colors": COLORS, "shapes": SHAPES},
+    labels={"colors": COLORS, "shapes": SHAPES, "decisions": ("declines", "accepts")},
     setback="worst_setback",
     show=view.show,
     picture=view.picture,

@@ -1,15 +1,17 @@
 """What moves and cards are worth to a bot, in tiles. A card is judged by its effects, never its name."""
 
 from ... import NOBODY, Ints, Mind, apart, array, count_bits, inline, param
+from ...language import current_event
 from . import deck
-from .cards import target_of
-from .parameters import MAX_PLAYERS, MAX_TILES, NEAREST, Design
-from .state import CARD, CHOSEN, ON_SHOW, PART, PLAYER, State, seat_after
+from .constants import MAX_PLAYERS, MAX_TILES, NEAREST
+from .parameters import Design
+from .state import ON_SHOW, State, seat_after
 from .track import (
     NO_TILE,
     bumped_to,
     card_destination,
     destination_after,
+    farthest_seat,
     is_match,
     next_of_color,
     next_of_shape,
@@ -84,6 +86,17 @@ def size_up(state: State, bot: Appraiser) -> None:
 def rivals_from(bot: Appraiser, tile: int) -> int:
     """How many opponents are on `tile` or beyond: those whose lane keeps its top bit when `tile` is taken from it."""
     return count_bits(bot.rivals - tile * _ONES & bot.lanes)
+
+
+@inline
+def target_of(state: State, kind: int, player: int, chosen: int, done: int) -> int:
+    if kind == deck.SELF:
+        return player
+    if kind == deck.OPPONENT:
+        return chosen
+    if kind == deck.OTHERS:
+        return seat_after(state, player, 1 + done)
+    return farthest_seat(state, player, 1 if kind == deck.LEADER else -1, state.players)
 
 
 @inline
@@ -248,12 +261,30 @@ def is_aimed(design: Design, card: int) -> bool:
     return aimed
 
 
+def first_aimed_part(design: Design, card: int) -> int:
+    part = 0
+    while design.cards.target[card, part] != deck.OPPONENT or design.cards.effect[card, part] == deck.NONE:
+        part += 1
+    return part
+
+
+def part_after(design: Design, card: int, steps: int) -> int:
+    """The effect that follows so many steps of a card's program, in which `none` is no step."""
+    part = 0
+    while steps or design.cards.effect[card, part] == deck.NONE:
+        steps -= int(design.cards.effect[card, part] != deck.NONE)
+        part += 1
+    return part
+
+
 def threat(state: State, design: Design, bot: Appraiser) -> float:
     """What the deciding seat stands to lose by the card that it may now shield against."""
-    top, me = state.depth - 1, state.seat
-    card, player, loss = state.resolving[top, CARD], state.resolving[top, PLAYER], 0.0
-    for part in range(state.resolving[top, PART], design.effects[card]):
+    _, me, player, card, steps = current_event(state)
+    first, loss = part_after(design, card, steps), 0.0
+    # A player is asked when a card first targets them. So if this effect is not the aimed one, they were not chosen.
+    chosen = me if design.cards.target[card, first] == deck.OPPONENT else NOBODY
+    for part in range(first, design.effects[card]):
         kind = design.cards.target[card, part]
-        if kind == deck.OTHERS or target_of(state, kind, player, state.resolving[top, CHOSEN], 0) == me:
+        if kind == deck.OTHERS or target_of(state, kind, player, chosen, 0) == me:
             loss -= effect_worth(state, design, bot, card, part, player, me)
     return loss

@@ -1,25 +1,26 @@
 """`farthest`, which looks no further than the next move, and a weighted heuristic with its presets."""
 
 from ... import NO_CARD, NOBODY, Bot, Mind, apart, bot_luck, choose_at_random, inline
+from ...language import current_card, current_event
 from . import deck
 from .appraisal import (
     WIN,
     Appraiser,
     best_destination,
     card_worth,
+    first_aimed_part,
     is_aimed,
     size_up,
     threat,
 )
-from .deck import AFTER_ROLL, BEFORE_ROLL, FACES, IN_REACTION
+from .constants import NEAREST
+from .deck import AFTER_ROLL, BEFORE_ROLL, FACES, IN_REACTION, IN_WORDS
 from .glance import held_with, might_gain, review_hand
-from .parameters import NEAREST, Design
+from .parameters import Design
 from .patience import bearable_loss, hand_is_full, has_windfall, is_due, worth_waiting
 from .state import (
     AIM_AT,
-    CARD,
     MOVE_TO,
-    PART,
     PASS,
     PLAY,
     PLAY_A_SECRET,
@@ -40,11 +41,14 @@ from .track import (
     next_of_color,
     next_of_shape,
 )
+from .trying import best_under_lasting_cards, can_appraise, try_the_answers, try_the_secrets
+
+NO_ACTION = -1
 
 
 @inline
 def farthest(state: State, design: Design, bot: Appraiser) -> int:
-    if state.question == WHERE_TO and not state.playable[state.seat] & AFTER_ROLL:
+    if state.question == WHERE_TO and not state.playable[state.seat] & AFTER_ROLL and not state.script.modifiers:
         return MOVE_TO + farthest_tile(state, design, state.color, state.shape)
     return farthest_with_cards(state, design, bot)
 
@@ -78,6 +82,12 @@ def farthest_face(state: State, design: Design) -> tuple[int, int]:
 @apart
 def farthest_with_cards(state: State, design: Design, bot: Appraiser) -> int:
     """Play a card at the first chance to gain by it."""
+    # It has no weights to set, and appraises cards with these fixed ones.
+    bot.progress, bot.spite, bot.focus = 1.0, 0.5 / (state.players - 1), 0.0
+    if design.has_other_cards:
+        action = choose_by_trying(state, design, bot)
+        if action != NO_ACTION:
+            return action
     rival = farthest_seat(state, state.seat, 1, state.players - 1)
     if state.question == WHICH_OPPONENT:
         return AIM_AT + rival
@@ -91,15 +101,30 @@ def farthest_with_cards(state: State, design: Design, bot: Appraiser) -> int:
         if reroller != NO_CARD and tile != state.end and not is_match(state, design, tile, state.color, state.shape):
             return PLAY + reroller
         return MOVE_TO + tile
-    # It has no weights to set, and appraises cards with these fixed ones.
-    bot.progress, bot.spite, bot.focus = 1.0, 0.5 / (state.players - 1), 0.0
     if state.question == PLAY_A_SECRET:
         for slot in range(state.hand_size[state.seat]):
             card = state.hand[state.seat, slot]
-            if design.timing[card] & BEFORE_ROLL and card_worth(state, design, bot, card, 0, rival) > 0:
+            if is_appraised_before_a_roll(design, card) and card_worth(state, design, bot, card, 0, rival) > 0:
                 return PLAY + card
         return PASS
     return shield_if_harmed(state, design, bot, 0.0)
+
+
+@inline
+def is_appraised_before_a_roll(design: Design, card: int) -> bool:
+    return design.timing[card] & (BEFORE_ROLL | IN_WORDS) == BEFORE_ROLL
+
+
+@apart
+def choose_by_trying(state: State, design: Design, bot: Appraiser) -> int:
+    """In a deck with cards that no columns can express. With NO_ACTION, the usual appraisal gives the choice to beat."""
+    if state.script.question:
+        return NO_ACTION if can_appraise(state, design) else try_the_answers(state, design, bot)
+    if state.playable[state.seat] & IN_WORDS:
+        try_the_secrets(state, design, bot)
+    if state.question == WHERE_TO and (state.script.modifiers or state.script.awaited):
+        return best_under_lasting_cards(state, design, bot)
+    return NO_ACTION
 
 
 @inline
@@ -109,8 +134,8 @@ def dice_with(state: State, face: int) -> tuple[int, int]:
 
 def shield_if_harmed(state: State, design: Design, bot: Appraiser, bearable: float) -> int:
     if state.question == SHIELD_THE_BUMP:
-        tile = state.mover_to
-        loss = bot.progress * (tile - bumped_to(design, tile, state.position[state.mover]))
+        _, _, mover, tile, _ = current_event(state)
+        loss = bot.progress * (tile - bumped_to(design, tile, state.position[mover]))
     else:
         loss = threat(state, design, bot)
     if loss > bearable and state.playable[state.seat] & IN_REACTION:
@@ -124,6 +149,10 @@ def heuristic(state: State, design: Design, bot: Appraiser) -> int:
         return slip_up(state, design, bot)
     if bot.hand_seen != state.hand_changes[state.seat]:
         review_hand(state, design, bot)
+    if design.has_other_cards:
+        action = choose_by_trying(state, design, bot)
+        if action != NO_ACTION:
+            return action
     if state.question == WHERE_TO:
         size_up(state, bot)
         tile, worth = best_destination(state, design, bot, state.color, state.shape)
@@ -141,8 +170,8 @@ def heuristic(state: State, design: Design, bot: Appraiser) -> int:
 def answer_a_card(state: State, design: Design, bot: Appraiser) -> int:
     size_up(state, bot)
     if state.question == WHICH_OPPONENT:
-        card, part = state.resolving[state.depth - 1, CARD], state.resolving[state.depth - 1, PART]
-        return AIM_AT + best_aim(state, design, bot, card, part)[0]
+        card = current_card(state)
+        return AIM_AT + best_aim(state, design, bot, card, first_aimed_part(design, card))[0]
     if state.question == WHICH_FACE:
         return TURN_DIE + best_face(state, design, bot)[0]
     return shield_if_harmed(state, design, bot, bearable_loss(state, design, bot))
@@ -160,7 +189,7 @@ def best_secret(state: State, design: Design, bot: Appraiser) -> int:
     best, best_worth = PASS, -1e-9 if hand_is_full(state, design) else 0.0
     for slot in range(state.hand_size[state.seat]):
         card = state.hand[state.seat, slot]
-        if design.timing[card] & BEFORE_ROLL:
+        if is_appraised_before_a_roll(design, card):
             if is_aimed(design, card):
                 aim, worth = best_aim(state, design, bot, card, 0)
             else:

@@ -18,13 +18,16 @@ MOVE, GO_TO, TO_GO, SWAP, SKIP, STEAL, EXTRA_ROLL, DRAW, REROLL, SET_DIE, SHIELD
 TARGETS = ("self", "opponent", "leader", "last", "others")
 SELF, OPPONENT, LEADER, LAST, OTHERS = range(len(TARGETS))
 MAX_EFFECTS = 8
+MAX_AMOUNT = 2000
 
 # When a secret card can be played, as bits. AT_ONCE: it can do something when forced over the hand limit.
 BEFORE_ROLL, AFTER_ROLL, IN_REACTION, AT_ONCE = 1, 2, 4, 8
+# For a text that no columns can express. It may be only for its holder's turn, or have a "play only if".
+IN_WORDS, ON_OWN_TURN, CONDITIONAL = 16, 32, 64
 _TIMED = {"reroll": AFTER_ROLL, "set_die": AFTER_ROLL, "shield": IN_REACTION}
 # When a secret card is best played. A card that takes a rival's whole lead gains more the longer it waits.
 EARLY, LATE, TO_WIN, LAST_MOMENT = range(4)
-_SUFFIXES = ("", *map(str, range(2, MAX_EFFECTS + 1)))
+SUFFIXES = ("", *map(str, range(2, MAX_EFFECTS + 1)))
 
 Card = Mapping[str, Any]
 
@@ -32,7 +35,9 @@ Card = Mapping[str, Any]
 class Cards(Deck):
     secret: Flags = column("Kept in the hand until played", blank=False)
     effect: Ints = column("What the card does", required=True, choices=EFFECTS, repeats=MAX_EFFECTS)
-    amount: Ints = column("Tiles, turns, rolls or cards", blank=1, low=-2000, high=2000, repeats=MAX_EFFECTS)
+    amount: Ints = column(
+        "Tiles, turns, rolls or cards", blank=1, low=-MAX_AMOUNT, high=MAX_AMOUNT, repeats=MAX_EFFECTS
+    )
     target: Ints = column("Whom it affects", blank="self", choices=TARGETS, repeats=MAX_EFFECTS)
     color: Ints = column("The color that go_to seeks", choices=COLORS, repeats=MAX_EFFECTS)
     shape: Ints = column("The shape that go_to seeks", choices=SHAPES, repeats=MAX_EFFECTS)
@@ -40,7 +45,7 @@ class Cards(Deck):
 
 def parts(card: Card) -> Iterator[dict[str, Any]]:
     """A card's effects, in order. A later go_to with no color or shape of its own takes the card's."""
-    for suffix in _SUFFIXES:
+    for suffix in SUFFIXES:
         if card[f"effect{suffix}"] is not None:
             part = {name: card[name + suffix] for name in ("effect", "amount", "target", "color", "shape")}
             if part["color"] is None and part["shape"] is None:
@@ -67,7 +72,7 @@ def best_moment(card: Card, can_win_at_any_time: bool) -> int:
 
 
 def card_problems(card: Card) -> Iterator[str]:
-    for suffix in _SUFFIXES:
+    for suffix in SUFFIXES:
         if card[f"effect{suffix}"] is None and (card[f"amount{suffix}"], card[f"target{suffix}"]) != (
             1,
             "self",

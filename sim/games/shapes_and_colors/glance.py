@@ -33,7 +33,7 @@ def review_hand(state: State, design: Design, bot: Appraiser) -> None:
     bot.may_steal = False
     for slot in range(state.hand_size[state.seat]):
         card = state.hand[state.seat, slot]
-        if design.timing[card] & deck.BEFORE_ROLL:
+        if design.timing[card] & deck.BEFORE_ROLL and design.effects[card]:
             sum_up(state, design, bot, card)
 
 

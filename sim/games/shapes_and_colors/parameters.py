@@ -2,18 +2,12 @@
 
 from ....configs import SHEETS
 from ... import Floats, GameDesign, Ints, array, column, param, sheet
+from ...language import Programs, programs
+from .constants import MAX_BOARDS, MAX_HAND, MAX_TILES
 from .deck import COLORS, FACES, SHAPES, Cards, card_problems, describe_card
 
-MAX_PLAYERS = 6
-MAX_TILES = 2_000
-MAX_BOARDS = 100
-MAX_HAND = 20
 # All boards lie end to end in one table, each with its GO and its END.
 _ALL_TILES = MAX_BOARDS * (MAX_TILES + 2)
-
-NEAREST, NEXT, ANY = range(3)
-BUMP_TO_GO, BUMP_SWAPS = -1, -2
-ANY_TIME, OWN_TURN = range(2)
 
 
 class Tiles:
@@ -89,7 +83,11 @@ class Design(GameDesign):
     ahead: Ints = array(_ALL_TILES, 2 * FACES)  # the next tile of each color, then of each shape; else END
     reach: Ints = array(_ALL_TILES, 2)  # the first tile from which this one's color, or its shape, can lead here
     worst_bump: int  # the most tiles that a bump costs, taking a swap to undo an average move
+    programs: Programs = programs()
+    # For the bots, the effect columns are filled in for every card that they can express. The others have no effects.
     effects: Ints = array("cards")
+    has_other_cards: bool
+    lasts: Ints = array("cards")
     timing: Ints = array("cards")
     best_moment: Ints = array("cards")
     has_last_moment_card: bool  # then a shield is worth keeping to the very end

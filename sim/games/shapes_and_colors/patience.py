@@ -6,9 +6,9 @@ is held until it is due, unless a windfall turns up first: a bump, END, or a cha
 
 from ... import inline
 from . import deck
-from .appraisal import WIN, Appraiser, bump_worth, change_in_the_roll
-from .cards import target_of
-from .parameters import MAX_PLAYERS, OWN_TURN, Design
+from .appraisal import WIN, Appraiser, bump_worth, change_in_the_roll, target_of
+from .constants import MAX_PLAYERS, OWN_TURN
+from .parameters import Design
 from .state import ON_SHOW, State
 from .track import card_destination, farthest_seat
 

@@ -1,15 +1,19 @@
 """Build the boards, and the tables that spare the rules any searching."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ... import InputError, Inputs, scramble
+from ... import InputError, Inputs, Row, Table, scramble
+from ...language import load
+from .constants import ANY, ANY_TIME, BUMP_SWAPS, BUMP_TO_GO, MAX_BOARDS, MAX_TILES, NEXT
 from .deck import BEFORE_ROLL, COLORS, FACES, LAST_MOMENT, SHAPES, Cards, best_moment, parts, timing
-from .parameters import ANY, ANY_TIME, BUMP_SWAPS, BUMP_TO_GO, MAX_BOARDS, MAX_TILES, NEXT
+from .shorthand import card_as_columns, card_as_text
+from .texts import timing_of
+from .vocabulary import VOCABULARY
 
 _SET = FACES * FACES
 Board = tuple[int, ...]
@@ -30,27 +34,41 @@ def prepare(design: Any, inputs: Inputs) -> list[str]:
         go += end + 1
     tiles_back = {BUMP_TO_GO: MAX_TILES + 1, BUMP_SWAPS: FACES}.get(design.bump_to, design.bump_to)
     design.worst_bump = tiles_back if design.bump else 0
-    _pack_effects(design, inputs.tables["cards"][0].rows)
-    _time_cards(design, inputs.tables["cards"][0].rows)
+    _prepare_cards(design, inputs.tables["cards"][0])
     return list(boards)
 
 
-def _pack_effects(design: Any, cards: Iterable[Any]) -> None:
-    """Close the gaps that blank effect columns leave."""
-    for row, card in enumerate(cards):
-        for index, part in enumerate(parts(card)):
-            design.effects[row] = index + 1
-            for name in ("effect", "amount", "target", "color", "shape"):
-                getattr(design.cards, name)[row, index] = vars(Cards)[name].encode(part[name])
+def _prepare_cards(design: Any, table: Table) -> None:
+    readings = []
+    for row, card in enumerate(table.rows):
+        if row in table.readings:
+            reading = table.readings[row]
+            columns = card_as_columns(card, reading)
+        else:
+            # A card whose text was not understood is played as a blank.
+            columns = card if card["effect"] else card_as_columns(card, VOCABULARY.read("Nothing happens."))
+            reading = VOCABULARY.read(card_as_text(columns or card)["text"], held=card["secret"])
+            assert not reading.problems, reading.problems
+        readings.append(reading)
+        if columns:
+            _pack_effects(design, row, {**card, **columns})
+        else:
+            design.timing[row], design.lasts[row] = timing_of(card, reading), reading.lasts
+            design.has_other_cards |= card["count"] > 0
+    load(design.programs, readings, design.cards.key)
 
 
-def _time_cards(design: Any, cards: Iterable[Any]) -> None:
-    for row, card in enumerate(cards):
-        design.timing[row] = timing(card)
-        design.best_moment[row] = best_moment(card, design.cards_can_win and design.secret_timing == ANY_TIME)
-        can_be_held = card["secret"] and card["count"] and design.timing[row] & BEFORE_ROLL
-        if can_be_held and design.best_moment[row] == LAST_MOMENT:
-            design.has_last_moment_card = True
+def _pack_effects(design: Any, row: int, card: Row) -> None:
+    """For the bots: close the gaps that blank effect columns leave, and say when the card is best played."""
+    for index, part in enumerate(parts(card)):
+        design.effects[row] = index + 1
+        for name in ("effect", "amount", "target", "color", "shape"):
+            getattr(design.cards, name)[row, index] = vars(Cards)[name].encode(part[name])
+    design.timing[row] = timing(card)
+    design.best_moment[row] = best_moment(card, design.cards_can_win and design.secret_timing == ANY_TIME)
+    can_be_held = card["secret"] and card["count"] and design.timing[row] & BEFORE_ROLL
+    if can_be_held and design.best_moment[row] == LAST_MOMENT:
+        design.has_last_moment_card = True
 
 
 def _generated(design: Any) -> dict[str, Board]:

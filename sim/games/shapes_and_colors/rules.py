@@ -1,15 +1,17 @@
 """A turn: secret cards, the roll, the move, and a card for a match."""
 
-from ... import apart, end_turn, inline, lowest_bit, note, offer, roll
-from .cards import draw_card, move_token, play_secret, resolve, show_dice
-from .deck import AFTER_ROLL, BEFORE_ROLL, FACES, IN_REACTION
-from .hands import offer_secrets
-from .parameters import ANY_TIME, Design
+from ... import apart, end_turn, inline, lowest_bit, note, offer, pass_turn, roll
+from ...language import TURN_ENDS, TURN_STARTS, announce, is_heard, is_resolving
+from .cards import draw_card, play_secret
+from .constants import ANY_TIME, MATCHES, ROLLS
+from .deck import AFTER_ROLL, BEFORE_ROLL, FACES
+from .moves import matches_the_dice, modified_destination_after, move_token, show_dice
+from .parameters import Design
+from .questions import answer_a_card, offer_answers, offer_secrets, put_the_question
 from .state import (
-    AIM_AT,
-    CHOSEN,
-    DETAIL,
     GO,
+    JUST_ROLLED,
+    MATCHED,
     MOVE_TO,
     MOVED,
     NOTHING,
@@ -18,20 +20,18 @@ from .state import (
     PLAY,
     PLAY_A_SECRET,
     ROLLED,
-    SHIELD_THE_BUMP,
-    SHIELD_THE_CARD,
-    SHIELDED,
     STAY,
+    TO_DRAW,
     TO_ROLL,
-    TURN_DIE,
+    TURN_BEGUN,
+    TURN_OVER,
     WHERE_TO,
-    WHICH_FACE,
-    WHICH_OPPONENT,
     State,
     ask,
     seat_after,
 )
-from .track import NO_TILE, count_setback, destination_after, is_match, land
+from .track import NO_TILE, destination_after
+from .vocabulary import run
 
 
 def setup(state: State, design: Design) -> None:
@@ -44,21 +44,24 @@ def setup(state: State, design: Design) -> None:
 
 def legal(state: State, design: Design) -> None:
     if state.question == WHERE_TO:
-        tile = destination_after(state, design, state.position[state.turn], state.color, state.shape)
+        tile = next_destination(state, design, state.position[state.turn])
         while tile != NO_TILE:
             offer(state, MOVE_TO + tile)
-            tile = destination_after(state, design, tile, state.color, state.shape)
+            tile = next_destination(state, design, tile)
         offer(state, STAY)
         offer_secrets(state, design, AFTER_ROLL)
-    elif state.question == WHICH_OPPONENT:
-        for steps in range(1, state.players):
-            offer(state, AIM_AT + seat_after(state, state.seat, steps))
-    elif state.question == WHICH_FACE:
-        for face in range(2 * FACES):
-            offer(state, TURN_DIE + face)
-    else:
+    elif state.question == PLAY_A_SECRET:
         offer(state, PASS)
-        offer_secrets(state, design, BEFORE_ROLL if state.question == PLAY_A_SECRET else IN_REACTION)
+        offer_secrets(state, design, BEFORE_ROLL)
+    else:
+        offer_answers(state)
+
+
+@inline
+def next_destination(state: State, design: Design, tile: int) -> int:
+    if state.script.modifiers:
+        return modified_destination_after(state, design, tile)
+    return destination_after(state, design, tile, state.color, state.shape)
 
 
 @inline
@@ -68,18 +71,15 @@ def apply(state: State, design: Design, action: int) -> None:
         state.stage = MOVED
         tile = action - MOVE_TO
         if move_token(state, design, state.turn, tile):
-            if not is_match(state, design, tile, state.color, state.shape):
+            if matches_the_dice(state, design, tile):
+                state.stage = MATCHED
+            elif not is_resolving(state):
                 next_roll(state, design)
-                return
-            reward_a_match(state, design)
     elif action == PASS and question == PLAY_A_SECRET:
         state.to_poll &= state.to_poll - 1
         poll_or_go_on(state, design)
-        return
     else:
         answer(state, design, question, action)
-    if state.depth:
-        resolve(state, design)
     if state.question == NOTHING and not state.over:
         play_on(state, design)
 
@@ -90,7 +90,7 @@ def progress(state: State, design: Design, seat: int) -> float:
 
 
 def invariant(state: State, design: Design) -> None:
-    cards = state.deck.left + state.deck.discarded + state.depth
+    cards = state.deck.left + state.deck.discarded + state.in_play
     for seat in range(state.players):
         tile = state.position[seat]
         assert GO <= tile <= state.end, "a token is off the board"
@@ -104,61 +104,62 @@ def invariant(state: State, design: Design) -> None:
     assert cards == 0, "a card was lost or made"
 
 
+@apart
+def answer(state: State, design: Design, question: int, action: int) -> None:
+    """Any action but the two commonest: a move, and playing no card before a roll."""
+    if question not in (WHERE_TO, PLAY_A_SECRET):
+        answer_a_card(state, design, question, action)
+    elif action == STAY:
+        state.stage = MOVED
+        state.extra_rolls[state.seat] = 0
+        state.stays += 1
+        note(state, "stay", state.seat)
+    else:
+        play_secret(state, design, state.seat, action - PLAY)
+
+
+@apart
+def play_on(state: State, design: Design) -> None:
+    """Go on to the next decision. Cards come first, and then the stage of the turn that they interrupted."""
+    while state.question == NOTHING and not state.over:
+        if is_resolving(state):
+            run(state, design)
+            if state.script.question:
+                put_the_question(state)
+        elif state.stage in (MATCHED, TO_DRAW):
+            reward_a_match(state, design)
+        elif state.stage in (ROLLED, JUST_ROLLED):
+            answer_the_dice(state, design)
+        elif state.stage in (TO_ROLL, ON_SHOW):
+            poll_or_go_on(state, design)
+        elif state.stage == TURN_BEGUN or state.goes_again:
+            state.goes_again = False
+            prepare_to_roll(state, design)
+        else:
+            next_roll(state, design)
+
+
 @inline
 def reward_a_match(state: State, design: Design) -> None:
-    state.matches += 1
-    state.goes_again = design.go_again
-    note(state, "match", state.turn)
+    if state.stage == MATCHED:
+        state.matches += 1
+        state.goes_again = design.go_again
+        note(state, "match", state.turn)
+        if waits_for_cards(state, MATCHES, TO_DRAW):
+            return
+    state.stage = MOVED
     if design.use_cards:
         draw_card(state, design, state.turn)
 
 
-@apart
-def answer(state: State, design: Design, question: int, action: int) -> None:
-    """Any action but the two commonest: a move, and playing no card before a roll."""
-    seat, detail = state.seat, action & DETAIL
-    verb = action - detail
-    if verb == STAY:
-        state.stage = MOVED
-        state.extra_rolls[seat] = 0
-        state.stays += 1
-        note(state, "stay", seat)
-    elif verb == AIM_AT:
-        state.resolving[state.depth - 1, CHOSEN] = detail
-        note(state, "aim", seat, detail)
-    elif verb == TURN_DIE:
-        if detail < FACES:
-            state.color = detail
-        else:
-            state.shape = detail - FACES
-        note(state, "set_die", seat, state.color, state.shape)
-    elif verb == PLAY:
-        if question == SHIELD_THE_CARD:
-            state.resolving[state.depth - 1, SHIELDED] |= 1 << seat
-            note(state, "shield_card", seat)
-        elif question == SHIELD_THE_BUMP:
-            note(state, "shield_bump", seat, state.mover, state.mover_to)
-        play_secret(state, design, seat, detail)
-    elif question == SHIELD_THE_BUMP:
-        count_setback(state, state.position[state.mover] - state.mover_to)
-        land(state, design, state.mover, state.mover_to, seat)
-        # With no card being resolved, the move was the roller's own.
-        if state.depth == 0 and is_match(state, design, state.mover_to, state.color, state.shape):
-            reward_a_match(state, design)
-
-
 @inline
-def play_on(state: State, design: Design) -> None:
-    """Go on to the next decision."""
-    if state.stage == ROLLED:
-        answer_the_dice(state, design)
-    elif state.stage != MOVED:
-        poll_or_go_on(state, design)
-    elif state.goes_again:
-        state.goes_again = False
-        prepare_to_roll(state, design)
-    else:
-        next_roll(state, design)
+def waits_for_cards(state: State, event: int, stage: int) -> bool:
+    """If any card cares about what the roller has just done, `play_on` takes the turn up again at `stage`."""
+    if not is_heard(state, event, state.turn):
+        return False
+    state.stage = stage
+    announce(state, event, state.turn, state.color, state.shape, 0)
+    return True
 
 
 @inline
@@ -166,12 +167,15 @@ def next_roll(state: State, design: Design) -> None:
     """After a move that does not go again: an extra roll from a card, or the next turn."""
     if state.over:
         return
-    if state.extra_rolls[state.turn]:
+    if state.extra_rolls[state.turn] and state.stage != TURN_OVER:
         state.extra_rolls[state.turn] -= 1
     else:
+        if state.stage != TURN_OVER and waits_for_cards(state, TURN_ENDS, TURN_OVER):
+            return
         next_turn(state, design)
-    if not state.over:
-        prepare_to_roll(state, design)
+        if state.over or waits_for_cards(state, TURN_STARTS, TURN_BEGUN):
+            return
+    prepare_to_roll(state, design)
 
 
 @inline
@@ -184,11 +188,23 @@ def prepare_to_roll(state: State, design: Design) -> None:
 @inline
 def next_turn(state: State, design: Design) -> None:
     while True:
-        end_turn(state, design)
+        if state.order_changed:
+            pass_turn_in_changed_order(state, design)
+        else:
+            end_turn(state, design)
         if state.over or not state.skips[state.turn]:
             return
         state.skips[state.turn] -= 1
         note(state, "skipped", state.turn)
+
+
+@apart
+def pass_turn_in_changed_order(state: State, design: Design) -> None:
+    if state.extra_turns[state.turn]:
+        state.extra_turns[state.turn] -= 1
+        pass_turn(state, design, state.turn)
+    else:
+        pass_turn(state, design, seat_after(state, state.turn, state.players - 1 if state.reversed else 1))
 
 
 @inline
@@ -218,7 +234,8 @@ def poll_or_go_on(state: State, design: Design) -> None:
 @inline
 def roll_dice(state: State, design: Design) -> None:
     show_dice(state, design, roll(state, FACES * FACES) - 1)
-    answer_the_dice(state, design)
+    if not waits_for_cards(state, ROLLS, JUST_ROLLED):
+        answer_the_dice(state, design)
 
 
 @inline

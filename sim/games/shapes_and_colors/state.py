@@ -1,22 +1,23 @@
 """A game in progress, the questions that it puts to players, and their answers."""
 
 from ... import Floats, GameState, Ints, Pile, array, counter, inline, pile, scratch
-from .parameters import MAX_HAND, MAX_PLAYERS, MAX_TILES
+from ...language import Script, script
+from .constants import MAX_HAND, MAX_PLAYERS, MAX_TILES
 
 GO = 0
 
 # How far the roller's current roll has got. While the dice are ON_SHOW, secret cards may be played in answer to them.
 TO_ROLL, ON_SHOW, ROLLED, MOVED = range(4)
+# Play passes through these only when a card answers what has just happened.
+JUST_ROLLED, MATCHED, TO_DRAW, TURN_OVER, TURN_BEGUN = range(4, 9)
 
 # What the deciding seat is asked.
 NOTHING, WHERE_TO, PLAY_A_SECRET, WHICH_OPPONENT, WHICH_FACE, SHIELD_THE_BUMP, SHIELD_THE_CARD = range(7)
+ANSWER_AN_EVENT, A_CARDS_CHOICE = 7, 8
 
-# An action is one of these plus a tile, a card, a seat or a face.
-MOVE_TO, STAY, PASS, PLAY, AIM_AT, TURN_DIE = range(0, 6 * 4096, 4096)
+# An action is one of these plus a tile, a card, a seat, a face, or any other option that a card gives.
+MOVE_TO, STAY, PASS, PLAY, AIM_AT, TURN_DIE, CHOOSE = range(0, 7 * 4096, 4096)
 DETAIL = 4095
-
-# A card being resolved is a row of `resolving`, with these columns.
-CARD, PLAYER, PART, DONE, CHOSEN, TARGET, ASKED, SHIELDED = range(8)
 
 
 class State(GameState):
@@ -29,6 +30,9 @@ class State(GameState):
     last_on: Ints = scratch(MAX_TILES + 2)
     skips: Ints = array(MAX_PLAYERS)
     extra_rolls: Ints = array(MAX_PLAYERS)
+    extra_turns: Ints = array(MAX_PLAYERS)
+    reversed: bool
+    order_changed: bool  # by either of those, at some time in this game
 
     stage: int
     question: int
@@ -39,17 +43,14 @@ class State(GameState):
     holders: int  # who has a card to play before a roll
     one_pass: int  # who may play one, if the first seat is to roll
     to_poll: int  # who has yet to have their chance before this roll, or this move
-    mover: int  # a move that waits for its victim's answer
-    mover_to: int
 
     deck: Pile = pile("cards")
     hand: Ints = scratch(MAX_PLAYERS, MAX_HAND)
     hand_size: Ints = array(MAX_PLAYERS)
     playable: Ints = array(MAX_PLAYERS)  # when the cards in each hand can be played, as timing bits
     hand_changes: Ints = array(MAX_PLAYERS)  # by which a bot knows to look at its hand again
-    # Cards can set off other cards, and the latest is resolved first.
-    depth: int
-    resolving: Ints = scratch("cards.count", 8)
+    in_play: int  # cards that are being resolved, or that last
+    script: Script = script()
 
     rolls: int = counter("Rolls of the dice, rerolls included")
     matches: int = counter("Moves to a tile of both the rolled color and the rolled shape")

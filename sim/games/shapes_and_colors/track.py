@@ -1,9 +1,16 @@
 """Tokens on the board: where a roll or a card leads, and what landing does."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 from ... import NOBODY, apart, inline, note, win
+from .constants import ANY, BUMP_SWAPS, BUMP_TO_GO, NEXT
 from .deck import FACES, GO_TO, MOVE
-from .parameters import ANY, BUMP_SWAPS, BUMP_TO_GO, NEXT, Design
 from .state import GO, State, seat_after
+
+if TYPE_CHECKING:
+    from .parameters import Design
 
 NO_TILE = -1
 

@@ -8,11 +8,15 @@ import numpy as np
 
 from ... import NOBODY, Labels, Secret
 from ...drawing import Mark, box, disc, label, lead_in, line, polygon, token
+from ...language import TARGETED, TURN_ENDS, TURN_STARTS, WHICH_ANSWER, current_card, current_event, lasting_cards
+from . import constants
 from .deck import COLORS, FACES, SHAPES
+from .moves import matches_the_dice
 from .parameters import Design
+from .questions import A_CARD
 from .state import (
     AIM_AT,
-    CARD,
+    CHOOSE,
     DETAIL,
     GO,
     MOVE_TO,
@@ -20,7 +24,6 @@ from .state import (
     PASS,
     PLAY,
     PLAY_A_SECRET,
-    PLAYER,
     ROLLED,
     SHIELD_THE_BUMP,
     SHIELD_THE_CARD,
@@ -30,7 +33,7 @@ from .state import (
     WHICH_OPPONENT,
     State,
 )
-from .track import is_match
+from .vocabulary import VOCABULARY
 
 EVENTS = {
     "skipped": "{seat:seat} loses this turn",
@@ -51,6 +54,13 @@ EVENTS = {
     "extra_roll": "{seat:seat} gets {rolls} extra roll(s)",
     "shield_card": "{seat:seat} shields against that card",
     "shield_bump": "{seat:seat} shields, so {mover:seat} does not reach {tile}",
+    "extra_turn": "{seat:seat} gets {turns} extra turn(s)",
+    "reverse": "the order of play is reversed",
+    "effect": "{card:cards}, played by {seat:seat}, takes effect",
+    "decide": "{seat:seat} {decision:decisions}",
+    "option": "{seat:seat} takes option {option}",
+    "name_color": "{seat:seat} names {color:colors}",
+    "name_shape": "{seat:seat} names {shape:shapes}",
 }
 
 # A card that is not kept is named when it is played or discarded.
@@ -58,6 +68,21 @@ SECRETS = {
     "draw": Secret("{seat:seat} draws a card", seen_by=["seat"]),
     "keep": Secret("{seat:seat} keeps it secret", seen_by=["seat"]),
     "steal": Secret("{seat:seat} takes a card from {target:seat}", seen_by=["seat", "target"]),
+}
+
+# What a card in a hand may answer, other than a threat to its holder.
+_HAPPENINGS = {
+    TURN_STARTS: "starts a turn",
+    TURN_ENDS: "ends a turn",
+    TARGETED: "is targeted by a card",
+    constants.BUMPED: "is about to be bumped",
+    constants.LANDS: "has moved",
+    constants.ROLLS: "has rolled",
+    constants.MATCHES: "has a match",
+    constants.PLAYS: "plays a secret card",
+    constants.DRAWS: "is about to draw a card",
+    constants.SET_BACK: "is about to be moved back",
+    constants.LOSES_TURNS: "is about to lose a turn",
 }
 
 _TRACK = 24
@@ -85,6 +110,7 @@ def _track(state: State, design: Design, labels: Labels, viewer: int) -> str:
             hand = "1 secret card" if state.hand_size[seat] == 1 else f"{state.hand_size[seat]} secret cards"
         row = f"Seat {seat + 1}  {'━' * done}●{'·' * (_TRACK - done)}  {_tile_in_words(state, design, tile)}"
         lines.append(f"{row}; holds {hand}" if hand else row)
+    lines += [f"In force: {labels['cards'][card]}, played by seat {seat + 1}" for seat, card in lasting_cards(state)]
     return "\n".join(lines)
 
 
@@ -95,12 +121,14 @@ def seat_view(state: State, design: Design, labels: Labels, seat: int) -> str:
             lines.append(f"Turns that seat {other + 1} must skip: {state.skips[other]}")
         if state.extra_rolls[other]:
             lines.append(f"Extra rolls due to seat {other + 1}: {state.extra_rolls[other]}")
+        if state.extra_turns[other]:
+            lines.append(f"Extra turns due to seat {other + 1}: {state.extra_turns[other]}")
     if state.seat == seat and not state.over:
-        lines.append(_question(state, labels))
+        lines.append(_question(state, design, labels))
     return "\n".join(lines)
 
 
-def _question(state: State, labels: Labels) -> str:
+def _question(state: State, design: Design, labels: Labels) -> str:
     dice = f"The dice show {COLORS[state.color]} {SHAPES[state.shape]}."
     roller = "you" if state.turn == state.seat else f"seat {state.turn + 1}"
     if state.question == WHERE_TO:
@@ -109,15 +137,22 @@ def _question(state: State, labels: Labels) -> str:
         if state.stage == ON_SHOW:
             return f"{dice} Play a secret card before the move by {roller}?"
         return f"Play a secret card before the roll by {roller}?"
-    if state.question == SHIELD_THE_BUMP:
-        return f"Seat {state.mover + 1} is about to bump you. Shield?"
-    card, player = (state.resolving[state.depth - 1, column] for column in (CARD, PLAYER))
-    asks = {
-        WHICH_OPPONENT: "Who is it aimed at?",
-        WHICH_FACE: f"{dice} Which do you turn?",
-        SHIELD_THE_CARD: f"Seat {player + 1} plays it on you. Shield?",
-    }
-    return f"{labels['cards'][card]}: {asks[state.question]}"
+    if state.script.question == WHICH_ANSWER:
+        event, who, first, second, _ = current_event(state)
+        if state.question == SHIELD_THE_BUMP:
+            return f"Seat {first + 1} is about to bump you. Shield?"
+        if state.question == SHIELD_THE_CARD:
+            return f"{labels['cards'][second]}: Seat {first + 1} plays it on you. Shield?"
+        detail = (
+            f" {dice}"
+            if event == constants.ROLLS
+            else f" It is {labels['cards'][first]}."
+            if event == constants.PLAYS
+            else ""
+        )
+        return f"Seat {who + 1} {_HAPPENINGS[event]}.{detail} Answer with a card?"
+    asks = {WHICH_OPPONENT: "Who is it aimed at?", WHICH_FACE: f"{dice} Which do you turn?"}
+    return f"{labels['cards'][current_card(state)]}: {asks.get(state.question) or VOCABULARY.asking(state, design)[1]}"
 
 
 def describe(state: State, design: Design, labels: Labels, action: int) -> str:
@@ -127,7 +162,7 @@ def describe(state: State, design: Design, labels: Labels, action: int) -> str:
         words = f"move to {_tile_in_words(state, design, detail)}"
         if detail == state.end:
             return words
-        if is_match(state, design, detail, state.color, state.shape):
+        if matches_the_dice(state, design, detail):
             words += " (a match)"
         for other in range(state.players):
             if design.bump and state.position[other] == detail:
@@ -141,6 +176,10 @@ def describe(state: State, design: Design, labels: Labels, action: int) -> str:
         return f"play {labels['cards'][detail]}"
     if verb == AIM_AT:
         return f"aim at seat {detail + 1}"
+    if verb == CHOOSE:
+        if state.script.question == A_CARD:
+            return str(labels["cards"][detail])
+        return VOCABULARY.option_in_words(state, design, detail) or _tile_in_words(state, design, detail)
     return f"turn a die to {(*COLORS, *SHAPES)[detail]}"
 
 

@@ -9,6 +9,7 @@ from tabletune.sim.games.shapes_and_colors import GAME
 from tabletune.sim.games.shapes_and_colors import state as codes
 from tabletune.sim.games.shapes_and_colors.appraisal import Appraiser
 from tabletune.sim.games.shapes_and_colors.bots import heuristic
+from tabletune.sim.language import current_event
 
 HOLD, HOLD_FOR_OWN_ROLL, SHIELD_ONLY_AGAINST, ALWAYS_BUMP, HANG_BACK = range(5)
 
@@ -56,7 +57,7 @@ def challenge(state, design, bot):
     if bot.habit <= HOLD_FOR_OWN_ROLL and state.question == codes.PLAY_A_SECRET:
         return holding(state, bot, usual)
     if bot.habit == SHIELD_ONLY_AGAINST and state.question == codes.SHIELD_THE_CARD:
-        return usual if state.resolving[state.depth - 1, codes.CARD] == bot.card else codes.PASS
+        return usual if current_event(state)[3] == bot.card else codes.PASS
     if state.question == codes.WHERE_TO and usual != codes.MOVE_TO + state.end:
         if bot.habit == ALWAYS_BUMP:
             return bumping(state, design, usual)
