@@ -19,6 +19,14 @@ if TYPE_CHECKING:
 
 MAX_DEFINITIONS = 100
 _MAX_PARTS = 2000
+# An idiom for one action or event may stand for several.
+_MEANT_AS = {
+    "action": "predicate",
+    "subject": "player",
+    "event": "events",
+    "happening": "happenings",
+    "forbidden_thing": "forbidden",
+}
 _VARIABLES = ("N", "M", "X", "Y")
 _HEAD = re.compile(r"\s*(?:to\s+)?([^\W\d][\w' ’-]*?)\s*:", re.IGNORECASE)
 
@@ -38,25 +46,22 @@ def _meaning(bodies: Callable[[], Sequence[Node]]) -> Callable[[int, dict[str, A
     return lambda at, slots: [_filled(body, at, slots) for body in bodies()]
 
 
-def idiom_rules(idiom: Idiom, vocabulary: "Vocabulary") -> Iterator[Rule]:
-    @cache
-    def bodies() -> Sequence[Node]:
-        holes = {f"{{{name}}}": kind for name, kind in vocabulary.slots(idiom).items()}
-        start = {"action": "predicate", "subject": "player", "event": "events", "forbidden_thing": "forbidden"}.get(
-            idiom.type, idiom.type
-        )
-        try:
-            (tokens,) = cut(idiom.means, holes).sentences
-            trees = parsed(vocabulary, tokens, start)
-        except (Refusal, ValueError) as error:
-            raise GameError(
-                f'The idiom "{listed(idiom.phrases)[0]}" means "{idiom.means}", which is not understood.'
-            ) from error
-        return [tree.but(held=idiom.held) for tree in trees]
+def meanings_of(idiom: Idiom, vocabulary: "Vocabulary") -> list[Node]:
+    holes = {f"{{{name}}}": kind for name, kind in vocabulary.slots(idiom).items()}
+    try:
+        (tokens,) = cut(idiom.means, holes).sentences
+        trees = parsed(vocabulary, tokens, _MEANT_AS.get(idiom.type, idiom.type))
+    except (Refusal, ValueError, RecursionError) as error:
+        message = f'The idiom "{listed(idiom.phrases)[0]}" means "{idiom.means}", which is not understood without it.'
+        raise GameError(message) from error
+    return [tree.but(held=idiom.held) for tree in trees]
 
-    category = {"test": "claim", "amount": "term"}.get(idiom.type, idiom.type)
+
+def idiom_rules(idiom: Idiom, vocabulary: "Vocabulary") -> Iterator[Rule]:
+    """What it means is parsed when it is first met."""
+    meaning = _meaning(cache(lambda: meanings_of(idiom, vocabulary)))
     for phrase in listed(idiom.phrases):
-        yield Rule(category, phrase, _meaning(bodies))
+        yield Rule({"test": "claim", "amount": "term"}.get(idiom.type, idiom.type), phrase, meaning)
 
 
 def definition_rules(definition: Definition) -> list[Rule]:

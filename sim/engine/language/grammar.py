@@ -82,6 +82,8 @@ class Grammar:
                 self._productions.append(_Production(origin, symbols, slots, meaning))
 
     def _spellings(self, item: Literal | Slot | Group) -> list[list[tuple[str, str | None]]]:
+        if isinstance(item, Literal) and item.written.startswith("#"):
+            return [[(item.written, None)]]
         if isinstance(item, Literal):
             return [[(stem(word)[0], None) for word in spelt_out(item.written)]]
         if isinstance(item, Slot):

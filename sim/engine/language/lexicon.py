@@ -50,8 +50,13 @@ def rules_for(word: Word) -> Iterator[Rule]:
         case Test():
             yield from _uses("claim", word.phrases, "test", word)
         case Property():
-            for place in ("before", "after", "does", "noun"):
+            for place in ("before", "after", "noun"):
                 yield from _uses(f"{word.kind}_{place}", getattr(word, place), "property", word)
+            for phrase in listed(word.does):
+                # What follows "is" can follow "is not" too.
+                verb, _, rest = phrase.partition(" ")
+                place, phrase = ("quality", rest) if verb in ("is", "is~") else ("does", phrase)
+                yield from _uses(f"{word.kind}_{place}", phrase, "property", word)
         case Named():
             yield from _uses(word.kind, word.phrases, "named", word, kind=word.kind)
         case Order():
@@ -131,8 +136,8 @@ def _name_rules(kind: Kind) -> Iterator[Rule]:
     yield rule(name, f"{{{names}}}")
     yield rule(f"{name}_quality", f"[a] {{names:{names}}}", "among")
     it = Node("pronoun", kind=name)
-    yield rule("open", f"[on|if|for] [a] {{names:{names}}} (:|-) {{then:steps}}", "case", thing=it)
-    yield rule("open", f"(on|if) [a] {{names:{names}}} , {{then:steps}}", "case", thing=it)
+    yield rule("open", f"[on|if|for] [a] {{names:{names}}} (:|-) {{then:sequence}}", "case", thing=it)
+    yield rule("open", f"(on|if) [a] {{names:{names}}} , {{then:sequence}}", "case", thing=it)
     yield rule("claim", f"(you|they) (roll|rolled|get|got|flip) [a] {{names:{names}}}", "came_up", thing=it)
 
 

@@ -16,6 +16,10 @@ def is_other(state: Any, design: Any, player: int, who: int) -> bool:
     return player != who
 
 
+def is_not(state: Any, design: Any, player: int, whom: int) -> bool:
+    return player != whom
+
+
 def is_ahead(state: Any, design: Any, player: int, whom: int) -> bool:
     return hooks.progress(state, design, player) > hooks.progress(state, design, whom)
 
@@ -103,6 +107,7 @@ def is_turn_of(state: Any, design: Any, whose: int) -> bool:
 
 PLAYER = Kind("player", count=seat_count, question="Which player?")
 OTHER = Property("player", is_other)
+EXCEPT = Property("player", is_not, after="(other than|except|except for|apart from) {whom}")
 LEADER = Named(
     "player",
     [
@@ -150,6 +155,7 @@ _NEXT_TO = "[just|directly|immediately|right]"
 SEAT_WORDS: list[Word] = [
     PLAYER,
     OTHER,
+    EXCEPT,
     LEADER,
     LAST,
     THE_OPPONENT,
@@ -172,6 +178,7 @@ SEAT_WORDS: list[Word] = [
     Named("player", "the (active player|current player|player whose turn it is)", whose_turn),
     Idiom("the (next|nearest|closest) player ahead", "the nearest player ahead of you", type="player"),
     Idiom("the (next|nearest|closest) player behind", "the nearest player behind you", type="player"),
+    Idiom("everyone but {whom}", "everyone except {whom}", type="player"),
     Idiom("leader|first place", "the leader", type="subject"),
     Idiom("last place|last player", "the last player", type="subject"),
     Property("player", is_ahead, after="(ahead of|in front of) {whom}"),

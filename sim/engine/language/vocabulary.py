@@ -156,6 +156,8 @@ class Vocabulary:
         types += [form.format(kind) for kind in self.kinds for form in ("{}", "some_{}", "{}_name", "{}_one", "{}_set")]
         for word in self.words:
             self._check(word, types)
+        if taken := {one.type for one in english.STRUCTURE} & {*self.kinds, *self.units} - {"player"}:
+            raise GameError(f'"{min(taken)}" is a part of the language, and cannot name a kind, unit or quantity.')
         rules: list[Rule] = [*english.STRUCTURE, *(one for word in self.words for one in rules_for(word))]
         rules += [rule(name, f"#{name}", "hole") for name in types]
         rules += [one for word in self.words if isinstance(word, Idiom) for one in idiom_rules(word, self)]

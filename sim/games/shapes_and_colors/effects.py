@@ -126,6 +126,14 @@ def turn_a_die(state: State, design: Design, who: int, face: int) -> None:
     note(state, "set_die", who, state.color, state.shape)
 
 
+def set_color(state: State, design: Design, who: int, color: int) -> None:
+    turn_a_die(state, design, who, color)
+
+
+def set_shape(state: State, design: Design, who: int, shape: int) -> None:
+    turn_a_die(state, design, who, FACES + shape)
+
+
 def hand_over(state: State, design: Design, who: int, whom: int, card: int) -> None:
     if who != whom:
         give_up(state, design, who, card)

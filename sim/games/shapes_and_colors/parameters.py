@@ -1,10 +1,13 @@
 """All that a designer can change. What the rulebook leaves open is marked as assumed."""
 
 from ....configs import SHEETS
-from ... import Floats, GameDesign, Ints, array, column, param, sheet
+from ... import Floats, GameDesign, Ints, TextColumn, array, column, param, sheet
 from ...language import Programs, programs
 from .constants import MAX_BOARDS, MAX_HAND, MAX_TILES
 from .deck import COLORS, FACES, SHAPES, Cards, card_problems, describe_card
+from .shorthand import card_as_columns, card_as_text
+from .texts import describe_text, text_problems
+from .vocabulary import VOCABULARY
 
 # All boards lie end to end in one table, each with its GO and its END.
 _ALL_TILES = MAX_BOARDS * (MAX_TILES + 2)
@@ -34,6 +37,15 @@ class Design(GameDesign):
         group="deck",
         problems=card_problems,
         describe=describe_card,
+        text=TextColumn(
+            VOCABULARY,
+            held=lambda card: card["secret"],
+            problems=text_problems,
+            describe=describe_text,
+            replaces=("effect", "amount", "target", "color", "shape"),
+            as_text=card_as_text,
+            as_columns=card_as_columns,
+        ),
         used="played",
         assumed=True,
     )

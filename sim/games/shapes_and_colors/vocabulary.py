@@ -126,7 +126,9 @@ TURN_A_DIE = Verb(
     effects.turn_a_die,
     can=effects.can_turn_a_die,
 )
-DICE_VERBS = (REROLL, REROLL_ONE, TURN_A_DIE)
+SET_COLOR = Verb("(turn~|set|change) the color die to {color}", effects.set_color, can=effects.can_turn_a_die)
+SET_SHAPE = Verb("(turn~|set|change) the shape die to {shape}", effects.set_shape, can=effects.can_turn_a_die)
+DICE_VERBS = (REROLL, REROLL_ONE, TURN_A_DIE, SET_COLOR, SET_SHAPE)
 HAS_COLOR = Property(
     "space",
     moves.has_color,
@@ -208,7 +210,8 @@ _THINGS = [
     Property("space", effects.is_near, after="within {steps} of {whom}"),
     Property("player", effects.stands_on, after="[standing|sitting] (on|at) {space}", does="(stand|sit) on {space}"),
     Property("player", effects.stands_near, after="within {steps} of {space}"),
-    Idiom("within {steps} of {whom}", "within {steps} of {whom}'s space", type="player_after"),
+    Idiom("within {steps} of {whom}", "within {steps} of the space that {whom} is on", type="player_after"),
+    Idiom("the last {things:space_set} [that] you passed", "the previous {things}", type="space"),
     Idiom("on {color:color_name}", "on a {color} space", type="player_after"),
     Idiom(
         "the (next|previous|last|nearest|closest) {shape:shape_name} behind (you|them)",
@@ -277,6 +280,7 @@ _VERBS = [
     Idiom("<reroll> (either die|one of (the|your|their) dice)", "reroll a die"),
     Idiom("<roll> the color (die|dice)", "choose a random color"),
     Idiom("<roll> the shape (die|dice)", "choose a random shape"),
+    Idiom("draw {secrets} from {whom:whose} hand", "take {secrets} from {whom} hand"),
     Idiom("steal {secrets} [at random]", "take {secrets} at random from an opponent"),
     Idiom("discard (a|one) random [secret] card", "discard 1 secret card at random"),
     Idiom("discard one of (your|their) [secret] cards", "discard 1 secret card"),
@@ -333,6 +337,7 @@ _OCCASIONS = [
         cancellable=True,
         cannot=["be made to miss a turn", "<miss> [a|any] <turn>"],
     ),
+    Idiom("(is|be) bumped or (targeted|affected) [by a card]", "be bumped or be targeted", type="happening"),
     Idiom("bumped", "you are bumped", type="event"),
     Idiom(
         "{who} [would] (is|be|get) sent [back] to go",

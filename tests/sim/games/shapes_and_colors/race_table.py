@@ -75,7 +75,7 @@ class Table:
         return COLORS.index(color) * len(SHAPES) + SHAPES.index(shape)
 
     def _pick(self, state, stream, count):
-        return chance.pick(state, stream, count) if stream == cards.STEALS else self._next_roll()
+        return chance.pick(state, stream, count) if stream >= cards.STEALS else self._next_roll()
 
     def _next_card(self, state, pile):
         return self._take(self._draws.popleft()) if self._draws else piles.draw(state, pile)
