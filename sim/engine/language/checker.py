@@ -255,7 +255,7 @@ class Checker(References):
             one for one in body.walk() if things and one["kind"] == things["kind"] and one.op in ("that", "pronoun")
         ]
         if things and pronouns:
-            if things["kind"] in self.known and any(one.op == "pronoun" for one in pronouns):
+            if things["kind"] in self.known and all(one.op == "pronoun" for one in pronouns):
                 raise Refusal(pronouns[0].at, f"This could refer to more than one {things['kind']}. Say which.")
             self.known[things["kind"]], self.last_step = object(), ""
             step = Node("for_each", node.at, things=things, body=self.step(body))

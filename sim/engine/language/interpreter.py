@@ -161,7 +161,7 @@ def chance(state: Any, design: Any, card: int, count: int) -> int:
 def manage(state: Any, design: Any, operation: int, result: int, a: int, b: int) -> int:
     script, stack, frame = state.script, state.script.stack, state.script.frame
     card, cause = stack[frame + m.CARD], stack[frame + m.CAUSE]
-    if operation == do.ASK and (script.choices > 1 or (ASK_ALWAYS and script.choices == 1)):
+    if operation == do.ASK and (script.choices > 1 or (ASK_ALWAYS and script.choices == 1 and b == m.WHICH_PLAYER)):
         ask(state, a, b, result)
     elif operation == do.ROLL:
         return 1 + chance(state, design, card, a)

@@ -50,7 +50,10 @@ class Vocabulary:
         ask_always: bool = False,
         two_players: bool = False,
     ) -> None:
-        """With `two_players`, "an opponent" and "they" can only be one player, and nobody is asked which."""
+        """With `two_players`, "an opponent" and "they" can only be one player, and nobody is asked which.
+
+        With `ask_always`, a player is chosen even where there is only one to choose.
+        """
         quantities = [word for word in words if isinstance(word, Quantity)]
         implied = [Unit(one.name, one.noun) for one in quantities if one.change] + [
             verb for one in quantities for verb in verbs_for(one)

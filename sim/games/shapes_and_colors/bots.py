@@ -117,7 +117,7 @@ def is_appraised_before_a_roll(design: Design, card: int) -> bool:
 
 @apart
 def choose_by_trying(state: State, design: Design, bot: Appraiser) -> int:
-    """In a deck with cards that no columns can express. With NO_ACTION, the usual appraisal gives the choice to beat."""
+    """For a deck with cards that no columns can express. With NO_ACTION, the appraisal gives the choice to beat."""
     if state.script.question:
         return NO_ACTION if can_appraise(state, design) else try_the_answers(state, design, bot)
     if state.playable[state.seat] & IN_WORDS:

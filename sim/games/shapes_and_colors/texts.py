@@ -47,7 +47,7 @@ def text_problems(card: Row, reading: Reading) -> Iterator[str]:
     if not card["secret"]:
         yield 'There are no dice to change when an open card is drawn. Make it secret, or write "Take an extra roll".'
     elif reading.answers or reading.lasts or reading.remarks or any(step["who"].op != "you" for step in steps):
-        yield 'Dice can be changed only after a roll. Start with "Play after you roll" or "Play after any player rolls".'
+        yield 'Dice can be changed only after a roll. Start with "Play after you roll" or "Play after anyone rolls".'
 
 
 def describe_text(card: Row, read_back: str) -> str:

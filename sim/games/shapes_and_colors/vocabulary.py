@@ -32,6 +32,7 @@ _FRAGMENTS = {
     "reroll": "(reroll|re roll|rethrow)",
     "steal": "(take|steal|pinch|grab|swipe|snatch)",
     "blindly": "[at random|[,] without looking]",
+    "any_face": "(any (face|side) [you (like|want)]|(a|the|any) (face|side) of your <choice>)",
     "places": "(place|position|spot|space|tile)",
 }
 
@@ -121,7 +122,7 @@ REROLL_ONE = Verb(["reroll~ {die}", "<reroll> {die}", "<roll> {die} again"], eff
 TURN_A_DIE = Verb(
     [
         "turn~ one die to any face",
-        "(turn|set|change) (one|a|either|any|one of the|one of your) (die|dice) to (any (face|side)|(a|the|any) (face|side) of your <choice>|any (face|side) you (like|want))",
+        "(turn|set|change) (one|a|either|any|one of the|one of your) (die|dice) to <any_face>",
     ],
     effects.turn_a_die,
     can=effects.can_turn_a_die,
@@ -168,7 +169,8 @@ OWN_TURN = Remark(
     "own turn",
     [
         "play this only on your own turn",
-        "<play> [<this>] [only] ((on|during|at the <start> of) your [own] <turn>|before (you <roll>|rolling|your <roll>))",
+        "<play> [<this>] [only] (on|during|at the <start> of) your [own] <turn>",
+        "<play> [<this>] [only] before (you <roll>|rolling|your <roll>)",
     ],
 )
 ANY_ROLL = Remark(

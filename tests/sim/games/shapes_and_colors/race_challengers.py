@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from tabletune.analysis import load_study
-from tabletune.sim import Bot, list_actions, param
+from tabletune.sim import Bot, bot_pick, choose_at_random, list_actions, param
 from tabletune.sim.engine.simulator import Player, Simulator
 from tabletune.sim.games.shapes_and_colors import GAME
 from tabletune.sim.games.shapes_and_colors import state as codes
@@ -11,7 +11,7 @@ from tabletune.sim.games.shapes_and_colors.appraisal import Appraiser
 from tabletune.sim.games.shapes_and_colors.bots import heuristic
 from tabletune.sim.language import current_event
 
-HOLD, HOLD_FOR_OWN_ROLL, SHIELD_ONLY_AGAINST, ALWAYS_BUMP, HANG_BACK = range(5)
+HOLD, HOLD_FOR_OWN_ROLL, SHIELD_ONLY_AGAINST, ALWAYS_BUMP, HANG_BACK, RANDOM_WITH_WORDS = range(6)
 
 
 class Habit(Appraiser):
@@ -52,8 +52,21 @@ def bumping(state, design, usual):
     return usual
 
 
+def at_random_with_words(state, design, bot, usual):
+    """Whatever the default bot would try out for a card, this one picks by chance. It moves as that one does."""
+    count, bot._shortlisted = bot._shortlisted, 0
+    if count == 0 or state.question == codes.WHERE_TO:
+        return usual
+    if state.script.question:
+        return choose_at_random(state, design, bot)
+    pick = bot_pick(bot, count + 1)
+    return usual if pick == count else state._shortlist[pick]
+
+
 def challenge(state, design, bot):
     usual = heuristic(state, design, bot)
+    if bot.habit == RANDOM_WITH_WORDS:
+        return at_random_with_words(state, design, bot, usual)
     if bot.habit <= HOLD_FOR_OWN_ROLL and state.question == codes.PLAY_A_SECRET:
         return holding(state, bot, usual)
     if bot.habit == SHIELD_ONLY_AGAINST and state.question == codes.SHIELD_THE_CARD:

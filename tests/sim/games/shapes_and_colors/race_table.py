@@ -1,6 +1,7 @@
 """A game of Shapes and Colors with forced dice and draws. No other test reaches into the game's internals.
 
-Seats count from 1. An answer is a tile's number, "stay", "pass", "play <card>", "aim <seat>" or "turn <face>".
+Seats count from 1. An answer is a tile's number, "stay", "pass", "play <card>", "aim <seat>" or "turn <face>",
+or any other option of a card as `tabletune play` words it.
 """
 
 from collections import deque
@@ -14,7 +15,7 @@ from tabletune.sim import Bot, list_actions
 from tabletune.sim.engine.rules import chance, piles
 from tabletune.sim.engine.simulator import Player, Simulator
 from tabletune.sim.engine.stepper import Stepper
-from tabletune.sim.games.shapes_and_colors import cards, glance, hands, track
+from tabletune.sim.games.shapes_and_colors import cards, glance, hands, track, view
 from tabletune.sim.games.shapes_and_colors import state as codes
 
 #            red  orange  yellow  green  blue  purple
@@ -32,7 +33,8 @@ IDLE_ROLL = "red star"
 class Table:
     """Seat 1 is about to play. `deck` maps a card's name to its cells, and `draws` lists the top of the pile."""
 
-    def __init__(self, folder, at=(GO, GO), rolls=(), deck=None, draws=(), hands=None, **rules):
+    def __init__(self, folder, at=(GO, GO), rolls=(), deck=None, draws=(), hands=None, luck=0.0, **rules):
+        self._luck = luck
         self._names = list(deck or {})
         settings = {"players": len(at), "board.file": str(folder / "board.csv"), "rules.cards": bool(deck)}
         write_sheet(folder / "board.csv", [("color", "shape"), *BOARD])
@@ -68,14 +70,17 @@ class Table:
         def draw(state, pile):
             return table._next_card(state, pile)
 
-        return {chance.roll: roll, chance.pick: pick, piles.draw: draw}
+        def luck(state, source, key, occasion):
+            return table._luck
+
+        return {chance.luck: luck, chance.roll: roll, chance.pick: pick, piles.draw: draw}
 
     def _next_roll(self):
         color, shape = (self._rolls.popleft() if self._rolls else IDLE_ROLL).split()
         return COLORS.index(color) * len(SHAPES) + SHAPES.index(shape)
 
     def _pick(self, state, stream, count):
-        return chance.pick(state, stream, count) if stream >= cards.STEALS else self._next_roll()
+        return chance.pick(state, stream, count) if stream >= cards.STEALS else self._next_roll() % count
 
     def _next_card(self, state, pile):
         return self._take(self._draws.popleft()) if self._draws else piles.draw(state, pile)
@@ -98,7 +103,15 @@ class Table:
         named |= {codes.PLAY + row: f"play {name}" for row, name in enumerate(self._names)}
         named |= {codes.AIM_AT + seat: f"aim {seat + 1}" for seat in range(self._state.players)}
         named |= {codes.TURN_DIE + face: f"turn {name}" for face, name in enumerate(COLORS + SHAPES)}
+        named |= {codes.CHOOSE + option: self._described(codes.CHOOSE + option) for option in self._options()}
         return {named[action]: action for action in self._stepper.legal()}
+
+    def _options(self):
+        asked = self._state.question == codes.A_CARDS_CHOICE
+        return self._state.script.options[: self._state.script.choices].tolist() if asked else []
+
+    def _described(self, action):
+        return view.describe(self._state, self._stepper.design, {"cards": self._names}, action)
 
     def do(self, *answers):
         for answer in answers:
