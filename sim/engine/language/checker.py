@@ -123,10 +123,12 @@ class Checker(References):
             who = self.thing(subject, AS_SUBJECT)
         if who in (YOU, OPPONENT):
             return read(who)
+        hides_another = who.op != "that" and "player" in self.known
         if who.op != "that":
             self.mention([who], who)
             self.known["player"] = object()
-        body = read(Node("pinned", subject.at, kind="player", token=self.known["player"]))
+        with self.where(hiding=self.known["player"] if hides_another else self.hiding):
+            body = read(Node("pinned", subject.at, kind="player", token=self.known["player"]))
         if who.op == "each":
             self.known["player"], self.last_step = UNCLEAR, ""
             return Node("for_each", subject.at, things=who["things"], body=body)

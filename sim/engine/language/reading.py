@@ -115,7 +115,9 @@ def parsed(vocabulary: "Vocabulary", tokens: Sequence[Token], start: str = "sent
             raise _NotParsed(tokens[-1], "The sentence ends before it is complete.")
         known = tokens[index].word in vocabulary.grammar.words
         raise _NotParsed(tokens[index], "This word is not understood here." if known else "This word is not known.")
-    return [tree.rebuilt(placed) for tree in trees]
+    # A designer's own word wins over one of the game's.
+    own = [sum(node.op == "macro" for node in tree.walk()) if vocabulary.definitions else 0 for tree in trees]
+    return [tree.rebuilt(placed) for tree, words in zip(trees, own, strict=True) if words == max(own)]
 
 
 def _with_names(vocabulary: "Vocabulary", tokens: Sequence[Token]) -> list[Token]:
@@ -150,9 +152,7 @@ class _Reader:
         """The one parse of a sentence that makes sense after those before it."""
         meanings: dict[Node, Node] = {}
         refusals = []
-        trees = parsed(self.vocabulary, tokens)
-        # A designer's own word wins over one of the game's.
-        for tree in [tree for tree in trees if any(node.op == "macro" for node in tree.walk())] or trees:
+        for tree in parsed(self.vocabulary, tokens):
             try:
                 meanings.setdefault(self.program(tree), tree)
             except Refusal as refusal:

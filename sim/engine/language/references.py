@@ -53,6 +53,7 @@ class References:
         self.subject = YOU  # of the verb being read
         self.chooser: Node | None = None  # who makes its choices; in a test or an event there are none
         self.speaker: Node = YOU  # whom "you" stands for: somebody else, when they do what a designer's word says
+        self.hiding: object = None  # the token of a sentence's subject, if another player was named before it
         self.last_step = ""  # "verb" or "may", if "if you do" can ask about it
 
     @contextmanager
@@ -93,6 +94,8 @@ class References:
             case "pronoun" if kind == "player" and self.subject != YOU and role != AS_OBJECT:
                 return SUBJECT
             case "pronoun" | "that":
+                if self.hiding is self.known.get(kind, False) and (node.op == "that" or role == AS_OBJECT):
+                    raise Refusal(at, 'This could refer to more than one player. Say which, as in "the chosen player".')
                 return self.that(kind, at)
             case "the_chosen":
                 if kind == "player" and self.vocabulary.two_players and kind not in self.chosen:

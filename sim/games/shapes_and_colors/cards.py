@@ -78,7 +78,7 @@ def begin(state: State, design: Design, who: int, card: int) -> None:
 
 
 def take_effect(state: State, design: Design, who: int, card: int) -> None:
-    note(state, "effect", who, card)
+    note(state, "effect", card, who)
 
 
 @inline

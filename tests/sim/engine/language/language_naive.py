@@ -328,7 +328,7 @@ class Scene:
             return [space for space in self.everything(node["things"]) if space > start]
         if node.op in ("up_to", "die"):
             return list(range(self.value(node["most"]) + 1) if node["most"] else range(1, node["sides"] + 1))
-        return self.everything(node["things"]) if node["things"] else [self.value(node)]
+        return self.everything(node["things"]) if node["things"] and node["kind"] else [self.value(node)]
 
     def pick(self, node, options):
         if node.op in ("chosen", "up_to"):

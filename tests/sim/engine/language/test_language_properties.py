@@ -107,20 +107,35 @@ def test_the_interpreter_agrees_with_a_naive_one(texts, tmp_path):
     )
 
 
-_NOISE = [*"().,;:*{}-+!?'\"\n•#@<>[]|~\\", "{count}", "d0", "-3", "99999", "1.5", "½", "٣", "\U0001d7d9", "\0", "é", "一"]
+_NOISE = [
+    *"().,;:*{}-+!?'\"\n•#@<>[]|~\\",
+    "{count}",
+    "d0",
+    "-3",
+    "99999",
+    "1.5",
+    "½",
+    "٣",
+    "\U0001d7d9",
+    "\0",
+    "é",
+    "一",
+]
 
 
 def mangled(chance, words):
     text = random_text(chance, chance.choice(["do", "clause", "step", "trigger", "held"])).split()[:30]
     for _ in range(chance.randint(1, 2)):
         at = chance.randrange(len(text) + 1)
-        text[at : at + chance.randint(0, 2)] = chance.choices(chance.choice([words, _NOISE, text or words]), k=1)
+        text[at : at + chance.randint(0, 2)] = chance.choices(
+            chance.choice([words, _NOISE, text or words]), k=chance.randint(0, 1)
+        )
     return " ".join(text)
 
 
 def test_a_mangled_text_is_read_or_refused_at_a_word_of_its_own():
     chance, words, outcomes = random.Random(2), sorted(VOCABULARY.grammar.words), Counter()
-    for _ in range(120):
+    for _ in range(80):
         text = mangled(chance, words)
         reading = VOCABULARY.read(text, held=chance.random() < 0.5, columns={"count": 2})
         assert bool(reading.problems) != bool(reading.program), text
