@@ -3,16 +3,18 @@
 from ... import Game
 from . import picture, rules, view, wording
 from .bots import BOTS
-from .grid import EXIT_NAMES, SIDE, SPACE_NAMES
+from .bots.judging import judge
+from .grid import EXIT_NAMES, LINE_NAMES, SIDE, SPACE_NAMES
 from .keys import redeal
-from .parameters import Design, more_keys
+from .parameters import more_keys
 from .prepare import prepare
+from .shop_sheet import DesignWithShop
 from .state import ORDINALS, State
 
 GAME = Game(
     title="The Stacking Maze",
     state=State,
-    design=Design,
+    design=DesignWithShop,
     more_keys=more_keys,
     prepare=prepare,
     setup=rules.setup,
@@ -22,12 +24,13 @@ GAME = Game(
     redeal=redeal,
     invariant=rules.invariant,
     bots=BOTS,
+    judge=judge,
     search={"playouts": 100, "depth": 12},
     max_rounds=150,
     games=100_000,
     events=wording.EVENTS,
     phrases=wording.PHRASES,
-    labels={"spaces": SPACE_NAMES, "exits": EXIT_NAMES, "keys": ORDINALS},
+    labels={"spaces": SPACE_NAMES, "exits": EXIT_NAMES, "keys": ORDINALS, "lines": LINE_NAMES},
     grids={"spaces": (SIDE, SIDE)},
     show=view.show,
     picture=picture.picture,

@@ -20,6 +20,9 @@ ROW_7 = ROW_1 << SPACES - SIDE
 COLUMN_A = sum(1 << SIDE * row for row in range(SIDE))
 COLUMN_G = COLUMN_A << SIDE - 1
 CORNERS = (ROW_1 | ROW_7) & (COLUMN_A | COLUMN_G)
+# The rows, and then the columns.
+LINES = tuple(ROW_1 << SIDE * row for row in range(SIDE)) + tuple(COLUMN_A << column for column in range(SIDE))
+LINE_NAMES = (*(f"row {row}" for row in range(1, SIDE + 1)), *(f"column {column}" for column in "ABCDEFG"))
 # As on a chessboard, every step changes color.
 DARK = sum(1 << space for space in range(0, SPACES, 2))
 PROTECTED = 1 << CENTRE | 1 << TOP | 1 << BOTTOM

@@ -7,6 +7,8 @@ from .grid import EXIT_NAMES, LEVELS, SHAPES, turnings
 
 EFFECTS = ("piece", "move", "jump", "rotate", "devolve", "slot", "inheritance", "reserve", "coins", "steal_coins")
 PIECE, MOVE, JUMP, ROTATE, DEVOLVE, SLOT, INHERITANCE, RESERVE, COINS, STEAL_COINS = range(len(EFFECTS))
+# What stands for the effect of an item whose text no effect can express, and of one that is played as a blank.
+SCRIPTED, BLANK = len(EFFECTS), len(EFFECTS) + 1
 CATEGORIES = ("pieces", "movement", "abilities")
 PIECES, MOVEMENT, ABILITIES = range(len(CATEGORIES))
 MAX_PRICE = 20
@@ -30,6 +32,7 @@ class Items(Sheet):
     effect: Ints = column("What the item does", required=True, choices=EFFECTS)
     amount: Ints = column("A piece's level, or steps, slots or coins", blank=1, low=0, high=MAX_AMOUNT)
     shape: Text = column("A piece's shape: blank for any, straight, corner, tee, cross, or exits such as NE")
+    category: Ints = column("For an item in words: its category, by default abilities", choices=CATEGORIES)
 
 
 def category_of(effect: str) -> int:
@@ -51,9 +54,13 @@ def item_problems(item: Row) -> Iterator[str]:
         yield f"amount is {amount}, but a piece's level must be from 1 to {LEVELS}."
     elif amount < 1:
         yield f"amount is {amount}, but for {effect} it must be 1 or more."
-    if effect != "piece" and item["price_per_exit"]:
+    yield from shape_problems(item, effect == "piece")
+
+
+def shape_problems(item: Row, is_a_piece: bool) -> Iterator[str]:
+    if not is_a_piece and item["price_per_exit"]:
         yield f"price_per_exit is {item['price_per_exit']}, but only a piece has exits."
-    if effect != "piece" and item["shape"]:
+    if not is_a_piece and item["shape"]:
         yield f'shape is "{item["shape"]}", but only a piece has a shape.'
     elif not shapes_named(item["shape"]):
         yield (
@@ -80,7 +87,11 @@ def describe_item(item: Row) -> str:
         "coins": f"gain {some('coin')}",
         "steal_coins": f"take up to {some('coin')} from the opponent",
     }[item["effect"]]
+    return f"{does}; {terms_of_sale(item)}"
+
+
+def terms_of_sale(item: Row) -> str:
     price = str(item["price"]) + (f" to {item['price'] + item['price_spread']}" if item["price_spread"] else "")
     if item["price_per_exit"]:
         price += f", plus {item['price_per_exit']} for each exit beyond two"
-    return f"{does}; costs {price}; weight {item['weight']:g} on the shelf {item['shelf']}"
+    return f"costs {price}; weight {item['weight']:g} on the shelf {item['shelf']}"

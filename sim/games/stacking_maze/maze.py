@@ -2,8 +2,13 @@
 
 from ... import inline
 from .grid import CENTRE, EAST, EVERYWHERE, NORTH, PROTECTED, SIDE, SOUTH, WEST, beside, by_exit, fits, within_steps
+from .modifiers import CANNOT_BUILD, CANNOT_ENTER, LOCKED, barred_spaces, steps_allowed
 from .parameters import ADJACENT_PIECES, Design
 from .state import State
+
+NO_WAY = 100
+# A buried piece is its level and its exits. A space remembers so many of them.
+_PIECE_BITS, DEEPEST = 7, 8
 
 
 @inline
@@ -28,6 +33,20 @@ def lay(state: State, space: int, level: int, exits: int) -> None:
 
 
 @inline
+def cover(state: State, space: int, level: int, exits: int) -> None:
+    """Lay a piece on top of what is there."""
+    buried = state.beneath[space] & (1 << _PIECE_BITS * (DEEPEST - 1)) - 1
+    state.beneath[space] = buried << _PIECE_BITS | state.level[space] << 4 | state.exits[space]
+    lay(state, space, level, exits)
+
+
+def uncover(state: State, space: int) -> None:
+    piece = state.beneath[space] & (1 << _PIECE_BITS) - 1
+    state.beneath[space] >>= _PIECE_BITS
+    lay(state, space, piece >> 4, piece & 15)
+
+
+@inline
 def in_reach_of(state: State, design: Design, space: int) -> int:
     """The spaces near enough to build on from this one. Reach is mutual."""
     if design.placement != ADJACENT_PIECES:
@@ -37,9 +56,10 @@ def in_reach_of(state: State, design: Design, space: int) -> int:
 
 
 @inline
-def within_reach(state: State, design: Design) -> int:
-    """The spaces near enough for the deciding seat to build on, with nobody on them."""
-    return in_reach_of(state, design, state.position[state.seat]) & ~occupied(state)
+def within_reach(state: State, design: Design, seat: int) -> int:
+    """The spaces near enough for a seat to build on, with nobody on them."""
+    barred = occupied(state) | barred_spaces(state, 1 << CANNOT_BUILD | 1 << LOCKED, seat)
+    return in_reach_of(state, design, state.position[seat]) & ~barred
 
 
 @inline
@@ -56,8 +76,8 @@ def connecting(state: State, exits: int) -> int:
 
 
 @inline
-def placeable(state: State, design: Design, level: int, exits: int) -> int:
-    return stackable(state, level) & within_reach(state, design) & connecting(state, exits) & fits(exits)
+def placeable(state: State, design: Design, seat: int, level: int, exits: int) -> int:
+    return stackable(state, level) & within_reach(state, design, seat) & connecting(state, exits) & fits(exits)
 
 
 @inline
@@ -67,13 +87,14 @@ def turnable(state: State) -> int:
 
 @inline
 def alterable(state: State) -> int:
-    """The pieces that Rotate and Devolve can touch."""
-    return turnable(state) & ~occupied(state)
+    """The pieces that an item can turn, change or remove."""
+    return turnable(state) & ~occupied(state) & ~barred_spaces(state, 1 << LOCKED, state.seat)
 
 
 @inline
 def enterable(state: State, design: Design, seat: int) -> int:
-    return ~(design.blocking << state.position[1 - seat]) | 1 << CENTRE
+    unblocked = ~(design.blocking << state.position[1 - seat]) | 1 << CENTRE
+    return unblocked & ~barred_spaces(state, 1 << CANNOT_ENTER, seat)
 
 
 @inline
@@ -108,22 +129,35 @@ def one_step(spaces: int, right: int, down: int) -> int:
 
 
 @inline
-def walk(design: Design, starts: int, steps: int, right: int, down: int, open_spaces: int) -> int:
+def walk(exact: bool, starts: int, steps: int, right: int, down: int, open_spaces: int) -> int:
     """Where a move of so many steps from any of these spaces can lead. One that must use them all may double back."""
     reached = starts
     for _ in range(steps):
         further = linked_to(reached, right, down) & open_spaces
-        reached = further if design.exact_moves else reached | further
+        reached = further if exact else reached | further
     return reached
 
 
 @inline
-def walkable(state: State, design: Design, steps: int) -> int:
-    """Where the deciding seat can end a move of so many steps."""
-    (right, down), start = links(state), 1 << state.position[state.seat]
-    return walk(design, start, steps, right, down, enterable(state, design, state.seat)) & ~start
+def steps_between(start: int, goals: int, right: int, down: int) -> int:
+    reached, before, steps = start, 0, 0
+    while not reached & goals:
+        if reached == before:
+            return NO_WAY
+        reached, before = one_step(reached, right, down), reached
+        steps += 1
+    return steps
 
 
-def jumpable(state: State, design: Design, steps: int) -> int:
-    start = 1 << state.position[state.seat]
-    return within_steps(start, steps) & pieces(state) & enterable(state, design, state.seat) & ~start
+@inline
+def walkable(state: State, design: Design, seat: int, steps: int) -> int:
+    """Where a seat can end a move of so many steps."""
+    (right, down), start = links(state), 1 << state.position[seat]
+    steps = steps_allowed(state, seat, steps)
+    return walk(design.exact_moves, start, steps, right, down, enterable(state, design, seat)) & ~start
+
+
+def jumpable(state: State, design: Design, seat: int, steps: int) -> int:
+    start = 1 << state.position[seat]
+    near = within_steps(start, steps_allowed(state, seat, steps))
+    return near & pieces(state) & enterable(state, design, seat) & ~start

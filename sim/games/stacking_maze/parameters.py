@@ -1,15 +1,17 @@
 """All that a designer can change. What the rulebook leaves open is marked as assumed."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING
 
-from ....configs import SHEETS
-from ... import Floats, GameDesign, Ints, Param, Table, array, key_of, param, sheet
+from ... import Flags, Floats, GameDesign, Ints, Param, Table, array, key_of, param
+from ...language import Programs, programs
 from .grid import LEVELS, SPACES
-from .items import MAX_PRICE, Items, describe_item, item_problems
+from .items import MAX_PRICE, Items
 
 KEYS = 3
 MAX_PLACES = 60
 MAX_SLOTS = 8
+MAX_MARKS = 48
 MAX_HIDINGS = 3602
 FAR_HIDINGS = 384
 
@@ -28,10 +30,8 @@ def _scale(category: str) -> float:
 
 
 class Design(GameDesign):
-    items: Items = sheet(
-        Items, SHEETS / "shop.csv", group="shop", problems=item_problems, describe=describe_item,
-        used="bought", price="price", frequency="weight", assumed=True,
-    )  # fmt: skip
+    if TYPE_CHECKING:
+        items: Items  # see `shop_sheet.py`: the sheet needs the game's words, and they need this class
 
     first_income: int = param(3, "Coins a turn at the start", key="income.start", low=1, high=100)
     income_per_key: int = param(1, "Added to both incomes by each delivery", key="income.per_key", low=0, high=100)
@@ -112,6 +112,12 @@ class Design(GameDesign):
     shapes: Ints = array("items")
     shape: Ints = array("items", 11)
     scaled: Ints = array(3, 4 * MAX_PRICE + 1)  # each category's price, for each price before scaling
+
+    programs: Programs = programs()
+    has_scripted: bool  # whether any item is more than the effect columns can express
+    ignores_walls: Flags = array("items")
+    once_a_game: Flags = array("items")
+    lasts: Ints = array("items")  # the turns, of both players, over which an item's text plays out
 
     # What anyone can tell from the shop's list.
     step_price: float  # coins for a step of walking, typically

@@ -7,9 +7,10 @@ from ... import Labels
 from ...drawing import SEAT_COLORS, Mark, box, disc, label, line, polygon, token
 from .grid import CENTRE, EAST, LEVELS, NORTH, SIDE, SOUTH, SPACES, WEST
 from .items import PIECE
+from .keys import waiting_keys
 from .parameters import Design
 from .state import EMPTY, State
-from .view import keys_in_words, lying_keys, stored_items
+from .view import keys_in_words, lying_keys, purse_in_words, stored_items
 from .wording import counted
 
 # The rulebook's colors for the levels, paled. The level is written on each piece too.
@@ -75,7 +76,7 @@ def _keys_and_players(state: State) -> Iterator[Mark]:
         for space in range(SPACES):
             if lying_keys(state, seat) >> space & 1:
                 y, x = divmod(space, SIDE)
-                yield from _key(x - 0.26, y - 0.3 + 0.6 * seat, seat, bool(state.revealed[seat] >> space & 1))
+                yield from _key(x - 0.26, y - 0.3 + 0.6 * seat, seat, bool(waiting_keys(state, seat) >> space & 1))
     for seat in range(2):
         y, column = divmod(state.position[seat], SIDE)
         across = column + 0.5 * seat - 0.25 if state.position[0] == state.position[1] else column
@@ -95,7 +96,7 @@ def _item(design: Design, labels: Labels, item: int, exits: int, x: float, y: fl
 
 def _player(state: State, design: Design, labels: Labels, seat: int, top: float) -> Iterator[Mark]:
     yield from token(_PANEL + 0.27, top, 0.27, seat)
-    yield label(_PANEL + 0.7, top, f"Seat {seat + 1}: {counted(state.purse[seat], 'coin')}", _TEXT, align="left")
+    yield label(_PANEL + 0.7, top, f"Seat {seat + 1}: {purse_in_words(state, design, seat)}", _TEXT, align="left")
     yield label(_PANEL, top + _LINE, keys_in_words(state, design, seat), _TEXT, align="left")
     for slot, (item, exits) in enumerate(stored_items(state, seat)):
         y = top + _LINE * (2 + slot)

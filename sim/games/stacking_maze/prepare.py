@@ -9,11 +9,15 @@ from functools import cache, lru_cache
 from statistics import median
 from typing import Any
 
-from ... import InputError, Inputs, Row, key_of, name_hash
+from ... import InputError, Inputs, Row, Table, key_of, name_hash
+from ...language import load
 from .grid import LEVELS, SIDE, SPACE_NAMES, fits
 from .hidings import far_hidings, hiding_tables
-from .items import CATEGORIES, EFFECTS, MAX_PRICE, category_of, shapes_named
+from .items import BLANK, CATEGORIES, EFFECTS, JUMP, MAX_PRICE, MOVE, PIECE, SCRIPTED, category_of, shapes_named
 from .parameters import FIXED_PATTERN, MAX_PLACES, USUAL_PLACES
+from .texts import has_a_shape, plain_effect, reading_of, span_of
+from .words.moving import IGNORES_WALLS
+from .words.shopping import ONCE_A_GAME
 
 _ABOVE_AND_BELOW = [(row, column) for row in (-1, 1) for column in (-1, 0, 1)]
 
@@ -41,7 +45,8 @@ def prepare(design: Any, inputs: Inputs) -> None:
     for category, name in enumerate(CATEGORIES):
         design.scaled[category] = _scaled_prices(inputs.values[f"shop.price_scale.{name}"])
     _fill_shelves(design, items, shelves, places)
-    _size_up_shop(design, [item for item in items if item["weight"] and places[key_of(item["shelf"])]])
+    _load_items(design, inputs.tables["items"][0])
+    _size_up_shop(design, [row for row, item in enumerate(items) if item["weight"] and places[key_of(item["shelf"])]])
 
 
 def _misspelt_shelves(shelves: dict[str, list[int]], inputs: Inputs) -> Iterator[str]:
@@ -105,25 +110,50 @@ def _fill_shelves(design: Any, items: Sequence[Row], shelves: dict[str, list[int
             design.shelved[start : start + len(rows)] = rows
             design.share[rows] = [items[row]["weight"] / heaviest for row in rows]
             start += len(rows)
-    for row, item in enumerate(items):
-        shapes = shapes_named(item["shape"]) if item["effect"] == "piece" else (0,)
-        design.category[row], design.shapes[row] = category_of(item["effect"]), len(shapes)
+
+
+def _load_items(design: Any, table: Table) -> None:
+    """Give each row its program, and the effect and amount that say the same, by which bots appraise it."""
+    for row, item in enumerate(table.rows):
+        reading, effect = table.readings.get(row), item["effect"]
+        if reading and (plain := plain_effect(reading, bool(design.exact_moves))):
+            design.items.effect[row], design.items.amount[row] = EFFECTS.index(plain[0]), plain[1]
+        elif reading:
+            design.items.effect[row], design.items.amount[row], design.has_scripted = SCRIPTED, 0, True
+            design.ignores_walls[row] = IGNORES_WALLS.name in reading.remarks
+            design.once_a_game[row] = ONCE_A_GAME.name in reading.remarks
+        elif effect is None:
+            design.items.effect[row], design.items.amount[row] = BLANK, 0
+        design.lasts[row] = span_of(reading) if reading else 1
+        category = item.get("category")
+        design.category[row] = CATEGORIES.index(category) if category else category_of(effect)
+        shapes = shapes_named(item["shape"]) if effect == "piece" or (reading and has_a_shape(reading)) else (0,)
+        design.shapes[row] = len(shapes)
         design.shape[row, : len(shapes)] = shapes
+    # Without a scripted item every use is direct, and reading the columns' sentences would be time wasted.
+    if design.has_scripted:
+        readings = [
+            reading_of(item["effect"], item["amount"]) if item["effect"] else table.readings.get(row)
+            for row, item in enumerate(table.rows)
+        ]
+        load(design.programs, readings, design.items.key)
 
 
-def _size_up_shop(design: Any, sold: Sequence[Row]) -> None:
-    def typical(*effects: str) -> float:
+def _size_up_shop(design: Any, sold: Sequence[int]) -> None:
+    effects, amounts = design.items.effect, design.items.amount
+
+    def typical(*wanted: int) -> float:
         # A median, so that one item's price does not change how bots value all the others.
         prices = [
-            design.scaled[category_of(item["effect"]), item["price"]] / item["amount"]
-            for item in sold
-            if item["effect"] in effects
+            design.scaled[design.category[row], design.items.price[row]] / amounts[row]
+            for row in sold
+            if effects[row] in wanted
         ]
         return max(0.5, float(median(prices or [1])))
 
-    design.step_price = typical("move", "jump")
-    design.dearness = typical("piece") / design.step_price
-    levels = {item["amount"] for item in sold if item["effect"] == "piece"}
+    design.step_price = typical(MOVE, JUMP)
+    design.dearness = typical(PIECE) / design.step_price
+    levels = {int(amounts[row]) for row in sold if effects[row] == PIECE}
     design.cover[:] = [min(levels & {level + 1, level + 2}, default=0) for level in range(LEVELS + 1)]
-    design.longest_move = max((item["amount"] for item in sold if item["effect"] == "move"), default=0)
-    design.effects_sold = sum({1 << EFFECTS.index(item["effect"]) for item in sold})
+    design.longest_move = max((amounts[row] for row in sold if effects[row] == MOVE), default=0)
+    design.effects_sold = sum({1 << int(effects[row]) for row in sold})

@@ -2,6 +2,7 @@
 
 from ... import count_bits, inline, lowest_bit, luck, may_use, note
 from .items import MOVEMENT
+from .modifiers import CANNOT_BUY, is_forbidden
 from .parameters import Design
 from .state import EMPTY, State, round_of
 
@@ -10,14 +11,19 @@ WHICH_ITEM, WHICH_KIND, DECAY, CLOCK = range(4)
 
 
 @inline
-def purse_limit(state: State, design: Design) -> int:
-    return design.cap_multiple * state.income
+def income_of(state: State, design: Design, who: int) -> int:
+    return state.income + state.extra_income[who]
+
+
+@inline
+def purse_limit(state: State, design: Design, seat: int) -> int:
+    return design.cap_multiple * income_of(state, design, seat)
 
 
 @inline
 def receive(state: State, design: Design, seat: int, coins: int) -> int:
     """Put coins in a purse, and return how many did not fit."""
-    lost = max(0, state.purse[seat] + coins - purse_limit(state, design))
+    lost = max(0, state.purse[seat] + coins - purse_limit(state, design, seat))
     state.purse[seat] += coins - lost
     state.coins_held += coins - lost
     state.coins_lost += lost
@@ -37,18 +43,40 @@ def pay(state: State, seat: int, coins: int) -> None:
 
 
 @inline
-def on_sale(state: State, place: int) -> bool:
+def on_sale(state: State, design: Design, place: int) -> bool:
     """Whether the deciding seat could buy what is in a place, if it had the coins."""
     closed = state.vacant | state.reservations[1 - state.seat]
-    return not closed >> place & 1 and may_use(state, state.seat, state.ware[place])
+    is_open = not closed >> place & 1 and may_use(state, state.seat, state.ware[place])
+    if state.script.modifiers and is_open:
+        return not is_forbidden(state, design, CANNOT_BUY, state.seat, state.ware[place])
+    return is_open
 
 
 @inline
-def free_slot(state: State) -> int:
-    for slot in range(state.slots[state.seat]):
-        if state.stored[state.seat, slot] == EMPTY:
+def purchases_left(state: State, design: Design, who: int) -> int:
+    made = state.purchases if who == state.turn else 0
+    return design.purchases_per_turn + state.extra_purchases[who] - made
+
+
+@inline
+def free_slot(state: State, seat: int) -> int:
+    for slot in range(state.slots[seat]):
+        if state.stored[seat, slot] == EMPTY:
             return slot
     return EMPTY
+
+
+@inline
+def store(state: State, seat: int, item: int, exits: int) -> None:
+    slot = free_slot(state, seat)
+    state.stored[seat, slot], state.stored_exits[seat, slot] = item, exits
+    note(state, "store", seat, item, slot + 1)
+
+
+@inline
+def discard(state: State, seat: int, slot: int) -> None:
+    note(state, "discard", seat, state.stored[seat, slot], slot + 1)
+    state.stored[seat, slot] = EMPTY
 
 
 @inline
@@ -66,6 +94,13 @@ def buy(state: State, design: Design, place: int) -> None:
     seat, item, price = state.turn, state.ware[place], state.price[place]
     state.forced_purchases += int(must_buy(state, design))
     state.purchases += 1
+    note(state, "buy", seat, item, place + 1, price)
+    sell(state, seat, place, price)
+
+
+@inline
+def sell(state: State, seat: int, place: int, price: int) -> None:
+    item = state.ware[place]
     pay(state, seat, price)
     state.vacant |= 1 << place
     state.reservations[seat] &= ~(1 << place)
@@ -73,7 +108,6 @@ def buy(state: State, design: Design, place: int) -> None:
     state.bought[item] += 1
     state.price_paid[item] += price
     state.rounds_on_shelf[item] += round_of(state.turns) - state.on_sale_since[place]
-    note(state, "buy", seat, item, place + 1, price)
 
 
 @inline
@@ -81,23 +115,23 @@ def lower_price(state: State, place: int, coins: int) -> None:
     state.price[place] = max(state.price[place] - coins, min(state.price[place], 1))
 
 
-def reservable(state: State, design: Design, gone: int) -> int:
-    """The places that the deciding seat could reserve, a bit for each, once those in `gone` are bought."""
-    held, categories, places = state.reservations[state.seat] & ~gone, 0, 0
+def reservable(state: State, design: Design, seat: int, gone: int) -> int:
+    """The places that a seat could reserve, a bit for each, once those in `gone` are bought."""
+    held, categories, places = state.reservations[seat] & ~gone, 0, 0
     while held:
         categories |= 1 << design.category[state.ware[lowest_bit(held)]]
         held &= held - 1
     for place in range(design.places):
         if not state.vacant >> place & 1 and not categories >> design.category[state.ware[place]] & 1:
             places |= 1 << place
-    return places & ~state.reservations[1 - state.seat] & ~gone
+    return places & ~state.reservations[1 - seat] & ~gone
 
 
-def reserve(state: State, design: Design, place: int) -> None:
-    state.reservations[state.turn] |= 1 << place
+def reserve(state: State, design: Design, who: int, place: int) -> None:
+    state.reservations[who] |= 1 << place
     state.reserved_for[place] = design.reserve_turns
     lower_price(state, place, 1)
-    note(state, "reserve", state.turn, state.ware[place], place + 1, state.price[place])
+    note(state, "reserve", who, state.ware[place], place + 1, state.price[place])
 
 
 @inline

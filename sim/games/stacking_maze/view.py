@@ -6,12 +6,32 @@ from itertools import zip_longest
 from ... import NOBODY, Labels, Secret
 from .grid import EAST, EXIT_NAMES, SIDE, SOUTH, SPACE_NAMES, SPACES, WEST
 from .items import DEVOLVE, JUMP, MOVE, PIECE, RESERVE, ROTATE
+from .keys import waiting_keys
 from .parameters import Design
-from .shop import must_buy
-from .state import BUY_TO_STORE, DISCARD, EMPTY, END, HIDE, USE, State, detail_of, source_of, target_of, unlaid, verb_of
+from .questions import answer_in_words, news_for
+from .shop import income_of, must_buy
+from .state import (
+    ANSWER,
+    BUY_TO_STORE,
+    DISCARD,
+    EMPTY,
+    END,
+    HIDE,
+    USE,
+    State,
+    detail_of,
+    option_of,
+    source_of,
+    target_of,
+    unlaid,
+    verb_of,
+)
 from .wording import counted
 
-SECRETS = {"hide": Secret("{seat:seat} hides your keys", seen_by=["seat"])}
+SECRETS = {
+    "hide": Secret("{seat:seat} hides your keys", seen_by=["seat"]),
+    "mark": Secret("{seat:seat} secretly marks a space", seen_by=["seat"]),
+}
 
 # By exits, as bits for N, E, S and W.
 _PIECES = "···└·│┌├·┘─┴┐┤┬┼"
@@ -24,12 +44,12 @@ _CELL = 5
 
 
 def lying_keys(state: State, seat: int) -> int:
-    return state.keys[seat] & ~state.taken[seat]
+    return state.keys[seat] & ~state.taken[seat] | state.dropped[seat]
 
 
 def _keys_seen(state: State, seat: int, viewer: int) -> int:
     """A seat sees its own keys once they are found. It hid the other's, and NOBODY sees them all."""
-    return lying_keys(state, seat) & state.revealed[seat] if seat == viewer else lying_keys(state, seat)
+    return waiting_keys(state, seat) if seat == viewer else lying_keys(state, seat)
 
 
 def _cell(state: State, space: int, viewer: int) -> tuple[str, str]:
@@ -38,7 +58,7 @@ def _cell(state: State, space: int, viewer: int) -> tuple[str, str]:
     west, east = ("─" if exits >> way & 1 else " " for way in (WEST, EAST))
     here = [mark if state.position[seat] == space else " " for seat, mark in enumerate("@&")]
     keys = [
-        (mark.upper() if state.revealed[seat] >> space & 1 else mark)
+        (mark.upper() if waiting_keys(state, seat) >> space & 1 else mark)
         if _keys_seen(state, seat, viewer) >> space & 1
         else " "
         for seat, mark in enumerate("ab")
@@ -68,6 +88,11 @@ def keys_in_words(state: State, design: Design, seat: int) -> str:
     return home if state.carrying[seat] == EMPTY else f"{home}, 1 in hand"
 
 
+def purse_in_words(state: State, design: Design, seat: int) -> str:
+    purse = counted(state.purse[seat], "coin")
+    return f"{purse} (income {income_of(state, design, seat)})" if state.extra_income[seat] else purse
+
+
 def _beside(state: State, design: Design, labels: Labels) -> Iterator[str]:
     yield f"Income: {counted(state.income, 'coin')} a turn"
     for seat in range(2):
@@ -75,7 +100,7 @@ def _beside(state: State, design: Design, labels: Labels) -> Iterator[str]:
             "[empty slot]" if item == EMPTY else f"[{_item(labels, item, exits)}]"
             for item, exits in stored_items(state, seat)
         ]
-        purse = counted(state.purse[seat], "coin")
+        purse = purse_in_words(state, design, seat)
         yield f"Seat {seat + 1}: {purse}, {keys_in_words(state, design, seat)} {' '.join(slots)}"
     shelves: dict[int, list[str]] = {}
     for place in range(design.places):
@@ -113,7 +138,8 @@ def seat_view(state: State, design: Design, labels: Labels, seat: int) -> str:
     lines.append(f"You are {'@&'[seat]} on {SPACE_NAMES[state.position[seat]]}.")
     if state.searched[seat]:
         lines.append(f"You have searched {' '.join(_spaces(state.searched[seat]))}.")
-    if state.seat == seat and not state.over and must_buy(state, design):
+    lines += news_for(state, design, labels, seat)
+    if state.seat == seat and not state.over and not state.script.question and must_buy(state, design):
         lines.append("You must buy in this turn, if you can.")
     return "\n".join(lines)
 
@@ -122,6 +148,8 @@ def describe(state: State, design: Design, labels: Labels, action: int) -> tuple
     seat, verb, source = state.seat, verb_of(action), source_of(action)
     if verb == END:
         return ("end your turn",)
+    if verb == ANSWER:
+        return (answer_in_words(state, design, labels, option_of(action)),)
     if verb == HIDE:
         first, second, third = _spaces(design.hiding[detail_of(action)])
         return "hide on", f"{first},", second, f"and {third}"

@@ -3,8 +3,9 @@
 from .... import apart, count_bits, inline, lowest_bit
 from ..effects import may_inherit, ways_to_lay
 from ..grid import DARK, EAST, NORTH, SIDE, SOUTH, WEST, fits, turned
-from ..items import COINS, DEVOLVE, INHERITANCE, JUMP, MOVE, PIECE, ROTATE, SLOT, STEAL_COINS
+from ..items import COINS, DEVOLVE, INHERITANCE, JUMP, MOVE, PIECE, ROTATE, SCRIPTED, SLOT, STEAL_COINS
 from ..maze import alterable, jumpable, links, placeable
+from ..modifiers import CANNOT_USE, is_forbidden, steps_allowed
 from ..parameters import ONCE_PER_GAME, Design
 from ..shop import purse_limit
 from ..state import EMPTY, NO_TARGET, State, laid
@@ -18,6 +19,8 @@ ALL_EXITS = 15
 _HOME_STRAIGHT = 4
 # Few walks are longer, so a longer move is seldom worth more in store.
 _USUAL_WALK = 4
+# Steps that it is worth to hold an item that is judged by trying it, and one that answers the opponent.
+_KEEPING, _KEEPING_AN_ANSWER = 0.3, 1.5
 
 
 @inline
@@ -26,7 +29,10 @@ def appraise(state: State, design: Design, bot: Planner, item: int, exits: int, 
     effect, amount = design.items.effect[item], design.items.amount[item]
     if effect == PIECE:
         return best_placing(state, design, bot, amount, exits)
+    if is_forbidden(state, design, CANNOT_USE, state.seat, item):
+        return 0.0, NO_TARGET
     if effect == MOVE:
+        amount = steps_allowed(state, state.seat, amount)
         return best_exact_walk(bot, amount) if design.exact_moves else best_walk(bot, min(amount, bot.rings))
     return appraise_ability(state, design, bot, effect, amount, price)
 
@@ -99,7 +105,9 @@ def best_placing(state: State, design: Design, bot: Planner, level: int, exits: 
     if not bot.levels_wanted >> level & 1:
         return best, target
     for _ in range(ways_to_lay(design, exits)):
-        worth, where = change_worth(state, design, bot, placeable(state, design, level, exits), exits, level)
+        worth, where = change_worth(
+            state, design, bot, placeable(state, design, state.seat, level, exits), exits, level
+        )
         if worth > best:
             best, target = worth, where
         exits = turned(exits)
@@ -154,11 +162,11 @@ def appraise_ability(
     if effect == DEVOLVE:
         return best_devolving(state, bot)
     if effect == JUMP:
-        return best_end(bot, jumpable(state, design, amount) & ~bot.shunned)
-    room = purse_limit(state, design) - state.purse[seat] + price
+        return best_end(bot, jumpable(state, design, state.seat, amount) & ~bot.shunned)
+    room = purse_limit(state, design, state.seat) - state.purse[seat] + price
     if effect == SLOT and state.slots[seat] < design.most_slots:
         return bot.room * keys_to_fetch(state, design) / max(state.slots[seat], 1), 0
-    if effect == INHERITANCE and may_inherit(state, design) and not is_nearly_home(state, design, bot):
+    if effect == INHERITANCE and may_inherit(state, design, seat) and not is_nearly_home(state, design, bot):
         coins = bot.investing * max(0, min(2 * state.income, room - state.income))
         # If there is only one, it would bring more once income has risen.
         if design.inheritance_limit == ONCE_PER_GAME:
@@ -182,3 +190,11 @@ def worth_later(design: Design, bot: Planner, item: int, exits: int) -> float:
     if effect <= JUMP:
         return bot.storing * min(amount, _USUAL_WALK)
     return bot.storing * bot.fix[1] / 2 if effect == ROTATE else 0.0
+
+
+@inline
+def worth_held(design: Design, bot: Planner, item: int, exits: int) -> float:
+    """Of an item in a slot. One that is judged by trying is never bought for this worth alone."""
+    if design.items.effect[item] != SCRIPTED:
+        return worth_later(design, bot, item, exits)
+    return _KEEPING_AN_ANSWER if design.programs.answers[item] else _KEEPING

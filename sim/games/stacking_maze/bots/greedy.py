@@ -1,14 +1,15 @@
 """`greedy`: whatever brings it nearer to its goal right now, as the crow flies. It plans no route."""
 
-from .... import bot_luck, inline, list_actions
-from ..grid import EVERYWHERE, SIDE, beside
+from .... import apart, bot_luck, inline, list_actions
+from ..grid import EVERYWHERE, SIDE, beside, within_steps
 from ..items import JUMP, MOVE, PIECE, ROTATE
 from ..maze import one_step, ways_if
 from ..parameters import Design
 from ..shop import must_buy
 from ..state import BUY_TO_USE, END, USE, State, source_of, target_of, unlaid, verb_of
-from .habits import cheapest_way_out, choose_hiding, coin_worth, errand, liking, slip_up, take_stock
-from .minds import Player
+from .habits import any_of, cheapest_way_out, choose_hiding, coin_worth, errand, liking, slip_up, take_stock
+from .minds import Planner, Player
+from .trying import spaces_offered, try_answers, try_items
 
 # It looks this many steps along the maze from where it stands.
 _SIGHT = 5
@@ -16,9 +17,26 @@ _SIGHT = 5
 _BUILDING = 3.0
 
 
-def greedy(state: State, design: Design, bot: Player) -> int:
+def greedy(state: State, design: Design, bot: Planner) -> int:
+    """Its mind is a Player's. The rest of a Planner's is blank, and serves it for judging tries."""
     if state.hidings_made < 2:
         return choose_hiding(state, design, bot)
+    if state.script.question:
+        return answer(state, design, bot)
+    action = best_now(state, design, bot)
+    return try_items(state, design, bot, action) if design.has_scripted else action
+
+
+@apart
+def answer(state: State, design: Design, bot: Planner) -> int:
+    here, spaces = 1 << state.position[state.seat], spaces_offered(state)
+    goals = nearest_goals(state, here)
+    nearest = spaces & within_steps(goals, gap(spaces, goals)) or spaces
+    return try_answers(state, design, bot, any_of(bot, nearest) if spaces else 0, beside(here))
+
+
+@inline
+def best_now(state: State, design: Design, bot: Player) -> int:
     here = 1 << state.position[state.seat]
     goals = nearest_goals(state, here)
     if bot.turn_seen != state.turns:

@@ -2,6 +2,7 @@
 
 from .... import bot_luck, bot_pick, choose_at_random, count_bits, inline, list_actions, lowest_bit, scramble
 from ..grid import CENTRE, COLUMN_A, COLUMN_G, ROW_1, ROW_7
+from ..items import JUMP, MOVE
 from ..keys import waiting_keys
 from ..parameters import FAR_HIDINGS, Design
 from ..shop import purse_limit
@@ -11,6 +12,12 @@ from .minds import AT_RANDOM, FAR, Player
 # To hide on the edges, a bot takes the best of a few hidings.
 HIDINGS_TRIED = 8
 _BORDER = ROW_1 | ROW_7 | COLUMN_A | COLUMN_G
+
+
+@inline
+def is_a_move(design: Design, item: int) -> bool:
+    """One that bots can appraise. Its category is the designer's to choose."""
+    return MOVE <= design.items.effect[item] <= JUMP
 
 
 @inline
@@ -55,7 +62,7 @@ def coin_worth(state: State, design: Design, bot: Player) -> float:
     purse = state.purse[state.seat]
     worth = bot.thrift * state.income / (design.step_price * state.income + bot.ease * purse * (1 + bot.stuck / 4))
     # Coins that next turn's income would push out of the purse are nearly free.
-    return worth / 4 if purse + state.income > purse_limit(state, design) else worth
+    return worth / 4 if purse + state.income > purse_limit(state, design, state.seat) else worth
 
 
 @inline

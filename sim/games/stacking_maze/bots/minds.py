@@ -6,6 +6,7 @@ from ..parameters import FAR_HIDINGS, MAX_PLACES, MAX_SLOTS
 from ..state import EMPTY
 
 AT_RANDOM, FAR, EDGES = range(3)
+BY_TRYING, ANSWERS_AT_RANDOM, AT_RANDOM_ALWAYS = range(3)
 
 HORIZON = 96  # a route that costs more than this is as good as none
 DEAREST_FIX = 14
@@ -21,6 +22,14 @@ class Player(Mind):
     thrift: float = param(0.35, "What a coin is worth while the purse is empty, against a step", low=0, high=10)
     ease: float = param(0.35, "How much each turn's income in the purse cheapens coins", low=0, high=10)
     slip: float = param(0.0, "Chance of a random action", low=0, high=1)
+    new_items: int = param(
+        "tried",
+        "For items that the effect columns cannot express. tried: it tries them, and the answers to their questions; "
+        "random_answers: it answers at random; random: it also buys and uses them at random",
+        choices=("tried", "random_answers", "random"),
+    )
+    prudence: float = param(0.7, "In a try, what a coin is worth against the steps that it would buy", low=0, high=10)
+    envy: float = param(0.6, "In a try, what the opponent's loss is worth against its own gain", low=0, high=10)
 
     leaning: int  # drawn once a game, to settle ties
     turn_seen: int
@@ -28,6 +37,7 @@ class Player(Mind):
     news: int  # changes whenever it learns of its keys or moves one
     lowest: int  # the nearest that it has come to its goal since then
     slips: float
+    tried_in: int  # the last turn in which it had items tried
 
 
 class Planner(Player):
@@ -57,6 +67,7 @@ class Planner(Player):
     ruled_out: Ints = array(SPACES)  # of those that use each space, while no key is found
     far_ruled_out: Ints = array(FAR_HIDINGS // BATCH)
     weighed_for: int = EMPTY  # what it had searched by then
+    clues_weighed: int
     odds: Floats = array(SPACES + 2 * SIDE)  # with a blank row above and below
     prospect: Floats = array(SPACES)
     corner_worth: Floats = array(16)  # of holding a low piece with these exits
@@ -112,6 +123,12 @@ class Planner(Player):
     right: Ints = array(2)  # the maze before that, and after
     down: Ints = array(2)
     pieces: Ints = array(2)
+
+    # For judging tries: what it knew before them, and the cost to each space from D4 and from a player.
+    belief: Floats = array(SPACES)
+    found_before: int
+    coin_in_tries: float
+    way: Ints = array(2, SPACES)
 
     # The opponent, as of `watched`.
     watched: int = EMPTY

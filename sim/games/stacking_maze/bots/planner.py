@@ -1,12 +1,12 @@
 """`planner`: the action with the best gain toward its goal, less what the coins are worth."""
 
-from .... import bot_luck, inline, lowest_bit
+from .... import apart, bot_luck, inline, lowest_bit
 from ..effects import open_to_reserve
 from ..grid import CORNERS, LEVELS
-from ..items import MAX_PRICE, MOVEMENT, PIECE, RESERVE
+from ..items import MAX_PRICE, PIECE, RESERVE
 from ..maze import placeable, stackable, within_reach
 from ..parameters import Design
-from ..shop import free_slot, must_buy, on_sale, purse_limit, storable
+from ..shop import free_slot, must_buy, on_sale, purchases_left, purse_limit, storable
 from ..state import (
     BUY_TO_STORE,
     BUY_TO_USE,
@@ -21,11 +21,13 @@ from ..state import (
     source_of,
     unlaid,
 )
-from .appraisal import appraise, broken_links, is_nearly_home, worth_later
-from .habits import any_of, cheapest_way_out, choose_hiding, coin_worth, slip_up, take_stock
+from ..words import WHICH_DESTINATION, WHICH_SPACE
+from .appraisal import appraise, best_end, broken_links, is_nearly_home, worth_held, worth_later
+from .habits import any_of, cheapest_way_out, choose_hiding, coin_worth, is_a_move, slip_up, take_stock
 from .minds import Planner
 from .rivalry import watch_rival
 from .route import follow_plan, look_around, price_fixes
+from .trying import spaces_offered, try_answers, try_items
 from .winning import winning_action
 
 NOTHING = -1e9
@@ -37,6 +39,29 @@ BRISK = 3  # steps a turn
 def planner(state: State, design: Design, bot: Planner) -> int:
     if state.hidings_made < 2:
         return choose_hiding(state, design, bot)
+    if state.script.question:
+        return answer(state, design, bot)
+    action = appraised_action(state, design, bot)
+    return try_items(state, design, bot, action) if design.has_scripted else action
+
+
+@apart
+def answer(state: State, design: Design, bot: Planner) -> int:
+    """Of spaces, its guess is the one that gains most to stand on, or else one that bears on a route."""
+    spaces = spaces_offered(state)
+    if not spaces:
+        return try_answers(state, design, bot, 0, 0)
+    if bot.turn_seen == 0:
+        price_fixes(design, bot)
+    size_up(state, design, bot)
+    telling, (_, favourite) = bot.site_spaces | bot.rival_route, best_end(bot, spaces)
+    if favourite == NO_TARGET or state.script.question not in (WHICH_DESTINATION, WHICH_SPACE):
+        favourite = any_of(bot, spaces & telling or spaces)
+    return try_answers(state, design, bot, favourite, telling)
+
+
+@inline
+def appraised_action(state: State, design: Design, bot: Planner) -> int:
     if bot.turn_seen != state.turns:
         begin_turn(state, design, bot)
     luck = bot_luck(bot) if bot.slips > 0 else 1.0
@@ -46,7 +71,7 @@ def planner(state: State, design: Design, bot: Planner) -> int:
         return win
     if luck < bot.slips:
         return slip_up(state, design, bot)
-    may_buy = state.purchases < design.purchases_per_turn
+    may_buy = purchases_left(state, design, state.seat) > 0
     if not may_buy and not has_stored(state):
         return END
     size_up(state, design, bot)
@@ -88,7 +113,7 @@ def size_up(state: State, design: Design, bot: Planner) -> None:
     look_around(state, design, bot)
     watch_rival(state, design, bot)
     bot.coin = coin_worth(state, design, bot)
-    spaces = within_reach(state, design) & (bot.site_spaces | (bot.rival_route if bot.spoiling > 0 else 0))
+    spaces = within_reach(state, design, state.seat) & (bot.site_spaces | (bot.rival_route if bot.spoiling > 0 else 0))
     bot.levels_wanted = 0
     for level in range(1, LEVELS + 1):
         bot.levels_wanted |= int(stackable(state, level) & spaces != 0) << level
@@ -124,17 +149,17 @@ def appraise_stored(state: State, design: Design, bot: Planner, item: int, exits
 @inline
 def consider_uses(state: State, design: Design, bot: Planner) -> None:
     """Weigh buying each item to use it at once, and note the best that is still too dear."""
-    purse, limit = state.purse[state.seat], purse_limit(state, design)
+    purse, limit = state.purse[state.seat], purse_limit(state, design, state.seat)
     bot.wanted_place, bot.wanted_worth, bot.piece_in_sight = EMPTY, 0.0, False
     bot.fare_action, fare = END, MAX_PRICE + 1
     for place in range(design.places):
-        if on_sale(state, place):
+        if on_sale(state, design, place):
             item, price = state.ware[place], state.price[place]
             gain, target = appraise(state, design, bot, item, state.ware_exits[place], price)
             if target != NO_TARGET:
                 worth = gain - bot.coin * price + (bot.rival_need if place == bot.rival_place else 0.0)
                 bot.piece_in_sight |= (worth > 0) & (price <= limit) & (design.items.effect[item] == PIECE)
-                if design.category[item] == MOVEMENT and price < fare:
+                if is_a_move(design, item) and price < fare:
                     bot.fare_action, fare = action_of(BUY_TO_USE, place, target), price
                 if price <= purse:
                     consider(bot, action_of(BUY_TO_USE, place, target), worth)
@@ -151,7 +176,7 @@ def save_for_a_dear_move(state: State, design: Design, bot: Planner) -> bool:
     if bot.fare_action == END:
         return False
     fare = state.price[source_of(bot.fare_action)]
-    if fare <= (design.longest_move + 1) * design.step_price or fare > purse_limit(state, design):
+    if fare <= (design.longest_move + 1) * design.step_price or fare > purse_limit(state, design, state.seat):
         return False
     if fare <= state.purse[state.seat]:
         consider(bot, bot.fare_action, bot.bar + 1e-6)
@@ -173,7 +198,7 @@ def consider_side_purchases(state: State, design: Design, bot: Planner) -> None:
     coin = bot.coin * max(1.0, BRISK * design.step_price / state.income)
     for place in range(design.places):
         item, exits, price = state.ware[place], state.ware_exits[place], state.price[place]
-        if price > state.purse[state.seat] or not on_sale(state, place):
+        if price > state.purse[state.seat] or not on_sale(state, design, place):
             continue
         worth = cycling_worth(state, design, bot, item) - coin * price
         worth += bot.rival_need if place == bot.rival_place else 0.0
@@ -195,7 +220,7 @@ def consider_side_purchases(state: State, design: Design, bot: Planner) -> None:
 
 def out_of_the_way(state: State, design: Design, bot: Planner, item: int, exits: int) -> int:
     """Where to be rid of a piece: on an empty space off its route, or else on a piece whose links it keeps."""
-    spaces = placeable(state, design, design.items.amount[item], exits) & ~bot.site_spaces
+    spaces = placeable(state, design, state.seat, design.items.amount[item], exits) & ~bot.site_spaces
     if spaces & state.at_level[0]:
         return laid(any_of(bot, spaces & state.at_level[0]), exits)
     harmless = 0
@@ -209,7 +234,7 @@ def out_of_the_way(state: State, design: Design, bot: Planner, item: int, exits:
 @inline
 def slot_to_fill(state: State, design: Design, bot: Planner) -> tuple[int, float, int]:
     """A free slot, or else the one whose item would be missed least, with its worth and the action that frees it."""
-    best, least, riddance = free_slot(state), 0.0, END
+    best, least, riddance = free_slot(state, state.seat), 0.0, END
     for slot in range(state.slots[state.seat] if best == EMPTY else 0):
         item, exits = state.stored[state.seat, slot], state.stored_exits[state.seat, slot]
         action = action_of(DISCARD, slot, 0)
@@ -219,7 +244,7 @@ def slot_to_fill(state: State, design: Design, bot: Planner) -> tuple[int, float
                 continue
             action = action_of(USE, slot, target)
         # What has been no help for turns on end is worth less.
-        worth = worth_later(design, bot, item, exits) / (1 + bot.stuck)
+        worth = worth_held(design, bot, item, exits) / (1 + bot.stuck)
         if best == EMPTY or worth < least:
             best, least, riddance = slot, worth, action
     return best, least, riddance
@@ -228,12 +253,12 @@ def slot_to_fill(state: State, design: Design, bot: Planner) -> tuple[int, float
 @inline
 def cycling_worth(state: State, design: Design, bot: Planner, item: int) -> float:
     """A shelf changes only when somebody buys from it."""
-    sites = bot.site_spaces & within_reach(state, design)
+    sites = bot.site_spaces & within_reach(state, design, state.seat)
     if bot.piece_in_sight:
         return 0.0
     if design.items.effect[item] == PIECE:
         helps = stackable(state, design.items.amount[item]) & sites != 0
-    elif design.category[item] == MOVEMENT:
+    elif is_a_move(design, item):
         # A step would help, but every move on sale has the wrong length.
         helps = design.exact_moves and bot.rings > 0 and bot.walk_gain[1] > 0 and bot.fare_action == END
     else:

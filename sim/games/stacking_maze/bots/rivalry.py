@@ -3,24 +3,11 @@
 from .... import inline
 from ..grid import CENTRE, SIDE, beside
 from ..items import MOVE
-from ..maze import links, one_step, ways_if
+from ..maze import NO_WAY, links, one_step, steps_between, ways_if
 from ..parameters import Design
 from ..state import EMPTY, State
 from .habits import errand
 from .minds import Planner
-
-NO_WAY = 100
-
-
-@inline
-def steps_between(start: int, goals: int, right: int, down: int) -> int:
-    reached, before, steps = start, 0, 0
-    while not reached & goals:
-        if reached == before:
-            return NO_WAY
-        reached, before = one_step(reached, right, down), reached
-        steps += 1
-    return steps
 
 
 @inline

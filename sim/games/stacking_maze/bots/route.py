@@ -11,7 +11,7 @@ from ..maze import enterable, links, one_step, pieces
 from ..parameters import FIXED_PATTERN, KEYS, Design
 from ..state import EMPTY, State
 from .habits import errand
-from .hunches import add_places_to_search, value_corner_pieces, weigh_odds
+from .key_odds import add_places_to_search, value_corner_pieces, weigh_odds
 from .minds import DEAREST_FIX, GOAL_SPAN, HORIZON, MAX_SITES, RINGS, Planner
 
 FAR_OFF = 1000
@@ -35,7 +35,7 @@ def follow_plan(state: State, design: Design, bot: Planner) -> None:
     wanted = errand(state, seat)
     # A key is picked up only by a move that ends on it, so one underfoot means stepping off first.
     wanted = beside(here) if wanted & here else wanted
-    aim = wanted if wanted else ~(state.turns << 2 | state.delivered[seat])
+    aim = wanted if wanted else ~(state.clues[seat] << 32 | state.turns << 2 | state.delivered[seat])
     if aim != bot.aim:
         bot.avoided *= int(wanted == 0 and bot.aim < 0)
         bot.aim, bot.planned_for = aim, EMPTY
@@ -70,7 +70,13 @@ def fixable(state: State, design: Design, bot: Planner, level: int) -> int:
 
 
 def plan(state: State, design: Design, bot: Planner) -> None:
-    here, ways, board = 1 << state.position[state.seat], state.with_exit, pieces(state)
+    spread(state, design, bot, 1 << state.position[state.seat], HORIZON)
+
+
+@inline
+def spread(state: State, design: Design, bot: Planner, here: int, horizon: int) -> None:
+    """From the goals, until it comes `here` or to the horizon."""
+    ways, board = state.with_exit, pieces(state)
     north, east, south, west = ways[NORTH], ways[EAST], ways[SOUTH], ways[WEST]
     level_0, level_1 = fixable(state, design, bot, 0), fixable(state, design, bot, 1)
     level_2, level_3 = fixable(state, design, bot, 2), fixable(state, design, bot, 3)
@@ -84,7 +90,7 @@ def plan(state: State, design: Design, bot: Planner) -> None:
         bot.touched[now] = goals | up | right | down | left
         standing = (goals & board | up & north | right & east | down & south | left & west) & open_spaces
         bot.standing[cost] = standing
-        if standing & here or cost == HORIZON:
+        if standing & here or cost == horizon:
             break
         fixed = bot.touched[now - bot.fix[0]] & level_0 | bot.touched[now - bot.fix[1]] & level_1
         fixed |= bot.touched[now - bot.fix[2]] & level_2 | bot.touched[now - bot.fix[3]] & level_3

@@ -6,14 +6,26 @@ The search tries the moves in every order, and follows all the spaces where each
 from .... import apart, count_bits, inline, lowest_bit
 from ..effects import ways_to_lay
 from ..grid import CENTRE, COLUMN_G, EVERYWHERE, SIDE, beside, fits, turned, within_steps
-from ..items import JUMP, MOVEMENT, PIECE, ROTATE
-from ..maze import connecting, enterable, in_reach_of, links, one_step, pieces, stackable, turnable, walk, ways_if
+from ..items import JUMP, PIECE, ROTATE
+from ..maze import (
+    connecting,
+    enterable,
+    in_reach_of,
+    links,
+    one_step,
+    pieces,
+    stackable,
+    steps_between,
+    turnable,
+    walk,
+    ways_if,
+)
 from ..parameters import Design
-from ..shop import on_sale
+from ..shop import on_sale, purchases_left
 from ..state import BUY_TO_USE, EMPTY, END, USE, State, action_of, laid, unlaid, verb_of
-from .hunches import known_keys
+from .habits import is_a_move
+from .key_odds import known_keys
 from .minds import Planner
-from .rivalry import steps_between
 
 # A shop with dozens of free moves has too many orders to try. Past this, it plays on as usual.
 MOST_TRIES = 20_000
@@ -39,7 +51,7 @@ def deliveries_due(state: State, design: Design) -> int:
 
 @apart
 def search_for_win(state: State, design: Design, bot: Planner) -> int:
-    bot.coins_left, bot.purchases_left = state.purse[state.seat], design.purchases_per_turn - state.purchases
+    bot.coins_left, bot.purchases_left = state.purse[state.seat], purchases_left(state, design, state.seat)
     least = least_steps(state, design, bot, _NO_WALLS[0], _NO_WALLS[1])
     steps = most_steps(state, design, bot.coins_left, bot.purchases_left)
     if steps < least:
@@ -54,7 +66,7 @@ def search_for_win(state: State, design: Design, bot: Planner) -> int:
     # A piece that helps is one that the walk crosses, on its way from here and on to D4.
     crossable = fringe(bot, 1 << state.position[state.seat], steps) & fringe(bot, _HOME, steps)
     for means in range(bot.means if crossable else 0):
-        if action == END and design.category[bot.means_item[means]] != MOVEMENT and is_available(bot, means):
+        if action == END and not is_a_move(design, bot.means_item[means]) and is_available(bot, means):
             spend(bot, means, 1)
             bot.steps_left = most_steps(state, design, bot.coins_left, bot.purchases_left)
             if bot.steps_left >= least:
@@ -71,7 +83,7 @@ def list_means(state: State, design: Design, bot: Planner) -> None:
         if state.stored[seat, slot] != EMPTY:
             add_means(design, bot, action_of(USE, slot, 0), state.stored[seat, slot], state.stored_exits[seat, slot], 0)
     for place in range(design.places if bot.purchases_left else 0):
-        if state.price[place] <= bot.coins_left and on_sale(state, place):
+        if state.price[place] <= bot.coins_left and on_sale(state, design, place):
             action = action_of(BUY_TO_USE, place, 0)
             add_means(design, bot, action, state.ware[place], state.ware_exits[place], state.price[place])
 
@@ -79,7 +91,7 @@ def list_means(state: State, design: Design, bot: Planner) -> None:
 @inline
 def add_means(design: Design, bot: Planner, action: int, item: int, exits: int, price: int) -> None:
     effect, means = design.items.effect[item], bot.means
-    if effect in (PIECE, ROTATE) or design.category[item] == MOVEMENT:
+    if effect in (PIECE, ROTATE) or is_a_move(design, item):
         bot.means_action[means], bot.means_item[means] = action, item
         bot.means_exits[means], bot.means_price[means] = exits, price
         bot.spent[means], bot.twin[means] = 0, EMPTY
@@ -114,11 +126,11 @@ def most_steps(state: State, design: Design, coins: int, purchases: int) -> int:
     held = on_offer = longest = for_coins = 0
     for slot in range(state.slots[state.seat]):
         item = state.stored[state.seat, slot]
-        if item != EMPTY and design.category[item] == MOVEMENT:
+        if item != EMPTY and is_a_move(design, item):
             held += design.items.amount[item]
     for place in range(design.places if purchases else 0):
         item, price = state.ware[place], state.price[place]
-        if on_sale(state, place) and design.category[item] == MOVEMENT and price <= coins:
+        if on_sale(state, design, place) and is_a_move(design, item) and price <= coins:
             steps = design.items.amount[item]
             on_offer, longest = on_offer + steps, max(longest, steps)
             for_coins = max(for_coins, steps * coins // price if price else _ANY_NUMBER)
@@ -194,7 +206,7 @@ def winning_move(state: State, design: Design, bot: Planner, board: int) -> int:
     here, carrying = 1 << state.position[state.seat], int(state.carrying[state.seat] != EMPTY)
     due, action = deliveries_due(state, design), END
     for means in range(bot.means):
-        if action == END and design.category[bot.means_item[means]] == MOVEMENT and is_available(bot, means):
+        if action == END and is_a_move(design, bot.means_item[means]) and is_available(bot, means):
             spend(bot, means, 1)
             ends = ends_of_move(state, design, bot, means, here, board) & ~here
             if can_win(state, design, bot, ends, bot.keys_known, carrying, due, board):
@@ -212,7 +224,7 @@ def ends_of_move(state: State, design: Design, bot: Planner, means: int, starts:
     item, open_spaces = bot.means_item[means], enterable(state, design, state.seat)
     if design.items.effect[item] == JUMP:
         return within_steps(starts, design.items.amount[item]) & bot.pieces[board] & open_spaces
-    return walk(design, starts, design.items.amount[item], bot.right[board], bot.down[board], open_spaces)
+    return walk(design.exact_moves, starts, design.items.amount[item], bot.right[board], bot.down[board], open_spaces)
 
 
 def can_win(
@@ -235,7 +247,7 @@ def can_win(
     if board == BEFORE and can_win(state, design, bot, ends & bot.laying_spots, keys, carrying, due, board + 1):
         return True
     for means in range(bot.means if ends else 0):
-        if design.category[bot.means_item[means]] == MOVEMENT and is_available(bot, means):
+        if is_a_move(design, bot.means_item[means]) and is_available(bot, means):
             spend(bot, means, 1)
             further = ends_of_move(state, design, bot, means, ends, board)
             won = can_win(state, design, bot, further, keys, carrying, due, board)

@@ -9,7 +9,7 @@ from maze_table import KEYS, Table
 
 from tabletune.analysis import compare, load_study, run
 from tabletune.sim.engine.stepper import Stepper
-from tabletune.sim.games.stacking_maze.bots.hunches import count_hidings
+from tabletune.sim.games.stacking_maze.bots.key_odds import count_hidings
 
 BOTS = ["planner", "saver", "rusher", "saboteur", "greedy", "random"]
 ROAD = "D2:NS:1 D3:NS:1 D5:NS:1 D6:NS:1"

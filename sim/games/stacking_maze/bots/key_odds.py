@@ -1,10 +1,10 @@
 """Where the keys could be, from the hidings that fit what a bot has seen."""
 
-from .... import count_bits, inline, lowest_bit
+from .... import apart, count_bits, inline, lowest_bit
 from ..grid import CENTRE, COLUMN_A, COLUMN_G, CORNERS, EVERYWHERE, SHAPES, SIDE, SPACES, distance, fits
 from ..keys import waiting_keys
 from ..parameters import FAR_HIDINGS, KEYS, Design
-from ..state import State
+from ..state import HINTS, State
 from .minds import BATCH, GOAL_SPAN, Planner
 
 _STEPS_FROM_CENTRE = [float(distance(space, CENTRE)) for space in range(SPACES)]
@@ -62,9 +62,9 @@ def known_keys(state: State, design: Design) -> int:
 def weigh_odds(state: State, design: Design, bot: Planner) -> None:
     """The chance of an unrevealed key on each space. The opponent may have hidden them `far`, or anyhow."""
     searched, found = state.searched[state.seat], state.revealed[state.seat]
-    if searched == bot.weighed_for:
+    if searched == bot.weighed_for and state.clues[state.seat] == bot.clues_weighed:
         return
-    bot.weighed_for = searched
+    bot.weighed_for, bot.clues_weighed = searched, state.clues[state.seat]
     count_hidings(state, design, bot)
     # Never quite certain, or a hiding that it did not expect would leave it nowhere to look.
     anyhow = max(1 - bot.wariness, 1e-6) / design.hidings / (1 + bot.suspicion * _USUAL_STEPS)
@@ -77,6 +77,21 @@ def weigh_odds(state: State, design: Design, bot: Planner) -> None:
     scale = (KEYS - count_bits(found)) / total
     for space in range(SPACES):
         bot.odds[SIDE + space] *= scale
+    if state.clues[state.seat]:
+        heed_hints(state, bot)
+
+
+@apart
+def heed_hints(state: State, bot: Planner) -> None:
+    """Roughly: spaces that hold a key get odds that add up to one, and the other spaces share what is left."""
+    hidden = KEYS - count_bits(state.revealed[state.seat])
+    for number in range(HINTS):
+        hint, inside = state.hints[state.seat, number], 0.0
+        for space in range(SPACES):
+            inside += bot.odds[SIDE + space] * (hint >> space & 1)
+        if 0 < inside < 1 - 1e-9 and not hint & state.revealed[state.seat]:
+            for space in range(SPACES):
+                bot.odds[SIDE + space] *= 1 / inside if hint >> space & 1 else (hidden - 1) / (hidden - inside)
 
 
 @inline

@@ -1,0 +1,69 @@
+"""Words for standing changes of price."""
+
+from collections.abc import Iterator
+from itertools import product
+
+from ....language import Idiom, Modifier
+from ..modifiers import CHEAPER, DEARER, NEXT_CHEAPER
+
+_PRICED = ["category", "coins", "least"]
+
+
+def _timed_prices() -> Iterator[Idiom]:
+    """A change of price may say when it holds in its middle, as in "your next piece this turn costs 2 less"."""
+    sorts = {"(item|purchase)": "item", "{category:category_name}": "{category}"}
+    subjects = {f"your next {said}": f"your next {sort}" for said, sort in sorts.items()}
+    subjects |= {f"the next {said} [that] you <buy>": f"your next {sort}" for said, sort in sorts.items()}
+    subjects |= {
+        f"[all|any|each|every] {said} [that] you <buy>": f"your {sort}s".replace("}s", "}")
+        for said, sort in sorts.items()
+    }
+    subjects["(everything|anything) you <buy>"] = "your items"
+    floors = {"": "", "<never_below>": "(min {least})"}
+    for (said, meant), turn, (floor, least) in product(subjects.items(), ("this", "next"), floors.items()):
+        yield Idiom(f"{said} {turn} turn cost <by> less {floor}", f"{meant} cost {{coins}} less {least} {turn} turn")
+
+
+FRAGMENTS = {
+    "never_below": "(\\( <least> \\)|[,] <least>)",
+    "least": "((<min>|[but] (never|not) (less than|below)) {least:plain})",
+    "less": "(less|fewer|cheaper)",
+    "by": "({coins:plain} [<coin>])",
+    "floor": "(, to a least price of {least:plain})",
+}
+
+WORDS = [
+    Modifier(
+        DEARER,
+        [
+            "pay~ {coins:plain} more for each <sort>",
+            "pay <by> (more|extra) (for (each|every|all)|per|for) <sort>",
+            "[all|each|every] <sort> cost {who} <by> (more|extra)",
+            "[all] {who:whose} (<sort>|purchase) cost <by> (more|extra)",
+            "(everything|anything) {who} <buy> cost <by> (more|extra)",
+        ],
+        values=_PRICED[:2],
+    ),
+    Modifier(
+        CHEAPER,
+        [
+            "pay~ {coins:plain} less for each <sort> [<floor>]",
+            "pay <by> <less> (for (each|every|all)|per|for) <sort>",
+            "[all|each|every] <sort> cost {who} <by> <less>",
+            "[all] {who:whose} (<sort>|purchase) cost <by> <less>",
+            "(everything|anything) {who} <buy> cost <by> <less>",
+        ],
+        values=_PRICED,
+    ),
+    Modifier(
+        NEXT_CHEAPER,
+        [
+            "pay~ {coins:plain} less for the next <sort> bought [<floor>]",
+            "{who:whose} next (<sort>|purchase) cost <by> <less>",
+            "the next <sort> [that] {who} <buy> cost <by> <less>",
+        ],
+        values=_PRICED,
+        once=True,
+    ),
+    *_timed_prices(),
+]
