@@ -367,7 +367,10 @@ class Checker(References):
             with self.where(speaker=them, actor=YOU):
                 return self.sentences(join(node["sentences"]))
 
-        return read(self.speaker) if self.actor == YOU else self.pin(self.actor, read)
+        try:
+            return read(self.speaker) if self.actor == YOU else self.pin(self.actor, read)
+        except Refusal as refusal:
+            raise Refusal(node.at, f"In what this word stands for: {refusal.message}") from None
 
     def _lasting(self, node: Node) -> Node:
         with self.where(duration=node["duration"]):

@@ -3,7 +3,7 @@
 import itertools
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
@@ -38,7 +38,10 @@ class Definition:
 
 
 def _filled(template: Node, at: int, slots: Mapping[str, Any]) -> Node:
-    """A copy that seems to have been written where its word was."""
+    """A copy that seems to have been written where its word was. A definition's own words keep their endings."""
+    if template.op == "macro":
+        filled = template.rebuilt(lambda node: slots[node["name"]] if node.op == "hole" else node)
+        return Node("macro", at, **filled.parts)
     return template.rebuilt(lambda node: slots[node["name"]] if node.op == "hole" else Node(node.op, at, **node.parts))
 
 
@@ -83,6 +86,11 @@ def defined(vocabulary: "Vocabulary", texts: Sequence[str]) -> "Vocabulary":
     return vocabulary
 
 
+def _unnumbered(node: Node) -> Node:
+    """A definition's numbers are not among those of a card that uses it."""
+    return Node(node.op, replace(node.at, word=NUMBER), **node.parts) if node.op == "number" else node
+
+
 def _definition(vocabulary: "Vocabulary", text: str) -> Definition:
     head = _HEAD.match(text[:200])
     if not head or len(text) > MAX_CHARACTERS:
@@ -96,6 +104,7 @@ def _definition(vocabulary: "Vocabulary", text: str) -> Definition:
         raise Refusal(None, "Start the word with a word, and write N, M, X or Y, once each, where it takes a number.")
     passage = cut(" " * head.end() + text[head.end() :], dict.fromkeys(variables, "plain"))
     readings = [parsed(vocabulary, tokens, "sentence") for tokens in passage.sentences]
+    readings = [[tree.rebuilt(_unnumbered) for tree in trees] for trees in readings]
     if not readings:
         raise Refusal(None, "Say after the colon what it does.")
     bodies = [Node("macro", sentences=one) for one in itertools.islice(itertools.product(*readings), MAX_READINGS + 1)]

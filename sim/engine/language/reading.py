@@ -94,6 +94,8 @@ def parsed(vocabulary: "Vocabulary", tokens: Sequence[Token], start: str = "sent
     """Every way to parse a sentence, with its own tokens and numbers in place."""
 
     def placed(node: Node) -> Node:
+        if isinstance(node.at, Token):  # inside a designer's word
+            return node
         if node.op not in ("written", "hole"):
             return Node(node.op, tokens[node.at] if isinstance(node.at, int) else tokens[0], **node.parts)
         token = tokens[node.at]

@@ -82,7 +82,7 @@ class Wording:
         """The first of a word's phrases that has these slots."""
         filled = frozenset(args.parts)
         parsed = [self._parsed(phrase) for phrase in listed(phrases)]
-        fitting = next((one for one in parsed if filled <= {slot.name for slot in slots_of(one)}), parsed[0])
+        fitting = next((one for one in parsed if filled == _slots_said(one, filled)), parsed[0])
         words, with_ending, is_verb = [], third, True
         for item in plainest(fitting, filled):
             if isinstance(item, Literal):
@@ -343,6 +343,10 @@ class Wording:
                 rounding = ", rounded down" if op == "divided" else ""
                 return f"{self.term(node['first'])} {_SUMS[op]} {self.term(node['rest'])}{rounding}"
         return self.number(node)
+
+
+def _slots_said(phrase: Phrase, filled: frozenset[str]) -> set[str]:
+    return {item.name for item in plainest(phrase, filled) if not isinstance(item, Literal)}
 
 
 def _is_names(thing: Node) -> bool:

@@ -301,7 +301,7 @@ _OCCASIONS = [
     ROLLS,
     Event(
         constants.LANDS,
-        ["land~ on {space:some_space}", "(stop|end a move) on {space:some_space}", "move"],
+        ["land~ on {space:some_space}", "(stop|end a move) on {space:some_space}", "move~"],
         details={"space": "space", "steps": "amount"},
     ),
     Event(constants.MATCHES, "(get~|make|roll|land on) a match"),

@@ -105,7 +105,8 @@ def test_a_reading_can_go_to_another_process():
 
 
 def test_a_designers_words_build_on_each_other_and_win_over_the_games():
-    words = VOCABULARY.with_words(["To hop: advance 2.", "To loot N: hop. Gain N coins."])
+    words = VOCABULARY.with_words(["To hop: advance 2.", "To loot N: hop. Gain N coins.", "Gust: opponents hop."])
+    assert words.read("Gust.").read_back.startswith("For each opponent")
     assert words.read("Loot 3.").read_back == "You advance 2 spaces. You gain 3 coins."
     assert (
         words.read("Each opponent loots 1.").program

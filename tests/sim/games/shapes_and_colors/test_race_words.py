@@ -87,7 +87,7 @@ def test_a_text_that_could_be_misplayed_is_refused(tmp_path, secret, text, messa
 
 
 def test_cards_that_set_each_other_off_for_ever_end_the_game_and_are_named(tmp_path):
-    loop = "Whenever you move, advance 1 space and go back 1 space."
+    loop = "Whenever you move, go back 1 space and advance 1 space."
     study = deck_of(tmp_path, ("Treadmill", 20, "no", loop), ("Hop", 20, "no", "Advance 1."), **{"rules.bump": False})
     result = run(study, games=20)
     assert result.value("unfinished") > 0.5
@@ -106,7 +106,9 @@ def test_no_card_is_made_or_lost_and_no_bot_peeks():
 
 def test_a_bot_answers_a_cards_question_well(tmp_path):
     deck = {"It": {"secret": "yes", "text": "Name a color. Advance to the next space of that color."}}
-    assert Table(tmp_path, (48, 53), deck=deck, hands={1: ["It"]}).do("play It").choice() == "blue"  # which bumps
+    assert (
+        Table(tmp_path, (48, 53), ["purple heart"] * 99, deck=deck, hands={1: ["It"]}).do("play It").choice() == "blue"
+    )  # which bumps
 
 
 def test_the_default_bot_beats_one_that_makes_the_new_cards_choices_at_random():
