@@ -5,16 +5,19 @@ SOURCES := configs sim analysis reports cli
 OLDEST_NUMBA := 0.62.0
 WITH_OLDEST := PYTHONPATH="$(CURDIR)/.venv-numba"
 
-.PHONY: report test test-slow test-numba test-numba-quick lint bench docs
+.PHONY: report test test-slow trials test-numba test-numba-quick lint bench docs
 
 report: .venv/.report
 	@$(BIN)/tabletune report shapes-and-colors stacking-maze --effort quick --out out/report
 
 test: .venv/.test
-	$(BIN)/pytest -q -n auto --dist loadfile -m "not slow"
+	$(BIN)/pytest -q -n auto --dist loadfile -m "not slow and not trial"
 
 test-slow: .venv/.test
-	$(BIN)/pytest -q -n auto --dist loadfile -m slow
+	$(BIN)/pytest -q -n auto --dist loadfile -m "slow and not trial"
+
+trials: .venv/.test
+	$(BIN)/pytest -q -n auto -m trial
 
 # The engine's tests at both ends of Numba's range. The oldest needs Python 3.13 or earlier.
 test-numba: .venv-numba/.installed

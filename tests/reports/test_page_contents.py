@@ -148,7 +148,7 @@ def test_every_kind_of_page_opens_with_the_notes_on_its_sheets(tmp_path):
 
 def test_notes_on_a_sheet_that_only_one_design_reads_are_shown(tmp_path):
     clean, other = load_study(RAFFLE, {"games": 10, "goal": 5}), tmp_path / "other.csv"
-    other.write_text(DOUBTFUL)
+    other.write_text(DOUBTFUL, encoding="utf-8")
     swept = sweep(clean, {"deck.file": [str(RAFFLE.with_name("raffle.csv")), str(other)]}, **PLAIN)
     assert any("Points to keep" in line for line in notes_in(page_of(swept).opening[0]))
     assert any("Points to keep" in note for note in swept.notes)

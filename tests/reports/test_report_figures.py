@@ -7,6 +7,7 @@ from report_helpers import RACE, about, quoted, survey_of
 from scipy import stats
 
 from tabletune.analysis import Estimate, load_study, replay, run
+from tabletune.analysis.experiments.survey import Survey
 from tabletune.reports import words
 from tabletune.reports.pages.balance import findings_of
 
@@ -74,15 +75,17 @@ def test_length(found, games):
     agrees(long, percentile(games, 0.95))
 
 
-def test_seats(found, games):
-    text = about(found, "seat_gap").text
+def test_seats(tmp_path):
+    """On enough games for the gap to be clear."""
+    result = run(RACE, games=30_000, per_game=tmp_path / "games.parquet")
+    text, games = about(findings_of(Survey(result)), "seat_gap").text, pd.read_parquet(tmp_path / "games.parquet")
     wins = games["winner"].value_counts()
     best, worst, gap = quoted(text)
     assert f"Seat {wins.index[0]} wins" in text
     assert f"seat {wins.index[-1]} wins" in text
     agrees_with_share(best, games["winner"] == wins.index[0])
     agrees_with_share(worst, games["winner"] == wins.index[-1])
-    agrees(gap, 100 * (wins.max() - wins.min()) / GAMES)
+    agrees(gap, 100 * (wins.max() - wins.min()) / result.games)
 
 
 def test_boards(found, games):

@@ -130,7 +130,16 @@ def test_a_page_works_offline_on_a_phone_and_no_chart_has_text_overlapping_or_cu
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("case", ["100 long names", "one player", "no game finishes", "one game", "deep maze"])
+@pytest.mark.parametrize(
+    "case",
+    [
+        "100 long names",
+        "one player",
+        "no game finishes",
+        "one game",
+        pytest.param("deep maze", marks=pytest.mark.trial),
+    ],
+)
 def test_unusual_designs_make_sound_pages(browser, tmp_path, case):
     names = {f"The Exceedingly Long Name of the Wandering Card, number {n}": n % 21 - 8 for n in range(99)}
     deck = write_deck(tmp_path / "deck.csv", names | {"龍" * 30: 60})
@@ -270,7 +279,9 @@ def test_names_come_through_markdown_as_typed_and_its_files_stay_in_the_folder(b
         assert all(widths)
     (worths,) = path.parent.glob("index-charts/*worth-to-a-player.csv")
     assert set(AWKWARD_NAMES) <= names_in_csv(worths.read_bytes())
-    assert {file.parent for file in tmp_path.rglob("*.*")} == {path.parent, path.parent / "index-charts"}
+    assert {file.parent for file in tmp_path.rglob("*.*")} == {
+        path.parent / name for name in ("", "index-charts", ".tabletune")
+    }
 
 
 def test_the_maze_shows_its_economy_and_heat_maps(browser, pages):

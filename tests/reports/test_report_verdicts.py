@@ -15,7 +15,7 @@ from tabletune.reports.pages.balance import findings_of
 
 def with_row(folder, sheet, row):
     path = folder / sheet
-    path.write_text((SHEETS / sheet).read_text() + row + "\n")
+    path.write_text((SHEETS / sheet).read_text(encoding="utf-8") + row + "\n", encoding="utf-8")
     return str(path)
 
 
@@ -32,17 +32,17 @@ def assert_first(found, subject, words):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("copies", "switches"), [(2, 2), (1, 0)])
-def test_a_card_that_moves_60_tiles(tmp_path, without_side_experiments, copies, switches):
-    deck = with_row(tmp_path, "deck.csv", f"Rocket,{copies},no,move,60,self,,")
+@pytest.mark.parametrize(("copies", "tiles", "switches"), [(2, 110, 2), (1, 60, 0)])
+def test_a_card_that_moves_very_far(tmp_path, without_side_experiments, copies, tiles, switches):
+    """A Switch that is held to the end gives more than 60 tiles do, so beside it the card must go further."""
+    deck = with_row(tmp_path, "deck.csv", f"Rocket,{copies},no,move,{tiles},self,,")
     found = findings(RACE, games=4000, **{"deck.file": deck, "cards.switch.count": switches})
     assert_first(found, "cards.rocket", "Rocket is too strong")
 
 
-@pytest.mark.slow
+@pytest.mark.trial
 def test_one_such_card_outranks_the_decks_two_switches(tmp_path, without_side_experiments):
-    """Use for use it gives a ninth more than Switch, which takes about this many games to show."""
-    deck = with_row(tmp_path, "deck.csv", "Rocket,1,no,move,60,self,,")
+    deck = with_row(tmp_path, "deck.csv", "Rocket,1,no,move,110,self,,")
     found = findings(RACE, "standard", games=30_000, **{"deck.file": deck})
     assert_first(found, "cards.rocket", "Rocket is too strong")
     assert about(found, "cards.switch", "is too strong").severity == "problem"
@@ -82,7 +82,7 @@ def test_an_item_priced_20(item):
     assert_first(findings(MAZE, games=500, **{f"items.{item}.price": 20}), f"items.{item}", "price of 20")
 
 
-@pytest.mark.slow
+@pytest.mark.trial
 def test_a_nearly_free_move_9(tmp_path, without_side_experiments):
     shop = with_row(tmp_path, "shop.csv", "Move 9,movement,1,0,1,0,move,9,")
     assert_first(findings(MAZE, "standard", games=2000, **{"shop.file": shop}), "items.move_9", "Move 9 is too strong")
@@ -94,9 +94,10 @@ def test_a_bonus_of_30_coins_for_seat_2():
 
 
 @pytest.mark.slow
-def test_a_fair_game_with_50_cards_is_rarely_accused():
+@pytest.mark.parametrize("runs", [1, pytest.param(40, marks=pytest.mark.trial)])
+def test_a_fair_game_with_50_cards_is_rarely_accused(runs):
     """With few games, so that noise is larger than the least effects that matter, and those hide nothing."""
-    runs, accused = 40, 0
+    accused = 0
     for seed in range(runs):
         survey = survey_of(RAFFLE, games=600, seed=seed)
         assert sum(item.worth.value != 0 for item in survey.items) > 25, "most cards should change who wins"
@@ -155,7 +156,7 @@ def test_a_target_missed_at_another_count_is_a_problem_only_if_the_study_names_t
     assert_first(found, "minutes.p50", "With 2 players, the game is over too soon")
 
 
-@pytest.mark.slow
+@pytest.mark.trial
 def test_bots_stop_buying_at_the_price_that_the_report_names():
     survey = survey_of(MAZE, "deep", games=60, **{"bot.search.playouts": 1})
     card_list = card_list_of(load_study(MAZE))

@@ -49,10 +49,10 @@ def test_a_report_is_the_same_on_any_number_of_cores_and_its_footer_makes_it_aga
 
 @pytest.mark.parametrize("name", ["index.html", "pig.html"])
 def test_a_file_that_is_not_a_report_is_left_alone(tmp_path, name):
-    (tmp_path / name).write_text("my site")
+    (tmp_path / name).write_text("my site", encoding="utf-8")
     with pytest.raises(InputError, match="not a tabletune report"):
         write_report(["goose", "pig"], tmp_path)
-    assert [path.read_text() for path in tmp_path.iterdir()] == ["my site"]
+    assert [path.read_text(encoding="utf-8") for path in tmp_path.iterdir()] == ["my site"]
 
 
 @pytest.mark.parametrize(

@@ -21,8 +21,8 @@ DECK = "My deck\n\nArt,name,keep,count\nsun,Tip,1,4\nmoon,Bonus,2,4\n"
 
 
 def study_in(folder, deck=DECK, lines=""):
-    (folder / "mine.csv").write_text(deck)
-    (folder / "study.toml").write_text(f"game = '{RAFFLE}'\ndeck.file = 'mine.csv'\n{lines}")
+    (folder / "mine.csv").write_text(deck, encoding="utf-8")
+    (folder / "study.toml").write_text(f"game = '{RAFFLE}'\ndeck.file = 'mine.csv'\n{lines}", encoding="utf-8")
     return load_study(folder / "study.toml")
 
 

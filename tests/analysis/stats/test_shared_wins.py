@@ -69,14 +69,15 @@ def assert_counted(result):
 
 def test_run(settings):
     settings |= {"bots": MIXED}
-    counted = count(load_study(CREW, settings), GAMES)
+    study = load_study(CREW, settings)
+    counted = count(study, GAMES)
     assert 0.1 < counted["win_rate.2"] < 0.9
     printed = command("run", settings, "--json", "--out", "kept", "--per-game", "games.csv")
     assert values_in(printed) == pytest.approx(existing(counted))
     assert_counted(load_results("kept"))
     with Path("games.csv").open(encoding="utf-8") as file:
         for number, row in enumerate(csv.DictReader(file)):
-            winners = play(load_study(CREW, settings), number).winners
+            winners = play(study, number).winners
             assert {seat for seat in range(4) if float(row[f"win_share.{seat + 1}"])} == winners
 
 
@@ -123,7 +124,8 @@ def test_tournament(settings):
         if settings["sides"] == "together":
             expected = count(study.set({"bots": [bot]}), GAMES)["win_rate.1"]
         else:
-            games = [play(study.set({"bots": ["worker", "slacker"] * 2}), number) for number in range(GAMES)]
+            mixed = study.set({"bots": ["worker", "slacker"] * 2})
+            games = [play(mixed, number) for number in range(GAMES)]
             expected = sum(1 / len(g.winners) for g in games for seat in g.winners if g.bots[seat] == bot) / GAMES
         assert printed["matrix"][bot][other]["value"] == pytest.approx(expected)
     if settings["sides"] == "together":

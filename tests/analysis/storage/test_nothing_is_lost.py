@@ -15,7 +15,7 @@ from tabletune.analysis.storage import ownership, writing
 from tabletune.reports import write_replay, write_report
 from tabletune.reports.render import rendering
 
-FIRST_RELEASE = Path(__file__).parents[1] / "compatibility/frozen/results"
+FIRST_RELEASE = Path(__file__).parents[2] / "compatibility/frozen/results"
 PLAY = {"games": 2, "jit": False}
 # Names that we use ourselves, or once deleted.
 NAMES = [

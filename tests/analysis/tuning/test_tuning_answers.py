@@ -188,7 +188,9 @@ def test_a_bot_is_not_called_stronger_for_a_weight_that_does_nothing():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", ["tune-deck", "tune-board", "tune-shop"])
+@pytest.mark.parametrize(
+    "name", ["tune-board", *(pytest.param(name, marks=pytest.mark.trial) for name in ("tune-deck", "tune-shop"))]
+)
 def test_a_shipped_study_starts_off_target_and_its_output_meets_them_on_another_seed(name, tmp_path):
     tuning = tune(name, out=tmp_path)
     assert tuning.before.missed

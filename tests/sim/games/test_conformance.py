@@ -34,7 +34,7 @@ def test_a_replay_ends_as_the_game_that_was_counted(study):
     assert not any("values" in event for event in events), "an event has no wording"
 
 
-@pytest.mark.slow
+@pytest.mark.trial
 @pytest.mark.parametrize("study", LARGE)
 def test_the_search_bot_plays_it_to_the_end(study):
     usual = load_study(study, {"players": 2})

@@ -48,7 +48,7 @@ def test_generated_designs_follow_the_rules(tmp_path):
     referee_generated_designs(tmp_path, examples=170)
 
 
-@pytest.mark.slow
+@pytest.mark.trial
 def test_many_generated_designs_follow_the_rules(tmp_path):
     referee_generated_designs(tmp_path, examples=550)
 

@@ -223,7 +223,9 @@ def test_the_planner_values_new_items_by_their_effects(tmp_path):
     shop = tmp_path / "shop.csv"
     new = ["Hop,new,1,2,0,0,jump,2,", "Gift,new,1,1,0,0,coins,5,", "Swindle,new,1,5,0,0,coins,1,"]
     new += ["Tax,new,1,1,0,0,steal_coins,4,", "Move 6,movement,1,3,0,0,move,6,"]
-    shop.write_text(load_study("stacking-maze").files("items")[0].read_text() + "\n".join(new))
+    shop.write_text(
+        load_study("stacking-maze").files("items")[0].read_text(encoding="utf-8") + "\n".join(new), encoding="utf-8"
+    )
     result = played(1000, **{"shop.file": str(shop), "shop.shelves.new": 4, "shop.decay_chance": 0})
 
     def taken(item):

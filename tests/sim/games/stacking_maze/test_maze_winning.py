@@ -139,7 +139,7 @@ def started(simulator, number):
     return stepper
 
 
-@pytest.mark.parametrize("positions", [40, pytest.param(300, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("positions", [40, pytest.param(300, marks=pytest.mark.trial)])
 @pytest.mark.parametrize("name", DESIGNS)
 def test_a_win_is_taken_in_staged_endings(tmp_path, name, positions):
     design, chance, wins = DESIGNS[name], random.Random(1), 0
@@ -153,7 +153,7 @@ def test_a_win_is_taken_in_staged_endings(tmp_path, name, positions):
     assert positions / 15 < wins < positions
 
 
-@pytest.mark.parametrize("games", [6, pytest.param(100, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("games", [6, pytest.param(100, marks=pytest.mark.trial)])
 def test_no_win_is_passed_up_at_any_decision_of_whole_games(tmp_path, games):
     design, wins = DESIGNS["default"], 0
     simulator = load_study("stacking-maze", design.settings(tmp_path)).simulator()
