@@ -62,8 +62,18 @@ def hold(state: State, design: Design, bot: Holder) -> int:
 
 
 GAME = Game(
-    title="Pig", state=State, design=Design, setup=setup, legal=legal, apply=apply, progress=progress, scored=True,
-    bots={"hold": Bot(hold, Holder, about="Banks at hold_at, or as soon as banking wins.")}, turn_pace=20_000_000,
-    events={"roll": "{seat:seat} rolls {face}", "hold": "{seat:seat} holds, and has {score}"}, max_rounds=10_000,
-    view=view, describe=describe,
-)  # fmt: skip
+    title="Pig",
+    state=State,
+    design=Design,
+    setup=setup,
+    legal=legal,
+    apply=apply,
+    progress=progress,
+    scored=True,
+    bots={"hold": Bot(hold, Holder, about="Banks at hold_at, or as soon as banking wins.")},
+    turn_pace=20_000_000,
+    events={"roll": "{seat:seat} rolls {face}", "hold": "{seat:seat} holds, and has {score}"},
+    max_rounds=10_000,
+    view=view,
+    describe=describe,
+)

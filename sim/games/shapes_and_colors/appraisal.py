@@ -52,7 +52,7 @@ class Appraiser(Weights):
     focus: float  # and how much more, if they lead
     match_worth: float
 
-    # Worked out whenever its hand changes: see `glance.py`.
+    # Worked out whenever its hand changes: see `hand_summary.py`.
     hand_seen: int = -1
     die_setter: int
     reroller: int

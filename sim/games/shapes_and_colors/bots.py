@@ -15,7 +15,7 @@ from .appraisal import (
 )
 from .constants import NEAREST
 from .deck import AFTER_ROLL, BEFORE_ROLL, FACES, IN_REACTION, IN_WORDS
-from .glance import held_with, might_gain, review_hand
+from .hand_summary import held_with, might_gain, review_hand
 from .parameters import Design
 from .patience import bearable_loss, hand_is_full, has_windfall, is_due, worth_waiting
 from .state import (
@@ -235,11 +235,17 @@ def card_for_the_dice(state: State, design: Design, bot: Appraiser, worth: float
 BOTS = {
     "balanced": Bot(heuristic, Appraiser, about="Weighs progress, matches, bumps and risk, and times its cards."),
     "toddler": Bot(
-        heuristic, Appraiser, about="Likes going far, plays cards at once, and often acts at random.",
-        match=0.3, bump=0.1, risk=0, patience=0, slip=0.25,
+        heuristic,
+        Appraiser,
+        about="Likes going far, plays cards at once, and often acts at random.",
+        match=0.3,
+        bump=0.1,
+        risk=0,
+        patience=0,
+        slip=0.25,
     ),
     "racer": Bot(heuristic, Appraiser, about="Minds only its own progress.", bump=0, risk=0, patience=0.3),
     "bully": Bot(heuristic, Appraiser, about="Hurts opponents whenever it can.", bump=4, risk=0.2, leader=0.2),
     "hoarder": Bot(heuristic, Appraiser, about="Keeps its cards for a big moment or the finish.", patience=8),
     "farthest": Bot(farthest, about="Takes the farthest tile, and plays a card at the first chance to gain."),
-}  # fmt: skip
+}

@@ -11,9 +11,19 @@ FACES = 6
 
 # The effects up to STEAL happen to a target; the rest are the player's own.
 EFFECTS = (
-    "move", "go_to", "to_go", "swap", "skip", "steal",
-    "extra_roll", "draw", "reroll", "set_die", "shield", "none",
-)  # fmt: skip
+    "move",
+    "go_to",
+    "to_go",
+    "swap",
+    "skip",
+    "steal",
+    "extra_roll",
+    "draw",
+    "reroll",
+    "set_die",
+    "shield",
+    "none",
+)
 MOVE, GO_TO, TO_GO, SWAP, SKIP, STEAL, EXTRA_ROLL, DRAW, REROLL, SET_DIE, SHIELD, NONE = range(len(EFFECTS))
 TARGETS = ("self", "opponent", "leader", "last", "others")
 SELF, OPPONENT, LEADER, LAST, OTHERS = range(len(TARGETS))

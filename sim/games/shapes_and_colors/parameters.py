@@ -20,13 +20,22 @@ class Tiles:
 
 class Design(GameDesign):
     tiles: int = param(
-        144, "Tiles between GO and END; with a file, keeps its first so many",
-        key="board.tiles", low=1, high=MAX_TILES, assumed=True, chosen_for="minutes",
-    )  # fmt: skip
+        144,
+        "Tiles between GO and END; with a file, keeps its first so many",
+        key="board.tiles",
+        low=1,
+        high=MAX_TILES,
+        assumed=True,
+        chosen_for="minutes",
+    )
     boards: int = param(
-        6, "Boards generated; each game is on one of them",
-        key="board.count", low=1, high=MAX_BOARDS, assumed=True,
-    )  # fmt: skip
+        6,
+        "Boards generated; each game is on one of them",
+        key="board.count",
+        low=1,
+        high=MAX_BOARDS,
+        assumed=True,
+    )
     board_seed: int = param(1, "Picks the generated boards", key="board.seed", low=0, assumed=True)
     board: Tiles = sheet(
         Tiles, None, assumed=True, max_rows=MAX_TILES, markers=("go", "end"), example=SHEETS / "board.csv"
@@ -54,20 +63,29 @@ class Design(GameDesign):
         "nearest",
         "Where a roll may lead. nearest: the next tile of the color or of the shape; "
         "next: also the next with both; any: any tile ahead with either",
-        key="rules.movement", choices=("nearest", "next", "any"), assumed=True, chosen_for="minutes",
-    )  # fmt: skip
+        key="rules.movement",
+        choices=("nearest", "next", "any"),
+        assumed=True,
+        chosen_for="minutes",
+    )
     go_again: bool = param(True, "A match gives another roll", key="rules.go_again", assumed=True)
     bump: bool = param(True, "Landing on a player sends them back", key="rules.bump")
     bump_to: int = param(
-        "go", "Where a bumped player goes: GO, where the mover came from, or so many tiles back",
-        key="rules.bump_to", choices=("go", "swap"), low=1, high=MAX_TILES,
-    )  # fmt: skip
+        "go",
+        "Where a bumped player goes: GO, where the mover came from, or so many tiles back",
+        key="rules.bump_to",
+        choices=("go", "swap"),
+        low=1,
+        high=MAX_TILES,
+    )
     use_cards: bool = param(True, "A match draws a card", key="rules.cards")
     hand_limit: int = param(5, "Secret cards that a player may hold", key="rules.hand_limit", low=0, high=MAX_HAND)
     secret_timing: int = param(
-        "any_time", "Whose rolls a secret card may be played before",
-        key="rules.secret_timing", choices=("any_time", "own_turn"),
-    )  # fmt: skip
+        "any_time",
+        "Whose rolls a secret card may be played before",
+        key="rules.secret_timing",
+        choices=("any_time", "own_turn"),
+    )
     secrets_after_roll: bool = param(
         False,
         "Secret cards may also be played between a roll and its move",

@@ -61,8 +61,10 @@ class Design(GameDesign):
         "adjacent_pieces",
         "Where a player may build. adjacent_pieces: next to them, or to a piece next to them; "
         "fixed_pattern: the eight offsets of the rulebook's example; surrounding: the eight spaces around them",
-        key="rules.placement", choices=("adjacent_pieces", "fixed_pattern", "surrounding"), assumed=True,
-    )  # fmt: skip
+        key="rules.placement",
+        choices=("adjacent_pieces", "fixed_pattern", "surrounding"),
+        assumed=True,
+    )
     rotate_on_place: bool = param(False, "A piece may be turned first", key="rules.rotate_on_place", assumed=True)
     blocking: bool = param(False, "Players cannot share or cross a space, D4 aside", key="rules.blocking", assumed=True)
     may_discard: bool = param(True, "A stored item may be thrown away", key="rules.discard", assumed=True)
@@ -71,13 +73,19 @@ class Design(GameDesign):
         False, "A move must use all its steps, and may double back to do so", key="rules.exact_moves", assumed=True
     )
     key_lines: int = param(
-        "rows_and_columns", "What must differ between the three keys",
-        key="rules.key_lines", choices=("rows_and_columns", "rows_or_columns"), assumed=True,
-    )  # fmt: skip
+        "rows_and_columns",
+        "What must differ between the three keys",
+        key="rules.key_lines",
+        choices=("rows_and_columns", "rows_or_columns"),
+        assumed=True,
+    )
     inheritance_limit: int = param(
-        "once_per_game", "How often a player may use an inheritance",
-        key="rules.inheritance_limit", choices=("once_per_game", "one_at_a_time"), assumed=True,
-    )  # fmt: skip
+        "once_per_game",
+        "How often a player may use an inheritance",
+        key="rules.inheritance_limit",
+        choices=("once_per_game", "one_at_a_time"),
+        assumed=True,
+    )
 
     turn_seconds: float = param(90, "Time allowed for a turn", key="clock.turn_seconds", low=1, high=3600)
     nets: int = param(3, "Safety nets that each player has", key="clock.nets", low=0, high=100)

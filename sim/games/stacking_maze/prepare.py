@@ -85,10 +85,14 @@ def _lay_out_start(design: Any, start: str) -> Iterator[str]:
 def _pattern(sideways: int) -> list[int]:
     offsets = [*_ABOVE_AND_BELOW, (0, -sideways), (0, sideways)]
     return [
-        sum(1 << SIDE * (row + down) + column + across
-            for down, across in offsets if 0 <= row + down < SIDE and 0 <= column + across < SIDE)
-        for row in range(SIDE) for column in range(SIDE)
-    ]  # fmt: skip
+        sum(
+            1 << SIDE * (row + down) + column + across
+            for down, across in offsets
+            if 0 <= row + down < SIDE and 0 <= column + across < SIDE
+        )
+        for row in range(SIDE)
+        for column in range(SIDE)
+    ]
 
 
 @lru_cache(maxsize=64)

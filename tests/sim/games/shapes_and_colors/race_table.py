@@ -15,7 +15,7 @@ from tabletune.sim import Bot, list_actions
 from tabletune.sim.engine.rules import chance, piles
 from tabletune.sim.engine.simulator import Player, Simulator
 from tabletune.sim.engine.stepper import Stepper
-from tabletune.sim.games.shapes_and_colors import cards, glance, hands, track, view
+from tabletune.sim.games.shapes_and_colors import cards, hand_summary, hands, track, view
 from tabletune.sim.games.shapes_and_colors import state as codes
 
 #            red  orange  yellow  green  blue  purple
@@ -165,7 +165,7 @@ def _always(state, bot):
 
 def choices_without_a_glance(simulator, game):
     """A game's actions, if its bots weigh their cards in full before every roll."""
-    stepper, actions = Stepper(simulator, game, {glance.might_gain: _always}), []
+    stepper, actions = Stepper(simulator, game, {hand_summary.might_gain: _always}), []
     stepper.start()
     while not stepper.state.over:
         actions.append(stepper.choice())

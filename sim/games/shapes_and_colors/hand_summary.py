@@ -1,6 +1,6 @@
 """A bot is asked before every roll whether it will play a secret card, and nearly always passes.
 
-So it sums up its hand whenever that changes, and can then tell at a glance that no card is worth a closer look.
+So it sums up its hand whenever that changes, and can then tell at once that no card is worth a closer look.
 """
 
 from ... import NO_CARD, apart, inline, rotate_bits
