@@ -44,7 +44,7 @@ def find_edits(a: Study, b: Study) -> list[Edit]:
         edits.append(Edit(f"the game's source: {a.source.name} → {b.source.name}, which differs", rules))
     if a.players != b.players:
         edits.append(Edit(_change("players", a.players, b.players), partial(at_players, players=b.players)))
-    for key in b.values:
+    for key in dict.fromkeys([*b.values, *text_keys(b.game)]):
         about_a_sheet = (key.endswith((".file", ".sheet", ".size")) or key in b.headers) and key not in b.game.params
         if key not in _NOT_EDITS and not about_a_sheet and _differs(a, b, key):
             edits.append(Edit(_change(key, _value(a, b, key), _value(b, a, key)), _setting({key: b.given.get(key)})))
@@ -62,7 +62,7 @@ def _set_only_in(study: Study, other: Study) -> frozenset[str]:
 
 def _differs(a: Study, b: Study, key: str) -> bool:
     if key in text_keys(b.game):  # these have a value only where they are set
-        return bool(a.values.get(key) != b.values[key])
+        return bool(a.values.get(key) != b.values.get(key))
     return a.values.get(key, b.values[key]) != b.values[key] or key in _set_only_in(a, b) | _set_only_in(b, a)
 
 
@@ -92,23 +92,30 @@ def _seating_edits(a: Study, b: Study) -> Iterator[Edit]:
 
 def _sheet_edits(a: Study, b: Study, name: str) -> list[Edit]:
     old, new = a.tables[name], b.tables[name]
-    if [table.digest for table in old] == [table.digest for table in new]:
+    worded = a.tables_in_words[name], b.tables_in_words[name]
+    if [table.digest for table in worded[0]] == [table.digest for table in worded[1]]:
         return []
     whole = partial(Study.with_tables, sheet=name, tables=new)
     if not b.game.sheets[name].named:
         return [Edit(f"{name}: {_unnamed_changes(old, new)}", whole)]
-    before, after = ({key: table.rows[row] for key, row in table.index.items()} for table in (old[0], new[0]))
-    edits = [
-        Edit(
-            _row_change(f"{name}.{key}", before.get(key), after.get(key)),
-            partial(_with_row, name, key, after.get(key)),
-        )
-        for key in before | after
-        if before.get(key) != after.get(key)
-    ]
+    before, after, before_in_words, after_in_words = (
+        {key: tables[0].rows[row] for key, row in tables[0].index.items()} for tables in (old, new, *worded)
+    )
+    edits = []
+    for key in before | after:
+        if _filled(before_in_words.get(key)) != _filled(after_in_words.get(key)):
+            was, now = before.get(key), after.get(key)
+            # Where only one of the two is in words, it is their texts that a designer can compare.
+            if was and now and bool(was.get("text")) != bool(now.get("text")):
+                was, now = before_in_words[key], after_in_words[key]
+            edits.append(Edit(_row_change(f"{name}.{key}", was, now), partial(_with_row, name, key, after.get(key))))
     if len(edits) > _MOST_ROWS_ALONE:
         return [Edit("; ".join(edit.text for edit in edits), whole)]
     return edits or [Edit(f"{name}: the same rows in another order", whole)]
+
+
+def _filled(row: Row | None) -> Row | None:
+    return row and {header: cell for header, cell in row.items() if cell is not None}
 
 
 def _row_change(key: str, before: Row | None, after: Row | None) -> str:

@@ -2,9 +2,10 @@
 
 import hashlib
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from ...sim.engine.rules.game import Game, Inputs
+from ...sim.engine.schema.sheets import Table
 from ...sim.engine.simulator import Player
 from ..inputs.games import GameSource
 from .lineup import weights_of
@@ -16,10 +17,12 @@ def set_beside_sheets(game: Game, inputs: Inputs) -> frozenset[str]:
     return frozenset(key for key in game.params if key in inputs.given and key.startswith(groups))
 
 
-def identity_of(source: GameSource, game: Game, inputs: Inputs, lineup: Sequence[Player]) -> str:
+def identity_of(
+    source: GameSource, game: Game, inputs: Inputs, lineup: Sequence[Player], contents: Mapping[str, Sequence[Table]]
+) -> str:
     idle = ("games", "title", *(key for key in inputs.values if key.endswith((".file", ".sheet"))))
     values = {key: value for key, value in inputs.values.items() if key not in idle}
     bots = {player.name: (player.base, weights_of(game, player), player.barred, player.search) for player in lineup}
-    sheets = {name: [table.digest for table in tables] for name, tables in inputs.tables.items()}
+    sheets = {name: [table.digest for table in tables] for name, tables in contents.items()}
     described = [source.digest, values, sorted(set_beside_sheets(game, inputs)), bots, sheets]
     return hashlib.sha256(json.dumps(described + source.prepared_digest(inputs), sort_keys=True).encode()).hexdigest()

@@ -1,6 +1,7 @@
 """Keys that change a card with a text: the text itself, a number in it, or a column that says the same."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 from ...sim.engine.schema.errors import InputError, Problem
@@ -46,6 +47,14 @@ def put_in_words(texts: Texts, row: Row) -> Row | None:
     """A row that has an effect, with a text in its place, if one can say the same."""
     cells = texts.column.as_text(row)
     return _with_defaults(texts, _cleared(texts, {**row, **cells})) if cells else None
+
+
+def all_in_words(texts: Texts, table: Table) -> Table:
+    """The same cards, with a text for each effect that has one. Two sheets that play alike then read alike."""
+    rows = (
+        row if row["text"] or texts.spec.is_in_words(row) else put_in_words(texts, row) or row for row in table.rows
+    )
+    return replace(table, rows=tuple(rows))
 
 
 def _refusal(texts: Texts, row: Row, header: str, why: str) -> InputError:

@@ -21,7 +21,7 @@ from ..inputs.toml import flatten, with_full_paths
 from . import keys, lineup
 from .identity import identity_of
 from .overrides import override
-from .rewording import NUMBER, cell_of
+from .rewording import NUMBER, all_in_words, cell_of
 from .sheets import SheetReader, files_of
 from .targets import read_targets
 from .texts import Texts, definitions, warning_of_blanks
@@ -60,6 +60,9 @@ class Study:
         self._declared = keys.run_keys(self.game) | keys.sheet_keys(self.game) | self.game.params
         self.values = keys.validated(self._declared, given, problems)
         self._words = self._read_text_keys(problems)
+        for key, param in keys.text_keys(self.game).items():  # spelling out a default changes nothing
+            if self.values.get(key) in ([], param.default):
+                self.values.pop(key, None)
         reader = SheetReader(self.game, given, sheet_cache, problems)
         self.sheets = self._read_sheets(reader)  # as their files have them
         self.headers = reader.headers
@@ -162,7 +165,13 @@ class Study:
 
     @cached_property
     def identity(self) -> str:
-        return identity_of(self.source, self.game, self.inputs, self.lineup)
+        return identity_of(self.source, self.game, self.inputs, self.lineup, self.tables_in_words)
+
+    @cached_property
+    def tables_in_words(self) -> dict[str, Sequence[Table]]:
+        """For telling whether two studies differ, when one has its cards in columns and the other in words."""
+        worded = {name: [all_in_words(texts, self.tables[name][0])] for name, texts in self._texts.items()}
+        return {**self.tables, **worded}
 
     def __repr__(self) -> str:
         return f"<Study {self.name}: {self.game.title}, {self.players} players>"

@@ -6,6 +6,7 @@ import pytest
 
 from tabletune.analysis import InputError, load_study
 from tabletune.analysis.commands.init import init
+from tabletune.analysis.study.edits import find_edits
 
 CHANGES = {
     "shapes-and-colors": ("cards", [("amount", 2), ("amount", -1), ("target", "others"), ("effect", "skip")]),
@@ -35,3 +36,14 @@ def test_a_starter_sheet_is_in_words_and_takes_the_keys_of_the_columns(game, tmp
         for column, value in changes:
             keys = {f"{sheet}.{name}.{column}": value}
             assert design(starter, sheet, keys) == design(shipped, sheet, keys), keys
+
+
+def test_a_starter_differs_from_its_game_only_in_what_the_designer_changed(tmp_path):
+    init("shapes-and-colors", tmp_path)
+    shipped, starter = load_study("shapes-and-colors"), load_study(tmp_path)
+    assert find_edits(shipped, starter) == []
+    edited = starter.set({"cards.hop.n1": 4, "cards.nap.count": 1})
+    further, fewer = find_edits(shipped, edited)
+    assert further.text == "cards.hop.text: Move forward 3 spaces. → Move forward 4 spaces."
+    assert fewer.text == "cards.nap.count: 3 → 1"
+    assert fewer.apply(further.apply(shipped)).identity == edited.identity != shipped.identity

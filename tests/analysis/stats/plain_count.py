@@ -29,7 +29,7 @@ def play(study, number):
     names, seats = [row["name"].lower() for row in study.tables["cards"][0].rows], range(study.players)
     return Played(
         {event.fields["seat"] for event in events if event.name == "won"},
-        [simulator.lineup[table._job.order[seat]].name for seat in seats],
+        [simulator.lineup[table.job.order[seat]].name for seat in seats],
         [study.game.roles[table.state.role[seat]].lower() for seat in seats],
         [names[event.fields["card"]] for event in events if event.name == "played"],
         sum(event.name == "turn" for event in events),

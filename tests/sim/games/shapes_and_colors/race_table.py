@@ -163,7 +163,7 @@ def _always(state, bot):
     return True
 
 
-def choices_without_a_glance(simulator, game):
+def choices_without_the_summary(simulator, game):
     """A game's actions, if its bots weigh their cards in full before every roll."""
     stepper, actions = Stepper(simulator, game, {hand_summary.might_gain: _always}), []
     stepper.start()

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from race_designs import BOTS, default_deck, designs, seeded
-from race_table import choices_without_a_glance, table_with_a_bot_that_reads
+from race_table import choices_without_the_summary, table_with_a_bot_that_reads
 
 from tabletune.analysis import load_study, run
 from tabletune.sim.engine.kernel import Mode
@@ -37,10 +37,10 @@ def test_a_bot_that_reads_its_own_hand_is_not_accused():
 
 
 @pytest.mark.parametrize("bot", ["balanced", "racer", "bully", "hoarder"])
-def test_a_glance_at_the_hand_never_hides_a_card_worth_playing(bot):
+def test_the_summary_of_a_hand_never_hides_a_card_worth_playing(bot):
     simulator = load_study("shapes-and-colors", {"bots": [bot]}).simulator()
     for game in range(40):
-        assert simulator.record(game)[1].tolist() == choices_without_a_glance(simulator, game)
+        assert simulator.record(game)[1].tolist() == choices_without_the_summary(simulator, game)
 
 
 def test_nor_does_it_under_other_rules(tmp_path):
@@ -49,7 +49,7 @@ def test_nor_does_it_under_other_rules(tmp_path):
     def same_choices(design, usual_deck):
         simulator = replace(design, deck=default_deck() if usual_deck else design.deck).study(tmp_path).simulator()
         for game in range(3):
-            assert simulator.record(game)[1].tolist() == choices_without_a_glance(simulator, game)
+            assert simulator.record(game)[1].tolist() == choices_without_the_summary(simulator, game)
 
     same_choices()
 
