@@ -1,6 +1,7 @@
 """Budgets, repeatability, fresh games, the files that come out, and the command."""
 
 import json
+import re
 import sqlite3
 import subprocess
 import sys
@@ -209,7 +210,7 @@ def test_the_command_says_the_changes_and_writes_a_report(pig, tmp_path):
     assert done.exit_code == 0
     page = (tmp_path / "index.html").read_text("utf-8")
     for change in pig.best.changes:
-        assert f"  {change}  (" in done.stdout
+        assert re.search(rf"\n  {re.escape(str(change))}  +\(.+\)\n", done.stdout)
         assert str(change) in page
     assert "With random in every seat" in done.stdout
 
