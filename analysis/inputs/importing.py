@@ -52,7 +52,13 @@ class _Neighbours:
             found = getattr(module, "__dict__", {})
             return found.get("__file__") or next(iter(getattr(found.get("__path__"), "_path", ())), None)
 
-        ours = [name for name, module in sys.modules.copy().items() if self.owns(name, place(module))]
+        def hides_a_neighbour(name: str, file: str | None) -> bool:
+            """As a helper that a notebook has imported would hide a result folder's copy of it."""
+            installed = not file or file.startswith((sys.prefix, sys.base_prefix))
+            return not installed and name != "__main__" and (self._folder / f"{name}.py").is_file()
+
+        places = {name: place(module) for name, module in sys.modules.copy().items()}
+        ours = [name for name, file in places.items() if self.owns(name, file) or hides_a_neighbour(name, file)]
         return {name: sys.modules.pop(name) for name in ours}
 
 

@@ -194,7 +194,10 @@ def test_a_tuned_sheet_has_its_numbers_in_its_sentences(deck, tmp_path, more):
     assert (design(again), again.section("cards")) == (design(study), {})
 
 
-def test_a_result_folder_reopens_with_its_words_and_blanks(deck, tmp_path):
+def test_a_result_folder_reopens_with_its_words_and_blanks(deck, tmp_path, monkeypatch):
+    """Its copy of the game's helper is the one used, though the original has been imported."""
+    monkeypatch.syspath_prepend(GAME.parent)
+    __import__("bazaar")
     keys = {"words": ["To zoom N: advance N spaces."], "unreadable": "blank", "cards.stroll.n1": 3}
     played = run(deck(["Stroll", "4", "Zoom 2."], RIDDLE, **keys), games=2, jit=False, out=tmp_path / "out")
     stored = load_results(tmp_path / "out")
