@@ -27,7 +27,7 @@ def start(out, vary="goal=81..100", games=GAMES, before=""):
 
 
 def committing_every(seconds):
-    return f"from tabletune.analysis.work import ledger; ledger._COMMIT_EVERY = {seconds}"
+    return f"from tabletune.analysis.storage import ledger; ledger._COMMIT_EVERY = {seconds}"
 
 
 def games_stored(out):
