@@ -127,6 +127,8 @@ def test_a_killed_worker_changes_nothing_and_a_lost_scheduler_loses_nothing(tmp_
     def sweeping(**options):
         return untimed(sweep("pig", {"goal": "61..100"}, games=20_000, **options))
 
+    # Each chunk is committed, so that the machine's speed does not decide whether any was stored.
+    monkeypatch.setattr("tabletune.analysis.storage.ledger._COMMIT_EVERY", 0)
     at_home, played_here = sweeping(), count_games(monkeypatch)
     with cluster_of(2, tmp_path) as nodes:
         with monkeypatch.context() as patch:
@@ -146,6 +148,8 @@ def test_the_death_of_the_last_worker_is_told_and_the_work_resumes(tmp_path, mon
     def sweeping(**options):
         return untimed(sweep("pig", {"goal": "81..100"}, games=2000, **options))
 
+    # Each chunk is committed, so that the machine's speed does not decide whether any was stored.
+    monkeypatch.setattr("tabletune.analysis.storage.ledger._COMMIT_EVERY", 0)
     monkeypatch.setattr(cluster_module, "_SECONDS_WITHOUT_WORKERS", 1)
     with cluster_of(1, tmp_path) as nodes, monkeypatch.context() as patch:
         at_chunk(patch, 10, nodes.processes[1].kill)

@@ -40,6 +40,7 @@ def test_intervals_cover_exact_values(design):
     assert_coverage(lambda seed: run(study, seed=seed), truth(study))
 
 
+@pytest.mark.trial
 def test_intervals_cover_exact_values_after_precision():
     # Seat 1 wins near the share at which the first look is just enough, so the data decides where a run stops.
     study, stops = dash(), set()
@@ -57,12 +58,14 @@ def test_intervals_cover_exact_values_after_precision():
 PAIRED_CAUTIOUS = (*CAUTIOUS, "turns.over_13", "counters.jackpots")
 
 
+@pytest.mark.trial
 def test_paired_intervals_cover_exact_differences():
     a, change = dash(games=1500, max_rounds=5), {"edge": 1}
     exact = differences(a, a.set(change))
     assert_coverage(lambda seed: compare(a, vs=change, seed=seed).difference, exact, PAIRED_CAUTIOUS)
 
 
+@pytest.mark.trial
 def test_paired_intervals_cover_exact_differences_after_precision():
     a, change, stops = dash(even_turns=True, max_rounds=5), {"faces": 4}, set()
 
@@ -75,6 +78,7 @@ def test_paired_intervals_cover_exact_differences_after_precision():
     assert len(stops) > 1
 
 
+@pytest.mark.trial
 def test_equivalent_designs_are_seldom_called_different():
     a, change, alarms, same_games = dash(games=300), {"mirror": True}, 0, 0
     for seed in range(SEEDS):

@@ -18,7 +18,13 @@ STUDIES = [pytest.param(name, marks=[pytest.mark.slow] if name in LARGE else [])
 STUDIES.append(pytest.param(TEMPLATE, id="template", marks=pytest.mark.slow))
 
 
-@pytest.mark.parametrize("study", STUDIES)
+# The maze takes minutes to compile with every check on.
+CHECKED = [
+    pytest.param(*one.values, marks=pytest.mark.trial) if one.values == ("stacking-maze",) else one for one in STUDIES
+]
+
+
+@pytest.mark.parametrize("study", CHECKED)
 def test_the_game_passes_check(study):
     checked = check(study, games=60)
     assert checked.warnings == []

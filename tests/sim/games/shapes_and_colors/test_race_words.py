@@ -111,6 +111,7 @@ def test_a_bot_answers_a_cards_question_well(tmp_path):
     )  # which bumps
 
 
+@pytest.mark.trial
 def test_the_default_bot_beats_one_that_makes_the_new_cards_choices_at_random():
     games = 2000
     share = share_won(2, RANDOM_WITH_WORDS, "Shush", 0, games, {"deck.file": str(SAMPLES)})

@@ -75,6 +75,7 @@ def test_the_game_numbers_hidings_in_reading_order():
     assert list(design.hiding[: len(HIDINGS)]) == [sum(1 << SPACES.index(key) for key in keys) for keys in HIDINGS]
 
 
+@pytest.mark.trial
 @pytest.mark.parametrize("style", STYLES)
 def test_a_simple_hiding_gains_under_a_point_and_a_half(game, style):
     settings = {"bots": ["hider", "planner"], "bot.hider.style": 1 + list(STYLES).index(style)}
