@@ -11,6 +11,7 @@ from .expressions import THIS, YOU, Expressions, pronoun_key
 from .instructions import Instruction, Label, Operand, Register
 from .machine import AT_END, AT_START, FIRST_DETAIL, MAX_EVENTS, NONE, UNLIMITED, WAITING
 from .references import IS_OTHER, OPPONENT, event_bindings, leaves_a_pronoun
+from .seats import WORD_CANCELLED, use_word
 from .tree import Node
 from .words import Function, Verb, parameters
 
@@ -178,6 +179,22 @@ class Assembler(Expressions):
         for key in _pronouns_of(part):
             self.remember(*key, part.value)
 
+    def _word(self, node: Node, done: Label) -> None:
+        """A designer's word is an event, and then its steps."""
+        self.remember("did", None, 0)
+        with self.block() as cancelled:
+            who = self.require(node["who"], self.value(node["who"]), cancelled)
+            if node["who"] != tree.YOU:
+                self.emit(do.TARGET, who, self.sentence)
+                self.emit(do.IF_BIT, Register(machine.SPARED), who, cancelled)
+            amount = self.value(*node["args"].children()) if node["word"].details else 0
+            self.call(use_word, {"who": who, "amount": amount, "which": node["word"].which})
+            self.emit(do.IF_BIT, Register(machine.SPARED), WORD_CANCELLED, cancelled)
+            self.step(node["body"])
+            self.jump(done)
+        for kind in node["moves"]:
+            self.remember("that", kind, NONE)
+
     def _cancel(self, node: Node, done: Label) -> None:
         self.emit(do.CANCEL)
 
@@ -282,6 +299,8 @@ class Assembler(Expressions):
         with self.block() as holds:
             if node.op == "steps" and node["steps"]:
                 self.feasible(node["steps"][0], decider, fails)
+            elif node.op == "word":
+                self.feasible(node["body"], decider, fails)
             elif node.op == "choice":
                 for option in node["options"]:
                     self.negate(lambda label, option=option: self.feasible(option, decider, label), holds)  # type: ignore[misc]
@@ -414,6 +433,9 @@ class Assembler(Expressions):
                 self.jump(fails)
 
     def matches(self, event: Node, fails: Label) -> None:
+        if event["word"].which is not None:
+            with self.scope():
+                self.emit(do.IF_UNEQUAL, self.compute(do.DETAIL, FIRST_DETAIL + 2), event["word"].which, fails)
         details = {name: FIRST_DETAIL + index for index, name in enumerate(event["word"].details)}
         patterns = {machine.YOU: event["who"]} | {details[name]: one for name, one in event["args"].parts.items()}
         for place, pattern in patterns.items():

@@ -62,7 +62,7 @@ class Checker(References):
         if read is None:
             raise Refusal(node.at, "This must be a sentence of its own.")
         step: Node = read(node)
-        if step.op != "steps":
+        if step.op not in ("steps", "word"):
             self.last_step = step.op if step.op in ("verb", "may") and not _has_a_loop(step) else ""
         return step
 
@@ -365,12 +365,37 @@ class Checker(References):
     def _macro(self, node: Node) -> Node:
         def read(them: Node) -> Node:
             with self.where(speaker=them, actor=YOU):
-                return self.sentences(join(node["sentences"]))
+                return self._used(node, YOU, lambda: self.sentences(join(node["sentences"])))
 
+        if die := next((one for one in node["args"].walk() if one.op == "die"), None):
+            # It is rolled once, however often the definition speaks of it.
+            roll = self._roll(Node("roll", die.at, amount=die))
+            rolled = Node("rolled", die.at, token=self.known["amount"])
+            return in_order(
+                [roll, self._macro(node.rebuilt(lambda one: rolled if one.at is die.at and one == die else one))]
+            )
         try:
             return read(self.speaker) if self.actor == YOU else self.pin(self.actor, read)
         except Refusal as refusal:
             raise Refusal(node.at, f"In what this word stands for: {refusal.message}") from None
+
+    def _word(self, node: Node) -> Node:
+        """A designer's word as it is read back, with its meaning after it."""
+
+        def read(them: Node) -> Node:
+            with self.where(actor=YOU):
+                return self._used(node, them, lambda: self.step(node["body"]))
+
+        return read(YOU) if self.actor == YOU else self.pin(self.actor, read)
+
+    def _used(self, node: Node, user: Node, meaning: Callable[[], Node]) -> Node:
+        with self.where(subject=YOU, chooser=None):
+            who = self.thing(user, AS_SUBJECT)
+            args = Node("args", **{name: self.amount(part) for name, part in node["args"].parts.items()})
+        before, body = dict(self.known), meaning()
+        # If it is cancelled, the pronouns that it would have moved mean nothing.
+        moves = tuple(sorted(kind for kind, token in self.known.items() if token is not before.get(kind)))
+        return Node("word", node.at, word=node["word"], said=node["said"], who=who, args=args, body=body, moves=moves)
 
     def _lasting(self, node: Node) -> Node:
         with self.where(duration=node["duration"]):

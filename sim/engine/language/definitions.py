@@ -9,10 +9,12 @@ from typing import TYPE_CHECKING, Any
 
 from ..schema.errors import GameError, InputError
 from .grammar import MAX_READINGS, Rule
+from .lexicon import rules_for
+from .machine import USES_WORD
 from .reading import MAX_CHARACTERS, parsed, problem_of
 from .tokens import NUMBER, cut
 from .tree import Node, Refusal
-from .words import Idiom, listed
+from .words import Event, Idiom, listed
 
 if TYPE_CHECKING:
     from .vocabulary import Vocabulary
@@ -35,6 +37,7 @@ _HEAD = re.compile(r"\s*(?:to\s+)?([^\W\d][\w' ’-]*?)\s*:", re.IGNORECASE)
 class Definition:
     phrase: str
     bodies: tuple[Node, ...]  # each way to parse it
+    event: Event  # its use, for triggers and answers to name
 
 
 def _filled(template: Node, at: int, slots: Mapping[str, Any]) -> Node:
@@ -68,7 +71,15 @@ def idiom_rules(idiom: Idiom, vocabulary: "Vocabulary") -> Iterator[Rule]:
 
 
 def definition_rules(definition: Definition) -> list[Rule]:
-    return [Rule("action", definition.phrase, _meaning(lambda: definition.bodies))]
+    def read_back(at: int, slots: dict[str, Any]) -> list[Node]:
+        body = slots.pop("meaning")
+        return [Node("word", at, word=definition.event, said=definition.phrase, args=Node("args", **slots), body=body)]
+
+    return [
+        Rule("action", definition.phrase, _meaning(lambda: definition.bodies)),
+        Rule("action", f"{definition.phrase} , meaning : \\( {{meaning:sequence}} \\)", read_back),
+        *rules_for(definition.event),
+    ]
 
 
 def defined(vocabulary: "Vocabulary", texts: Sequence[str]) -> "Vocabulary":
@@ -107,7 +118,23 @@ def _definition(vocabulary: "Vocabulary", text: str) -> Definition:
     readings = [[tree.rebuilt(_unnumbered) for tree in trees] for trees in readings]
     if not readings:
         raise Refusal(None, "Say after the colon what it does.")
-    bodies = [Node("macro", sentences=one) for one in itertools.islice(itertools.product(*readings), MAX_READINGS + 1)]
+    words[0] = f"{words[0].lower()}~"
+    phrase = " ".join(f"{{{word}:plain}}" if word in variables else word for word in words)
+    named = " ".join("[any|some]" if word in variables else word for word in words)
+    details = {"amount": "amount"} if len(variables) == 1 else {}
+    event = Event(
+        USES_WORD,
+        named,
+        details=details,
+        cancellable=True,
+        cannot=named.replace("~", ""),
+        which=len(vocabulary.definitions),
+    )
+    args = Node("args", **{name: Node("hole", name=name) for name in variables})
+    bodies = [
+        Node("macro", word=event, said=phrase, args=args, sentences=one)
+        for one in itertools.islice(itertools.product(*readings), MAX_READINGS + 1)
+    ]
     if len(bodies) > MAX_READINGS or sum(1 for body in bodies for _ in body.walk()) > _MAX_PARTS:
         raise Refusal(None, "With its own words spelt out, this is too long.")
-    return Definition(" ".join(f"{{{word}:plain}}" if word in variables else word for word in words), tuple(bodies))
+    return Definition(phrase, tuple(bodies), event)

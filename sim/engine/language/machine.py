@@ -29,7 +29,7 @@ OPERANDS = 5
 OPERATION, RESULT, FIRST_OPERAND = range(3)
 
 # The events that the engine knows. A game numbers its own from FIRST_EVENT.
-TURN_STARTS, TURN_ENDS, TARGETED, FIRST_EVENT = range(4)
+TURN_STARTS, TURN_ENDS, TARGETED, USES_WORD, FIRST_EVENT = range(5)
 MAX_EVENTS = 30
 OWN_EVENTS = (1 << MAX_EVENTS) - 1
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from ..schema.errors import InputError
 from .assembler import BLANK, Code, assemble
 from .cards import LASTING, finished, program_of
+from .checker import in_order
 from .machine import MAX_INSTRUCTIONS
 from .suggestions import nearest
 from .tokens import COLUMN, DIE, Token, cut, numbers_in
@@ -53,11 +54,26 @@ class Reading:
     program: Node | None = None
     read_back: str | None = None
     code: Code | None = field(default=None, repr=False)
+    unheard: Code | None = field(default=None, repr=False)  # for a deck in which no card waits for its words
 
     def with_number(self, index: int, value: int) -> str:
         """The text with one of its numbers, counted from 0, changed."""
         number = self.numbers[index]
         return f"{self.text[: number.start]}{value}{self.text[number.end :]}"
+
+    @property
+    def spelt_out(self) -> Node | None:
+        """The program with a designer's own words replaced by their steps."""
+
+        def plain(node: Node) -> Node:
+            return node["body"] if node.op == "word" else in_order(node["steps"]) if node.op == "steps" else node
+
+        return self.program and self.program.rebuilt(plain)
+
+    @property
+    def uses(self) -> list[Event]:
+        """The designer's own words that it uses, which another card may have among its `events`."""
+        return self._words("word")
 
     def _words(self, *ops: str) -> list[Any]:
         nodes = self.program.walk() if self.program else ()
@@ -118,8 +134,12 @@ def parsed(vocabulary: "Vocabulary", tokens: Sequence[Token], start: str = "sent
         known = tokens[index].word in vocabulary.grammar.words
         raise _NotParsed(tokens[index], "This word is not understood here." if known else "This word is not known.")
     # A designer's own word wins over one of the game's.
-    own = [sum(node.op == "macro" for node in tree.walk()) if vocabulary.definitions else 0 for tree in trees]
+    own = [sum(map(_is_a_designers, tree.walk())) if vocabulary.definitions else 0 for tree in trees]
     return [tree.rebuilt(placed) for tree, words in zip(trees, own, strict=True) if words == max(own)]
+
+
+def _is_a_designers(node: Node) -> bool:
+    return isinstance(node["word"], Event) and node["word"].which is not None
 
 
 def _with_names(vocabulary: "Vocabulary", tokens: Sequence[Token]) -> list[Token]:
@@ -231,20 +251,32 @@ def _read(reader: _Reader) -> Reading:
     }
     numbers = tuple(Number(token.value, token.start, token.end) for token in sorted(written, key=lambda one: one.start))
     flavour = f" *Not played: {' '.join(passage.flavour)}*" if passage.flavour else ""
-    return Reading(
-        text, numbers, (), program, vocabulary.wording.card(program) + flavour, assemble(program, vocabulary)
-    )
+    read_back = vocabulary.wording.card(program) + flavour
+    reading = Reading(text, numbers, (), program, read_back, assemble(program, vocabulary))
+    plain = reading.spelt_out if vocabulary.definitions and reading.uses else None
+    return replace(reading, unheard=assemble(plain, vocabulary)) if plain else reading
+
+
+def _codes(readings: Sequence[Reading | None]) -> list[Code]:
+    """A designer's word that no card waits for is not announced."""
+    worded = any(reading and reading.unheard for reading in readings)
+    heard = {event for reading in readings if reading and worded for event in reading.events}
+    return [
+        reading.unheard
+        if reading and reading.unheard and heard.isdisjoint(reading.uses)
+        else (reading and reading.code) or BLANK
+        for reading in readings
+    ]
 
 
 def load(programs: Any, readings: Sequence[Reading | None], keys: Sequence[int]) -> None:
     """In `prepare`: write each row's program into a design. A row with no reading, or an unread one, does nothing."""
     placed: dict[Code, int] = {}
     end = 0
-    wording = [reading.code.prompts.encode() if reading and reading.code else b"" for reading in readings]
-    prompts = b"\0".join(wording)[: programs.prompts.nbytes]
+    codes = _codes(readings)
+    prompts = b"\0".join(code.prompts.encode() for code in codes)[: programs.prompts.nbytes]
     programs.prompts.view("B")[: len(prompts)] = list(prompts)
-    for row, reading in enumerate(readings):
-        code = reading.code if reading and reading.code else BLANK
+    for row, code in enumerate(codes):
         if code not in placed:
             placed[code], end = end, end + len(code.table)
             if end > MAX_INSTRUCTIONS:

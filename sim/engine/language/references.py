@@ -227,6 +227,10 @@ class References:
             case "that_many":
                 self.that("amount", node.at)
                 return node
+            case "rolled":
+                if self.known.get("amount") is not node["token"]:
+                    raise Refusal(node.at, "Another number is settled before this die is used. Give a plain number.")
+                return Node("that_many", node.at)
             case "amount":
                 return node.but(args=self.arguments(node, INSIDE))
             case "quantity" if not node["word"].shared:

@@ -4,8 +4,12 @@ from typing import Any
 
 from ..rules import hooks
 from ..rules.state import is_out
-from .machine import NONE, TARGETED, TURN_ENDS, TURN_STARTS
+from ..schema.limits import MAX_SEATS
+from .machine import NONE, SPARED, TARGETED, TURN_ENDS, TURN_STARTS, USES_WORD, announce, is_heard
 from .words import Amount, Event, Idiom, Kind, Named, Property, Test, Word
+
+# Beside the seats that a card spares, this bit says that the designer's word now being used was cancelled.
+WORD_CANCELLED = MAX_SEATS
 
 
 def seat_count(state: Any, design: Any) -> int:
@@ -103,6 +107,17 @@ def whose_turn(state: Any, design: Any) -> int:
 
 def is_turn_of(state: Any, design: Any, whose: int) -> bool:
     return bool(state.turn == whose)
+
+
+def use_word(state: Any, design: Any, who: int, amount: int = 0, which: int = 0) -> int:
+    state.script.stack[state.script.frame + SPARED] &= ~(1 << WORD_CANCELLED)
+    if is_heard(state, USES_WORD, who):
+        announce(state, USES_WORD, who, amount, 0, which)
+    return 0
+
+
+def cancel_word(state: Any, design: Any) -> None:
+    state.script.stack[state.script.frame + SPARED] |= 1 << WORD_CANCELLED
 
 
 PLAYER = Kind("player", count=seat_count, question="Which player?")
@@ -203,4 +218,7 @@ SEAT_WORDS: list[Word] = [
     STARTS_TURN,
     ENDS_TURN,
     IS_TARGETED,
+    # A designer's definitions bring the phrases for these.
+    Amount((), use_word),
+    Event(USES_WORD, (), cancelled=cancel_word),
 ]

@@ -10,7 +10,7 @@ from .words import Remark, listed
 if TYPE_CHECKING:
     from .vocabulary import Vocabulary
 
-_ONE_CLAUSE = ("verb", "modifier", "forbid", "pick", "roll", "cancel", "discard_this")
+_ONE_CLAUSE = ("verb", "modifier", "forbid", "pick", "roll", "cancel", "discard_this", "word")
 _SUMS = {"plus": "plus", "minus": "minus", "times": "times", "divided": "divided by"}
 _IRREGULAR = {"is": ("are", "is"), "have": ("have", "has"), "do": ("do", "does"), "go": ("go", "goes")}
 
@@ -131,6 +131,9 @@ class Wording:
             case "pick":
                 thing = step["thing"]
                 return f"{'choose' if thing.op in ('chosen', 'random') else 'consider'} {self.thing(thing)}"
+            case "word":
+                said = self.phrase(step["said"], step["args"], step["who"] != YOU)
+                return f"{self.thing(step['who'])} {said}, meaning: ({self.step(step['body'])})"
             case "roll":
                 return f"roll a {self.number(step['amount'])}"
             case "if":

@@ -169,6 +169,7 @@ class Event(Word):
     cancelled: Function | None = None
     cancellable: bool = False
     cannot: Phrases = ()  # to follow "cannot", which cancels it each time
+    which: int | None = None  # its third detail, where several share a number, as a designer's words do
 
 
 @dataclass(frozen=True, eq=False)

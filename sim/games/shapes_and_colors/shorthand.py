@@ -92,7 +92,7 @@ class _NotInColumns(Exception):
 
 def card_as_columns(card: Row, reading: Reading) -> Row | None:
     """The cells that play the same games as a text, if there are any."""
-    program = reading.program
+    program = reading.spelt_out
     if program is None or program["guards"] or program["remarks"]:
         return None
     try:

@@ -8,7 +8,16 @@ import numpy as np
 
 from ... import NOBODY, Labels, Secret
 from ...drawing import Mark, box, disc, label, lead_in, line, polygon, token
-from ...language import TARGETED, TURN_ENDS, TURN_STARTS, WHICH_ANSWER, current_card, current_event, lasting_cards
+from ...language import (
+    TARGETED,
+    TURN_ENDS,
+    TURN_STARTS,
+    USES_WORD,
+    WHICH_ANSWER,
+    current_card,
+    current_event,
+    lasting_cards,
+)
 from . import constants
 from .deck import COLORS, FACES, SHAPES
 from .moves import matches_the_dice
@@ -72,6 +81,7 @@ SECRETS = {
 
 # What a card in a hand may answer, other than a threat to its holder.
 _HAPPENINGS = {
+    USES_WORD: "is about to do what one of your own words says",
     TURN_STARTS: "starts a turn",
     TURN_ENDS: "ends a turn",
     TARGETED: "is targeted by a card",

@@ -118,9 +118,10 @@ def _fill_shelves(design: Any, items: Sequence[Row], shelves: dict[str, list[int
 
 def _load_items(design: Any, table: Table) -> None:
     """Give each row its program, and the effect and amount that say the same, by which bots appraise it."""
+    heard = {event for reading in table.readings.values() for event in reading.events}
     for row, item in enumerate(table.rows):
         reading, effect = table.readings.get(row), item["effect"]
-        if reading and (plain := plain_effect(reading, bool(design.exact_moves))):
+        if reading and heard.isdisjoint(reading.uses) and (plain := plain_effect(reading, bool(design.exact_moves))):
             design.items.effect[row], design.items.amount[row] = EFFECTS.index(plain[0]), plain[1]
         elif reading:
             design.items.effect[row], design.items.amount[row], design.has_scripted = SCRIPTED, 0, True

@@ -53,7 +53,7 @@ def item_as_columns(item: Row, reading: Reading) -> Row | None:
 
 def plain_effect(reading: Reading, exact_moves: bool | None = None) -> tuple[str, int] | None:
     """The effect and amount that play as a text does, if any do. Which moves those are depends on the rule."""
-    program: Any = reading.program
+    program: Any = reading.spelt_out
     body = program["body"]
     if body.op != "verb" or program["answers"] or program["guards"] or reading.remarks & _BINDING:
         return None

@@ -198,10 +198,13 @@ VOCABULARY = words.Vocabulary(
     examples=["Advance 2 spaces.", "Gain 3 coins.", "Draw a card."],
 )
 run, is_usable = VOCABULARY.interpreter()
+OWN_WORDS = ["To loot N: gain N coins, then go back N.", "Haggle: you may pay 1 coin to loot 2."]
 
 
 def prepare(design, inputs):
-    readings = [VOCABULARY.read(row["says"], held=row["held"]) for row in inputs.tables["cards"][0].rows]
+    readings = [
+        VOCABULARY.with_words(OWN_WORDS).read(row["says"], held=row["held"]) for row in inputs.tables["cards"][0].rows
+    ]
     if problems := [str(problem) for reading in readings for problem in reading.problems]:
         raise InputError(*problems)
     words.load(design.programs, readings, design.cards.key)

@@ -11,7 +11,7 @@ from language_texts import bazaar
 from tabletune.sim import language
 from tabletune.sim.engine.compiler.specialise import Specialiser
 from tabletune.sim.engine.kernel import Mode, bindings
-from tabletune.sim.language import NONE, TARGETED, TURN_ENDS, TURN_STARTS, Node
+from tabletune.sim.language import NONE, TARGETED, TURN_ENDS, TURN_STARTS, USES_WORD, Node
 
 OPEN = ("chosen", "random", "up_to", "die")
 SUMS = {
@@ -40,6 +40,10 @@ class Happening:
     who: int
     details: tuple
     cancelled: bool = False
+    word: object = None  # a designer's own
+
+    def is_a(self, word):
+        return word.number == self.number and self.word in (None, word)
 
 
 @dataclass(eq=False)
@@ -116,7 +120,7 @@ class Naive:
         self.answering, program, play = None, self.programs[card], Play(seat, card)
         scene = Scene(self, play, cause)
         for event in program["answers"] if cause else ():
-            if event["word"].number == cause.number:
+            if cause.is_a(event["word"]):
                 scene.witness(event)
                 break
         self.run(scene, program["body"])
@@ -156,7 +160,7 @@ class Naive:
     def offer_to(self, one, event):
         scene = Scene(self, one.scene.play, event, dict(one.scene.pronouns))
         if one.node.op == "forbid":
-            event.cancelled = one.node["word"].number == event.number and one.seat == event.who
+            event.cancelled = event.is_a(one.node["word"]) and one.seat == event.who
         elif one.node.op == "trigger" and scene.matches(one.node["events"]):
             one.over = bool(one.node["once"])
             self.run(scene, one.node["body"])
@@ -260,7 +264,7 @@ class Scene:
 
     def matches(self, events):
         for event in events:
-            if event["word"].number != self.cause.number:
+            if not self.cause.is_a(event["word"]):
                 continue
             details = dict(zip(event["word"].details, self.cause.details, strict=False))
             pairs = [(event["who"], self.cause.who), *((p, details[name]) for name, p in event["args"].parts.items())]
@@ -309,8 +313,22 @@ class Scene:
                 one.over |= one.scene.play is self.play
         elif op == "trigger":
             self.last(node, None, None)
+        elif op == "word":
+            self.word(node)
         elif op != "cancel":
             self.verb(node)
+
+    def word(self, node):
+        who, self.pronouns["did"] = self.value(node["who"]), False
+        amounts = [self.value(one) for one in node["args"].children()]
+        event = Happening(USES_WORD, who, (*amounts, 0)[:1], word=node["word"])
+        event.cancelled = who == NONE or self.is_spared(who)
+        if not event.cancelled:
+            self.game.happen(event)
+        if event.cancelled:
+            self.pronouns.update(dict.fromkeys(node["moves"], NONE))
+        else:
+            self.step(node["body"])
 
     def last(self, node, seat, value):
         time, turn = node["duration"], self.game.state.turn
@@ -358,6 +376,8 @@ class Scene:
     def feasible(self, node, decider):
         if node.op == "steps":
             return not node["steps"] or self.feasible(node["steps"][0], decider)
+        if node.op == "word":
+            return self.feasible(node["body"], decider)
         if node.op == "choice":
             return any(self.feasible(option, decider) for option in node["options"])
         if node.op == "pick":

@@ -9,6 +9,7 @@ from engine_toys import TOYS
 sys.path.insert(0, str(TOYS))
 import bazaar
 
+VOCABULARY = bazaar.VOCABULARY.with_words(bazaar.OWN_WORDS)
 _FORMS = {
     "n": ["1", "2", "three", "4"],
     "color": ["red", "green", "blue"],
@@ -52,8 +53,19 @@ _FORMS = {
         "gain $n coins for each player $standing",
         "draw a card",
         "hop",
+        "loot $n",
+        "loot d4",
+        "haggle",
     ],
-    "does": ["advances $steps", "goes back $n", "gains $coins", "loses $n coins", "moves to $space", "draws a card"],
+    "does": [
+        "advances $steps",
+        "goes back $n",
+        "gains $coins",
+        "loses $n coins",
+        "moves to $space",
+        "draws a card",
+        "loots $n",
+    ],
     "claim": [
         "you are last",
         "you are not in the lead",
@@ -72,6 +84,8 @@ _FORMS = {
         "an opponent lands on a $color space",
         "you are robbed",
         "you are targeted",
+        "a player loots",
+        "you haggle",
     ],
     "lasts": [
         "this turn",
@@ -103,6 +117,7 @@ _FORMS = {
         "you may $do. If you do, $clause. Otherwise, $clause",
         "$do. If $test, $do instead",
         "$one cannot be robbed $lasts",
+        "$one cannot loot $lasts",
         "$who may move at most $n spaces $lasts",
     ],
     "trigger": [
@@ -117,6 +132,7 @@ _FORMS = {
     "held": [
         "Play when you are targeted or would be robbed. Cancel it. $step.",
         "Play when $event. $step.",
+        "Play when an opponent loots. Cancel it. Gain that many coins.",
         "Play when a player would be robbed, if $claim. Cancel it.",
     ],
 }
@@ -132,6 +148,6 @@ def understood_texts(seed, count):
     while len(found) < count:
         held = chance.random() < 0.2
         text = random_text(chance, "held" if held else "open")
-        if len(text) < 400 and not bazaar.VOCABULARY.read(text, held=held).problems:
+        if len(text) < 400 and not VOCABULARY.read(text, held=held).problems:
             found.append((text, held))
     return found

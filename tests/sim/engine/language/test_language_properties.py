@@ -8,13 +8,12 @@ from collections import Counter
 import pytest
 from engine_toys import toy
 from language_naive import GameOver, Naive
-from language_texts import bazaar, random_text, understood_texts
+from language_texts import VOCABULARY, bazaar, random_text, understood_texts
 
 from tabletune.sim.engine.rules import chance
 from tabletune.sim.engine.simulator import Simulator
 from tabletune.sim.engine.stepper import Stepper
 
-VOCABULARY = bazaar.VOCABULARY
 CARDS_A_DECK, TURNS = 6, 24
 
 
@@ -103,7 +102,8 @@ def test_the_interpreter_agrees_with_a_naive_one(texts, tmp_path):
     assert seen["decks"] >= 20
     assert seen["questions"] >= 200
     assert all(
-        seen[op] for op in ("if", "may", "choice", "for_each", "repeat", "trigger", "modifier", "forbid", "cancel")
+        seen[op]
+        for op in ("if", "may", "choice", "for_each", "repeat", "trigger", "modifier", "forbid", "cancel", "word")
     )
 
 

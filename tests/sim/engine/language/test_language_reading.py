@@ -106,10 +106,12 @@ def test_a_reading_can_go_to_another_process():
 
 def test_a_designers_words_build_on_each_other_and_win_over_the_games():
     words = VOCABULARY.with_words(["To hop: advance 2.", "To loot N: hop. Gain N coins.", "Gust: opponents hop."])
-    assert words.read("Gust.").read_back.startswith("For each opponent")
-    assert words.read("Loot 3.").read_back == "You advance 2 spaces. You gain 3 coins."
+    assert words.read("Gust.").read_back.startswith("You gust, meaning: (for each opponent")
+    assert words.read("Loot 3.").read_back == (
+        "You loot 3, meaning: (you hop, meaning: (you advance 2 spaces), then you gain 3 coins)."
+    )
     assert (
-        words.read("Each opponent loots 1.").program
+        words.read("Each opponent loots 1.").spelt_out
         == VOCABULARY.read("Each opponent advances 2 and gains 1 coin.").program
     )
     assert [number.value for number in words.read("Loot 3.").numbers] == [3]

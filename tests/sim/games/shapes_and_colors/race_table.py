@@ -33,10 +33,11 @@ IDLE_ROLL = "red star"
 class Table:
     """Seat 1 is about to play. `deck` maps a card's name to its cells, and `draws` lists the top of the pile."""
 
-    def __init__(self, folder, at=(GO, GO), rolls=(), deck=None, draws=(), hands=None, luck=0.0, **rules):
+    def __init__(self, folder, at=(GO, GO), rolls=(), deck=None, draws=(), hands=None, luck=0.0, words=(), **rules):
         self._luck = luck
         self._names = list(deck or {})
         settings = {"players": len(at), "board.file": str(folder / "board.csv"), "rules.cards": bool(deck)}
+        settings["words"] = list(words)
         write_sheet(folder / "board.csv", [("color", "shape"), *BOARD])
         if deck:
             rows = [{"name": name, "count": 1} | cells for name, cells in deck.items()]

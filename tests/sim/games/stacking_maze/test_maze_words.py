@@ -12,7 +12,7 @@ from tabletune.sim import InputError
 from tabletune.sim.engine.stepper import Stepper
 from tabletune.sim.games.stacking_maze import GAME, scripts
 from tabletune.sim.games.stacking_maze.grid import EXIT_NAMES, ROW_1, SPACE_NAMES
-from tabletune.sim.games.stacking_maze.items import EFFECTS
+from tabletune.sim.games.stacking_maze.items import EFFECTS, SCRIPTED
 from tabletune.sim.games.stacking_maze.texts import item_as_columns, item_as_text, reading_problems
 from tabletune.sim.games.stacking_maze.words import VOCABULARY
 
@@ -202,3 +202,13 @@ def test_trying_new_items_clearly_beats_choosing_them_at_random(tmp_path):
     result = run(study, games=games)
     assert result.value("bots.planner") > 0.5 + 3 * np.sqrt(0.25 / games)
     assert result.value("unfinished") == 0
+
+
+def test_an_item_that_columns_could_express_is_still_heard_by_a_trigger_on_its_word(tmp_path):
+    rows = [
+        {"name": "Toll", "price": 1, "text": "Whenever your opponent loots, gain that many coins."},
+        {"name": "Loot", "price": 1, "text": "Loot 3."},
+    ]
+    for shop, effect in ((rows, SCRIPTED), (rows[1:], EFFECTS.index("coins"))):
+        settings = {"shop.file": write_shop(tmp_path, [*shop, *SHIPPED]), "words": ["To loot N: gain N coins."]}
+        assert load_study("stacking-maze", settings).simulator().design.items.effect[len(shop) - 1] == effect
