@@ -1,4 +1,4 @@
-"""What the race's own words do and mean. `vocabulary.py` says how each is worded."""
+"""What the race's own words do and mean. `words/` says how each is worded."""
 
 from __future__ import annotations
 

@@ -7,7 +7,7 @@ from .constants import MAX_BOARDS, MAX_HAND, MAX_TILES
 from .deck import COLORS, FACES, SHAPES, Cards, card_problems, describe_card
 from .shorthand import card_as_columns, card_as_text
 from .texts import describe_text, text_problems
-from .vocabulary import VOCABULARY
+from .words import VOCABULARY
 
 # All boards lie end to end in one table, each with its GO and its END.
 _ALL_TILES = MAX_BOARDS * (MAX_TILES + 2)

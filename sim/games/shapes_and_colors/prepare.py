@@ -13,7 +13,7 @@ from .constants import ANY, ANY_TIME, BUMP_SWAPS, BUMP_TO_GO, MAX_BOARDS, MAX_TI
 from .deck import BEFORE_ROLL, COLORS, FACES, LAST_MOMENT, SHAPES, Cards, best_moment, parts, timing
 from .shorthand import card_as_columns, card_as_text
 from .texts import timing_of
-from .vocabulary import VOCABULARY
+from .words import VOCABULARY
 
 _SET = FACES * FACES
 Board = tuple[int, ...]

@@ -29,7 +29,7 @@ from .state import (
     WHICH_OPPONENT,
     State,
 )
-from .vocabulary import VOCABULARY, is_usable
+from .words import VOCABULARY, is_usable
 
 A_FACE, A_COLOR, A_SHAPE, A_CARD = map(VOCABULARY.question, ("face", "color", "shape", "card"))
 

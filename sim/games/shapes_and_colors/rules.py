@@ -31,7 +31,7 @@ from .state import (
     seat_after,
 )
 from .track import NO_TILE, destination_after
-from .vocabulary import run
+from .words import run
 
 
 def setup(state: State, design: Design) -> None:

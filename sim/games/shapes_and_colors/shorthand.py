@@ -6,9 +6,8 @@ from typing import Any
 
 from ... import Row
 from ...language import Node, Reading
-from . import vocabulary as words
 from .deck import COLORS, MAX_AMOUNT, MAX_EFFECTS, SHAPES, SUFFIXES, card_problems, parts
-from .vocabulary import VOCABULARY
+from .words import VOCABULARY, holding, moving, spaces, turns
 
 _SHIELD = "Play when you would be bumped or targeted by a card."
 _TARGETS = {
@@ -19,21 +18,21 @@ _TARGETS = {
     "others": "each opponent",
 }
 _COUNTED = {
-    words.FORWARD: "move",
-    words.BACK: "move",
-    words.MISS: "skip",
-    words.EXTRA_ROLL: "extra_roll",
-    words.DRAW: "draw",
+    moving.FORWARD: "move",
+    moving.BACK: "move",
+    turns.MISS: "skip",
+    turns.EXTRA_ROLL: "extra_roll",
+    holding.DRAW: "draw",
 }
-_PLAIN = {words.SWAP: "swap", words.STEAL: "steal", words.REROLL: "reroll", words.TURN_A_DIE: "set_die"}
+_PLAIN = {moving.SWAP: "swap", holding.STEAL: "steal", turns.REROLL: "reroll", turns.TURN_A_DIE: "set_die"}
 # The way that each verb and order go together: forward, back, or neither.
 _DIRECTIONS = {
-    (words.TO, words.NEXT): 1,
-    (words.FORWARD_TO, words.NEXT): 1,
-    (words.FORWARD_TO, words.NEAREST): 1,
-    (words.TO, words.PREVIOUS): -1,
-    (words.BACK_TO, words.PREVIOUS): -1,
-    (words.BACK_TO, words.NEAREST): -1,
+    (moving.TO, spaces.NEXT): 1,
+    (moving.FORWARD_TO, spaces.NEXT): 1,
+    (moving.FORWARD_TO, spaces.NEAREST): 1,
+    (moving.TO, spaces.PREVIOUS): -1,
+    (moving.BACK_TO, spaces.PREVIOUS): -1,
+    (moving.BACK_TO, spaces.NEAREST): -1,
 }
 _BLANK = {"effect": None, "amount": 1, "target": "self", "color": None, "shape": None}
 
@@ -146,11 +145,11 @@ def _part_of(step: Node) -> tuple[dict[str, Any], Node]:
         raise _NotInColumns
     amount = amounts[0]["value"] if amounts else 1
     if verb in _COUNTED:
-        return {"effect": _COUNTED[verb], "amount": -amount if verb == words.BACK else amount}, step["who"]
+        return {"effect": _COUNTED[verb], "amount": -amount if verb == moving.BACK else amount}, step["who"]
     if verb in _PLAIN and step["who"] == you and amount == 1:
         return {"effect": _PLAIN[verb]}, args["whom"] or you
     space = args["space"]
-    if verb in (words.TO, words.BACK_TO) and space["word"] == words.GO:
+    if verb in (moving.TO, moving.BACK_TO) and space["word"] == spaces.GO:
         return {"effect": "to_go"}, step["who"]
     if space is None or (verb, space["word"]) not in _DIRECTIONS:
         raise _NotInColumns
@@ -160,8 +159,8 @@ def _part_of(step: Node) -> tuple[dict[str, Any], Node]:
 def _looks(things: Node) -> dict[str, str]:
     cells = {}
     for one in things["filters"]:
-        name, names = ("color", COLORS) if one["word"] == words.HAS_COLOR else ("shape", SHAPES)
-        if one["word"] not in (words.HAS_COLOR, words.HAS_SHAPE) or one["args"][name].op != "name" or name in cells:
+        name, names = ("color", COLORS) if one["word"] == spaces.HAS_COLOR else ("shape", SHAPES)
+        if one["word"] not in (spaces.HAS_COLOR, spaces.HAS_SHAPE) or one["args"][name].op != "name" or name in cells:
             raise _NotInColumns
         cells[name] = names[one["args"][name]["value"]]
     return cells

@@ -6,7 +6,8 @@ from ... import Row
 from ...language import Node, Reading
 from .deck import AFTER_ROLL, AT_ONCE, BEFORE_ROLL, CONDITIONAL, IN_REACTION, IN_WORDS, ON_OWN_TURN, timing
 from .shorthand import card_as_columns
-from .vocabulary import DICE_VERBS, OWN_TURN, ROLLS, VOCABULARY
+from .words import VOCABULARY
+from .words.turns import DICE_VERBS, OWN_TURN, ROLLS
 
 
 def _dice_steps(node: Node, on_a_roll: bool) -> Iterator[Node]:

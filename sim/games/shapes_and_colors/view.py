@@ -42,7 +42,7 @@ from .state import (
     WHICH_OPPONENT,
     State,
 )
-from .vocabulary import VOCABULARY
+from .words import VOCABULARY
 
 EVENTS = {
     "skipped": "{seat:seat} loses this turn",

@@ -6,7 +6,7 @@ from pathlib import Path
 from race_designs import write_sheet
 
 from tabletune.analysis import load_study, run
-from tabletune.sim.games.shapes_and_colors.vocabulary import VOCABULARY
+from tabletune.sim.games.shapes_and_colors.words import VOCABULARY
 
 DOCS = Path(__file__).parents[4] / "docs"
 

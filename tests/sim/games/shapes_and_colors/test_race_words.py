@@ -13,7 +13,7 @@ from tabletune.analysis import InputError, load_study, run
 from tabletune.sim.engine.kernel import Mode
 from tabletune.sim.engine.language.definitions import meanings_of
 from tabletune.sim.games.shapes_and_colors.shorthand import card_as_columns, card_as_text
-from tabletune.sim.games.shapes_and_colors.vocabulary import VOCABULARY
+from tabletune.sim.games.shapes_and_colors.words import VOCABULARY
 from tabletune.sim.language import Idiom
 
 SAMPLES = Path(__file__).parent / "race_samples.csv"
