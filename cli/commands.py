@@ -188,10 +188,13 @@ def check(s: "Session", study: Study) -> None:
     from ..reports.terminal.descriptions import card_readings, study_lines
 
     found: dict[str, Any] = {"understood": [], "passed": [], "warnings": [], "problems": [], "cards": []}
+    found |= {"rules": [], "unreached": []}
     try:
         loaded = open_study(study, s.settings)
         found["cards"] = list(card_readings(loaded.game, loaded.tables))
-        loaded.simulator()
+        if loaded.game.rulebook:
+            found["rules"] = [{"line": n, "text": text} for n, text in loaded.game.rulebook.read_back(loaded.inputs)]
+        loaded.verify()
         found["understood"] = list(study_lines(s.tell_notes(loaded)))
         if not s.flags.json:
             s.print(dict, lambda: found["understood"])
@@ -204,6 +207,7 @@ def check(s: "Session", study: Study) -> None:
             s.print(lambda: found, list)
         raise
     s.warn(done.warnings)
+    found["unreached"] = [problem.to_json() for problem in done.unreached]
     s.print(
         lambda: found | {"passed": done.passed, "warnings": done.warnings},
         lambda: ["\nChecks passed", *(f"  {line}" for line in done.passed)],
@@ -212,7 +216,8 @@ def check(s: "Session", study: Study) -> None:
 
 @command({"json"})
 def params(
-    s: "Session", game: Annotated[str, Argument(metavar="GAME", help="A shipped game, a game's .py file, or a study.")]
+    s: "Session",
+    game: Annotated[str, Argument(metavar="GAME", help="A shipped game, a rules.md or .py file, or a study.")],
 ) -> None:
     """List a game's keys, bots and metrics."""
     from ..reports.terminal.descriptions import declarations, params_lines

@@ -29,7 +29,7 @@ def _counter(study: Study, metric: str) -> tuple[str, str] | None:
     if not key:
         return meaning, ""
     per = str(counter.shape[0])
-    names = study.game.labels.get(per) or study.inputs.names(per)
+    names = study.labels[per]
     # Another design of a sweep or a comparison may have a card that this one lacks.
     return meaning, next((one for one in names if key_of(one) == key), key.replace("_", " "))
 

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Unpack
 
 import numpy as np
@@ -34,6 +34,7 @@ class Checked:
     result: Result
     passed: list[str]
     warnings: list[str]
+    unreached: list[Problem] = field(default_factory=list)  # of rules in words. Each is among the warnings too.
 
 
 def _tables(study: Study) -> Iterator[Study]:
@@ -83,11 +84,15 @@ def check(
 ) -> Checked:
     """Raises GameError, naming the game's number and the line, if the rules or a bot misbehave."""
     study = prepared(study, games, seed)
+    study.verify()
     _read_what_may_vary(study)
     count = games or (10 if study.searches else _GAMES)
     tables = list(_tables(study))
     with Runner(**options) as runner:
         count = count if runner.jit or games else 5
+        examined = study.game.rulebook.examine(study.simulator(), count) if study.game.rulebook else None
+        if examined and examined.problems:
+            raise GameError(*examined.problems)
         rows, result = _rows(runner, study, count, check=True)
         name_looping_cards(runner, result, check=True)
         results = [result, *(_rows(runner, table, count, check=True)[1] for table in tables[1:])]
@@ -110,6 +115,8 @@ def check(
         told = retell(runner, study, 0, check=True)
     if result.looping and result.value("unfinished") == 1:
         raise GameError(f"No game ends. {result.about_loops}")
+    if result.stopped_by and all(table.value("unfinished") == 1 for table in results):
+        raise GameError(*result.stopped_by, "No game ends, whichever bot plays.")
     if all(table.value("unfinished") == 1 for table in results):
         raise GameError(
             f"No game ends, whichever bot plays: game 0 was stopped at max_rounds = {study.values['max_rounds']}, "
@@ -121,7 +128,9 @@ def check(
         warnings.append(f"The game has no redeal(), so all but its {hidden} counts as open: a bot may read any hand.")
     if unworded := sorted({event["event"] for event in told.events if "values" in event} - set(study.game.events)):
         warnings.append(f"`events` has no words for {', '.join(unworded)}, so replays show bare numbers, seats from 0.")
-    return Checked(study, result, passed, [*warnings, *_defaults_out_of_range(study)])
+    unreached = list(examined.unreached) if examined else []
+    warnings += [*_defaults_out_of_range(study), *(problem.text for problem in unreached)]
+    return Checked(study, result, [*(examined.passed if examined else ()), *passed], warnings, unreached)
 
 
 def _defaults_out_of_range(study: Study) -> Iterator[str]:

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from ...configs import TEMPLATE
+from ...configs import CUSTOM, TEMPLATES, templates
 from ...sim.engine.schema.errors import InputError
 from ...sim.engine.schema.params import show
-from ..inputs.games import find_game
+from ..inputs.games import find_game, spelt_as_shipped
 from ..runner.loading import load_study
 from ..storage.sheets import sheet_as_csv
 from ..storage.writing import write_file
@@ -57,10 +57,13 @@ def _in_words(study: Study, sheet: str) -> bytes:
 
 
 def init(game: str, folder: str | Path) -> list[Path]:
-    """Write a commented study and its sheets. The game "custom" also gets its rules, in Python."""
+    """Write a commented study and its sheets. A template also gets its rules in words, and "custom" in Python."""
     if game == "custom":
-        files = {path.name: path.read_bytes() for path in sorted(TEMPLATE.glob("*.*"))}
-    elif game.endswith(".py"):
+        files = {path.name: path.read_bytes() for path in sorted(CUSTOM.glob("*.*"))}
+    elif (spelt := spelt_as_shipped(game)) in templates():
+        paths = [*sorted((TEMPLATES / spelt).glob("*.*")), *TEMPLATES.glob("AGENTS.md")]
+        files = {path.name: path.read_bytes() for path in paths}
+    elif game.lower().endswith((".py", ".md")):
         raise InputError(f"init takes a shipped game or custom. {game} can be run as it is, in place of a study.")
     else:
         study = load_study(find_game(game, Path(), "").name)

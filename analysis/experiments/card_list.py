@@ -42,12 +42,14 @@ class CardList:
         # The column that takes a row out of the game may be an effect too, so only `count` is left out.
         effects = [key for key, column in self.spec.columns.items() if key != "count" and column.kind is not str]
         if self.spec.text:
-            effects = [key for key in effects if key != "approximate"]
+            effects = [key for key in effects if key != "approximate"] + list(self.spec.own_words)
+        mentions = self.spec.text and self.spec.text.mentions
         alike: dict[object, list[str]] = {}
         for name, row in self.rows.items():
             cells = (self.programs.get(name), *(row.get(key) for key in effects))
             # With no effect in the sheet, the rules may tell rows apart by their numbers alone.
-            alike.setdefault(cells if effects or name in self.programs else name, []).append(name)
+            is_one_of_a_kind = not (effects or name in self.programs) or (mentions and mentions(name))
+            alike.setdefault(name if is_one_of_a_kind else cells, []).append(name)
         return {name: tuple(names) for names in alike.values() for name in names}
 
     @property
@@ -62,7 +64,7 @@ class CardList:
         return f"{self.sheet}.{key_of(name)}"
 
     def price(self, name: str) -> float:
-        return float(self.rows[name][self.spec.price])
+        return float(self.rows[name][self.spec.price] or 0)
 
     def paid(self, result: Result, name: str) -> float:
         """The mean price paid, if a counter such as `price_paid` has it, or else the listed price."""
@@ -94,5 +96,5 @@ def card_list_of(study: Study) -> CardList | None:
             unread = blanks(spec, table)
             rows = {row["name"]: row for row in table.rows if row.get(spec.frequency, 1) and row["name"] not in unread}
             programs = {table.rows[index]["name"]: reading.program for index, reading in table.readings.items()}
-            return CardList(sheet, spec.of(table), rows, programs) if rows else None
+            return CardList(sheet, study.spec(sheet), rows, programs) if rows else None
     return None

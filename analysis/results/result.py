@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ...sim.engine.schema.errors import InputError, did_you_mean
+from ...sim.engine.schema.errors import InputError, Problem, did_you_mean
 from ...sim.engine.schema.params import key_of
 from ...sim.engine.schema.records import Words
 from ..stats import estimates
@@ -51,6 +51,7 @@ class Result:
         # The same design at the other player counts that its targets name.
         self.other_counts: dict[int, Result] = {}
         self.looping: list[str] = []  # the cards that were setting each other off when games were stopped
+        self.stopped_by: list[Problem] = []  # and the lines of a rules.md at which they were
 
     def __repr__(self) -> str:
         return f"<Result of {self.games:,} games of {self.study.title}>"
@@ -161,7 +162,7 @@ class Result:
                 f"{values['max_rounds']}, or in a turn that would not end (max_turn_steps = "
                 f"{values['max_turn_steps']}). They count as nobody's win, and are left out of mean lengths."
             )
-        if self.looping:
+        if self.about_loops:
             warnings.append(self.about_loops)
         if self.seats_are_confounded:
             warnings.append(FIXED_SEATS)
@@ -172,7 +173,8 @@ class Result:
     @property
     def about_loops(self) -> str:
         names = ", ".join(self.looping)
-        return f"Games were stopped because these kept triggering without end: {names}." if names else ""
+        said = [f"Games were stopped because these kept triggering without end: {names}."] if names else []
+        return " ".join([*said, *(problem.text for problem in self.stopped_by)])
 
     @property
     def seats_are_confounded(self) -> bool:

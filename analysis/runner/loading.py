@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
-from ...configs import STUDIES
+from ...configs import RULES, STUDIES, TEMPLATES, templates
 from ...sim.engine.rules.declarations import taken_as_played
 from ...sim.engine.schema.errors import GameError, InputError, did_you_mean
 from ...sim.games import shipped_games
@@ -30,12 +30,12 @@ def shipped_studies() -> list[str]:
 
 
 def load_study(study: StudyLike, set: Mapping[str, Any] | None = None) -> Study:
-    """Read a study: a TOML file, a game's Python file, a folder with either, a result folder, or a shipped name.
+    """Read a study: a TOML file, a rules.md, a Python file, a folder with one, a result folder, or a shipped name.
 
     `set` changes keys by their dotted names, as `--set` does.
     """
     loaded = study.set(set or {}, "--set") if isinstance(study, Study) else open_study(study, set or {})
-    loaded.simulator()  # the game has its own say on whether the design is valid
+    loaded.verify()
     return loaded
 
 
@@ -57,6 +57,9 @@ def open_study(study: str | Path, changes: Mapping[str, Any]) -> Study:
     # A folder of that name is as likely to be last run's output, so only ./name means the folder.
     if name in shipped:
         return _read(name, STUDIES / f"{name}.toml", changes)
+    # But `init duel duel` makes a folder whose rules the designer goes on to change, and means.
+    if name in templates() and not (_study_in(path).is_file() or path.is_file() or is_result_folder(path)):
+        return _read(name, TEMPLATES / name / "study.toml", changes)
     if folder := stored_results(path):
         stored = stored_study(folder, "study").set(changes, "--set")
         if note := _WHICH_STUDY.get(read_manifest(folder)["kind"]):
@@ -64,23 +67,29 @@ def open_study(study: str | Path, changes: Mapping[str, Any]) -> Study:
             stored.notes.append(note.format(folder=name, tuned=typed / "tuned", b=typed / "b"))
         return stored
     if os.path.isdir(path):  # noqa: PTH112 - unlike Path.is_dir, it is False for a name that is too long
-        own = _read(path.resolve().name, path / "study.toml", changes)
+        own = _read(path.resolve().name, _study_in(path), changes)
         if is_result_folder(path):
             own.notes.append(
-                f"{name} stands for {Path(name) / 'study.toml'} as it is now. "
+                f"{name} stands for {_study_in(Path(name))} as it is now. "
                 f"For the results stored beside it, name {Path(name) / MANIFEST}."
             )
         return own
     if not path.suffix and not os.path.lexists(path):
+        shipped += templates()
         hint = did_you_mean(name, shipped)
         raise InputError(f'There is no file "{name}", and the shipped studies are {", ".join(shipped)}.{hint}')
-    return _read(path.resolve().parent.name if path.name == "study.toml" else path.stem, path, changes)
+    return _read(path.resolve().parent.name if path.name in ("study.toml", RULES) else path.stem, path, changes)
+
+
+def _study_in(folder: Path) -> Path:
+    has_only_rules = (folder / RULES).is_file() and not (folder / "study.toml").exists()
+    return folder / (RULES if has_only_rules else "study.toml")
 
 
 def _read(name: str, path: Path, changes: Mapping[str, Any], stored: bool = False) -> Study:
     if path.parent == STUDIES and not path.exists():
         given: dict[str, Any] = {"game": name}
-    elif path.suffix.lower() == ".py":
+    elif path.suffix.lower() in (".py", ".md"):
         given = {"game": path.name}
     elif path.suffix.lower() in (".csv", ".tsv", ".xlsx", ".xls", ".ods"):
         raise InputError(f"{path.name} is a sheet, not a study. Name a game, and give it as --set <group>.file=...")
@@ -92,12 +101,13 @@ def _read(name: str, path: Path, changes: Mapping[str, Any], stored: bool = Fals
         raise InputError("--set: game cannot be set from outside a study. Name another study instead.")
     origins = dict.fromkeys(given, path.name) | dict.fromkeys(changes, "--set")
     given = with_full_paths(given, path.parent) | changes
+    is_shipped = path.parent in (STUDIES, TEMPLATES / name) and path.suffix == ".toml"
     return Study(
         name,
         source,
         {k: v for k, v in given.items() if v is not None},
         origins,
-        SheetCache(name if path.parent == STUDIES else str(path), path.parent, stored),
+        SheetCache(name if is_shipped else str(path), path.parent, stored),
     )
 
 

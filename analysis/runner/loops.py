@@ -16,7 +16,8 @@ def name_looping_cards(runner: Runner, result: Result, check: bool = False) -> N
     """Fills in `result.looping`. `check` says that the games were played with checks, which are then compiled."""
     study = result.study
     worded = [tables[0] for name, tables in study.tables.items() if study.game.sheets[name].text]
-    if not worded or not worded[0].readings or not (share := result.value("unfinished")):
+    rulebook = study.game.rulebook
+    if not (rulebook or (worded and worded[0].readings)) or not (share := result.value("unfinished")):
         return
     stopped: list[int] = []
 
@@ -27,5 +28,9 @@ def name_looping_cards(runner: Runner, result: Result, check: bool = False) -> N
     runner.one(Request([study], games, on_rows=keep, check=check), "Looking for loops")
     simulator = study.simulator()
     states = (simulator.last_state(number, runner.mode(check)) for number in stopped[:_GAMES_EXAMINED])
+    if rulebook:
+        causes = (rulebook.why_unfinished(state, simulator.design, simulator.labels) for state in states)
+        result.stopped_by = list(dict.fromkeys(filter(None, causes)))
+        return
     cards = sorted({card for state in states for card in looping_cards(state)})
     result.looping = [worded[0].rows[card]["name"] for card in cards]

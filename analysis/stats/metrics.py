@@ -247,10 +247,10 @@ def metric_names(game: Game, inputs: Inputs, bots: Iterable[str]) -> list[str]:
     names = [metric.name + ending for metric in _public(game) for ending in endings[metric.kind]]
     if game.scored:
         names += [f"score{seat}{ending}" for seat in endings["seat"] for ending in endings["spread"]]
+    labels = game.labels_of(inputs)
     for name, counter in game.counters.items():
         if counter.shape:
-            per = str(counter.shape[0])
-            names += [f"counters.{name}.{key_of(label)}" for label in game.labels.get(per) or inputs.names(per)]
+            names += [f"counters.{name}.{key_of(label)}" for label in labels[str(counter.shape[0])]]
         else:
             names.append(f"counters.{name}")
     if game.store:

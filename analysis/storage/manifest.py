@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from ...configs import RULES
 from ...sim.engine.schema.errors import InputError
 from ..inputs.files import read_bytes
 
@@ -31,10 +32,12 @@ def is_result_folder(folder: Path) -> bool:
 
 
 def stored_results(path: Path) -> Path | None:
-    """The result folder that a path stands for. One with a study.toml of the designer's stands for that study."""
+    """The result folder that a path stands for. One with the designer's study or rules stands for those."""
     if path.name == MANIFEST:
         return path.parent if is_result_folder(path.parent) else None
-    return path if is_result_folder(path) and not (path / "study.toml").exists() else None
+    if not is_result_folder(path) or (path / "study.toml").exists():
+        return None
+    return None if (path / RULES).exists() and (path / "cards.csv").exists() else path
 
 
 def read_manifest(folder: Path) -> dict[str, Any]:

@@ -17,6 +17,8 @@ from ..inputs.sheets.headers import column_key, columns_of
 
 Tables = Mapping[str, Sequence[Table]]
 
+COLUMN = Param(None, "The header of this column in the sheet, or false if it has none", kind=str)
+
 
 def run_keys(game: Game) -> dict[str, Param]:
     fewest, most = game.players
@@ -60,9 +62,8 @@ def text_keys(game: Game) -> dict[str, Param]:
 
 def column_keys(game: Game) -> dict[str, Param]:
     """Each `<group>.columns.<column>`, unless the game has a parameter of its own by that key."""
-    meaning = "The header of this column in the sheet, or false if it has none"
     keys = (column_key(spec, header) for spec in game.sheets.values() for header in columns_of(spec))
-    return {key: Param(None, meaning, kind=str, key=key) for key in keys if key not in game.params}
+    return {key: replace(COLUMN, key=key) for key in keys if key not in game.params}
 
 
 class CellKeys(Mapping[str, tuple[str, int, str]]):

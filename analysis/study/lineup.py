@@ -27,7 +27,7 @@ def define_bots(game: Game, given: Mapping[str, Any], tables: Tables, problems: 
                 problems.add(key, f"{key} is not a key. A bot's weights are set as bot.<name>.<weight>.")
     bots = {key_of(name): Player(key_of(name), name) for name in game.all_bots}
     usual = {name: weight.default for name, weight in SEARCH_WEIGHTS.items()} | dict(game.search)
-    rollout = key_of(str(usual.pop("rollout", next(iter(bots)))))
+    rollout = key_of(str(usual.pop("rollout", _default(game))))
     bots["search"] = Player("search", "random", search=usual, rollout=rollout)
     pending = dict(settings)
 
@@ -55,8 +55,28 @@ def define_bots(game: Game, given: Mapping[str, Any], tables: Tables, problems: 
         with problems.about(key := f"bot.{name}.rollout"):
             if player.search:
                 policy = bots[str(plain.validate(player.rollout, key))]
-                bots[name] = replace(player, base=policy.base, weights=policy.weights)
+                bots[name] = replace(player, base=policy.base, weights=policy.weights, lists=policy.lists)
     return bots
+
+
+def _default(game: Game) -> str:
+    return next(key_of(name) for name, bot in game.all_bots.items() if not bot.follows_lists)
+
+
+def _follows_lists(game: Game, player: Player) -> bool:
+    return not player.search and game.all_bots[player.base].follows_lists
+
+
+def is_bare(game: Game, player: Player) -> bool:
+    """A game's `list` with no lists is only a base for others, and is seated only by name."""
+    return _follows_lists(game, player) and not player.lists and player.name == key_of(player.base)
+
+
+def _entries(key: str, value: object) -> tuple[str, ...]:
+    listed = value if isinstance(value, list | tuple) else [value]
+    if not all(type(entry) in (str, int) and str(entry).strip() for entry in listed):
+        raise InputError(f'{key} is {show(value)}, but must be a list of entries in quotes, as in ["Crown", "Penny"].')
+    return tuple(str(entry).strip() for entry in listed)
 
 
 def weights_of(game: Game, player: Player) -> dict[str, Any]:
@@ -87,6 +107,8 @@ def _adjust(game: Game, player: Player, own: Mapping[str, Any], tables: Tables, 
         with problems.about(key):
             if weight in allowed:
                 changes[weight] = allowed[weight].validate(value, key)
+            elif weight != "base" and _follows_lists(game, player):
+                player = replace(player, lists={**player.lists, weight: _entries(key, value)})
             elif weight != "base":
                 kind, has = "search" if player.search else player.base, ", ".join(allowed) or "no weights"
                 raise InputError(f"{key} is not a key: {kind} has {has}.{did_you_mean(weight, allowed)}")
@@ -99,12 +121,12 @@ def _adjust(game: Game, player: Player, own: Mapping[str, Any], tables: Tables, 
 
 
 def seat(
-    game: Game, given: Mapping[str, Any], bots: tuple[str, ...], players: int, problems: Problems
+    game: Game, given: Mapping[str, Any], bots: Mapping[str, Player], players: int, problems: Problems
 ) -> dict[str, list[str]]:
     """The values of `bots` and `roles`."""
-    seated = {"bots": [bots[0]] * players}
+    seated = {"bots": [_default(game)] * players}
     with problems.about("bots"):
-        names = names_from("bots", given.get("bots", seated["bots"]), bots)
+        names = names_from("bots", given.get("bots", seated["bots"]), tuple(bots))
         seated["bots"] = names * players if len(names) == 1 else names
     if game.roles:
         with problems.about("roles"):

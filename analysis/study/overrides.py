@@ -16,6 +16,15 @@ from .texts import Texts
 Cell = tuple[int, str]  # a row's index, and a column
 
 
+def with_own_words(table: Table, given: Mapping[Cell, tuple[str, Any]]) -> Table:
+    """With only the cells changed that may add a word to the language, as a card's kind does."""
+    rows = list(table.rows)
+    for (index, header), (_, value) in given.items():
+        if header in table.own_words and isinstance(value, str):
+            rows[index] = {**rows[index], header: value}
+    return replace(table, rows=tuple(rows)) if given else table
+
+
 def override(
     spec: SheetSpec,
     table: Table,

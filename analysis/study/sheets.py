@@ -67,12 +67,15 @@ class SheetReader:
         known, chosen = {column_key(spec, header): header for header in columns_of(spec)}, {}
         for key in asked:
             value, header = self._given[key], known.get(key)
+            if header is None and spec.is_open:  # whether anything mentions it is seen as the sheet is read
+                header = key.removeprefix(f"{spec.group}.columns.")
+            needed = key in known and columns_of(spec)[known[key]].required
             title = "" if value is False else str(value).strip()
             if header is None:
                 self._problems.add(key, unknown_key(self._game, key, list(known)))
             elif value is True or not isinstance(value, str | int | float):
                 self._problems.add(key, f"{key} is {show(value)}, but must be a header in quotes, or false for none.")
-            elif not title and columns_of(spec)[header].required and not (spec.counted and header == "count"):
+            elif not title and needed and not (spec.counted and header == "count"):
                 self._problems.add(key, f"{key} is false, but the game cannot do without that column.")
             else:
                 self.headers[key] = chosen[header] = title

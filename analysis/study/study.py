@@ -2,16 +2,18 @@
 
 import hashlib
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from ...sim.engine.rules.game import Game, Inputs
+from ...sim.engine.preparing import prepare_design
+from ...sim.engine.rules.game import Game, Inputs, Labels
 from ...sim.engine.schema.errors import InputError, Problem
+from ...sim.engine.schema.limits import MAX_SEATS
 from ...sim.engine.schema.params import Param, key_of
-from ...sim.engine.schema.sheets import Table
+from ...sim.engine.schema.sheets import SheetSpec, Table
 from ...sim.engine.simulator import Player, Simulator
 from ..inputs.games import GameSource
 from ..inputs.problems import Problems
@@ -20,7 +22,7 @@ from ..inputs.sheets.reading import look_alikes
 from ..inputs.toml import flatten, with_full_paths
 from . import keys, lineup
 from .identity import identity_of
-from .overrides import override
+from .overrides import override, with_own_words
 from .rewording import NUMBER, all_in_words, cell_of
 from .sheets import SheetReader, files_of
 from .targets import read_targets
@@ -77,7 +79,10 @@ class Study:
             problems.raise_any()
         self._texts: dict[str, Texts] = {}
         self.blanks: list[str] = []  # for each sheet with cards that are played as blanks, a warning that names them
-        self.tables = {name: self._as_played(name, problems) for name in self.sheets}
+        try:
+            self.tables = {name: self._as_played(name, problems) for name in self.sheets}
+        except InputError as error:  # a fault in the rules, with which no card can be read
+            raise self._refusal([*problems.found, *error.details], self.sheets) from None
         for name, spec in self.game.sheets.items():
             for table in self.tables[name]:
                 alike = list(look_alikes(spec, table))
@@ -89,14 +94,20 @@ class Study:
         self.values |= keys.validated(more, given, problems)
         self._refuse_unknown_keys(problems, ())
 
-        self.bots = lineup.define_bots(self.game, given, self.tables, problems)
-        self.values |= lineup.seat(self.game, given, tuple(self.bots), self.players, problems)
-        self.inputs = Inputs(self.values, frozenset(given), self.tables)
-        self.targets = read_targets(self.game, self.section("targets"), self.inputs, list(self.bots), problems)
+        bots = lineup.define_bots(self.game, given, self.tables, problems)
+        self.values |= lineup.seat(self.game, given, bots, self.players, problems)
+        seated = {name: bots[name] for name in self.values["bots"]}
+        self.bots = {name: bot for name, bot in bots.items() if name in seated or not lineup.is_bare(self.game, bot)}
+        self.inputs = Inputs(self.values, frozenset(given), self.tables, seated)
+        if not (problems.found and self.game.more_labels):  # only a sound design has labels
+            self.targets = read_targets(self.game, self.section("targets"), self.inputs, list(self.bots), problems)
         if problems.found:
-            error = StudyError(*problems.found)
-            error.game, error.tables = self.game, self.tables
-            raise error
+            raise self._refusal(problems.found, self.tables)
+
+    def _refusal(self, found: Iterable[Problem], tables: keys.Tables) -> StudyError:
+        error = StudyError(*found)
+        error.game, error.tables = self.game, tables
+        return error
 
     @property
     def players(self) -> int:
@@ -126,6 +137,15 @@ class Study:
             text = f"bots has {len(names)} names, but must have one for all seats, or {self.players}, one a seat."
             raise InputError(Problem(text, "bots"))
         return tuple(self.bots[name] for name in names)
+
+    @cached_property
+    def labels(self) -> Labels:
+        return self.game.labels_of(self.inputs)
+
+    def spec(self, sheet: str) -> SheetSpec:
+        """A sheet with names, as this design has it: with its own columns, and the counter of its cards' use."""
+        spec = self.game.sheets[sheet].of(self.tables[sheet][0])
+        return replace(spec, used=self.game.use_of(self.inputs)) if self.game.use_of else spec
 
     def other_seed(self, purpose: str) -> int:
         """A seed whose games have nothing to do with this study's own."""
@@ -161,7 +181,8 @@ class Study:
         values = {key: value for key, value in self.values.items() if not key.endswith(".file")}
         seated = {name for player in self.lineup for name in (player.name, player.rollout)}
         weights = {k: w.default for k, w in self.bot_keys.items() if k[4:].rpartition(".")[0] in seated}
-        return values | weights
+        lists = {f"bot.{p.rollout or p.name}.{verb}": list(p.lists[verb]) for p in self.lineup for verb in p.lists}
+        return values | weights | lists
 
     @cached_property
     def identity(self) -> str:
@@ -200,6 +221,15 @@ class Study:
         with self.source.keeping_what_is_read():
             return Simulator(self.game, self.inputs, self.lineup)
 
+    def verify(self) -> None:
+        """The game has its own say on whether the design is valid, and on the lists of every bot, seated or not."""
+        listing = [bot for bot in self.bots.values() if bot.lists and not bot.search]
+        if self.searches or any(bot.name not in self.inputs.bots for bot in listing):
+            for first in range(0, len(listing), MAX_SEATS):
+                table = {bot.name: bot for bot in listing[first : first + MAX_SEATS]}
+                prepare_design(self.game, replace(self.inputs, bots=table))
+        self.simulator()
+
     def param(self, key: str) -> Param:
         """A key's declaration, with its value in this study as the default."""
         if key in self._declared:
@@ -211,8 +241,8 @@ class Study:
             return replace(self.game.sheets[name].of(table).columns.get(header, NUMBER), key=key, default=value)
         if param := keys.text_keys(self.game).get(key):
             return replace(param, default=self.values.get(key, param.default))
-        if key in (columns := keys.column_keys(self.game)):
-            return replace(columns[key], default=self.headers.get(key))
+        if key in self.headers or key in keys.column_keys(self.game):
+            return replace(keys.COLUMN, key=key, default=self.headers.get(key))
         if key in ("bots", "roles") and key in self.values:
             known = self.bots if key == "bots" else self.game.roles
             return Param(self.values[key][0], f"The {key} seated", choices=tuple(known), key=key)
@@ -243,9 +273,11 @@ class Study:
         size = self.values.get(f"{spec.group}.size") if spec.counted else None
         table = self.sheets[name][0]
         if spec.text:
-            self._texts[name] = Texts(name, spec, table, self._words or [])
+            self._texts[name] = Texts(name, spec, with_own_words(table, cells), self._words or [])
         table, notes = override(spec.of(table), table, cells, size, self._texts.get(name), problems)
         self.notes += notes
+        if notes and spec.text and spec.text.vocabulary_for:
+            self._texts[name] = Texts(name, spec, table, self._words or [])
         if texts := self._texts.get(name):
             retold = {index: key for (index, header), (key, _) in cells.items() if header == "text"}
             blank = "unreadable" not in self.game.params and self.values.get("unreadable") == "blank"
@@ -265,13 +297,13 @@ class Study:
         with problems.about("words"):
             self.values["words"] = words = definitions(self.given["words"])
             for spec in self.game.sheets.values():
-                if spec.text:
+                if spec.text and spec.text.vocabulary:
                     spec.text.vocabulary.with_words(words)
             return words
         return None
 
     def _refuse_unknown_keys(self, problems: Problems, unread: tuple[str, ...]) -> None:
-        known = {*self._declared, *keys.column_keys(self.game), *keys.text_keys(self.game), "bots"}
+        known = {*self._declared, *keys.column_keys(self.game), *keys.text_keys(self.game), *self.headers, "bots"}
         if self.game.roles:
             known.add("roles")
         for key in self.given:

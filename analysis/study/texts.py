@@ -7,7 +7,7 @@ from typing import Any
 from ...sim.engine.schema.errors import InputError, Problem
 from ...sim.engine.schema.params import key_of, show
 from ...sim.engine.schema.sheets import Row, SheetSpec, Table
-from ..inputs.problems import Problems
+from ..inputs.problems import Problems, found_in
 from ..inputs.sheets.grid import cell_name, some
 
 
@@ -26,10 +26,14 @@ class Texts:
         assert spec.text is not None
         self.sheet, self.spec, self.column = sheet, spec.of(table), spec.text
         self._absent = set(spec.replaced) - set(table.headers)
-        self._vocabulary = spec.text.vocabulary.with_words(words)
+        own = spec.text.vocabulary_for(table) if spec.text.vocabulary_for else spec.text.vocabulary
+        with found_in(key="words"):
+            self._vocabulary = own.with_words(words)
 
     def read(self, row: Row) -> Any:
         columns = {h: cell for h, cell in row.items() if h not in self._absent and not isinstance(cell, str | bool)}
+        if self.column.vocabulary_for:
+            columns = dict(row)
         text, held = row["text"] or "", self.column.held(row)
         reading = self._vocabulary.read(text, held=held, columns=columns)
         # A line break ends a sentence, unless it only wraps one.
@@ -42,7 +46,7 @@ class Texts:
         """`keys` has, for each row whose text the study changes, the key that does so."""
         readings = {}
         for index, row in enumerate(table.rows):
-            if not self.spec.is_in_words(row):
+            if not self.spec.is_in_words(row) or self.spec.does_nothing(row):
                 continue
             reading = self.read(row)
             if row["text"] and not reading.problems:
@@ -90,7 +94,8 @@ def names_column(row: Row, header: str) -> bool:
 
 def blanks(spec: SheetSpec, table: Table) -> list[str]:
     """The names of those that are played as doing nothing."""
-    return [row["name"] for i, row in enumerate(table.rows) if spec.is_in_words(row) and i not in table.readings]
+    unread = (row for index, row in enumerate(table.rows) if spec.is_in_words(row) and index not in table.readings)
+    return [row["name"] for row in unread if not spec.does_nothing(row)]
 
 
 def warning_of_blanks(spec: SheetSpec, table: Table) -> Iterator[str]:
@@ -101,12 +106,21 @@ def warning_of_blanks(spec: SheetSpec, table: Table) -> Iterator[str]:
         )
 
 
+def _after_its_cells(spec: SheetSpec, table: Table, row: Row, read_back: str) -> str:
+    """The columns that rules.md mentions are as much a part of a card as its text."""
+    filled = [header for header in table.own if spec.is_open and row[header] is not None]
+    cells = ", ".join(f"{header.replace('_', ' ')} {row[header]}" for header in filled)
+    return ". ".join(filter(None, [cells, read_back]))
+
+
 def described(spec: SheetSpec, table: Table, index: int) -> str | None:
     """What a card does as it is played, in the game's own words if it has any."""
     row = table.rows[index]
-    if spec.text and index in table.readings:
-        read_back = table.readings[index].read_back
-        said = spec.text.describe(row, read_back) if spec.text.describe else read_back
+    if spec.text and (index in table.readings or spec.does_nothing(row)):
+        read_back = table.readings[index].read_back if index in table.readings else ""
+        said = (
+            spec.text.describe(row, read_back) if spec.text.describe else _after_its_cells(spec, table, row, read_back)
+        )
     elif spec.is_in_words(row):
         return "a blank: its text cannot be read, so it does nothing"
     elif spec.describe:

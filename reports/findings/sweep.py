@@ -40,8 +40,8 @@ def swept_metrics(sweep: Sweep) -> list[str]:
     metrics = [*headline_metrics(first), *sweep.standings]
     for key in sweep.keys if len(sweep.keys) <= 2 else ():
         sheet, _, cell = key.partition(".")
-        if spec := sweep.study.game.sheets.get(sheet):
-            metrics.append(f"counters.{spec.used}.{cell.rpartition('.')[0]}")
+        if (spec := sweep.study.game.sheets.get(sheet)) and spec.named:
+            metrics.append(f"counters.{sweep.study.spec(sheet).used}.{cell.rpartition('.')[0]}")
     found = [metric for metric in dict.fromkeys(metrics) if metric in frame and frame[metric].notna().any()]
     # Where every game finished, a chart of the unfinished would be a flat line at 0.
     return [metric for metric in found if metric != "unfinished" or frame[metric].max() > 0]

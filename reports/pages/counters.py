@@ -29,7 +29,7 @@ def _by_list(result: Result) -> dict[str, list[str]]:
 
 
 def _each(result: Result, name: str, per: str) -> dict[str, Estimate | None]:
-    labels = result.study.game.labels.get(per) or result.study.inputs.names(per)
+    labels = result.study.labels[per]
     return {label: result[f"counters.{name}.{key_of(label)}"] for label in labels}
 
 
@@ -62,10 +62,12 @@ def _plain(result: Result, names: list[str]) -> Iterator[Block]:
 
 def _listed(result: Result, per: str, names: list[str]) -> Iterator[Block]:
     game = result.study.game
+    if not result.study.labels[per]:
+        return
     means = {name: _each(result, name, per) for name in names}
     for name in names if per in game.sheets else ():
         counter = game.counters[name]
-        if counter.over or name == game.sheets[per].used:
+        if counter.over or name == result.study.spec(per).used:
             title = f"{sentence(per)}: {counter.meaning[:1].lower()}{counter.meaning[1:]}"
             x = f"{counter.meaning}, on average" if counter.over else "Average a game"
             yield from _chart(title, means[name], x)

@@ -33,6 +33,7 @@ def declarations(study: Study) -> dict[str, Any]:
     keys += [_entry(key, param, "study") for key, param in text_keys(game).items()]
     keys += [_entry(key, param) for key, param in design_keys(game, study.tables).items()]
     for name, spec in game.sheets.items():
+        spec = study.spec(name) if spec.is_open else spec
         cells = spec.columns | {"n1": spec.columns.get("n1", NUMBER)} if spec.text else spec.columns
         for header, column in cells.items() if spec.named else ():
             if not header[-1].isdigit() or column.repeats == 1:
@@ -92,6 +93,9 @@ def study_lines(study: Study) -> Iterator[str]:
     yield f"Bots: {', '.join(study.values['bots'])}, {seating}."
     if game.roles:
         yield f"Roles: {', '.join(study.values['roles'])}."
+    if game.rulebook:
+        yield f"\n{study.source.name}, line by line, as it is played"
+        yield from (f"  {line or '':>3}  {text}" for line, text in game.rulebook.read_back(study.inputs))
     for name, spec in game.sheets.items():
         for table in study.tables[name]:
             size = f", {sum(row['count'] for row in table.rows):,} in all" if spec.counted else ""
@@ -137,6 +141,8 @@ def card_readings(game: Game, tables: Tables) -> Iterator[dict[str, Any]]:
             for index, row in enumerate(table.rows):
                 if index in table.readings:
                     reading = table.readings[index].read_back
+                elif spec.does_nothing(row):
+                    reading = "Nothing happens."
                 else:
                     reading = None if spec.is_in_words(row) else _does(spec, table, index)
                 yield {"name": row["name"], "reading": reading}

@@ -90,6 +90,8 @@ def _none_once_out(progress: Function) -> Function:
 
 @cache
 def has_knockouts(game: Game) -> bool:
+    if game.compiled_as:
+        return has_knockouts(game.compiled_as)
     return knock_out in reached_from(game.rules).copies
 
 
@@ -100,6 +102,7 @@ def has_shortlists(game: Game) -> bool:
 
 def bindings(game: Game, mode: Mode) -> dict[Any, Any]:
     """Which function takes the place of each hook."""
+    game = game.compiled_as or game
     bound = {getattr(hooks, step): getattr(game, step) for step in STEPS if getattr(game, step)}
     bound |= derived_bindings(game)
     if not game.progress:
@@ -127,8 +130,11 @@ def is_shipped(game: Game) -> bool:
     return all(function.__module__.startswith(OURS) for function in game.functions)
 
 
+@cache
 def uses(game: Game, helper: Function) -> bool:
     """Whether the game's rules call a function of the interface."""
+    if game.compiled_as:
+        return uses(game.compiled_as, helper)
     specialise = Specialiser(bindings(game, Mode()))
     specialise(play_games)
     return helper in specialise.copies
@@ -181,4 +187,6 @@ class Kernel:
         return self._play
 
 
-kernel_for = cache(Kernel)
+@cache
+def kernel_for(game: Game, mode: Mode, *main: Function) -> Kernel:
+    return kernel_for(game.compiled_as, mode, *main) if game.compiled_as else Kernel(game, mode, *main)

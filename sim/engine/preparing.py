@@ -47,7 +47,7 @@ def pack_design(game: Game, inputs: Inputs) -> Prepared:
 def prepare_design(game: Game, inputs: Inputs) -> Prepared:
     if game.prepare is None:
         return pack_design(game, inputs)
-    if is_ours(game.prepare):
+    if game.compiled_as or is_ours(game.prepare):
         design = pack_design(game, inputs).design
         return Prepared(design, list(game.prepare(design, inputs) or []))
 

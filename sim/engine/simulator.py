@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -16,11 +16,11 @@ from .loop.rows import MAGNITUDE, SQUARES, SUM
 from .loop.search import COLUMNS, tree_size
 from .preparing import prepare_design
 from .rules.game import Game, Inputs, choose_at_random
+from .rules.game import Player as Player
 from .rules.state import NOBODY
 from .schema.errors import GameError, Problem
 from .schema.fields import Span
 from .schema.limits import MAX_GAMES, WORD
-from .schema.params import Value
 from .schema.records import Words, fields, offset_of
 from .schema.views import PlainArray, blank, view
 
@@ -29,18 +29,6 @@ SPOT_CHECKS = 200
 # Resetting so many idle words costs less than starting another copy.
 _HARMLESS_GAP = 32
 PLAIN = Mode()
-
-
-@dataclass(frozen=True)
-class Player:
-    """A bot as a study seats it."""
-
-    name: str
-    base: str  # one of the game's own bots
-    weights: Mapping[str, Value] = field(default_factory=dict)
-    barred: int = NOBODY
-    search: Mapping[str, Any] | None = None  # if given, it searches, and the bot above plays its rollouts
-    rollout: str = ""
 
 
 @dataclass(frozen=True)
@@ -69,10 +57,10 @@ def new_heartbeat() -> Words:
 class Simulator:
     def __init__(self, game: Game, inputs: Inputs, lineup: Sequence[Player]) -> None:
         self.game, self.lineup = game, lineup
+        self.inputs = inputs = replace(inputs, bots={player.name: player for player in lineup})
         self.players: int = inputs.values["players"]
-        self.bots = list(dict.fromkeys(player.name for player in lineup))
-        named = [name for name, spec in game.sheets.items() if spec.named]
-        self.labels = {"roles": game.roles, **game.labels, **{name: inputs.names(name) for name in named}}
+        self.bots = list(inputs.bots)
+        self.labels = game.labels_of(inputs)
         self.columns = Columns(game, self.players, len(self.bots), self.labels)
 
         prepared = prepare_design(game, inputs)
@@ -103,6 +91,7 @@ class Simulator:
         mind = blank(self.game.mind_type, fields(bot.mind))
         mind._policy, mind._barred = self.game.policies.index(bot.choose), player.barred
         mind._guided = bot.choose is not choose_at_random
+        mind._lists = self.bots.index(player.name)
         for key, weight in bot.weights.items():
             setattr(mind, bot.fields[key], weight.encode(player.weights.get(key, weight.default)))
         for name, value in (player.search or {}).items():

@@ -54,7 +54,7 @@ class Stepper:
         self, simulator: Simulator, number: int, replacements: Mapping[Any, Any] | None = None, strict: bool = False
     ) -> None:
         self._simulator, game = simulator, simulator.game
-        bind = _interpreter(game)
+        bind = _interpreter(game.compiled_as or game)
         if replacements:
             bind = Specialiser(bindings(game, Mode(jit=False)) | dict(replacements))
         self._apply, self._list, self._choose = bind(hooks.apply), bind(list_actions), bind(hooks.ask)

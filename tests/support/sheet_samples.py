@@ -13,7 +13,7 @@ from openpyxl import Workbook
 
 from tabletune.analysis import InputError, load_study
 from tabletune.analysis.inputs.sheets.reading import read_sheet
-from tabletune.configs import TEMPLATE
+from tabletune.configs import CUSTOM
 from tabletune.sim import Deck, Flags, Floats, Ints, column, sheet
 from tabletune.sim.games import shipped_games
 
@@ -60,7 +60,7 @@ GAME = Game(title="High card", state=State, design=Design, apply=apply, scored=T
 
 
 def _shipped():
-    for study in map(load_study, [*shipped_games(), TEMPLATE]):
+    for study in map(load_study, [*shipped_games(), CUSTOM]):
         for name, spec in study.game.sheets.items():
             text = (study.files(name) or [spec.example])[0].read_text(encoding="utf-8")
             yield Path(spec.file or spec.example).stem, (spec, list(csv.reader(text.splitlines())))

@@ -38,7 +38,7 @@ class Matcher:
     def __init__(self, spec: SheetSpec, chosen: Chosen, stored: bool = False) -> None:
         self.spec, self.chosen, self.stored, self.columns = spec, chosen, stored, columns_of(spec)
         self.required = {name for name, column in self.columns.items() if column.required and chosen.get(name) != ""}
-        if spec.text:
+        if spec.needs_texts:
             self.required.add("text")
         known = {alias: header for alias, header in _ALIASES.items() if header in self.columns}
         known |= {f"{word_of(header)}1": header for header, column in self.columns.items() if column.repeats > 1}
@@ -108,6 +108,8 @@ class Header:
         further = {f"{name}{n}" for name, column in self.columns.items() for n in range(2, column.repeats + 1)}
         if self._spec.text:  # and so is all that is not the card's own, in a sheet with texts
             further |= {*self._spec.replaced, *self._spec.text.beside, *self._spec.text.optional, "approximate"}
+            if not (self._spec.needs_texts or self.ignored):
+                further.add("text")
         self._missing = [header for header in self._absent if header not in further]
         self._where = f"{source}, row {self.row}"
 

@@ -27,7 +27,7 @@ class Layout:
         self.columns, self.headers = header.columns, header.headers
         self._top, self._titles = header.row, header.titles
         self.required = [name for name, column in self.columns.items() if column.required and name in self.headers]
-        if spec.text and spec.effect not in self.headers:
+        if spec.needs_texts and spec.effect not in self.headers:
             self.required.append("text")
         self._name_is_enough = self.required == ["name"]
 

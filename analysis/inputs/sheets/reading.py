@@ -9,7 +9,7 @@ from ....sim.engine.schema.sheets import SheetSpec, Table
 from ..files import text_and_encoding
 from ..problems import found_in
 from .delimited import read_delimited
-from .forms import fitted_to_its_texts, has_cards_in_words, likely_texts, unplayed_titles
+from .forms import fitted_to_its_rules, fitted_to_its_texts, has_cards_in_words, likely_texts, unplayed_titles
 from .grid import Tab, some
 from .headers import Matcher
 from .rows import RowReader
@@ -76,7 +76,8 @@ def _tables(tabs: list[Tab], name: str, tab: str | None, matcher: Matcher, readi
     spec = matcher.spec
 
     def table(source: str, cells: Tab) -> Table:
-        fitted = fitted_to_its_texts(cells, matcher) if spec.text else matcher
+        fit = fitted_to_its_rules if spec.is_open else fitted_to_its_texts
+        fitted = fit(cells, matcher) if spec.text else matcher
         with found_in(tab=cells.name or None):
             return replace(RowReader(source, cells, fitted, reading.sheet, reading.overridden).table(), file=name)
 

@@ -68,6 +68,7 @@ class RowReader:
             notes=(*self.tab.notes, *about_columns, *doubts),
             warnings=about_columns if self.header.may_hide_a_column else (),
             own=self.spec.own,
+            own_words=self.spec.own_words,
         )
 
     def _at(self, text: str, number: int, header: str, name: str) -> Problem:

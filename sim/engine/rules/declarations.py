@@ -285,7 +285,7 @@ def check_references(game: "Game") -> None:
             raise GameError(f'"{name}" names both a sheet and a list of labels. Rename one.')
         if spec.used and (spec.used not in game.counters or game.counters[spec.used].shape != (name,)):
             raise GameError(f'used="{spec.used}" needs a counter of that name in the state, with per="{name}".')
-        if spec.price and spec.price not in spec.columns:
+        if spec.price and spec.price not in spec.columns and not spec.is_open:
             raise GameError(f'price="{spec.price}" is not a column of {name}.{did_you_mean(spec.price, spec.columns)}')
     for name, pile in game.piles.items():
         if not isinstance(pile.sheet, str) or pile.sheet not in game.sheets or not game.sheets[pile.sheet].counted:

@@ -4,13 +4,13 @@ import inspect
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 
 from ...drawing import Mark
 from ..compiler.inlining import inline
-from ..schema.errors import GameError, did_you_mean, explaining
+from ..schema.errors import GameError, InputError, Problem, did_you_mean, explaining
 from ..schema.fields import Counter
 from ..schema.limits import MAX_CARDS, MAX_KINDS
 from ..schema.params import Param, Value, key_of
@@ -23,12 +23,17 @@ from .choices import Choice, QuestionsSpec
 from .moving import counts_made_by
 from .piles import PileSpec
 from .secrecy import Secret, check_secrets
-from .state import GameDesign, GameState, Mind, list_actions
+from .state import NOBODY, GameDesign, GameState, Mind, list_actions
 from .zones import StoreSpec, ZoneSpec
 
 Function = Callable[..., Any]
 Labels = Mapping[str, Sequence[str]]  # the names in each sheet and list of labels, by number
 STEPS = ("setup", "legal", "apply", "progress", "redeal", "invariant", "judge")
+# What a game takes from the one that it is compiled as.
+_OF_THE_KERNEL = (
+    *("policies", "rules", "functions", "store", "capacities"),
+    *("state_fields", "mind_fields", "state_type", "design_type", "mind_type"),
+)
 
 
 def _require_like(function: Any, hook: Function, name: str) -> None:
@@ -43,11 +48,20 @@ class Bot:
     Keyword arguments change the defaults of the weights that `mind` declares, to make a preset.
     """
 
-    def __init__(self, choose: Function, mind: type[Mind] = Mind, /, about: str = "", **weights: Value):
+    def __init__(
+        self,
+        choose: Function,
+        mind: type[Mind] = Mind,
+        /,
+        about: str = "",
+        follows_lists: bool = False,
+        **weights: Value,
+    ):
         _require_like(choose, hooks.choose, f"The bot {getattr(choose, '__name__', choose)}")
         if not (isinstance(mind, type) and issubclass(mind, Mind)):
             raise GameError('Bot takes a function, then a subclass of Mind. Give a description as about="...".')
         self.choose, self.mind, self.about = choose, mind, about
+        self.follows_lists = follows_lists  # whether a study may give it a list of entries for each verb
         self.fields = {key_of(name): name for name in params_of(mind)}  # of the mind, by the weight's key
         self.weights = {key: params_of(mind)[name] for key, name in self.fields.items()}
         for name, value in weights.items():
@@ -65,15 +79,51 @@ def choose_at_random(state: GameState, design: GameDesign, bot: Mind) -> int:
 
 
 @dataclass(frozen=True)
+class Player:
+    """A bot as a study seats it."""
+
+    name: str
+    base: str  # one of the game's own bots
+    weights: Mapping[str, Value] = field(default_factory=dict)
+    barred: int = NOBODY
+    search: Mapping[str, Any] | None = None  # if given, it searches, and the bot above plays its rollouts
+    rollout: str = ""
+    lists: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # by verb, the entries in order of preference
+
+
+@dataclass(frozen=True)
 class Inputs:
     """What a study gives a game's `prepare`."""
 
     values: Mapping[str, Any]
     given: frozenset[str]  # the keys that the designer set
     tables: Mapping[str, Sequence[Table]]
+    bots: Mapping[str, Player] = field(default_factory=dict)  # those seated. A mind's `_lists` is its place here.
 
     def names(self, sheet: str) -> list[str]:
         return [row["name"] for row in self.tables[sheet][0].rows]
+
+
+class Examination(Protocol):
+    @property
+    def passed(self) -> Sequence[str]: ...  # a sentence on each thing that was tested
+    @property
+    def problems(self) -> Sequence[Problem]: ...
+    @property
+    def unreached(self) -> Sequence[Problem]: ...  # the sentences and cards that no test game came to
+
+
+class Rulebook(Protocol):
+    """The rules of a game that is written in words."""
+
+    def read_back(self, inputs: Inputs) -> Sequence[tuple[int, str]]:
+        """The rules as they are played, each with its line."""
+
+    def examine(self, simulator: Any, games: int) -> Examination:
+        """Run the examples, and play so many test games."""
+
+    def why_unfinished(self, state: Any, design: Any, labels: Labels) -> Problem | None:
+        """The line that left a player with no move, looped, or never ended the game."""
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -123,8 +173,17 @@ class Game:
     setback: str = ""  # the counter that holds a game's worst setback, for the report's part on drama
     notes: Mapping[str, str] = field(default_factory=dict)  # for the report's "seats" and "assumptions"
 
+    # The rest is for games that are made from a rules.md, and is not part of the public interface.
+    compiled_as: "Game | None" = None  # the game whose kernel and records it shares
+    rulebook: Rulebook | None = None
+    more_labels: Callable[[Inputs], Labels] | None = None  # in place of those in `labels`, and no longer
+    use_of: Callable[[Inputs], str] | None = None  # in place of its sheet's `used`
+
     def __post_init__(self) -> None:
         declarations.check_arguments(self)
+        if self.compiled_as:
+            self._share_the_kernel(self.compiled_as)
+            return
         for cls, base in ((self.state, GameState), (self.design, GameDesign)):
             if not (isinstance(cls, type) and issubclass(cls, base)):
                 raise GameError(f"{getattr(cls, '__name__', cls)} must be a subclass of {base.__name__}.")
@@ -139,6 +198,23 @@ class Game:
         declarations.check_declarations(self)
         check_secrets(self.secrets, self.events)
         _ = self.state_type, self.design_type, self.mind_type
+
+    def _share_the_kernel(self, base: "Game") -> None:
+        vars(self).update({name: getattr(base, name) for name in _OF_THE_KERNEL})
+        seats_fit = base.players[0] <= self.players[0] and self.players[1] <= base.players[1]
+        if not seats_fit or layout(fields(self.design), self.capacities) != layout(
+            fields(base.design), self.capacities
+        ):
+            raise GameError(f"{self.title} is compiled as {base.title}, so needs a like design, and no more seats.")
+
+    def labels_of(self, inputs: Inputs) -> Labels:
+        """The names of the roles, of each list of labels and of each sheet's rows, in one design."""
+        more = self.more_labels(inputs) if self.more_labels else {}
+        for name, labels in more.items():
+            if len(labels) > (most := self.capacities[name]):
+                raise InputError(f"{self.title} has {len(labels):,} {name}, but the most is {most:,}.")
+        sheets = {name: inputs.names(name) for name, spec in self.sheets.items() if spec.named}
+        return {"roles": self.roles, **self.labels, **more, **sheets}
 
     @cached_property
     def all_bots(self) -> dict[str, Bot]:

@@ -82,6 +82,7 @@ class Mind:
 
     _policy: int
     _barred: int
+    _lists: int  # which of the seated bots it is, and so whose lists it follows
     _seed: int
     _draws: int
     _playouts: int  # 0 for a bot that does not search

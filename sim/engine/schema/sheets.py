@@ -52,7 +52,8 @@ class Table:
     notes: tuple[str, ...] = ()  # where it may not mean what its designer expects
     warnings: tuple[str, ...] = ()  # and where it likely does not
     file: str = ""  # its name, without the tab that `source` may add
-    own: tuple[str, ...] = ()  # the designer's own columns that its texts name
+    own: tuple[str, ...] = ()  # the designer's own columns that its texts or rules name
+    own_words: tuple[str, ...] = ()  # those of them that hold words, and not whole numbers
     readings: Mapping[int, Any] = field(default_factory=dict)  # by row, each text that is played, as it was read
 
     @cached_property
@@ -85,6 +86,7 @@ class SheetSpec:
     example: Path | None = None
     text: TextColumn | None = None
     own: tuple[str, ...] = ()  # as in a table
+    own_words: tuple[str, ...] = ()
     left_out: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
@@ -98,6 +100,15 @@ class SheetSpec:
     def counted(self) -> bool:
         return issubclass(self.cls, Deck)
 
+    @property
+    def is_open(self) -> bool:
+        """Whether it takes any column that the game's rules mention."""
+        return bool(self.text and self.text.mentions)
+
+    @property
+    def needs_texts(self) -> bool:
+        return bool(self.text and not self.text.blank_is_nothing)
+
     @cached_property
     def columns(self) -> dict[str, Param]:
         """Every column by its header, repeats included."""
@@ -110,12 +121,15 @@ class SheetSpec:
             for name in (*self.text.replaces, *self.text.optional):
                 found[name] = replace(found[name], required=False)
             found |= {column.key: column for column in (TEXT, APPROXIMATE) if column.key not in found}
-            found |= {name: Param(None, "A column that a text names", key=name) for name in self.own}
+            meaning = "A column of your own" if self.is_open else "A column that a text names"
+            for name in self.own:
+                found[name] = Param(None, meaning, key=name, kind=str if name in self.own_words else int)
         return {header: column for header, column in found.items() if header not in self.left_out}
 
     def of(self, table: Table) -> "SheetSpec":
         """With the columns that a table's texts bring in."""
-        return replace(self, own=table.own) if table.own else self
+        spec = replace(self, own=table.own, own_words=table.own_words) if table.own else self
+        return replace(spec, price="") if self.is_open and spec.price not in spec.columns else spec
 
     @cached_property
     def without_texts(self) -> "SheetSpec":
@@ -133,6 +147,9 @@ class SheetSpec:
 
     def is_in_words(self, row: Row) -> bool:
         return self.text is not None and row.get(self.effect) is None
+
+    def does_nothing(self, row: Row) -> bool:
+        return self.text is not None and self.text.blank_is_nothing and not row["text"]
 
     def is_approximate(self, row: Row) -> bool:
         return self.columns.get("approximate") is APPROXIMATE and bool(row["approximate"])

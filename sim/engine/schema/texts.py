@@ -16,10 +16,15 @@ APPROXIMATE = Param(None, "Its text only stands in for the real one", key="appro
 class TextColumn:
     """Given to `sheet` as `text`. In `prepare`, a table's `readings` then has each text as `vocabulary` read it."""
 
-    vocabulary: Any
+    vocabulary: Any = None
     held: Callable[[Row], bool] = lambda row: False  # whether a card waits in a hand or a slot until it is played
     problems: Callable[[Row, Any], Iterable[str]] | None = None  # what else is wrong with a row and its reading
     describe: Callable[[Row, str], str] | None = None  # a row and its read-back, for `check` and reports
+
+    # For a game whose words and columns come from its rules.md.
+    vocabulary_for: Callable[[Any], Any] | None = None  # of a table, in place of `vocabulary`
+    mentions: Callable[[str], bool] | None = None  # whether the rules name a header, whose column is then read
+    blank_is_nothing: bool = False  # whether a card may have no text
 
     # The rest is for a sheet that can also say what a card does in columns. A row that has the first is played so.
     replaces: Sequence[str] = ()

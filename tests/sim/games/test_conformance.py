@@ -7,7 +7,7 @@ import pytest
 
 from tabletune import sim
 from tabletune.analysis import check, load_study, replay, run
-from tabletune.configs import TEMPLATE
+from tabletune.configs import CUSTOM
 from tabletune.sim import games
 from tabletune.sim.games import shipped_games
 
@@ -15,7 +15,7 @@ SHIPPED = Path(games.__file__).parent
 # A game that is a folder takes long to compile.
 LARGE = [name for name in shipped_games() if (SHIPPED / name.replace("-", "_")).is_dir()]
 STUDIES = [pytest.param(name, marks=[pytest.mark.slow] if name in LARGE else []) for name in shipped_games()]
-STUDIES.append(pytest.param(TEMPLATE, id="template", marks=pytest.mark.slow))
+STUDIES.append(pytest.param(CUSTOM, id="template", marks=pytest.mark.slow))
 
 
 # The maze takes minutes to compile with every check on.
@@ -50,7 +50,7 @@ def test_the_search_bot_plays_it_to_the_end(study):
 
 @pytest.mark.parametrize(
     "path",
-    sorted([*SHIPPED.glob("[a-z]*.py"), *SHIPPED.glob("*/*.py"), TEMPLATE / "game.py"]),
+    sorted([*SHIPPED.glob("[a-z]*.py"), *SHIPPED.glob("*/*.py"), CUSTOM / "game.py"]),
     ids=lambda path: f"{path.parent.name}/{path.name}",
 )
 def test_games_use_only_the_public_interface(path):
