@@ -15,7 +15,7 @@ def unit_name(metric: str, change: bool = False) -> str:
 
 def _counter(study: Study, metric: str) -> tuple[str, str] | None:
     """A counter's description, and the name of the card, item or space that it is kept for, if any."""
-    if study.game.zones and (match := BY_PLAYER.fullmatch(metric)) and (whole := _counter(study, match[1])):
+    if study.game.store and (match := BY_PLAYER.fullmatch(metric)) and (whole := _counter(study, match[1])):
         return f"{whole[0]} by {match[2]} {match[3]}", whole[1]
     family, _, rest = metric.partition(".")
     name, _, key = rest.partition(".")

@@ -103,7 +103,7 @@ def check(
             f"{invariants}and no rule looped for ever.",
             f"No bot changed the state, or chose differently when {hidden} redealt.",
         ]
-        if study.game.zones:
+        if study.game.store:
             passed.append("No card was made or lost.")
         for number in range(min(count, 20)):
             alone = Plan([study.simulator()], runner.mode(check=True), keep_rows=True)
@@ -124,7 +124,7 @@ def check(
         )
     warnings = list(result.warnings)
     if not study.game.redeal and study.game.piles:
-        hidden = "piles and zones" if study.game.zones else "piles"
+        hidden = "piles and zones" if study.game.store else "piles"
         warnings.append(f"The game has no redeal(), so all but its {hidden} counts as open: a bot may read any hand.")
     if unworded := sorted({event["event"] for event in told.events if "values" in event} - set(study.game.events)):
         warnings.append(f"`events` has no words for {', '.join(unworded)}, so replays show bare numbers, seats from 0.")

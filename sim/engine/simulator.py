@@ -65,6 +65,7 @@ class Simulator:
 
         prepared = prepare_design(game, inputs)
         self.design, self.variants = prepared.design, prepared.variants
+        self.store = game.store_for(inputs)
 
         self._fresh = self._fresh_state(inputs.values)
         minds = [self._mind(player) for player in lineup]
@@ -80,7 +81,7 @@ class Simulator:
         state._max_steps = values["max_turn_steps"]
         for number, (name, spec) in enumerate(self.game.piles.items()):
             spec.fill(getattr(state, name), getattr(self.design, spec.sheet), number)
-        if store := self.game.store:
+        if store := self.store:
             store.fill(state, self.game.state_type, self.design)
         if self.game.choices:
             self.game.state_fields["_questions"].fill(state, self.labels, store)
@@ -128,9 +129,11 @@ class Simulator:
         for name, spec in game.sheets.items():
             if spec.counted:
                 used[f"{name}.count"] = int(getattr(self.design, name).count.sum())
-        if game.store:
-            used |= game.store.starting_sizes(self.design)
-        for name, declared in game.state_fields.items():
+        state_fields = dict(game.state_fields)
+        if self.store:
+            used |= self.store.starting_sizes(self._fresh)
+            state_fields["_zones"] = self.store
+        for name, declared in state_fields.items():
             start = offset_of(game.state_type, name)
             for span in declared.spans(game.state_type[name], used):
                 counted_at = None if span.counted_at is None else start + span.counted_at

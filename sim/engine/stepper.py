@@ -87,7 +87,7 @@ class Stepper:
         return self._simulator.game.label(int(action), self._simulator.labels)
 
     def view(self, seat: int) -> SeatView:
-        return view_of(self._simulator.game, self.state, self._simulator.labels, seat)
+        return view_of(self._simulator.game, self._simulator.store, self.state, self._simulator.labels, seat)
 
     def choice(self) -> int:
         """What the deciding seat's bot would do."""

@@ -121,10 +121,10 @@ def _with_choices(game: Game, own_setup: Function, own_redeal: Function) -> dict
 
 
 def derived_bindings(game: Game) -> dict[Any, Any]:
-    bound = _with_zones(game) if game.zones else {}
+    bound = _with_zones(game) if game.store else {}
     if game.choices:
         setup, redeal = bound.get(hooks.setup, game.setup), bound.get(hooks.redeal, game.redeal)
         bound |= _with_choices(game, setup or _nothing, redeal or _nothing)
-        if not game.zones:
+        if not game.store:
             bound |= {offer_zone: _nothing, show_zone: _nothing}
     return bound

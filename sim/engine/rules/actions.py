@@ -11,7 +11,7 @@ from typing import Self
 from ..compiler.inlining import inline
 from ..schema.errors import GameError
 from .state import NOBODY, GameState, may_use, offer
-from .zones import OWNER, Zone, card_at, index_of, size_of, store_of
+from .zones import NO_COPY, OWNER, Zone, first_copy, index_of, next_kind, store_of
 
 MAX_PARTS = 4
 _NAMED = 1 << 62
@@ -95,26 +95,21 @@ def part_of(action: int, index: int) -> int:
     return stored - (1 << bits - 1)
 
 
-def is_first_copy(state: GameState, zone: Zone, depth: int) -> bool:
-    above = depth - 1
-    while above >= 0 and card_at(state, zone, above) != card_at(state, zone, depth):
-        above -= 1
-    return above < 0
-
-
 @inline
-def is_withheld(state: GameState, zone: Zone, card: int) -> bool:
+def is_withheld(state: GameState, index: int, card: int) -> bool:
     """Whether the card is the table's, and the deciding seat is barred from it."""
-    store = store_of(state)
-    return store.facts[index_of(store, zone), OWNER] == NOBODY and not may_use(state, state.seat, card)
+    return store_of(state).facts[index, OWNER] == NOBODY and not may_use(state, state.seat, card)
 
 
 def offer_cards(state: GameState, verb: int, zone: Zone) -> None:
     """In `legal`: offer an Action of one part, once for each different card in a zone."""
-    for depth in range(size_of(state, zone)):
-        card = card_at(state, zone, depth)
-        if is_first_copy(state, zone, depth) and not is_withheld(state, zone, card):
-            offer(state, pack(verb, card))
+    store = store_of(state)
+    index = index_of(store, zone)
+    copy = first_copy(store, index)
+    while copy != NO_COPY:
+        if not is_withheld(state, index, store.row[copy]):
+            offer(state, pack(verb, store.row[copy]))
+        copy = next_kind(store, copy)
 
 
 def label_of(action: int, declared: Iterable[Action], labels: Mapping[str, Sequence[str]]) -> str:

@@ -2,7 +2,7 @@
 
 from ..compiler.native import scramble
 from . import hooks
-from .actions import DECLINE, count_parts, is_first_copy, is_withheld, pack, part_of
+from .actions import DECLINE, count_parts, is_withheld, pack, part_of
 from .chance import REDEALS, below
 from .choices import (
     ANSWER,
@@ -24,7 +24,7 @@ from .choices import (
 from .knowledge import look_at
 from .state import GameDesign, GameState, is_out, offer
 from .turns import keep_going
-from .zones import NO_ZONE, card_at, size_of
+from .zones import NO_COPY, NO_ZONE, first_copy, index_of, next_kind, store_of
 
 _DROPPED = 1  # in place of the answer of a seat that is out
 
@@ -35,14 +35,14 @@ def show_zone(state: GameState, zone: int) -> None:
 
 
 def offer_zone(state: GameState, design: GameDesign, place: int) -> None:
-    questions = questions_of(state)
-    choice, zone = questions.stack[place, CHOICE], questions.stack[place, ZONE]
-    for depth in range(size_of(state, zone)):
-        card = card_at(state, zone, depth)
-        if not is_first_copy(state, zone, depth) or is_withheld(state, zone, card):
-            continue
-        if hooks.allows(state, design, choice, state.seat, card):
+    questions, store = questions_of(state), store_of(state)
+    choice, index = questions.stack[place, CHOICE], index_of(store, questions.stack[place, ZONE])
+    copy = first_copy(store, index)
+    while copy != NO_COPY:
+        card = store.row[copy]
+        if not is_withheld(state, index, card) and hooks.allows(state, design, choice, state.seat, card):
             offer(state, pack(questions.declared[choice, VERB], card))
+        copy = next_kind(store, copy)
 
 
 def offer_answers(state: GameState, design: GameDesign, place: int) -> None:

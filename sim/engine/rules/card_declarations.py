@@ -38,11 +38,13 @@ def check_use(game: "Game", copies: Mapping[Any, FunctionType]) -> None:
                 raise GameError(f'The rules use the action "{value.wording}", but Game(actions=[...]) lacks it.')
     if questions_of in copies and not game.choices:
         raise GameError("The rules ask for choices, but Game(actions=[...]) lists no Choice.")
-    if store_of in copies and not game.zones:
+    if store_of in copies and not game.store:
         raise GameError(f"The rules use zones, but {game.state.__name__} declares no zone(...).")
 
 
 def check_zones(game: "Game") -> None:
+    if game.zones and game.zones_of:
+        raise GameError(f"The game has zones_of, so {game.state.__name__} cannot declare a zone(...) too.")
     for name, spec in game.zones.items():
         if fault := _fault_of_zone(game, name, spec):
             raise FieldError(game.state, name, fault)
@@ -56,8 +58,8 @@ def _fault_of_zone(game: "Game", name: str, spec: ZoneSpec) -> str:
     if first is None or spec.sheet != first or not game.sheets[first].counted:
         return f'holds "{spec.sheet}", but zones hold the cards of the design\'s first sheet, which must be a Deck.'
     if spec.seen_by not in SEEN_BY:
-        return f'has seen_by="{spec.seen_by}", but that must be "all", "owner" or "nobody".'
-    if spec.seen_by == "owner" and not spec.each_seat:
+        return f'has seen_by="{spec.seen_by}", but that must be "all", "owner", "others" or "nobody".'
+    if spec.seen_by in ("owner", "others") and not spec.each_seat:
         return "is the table's, so it has no owner to be seen by. Give it each_seat=True, or another seen_by."
     columns = game.sheets[first].columns.items()
     counts = [header for header, its in columns if its.kind is int and its.repeats == 1 and not its.choices]
@@ -65,9 +67,9 @@ def _fault_of_zone(game: "Game", name: str, spec: ZoneSpec) -> str:
         hint = did_you_mean(str(spec.start), counts)
         return f'has start="{spec.start}", but that must name a column of whole numbers, such as "count".{hint}'
     if spec.refill:
-        alike = [other for other, its in game.zones.items() if other != name and its.each_seat == spec.each_seat]
-        if spec.refill not in alike:
-            whose = "each seat's" if spec.each_seat else "the table's"
-            hint = did_you_mean(str(spec.refill), alike)
+        others = [other for other, its in game.zones.items() if other != name and (spec.each_seat or not its.each_seat)]
+        if spec.refill not in others:
+            whose = "the game's" if spec.each_seat else "the table's"
+            hint = did_you_mean(str(spec.refill), others)
             return f'has refill="{spec.refill}", but that must name another of {whose} zones.{hint}'
     return ""

@@ -45,6 +45,7 @@ _MOST_ENTRIES = 2**27  # a gigabyte
 _PLAIN_FUNCTIONS = {
     "prepare": ("design", "inputs"),
     "more_keys": ("tables",),
+    "zones_of": ("inputs",),
     "show": ("state", "design", "labels"),
     "picture": ("state", "design", "labels"),
     "view": ("state", "design", "labels", "seat"),

@@ -24,7 +24,7 @@ from .moving import counts_made_by
 from .piles import PileSpec
 from .secrecy import Secret, check_secrets
 from .state import NOBODY, GameDesign, GameState, Mind, list_actions
-from .zones import StoreSpec, ZoneSpec
+from .zones import COUNTS, MAX_ZONES, StoreSpec, ZoneSpec
 
 Function = Callable[..., Any]
 Labels = Mapping[str, Sequence[str]]  # the names in each sheet and list of labels, by number
@@ -157,6 +157,8 @@ class Game:
     prepare: Callable[[Any, Inputs], Sequence[str] | None] | None = None
     variant: str = "variant"  # the word for one, such as "board"
     more_keys: Callable[[Mapping[str, Sequence[Table]]], Iterable[Param]] | None = None
+    # For a game whose zones differ from design to design, in place of those that a state declares.
+    zones_of: Callable[[Inputs], Mapping[str, ZoneSpec]] | None = None
 
     events: Mapping[str, str] = field(default_factory=dict)
     # For an event that its template words badly, as with plurals: a function from its fields to its text.
@@ -265,15 +267,21 @@ class Game:
 
     @cached_property
     def store(self) -> StoreSpec | None:
-        if not self.zones:
+        """With `zones_of` it has no zones yet: a `Simulator` has its design's."""
+        if not (self.zones or self.zones_of):
             return None
-        counts = tuple(name for name in counts_made_by(self.rules) if name not in self.own_counters)
-        return StoreSpec(self.zones, self.players[1], counts)
+        made = COUNTS if self.zones_of else counts_made_by(self.rules)
+        counts = tuple(name for name in made if name not in self.own_counters)
+        sheet = next((name for name, spec in self.sheets.items() if spec.named), "")
+        return StoreSpec(self.zones, self.players[1], counts, sheet, MAX_ZONES if self.zones_of else 0)
+
+    def store_for(self, inputs: Inputs) -> StoreSpec | None:
+        return replace(self.store, specs=self.zones_of(inputs)) if self.store and self.zones_of else self.store
 
     @property
     def hides(self) -> bool:
         """Whether it has a redeal, its own or derived."""
-        return bool(self.redeal or self.zones or any(choice.secret for choice in self.choices))
+        return bool(self.redeal or self.store or any(choice.secret for choice in self.choices))
 
     def label(self, action: int, labels: Labels) -> str:
         return label_of(action, (*self.actions, DECLINE), labels)

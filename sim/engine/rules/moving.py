@@ -2,190 +2,227 @@
 
 Everyone sees that a card moves, and from where to where. Only those who see either zone see which card it is. Where
 the others cannot tell, they forget what they knew of the zone that it left: to follow one card would tell too much.
+
+A function for designers takes a `Zone` and a card. The others take a zone's index and a copy.
 """
 
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from ..compiler.inlining import inline
+from ..compiler.inlining import apart, inline
 from ..compiler.native import note
 from ..compiler.specialise import reached_from
+from .knowledge import forget, lose_track, merge_pools
 from .piles import NO_CARD
-from .shuffling import random_card, shuffle_at
+from .shuffling import random_card, shuffle_under
 from .state import NOBODY, GameState, may_use
 from .zones import (
     BOUGHT,
     COUNTS,
     DRAWN,
+    MERGED,
+    NO_COPY,
     NO_ZONE,
-    NOWHERE,
     ORDERED,
+    OUTSIDERS,
     OWNER,
     PLAYED,
-    POOL,
     REFILL,
-    SEEN,
-    SEEN_BITS,
     SIZE,
     VIEWERS,
     Store,
     Zone,
-    find,
+    add_copies,
+    copy_of,
+    first_copy,
     index_of,
+    next_kind,
+    put,
+    stack_of,
     store_of,
+    take,
+    take_all,
 )
 
 
-def add(store: Store, index: int, word: int) -> None:
-    """Put a card on top, or in its sorted place.
-
-    Copies in a sorted zone are alike, so a seat only knows how many there are at least. Its bits are gathered on the
-    topmost copies, and the topmost is the one to leave: who sees it go cannot tell whether another remains.
-    """
-    place = store.facts[index, SIZE]
-    store.facts[index, SIZE] += 1
-    while place and not store.facts[index, ORDERED]:
-        other = store.cards[index, place - 1]
-        if other >> SEEN_BITS > word >> SEEN_BITS:
-            break
-        if other >> SEEN_BITS == word >> SEEN_BITS:
-            other, word = other | word, other & word
-        store.cards[index, place] = other
-        place -= 1
-    store.cards[index, place] = word
+@inline
+def make_copies(state: GameState, index: int, row: int, count: int) -> None:
+    """Put new cards on top of a zone, known to all."""
+    add_copies(store_of(state), index, row, count)
 
 
-def _sink(store: Store, index: int) -> None:
-    """Move the top card to the bottom."""
-    word = store.cards[index, store.facts[index, SIZE] - 1]
-    for place in range(store.facts[index, SIZE] - 1, 0, -1):
-        store.cards[index, place] = store.cards[index, place - 1]
-    store.cards[index, 0] = word
-
-
-def _forget(store: Store, index: int, except_for: int) -> None:
-    if except_for != store.everyone:
-        for place in range(store.facts[index, SIZE]):
-            store.cards[index, place] &= ~SEEN | except_for
-
-
-def _arrive(state: GameState, source: int, target: int, word: int) -> None:
-    """To a seat that does not know the card, the two zones are from now on one pool of unknown cards."""
+@inline
+def _hand_over(state: GameState, source: int, target: int, copy: int) -> None:
+    """Keep account of who knows and who owns a copy that is on its way."""
     store = store_of(state)
-    word |= store.facts[target, VIEWERS]
-    for seat in range(state.players):
-        kept, merged = store.facts[source, POOL + seat], store.facts[target, POOL + seat]
-        if kept != merged and not word >> seat & 1:
-            for index in range(store.zones):
-                if store.facts[index, POOL + seat] == merged:
-                    store.facts[index, POOL + seat] = kept
-    add(store, target, word)
+    viewers, giver, taker = store.facts[target, VIEWERS], store.facts[source, OWNER], store.facts[target, OWNER]
+    seen = store.seen[copy] | viewers
+    store.seen[copy] = seen
+    if viewers != store.everyone:
+        store.facts[target, OUTSIDERS] |= seen ^ viewers
+        if store.facts[target, MERGED] != source and seen != store.everyone:
+            merge_pools(state, source, target, seen)
+    if giver != taker:
+        if giver != NOBODY:
+            store.owned[giver, store.row[copy]] -= 1
+        if taker != NOBODY:
+            store.owned[taker, store.row[copy]] += 1
 
 
-def _move_from(state: GameState, source: int, target: int, place: int) -> None:
+def move_copy(state: GameState, copy: int, target: int) -> None:
+    """Move a copy that was picked out of its zone."""
     store = store_of(state)
-    word = store.cards[source, place]
+    source = store.zone[copy]
+    if store.facts[source, OUTSIDERS]:
+        lose_track(store, copy, target)
+    take(store, source, copy)
+    _hand_over(state, source, target, copy)
+    put(store, target, copy)
+
+
+@inline
+def move_top(state: GameState, source: int, target: int) -> int:
+    """Move the top copy of an ordered zone that has one. All see which place it left, so nobody forgets anything."""
+    store = store_of(state)
+    stack = stack_of(store, source)
+    copy = store.tops[stack]
+    store.tops[stack] = store.below[copy]
     store.facts[source, SIZE] -= 1
-    for above in range(place, store.facts[source, SIZE]):
-        store.cards[source, above] = store.cards[source, above + 1]
-    _arrive(state, source, target, word)
+    _hand_over(state, source, target, copy)
+    put(store, target, copy)
+    return copy
 
 
-def _move_named(state: GameState, source: int, target: int, card: int) -> None:
-    store = store_of(state)
-    place = find(store, source, card)
-    assert place != NOWHERE, "that card is not in the zone that it is to leave. Ask copies_in() first"
-    if store.facts[source, SIZE] > 1:
-        # To see where a card lands does not show how deep it lay.
-        witnesses = 0 if store.facts[source, ORDERED] else store.facts[target, VIEWERS]
-        _forget(store, source, store.facts[source, VIEWERS] | witnesses)
-    _move_from(state, source, target, place)
+def sink(store: Store, index: int) -> None:
+    """Move the top card of an ordered zone to the bottom."""
+    if store.facts[index, ORDERED] and store.facts[index, SIZE] > 1:
+        stack = stack_of(store, index)
+        copy = last = store.tops[stack]
+        while store.below[last] != NO_COPY:
+            last = store.below[last]
+        store.tops[stack] = store.below[copy]
+        store.below[last], store.below[copy] = copy, NO_COPY
 
 
 def move_card(state: GameState, source: Zone, target: Zone, card: int, bottom: bool = False) -> None:
     """Move a copy of a card. In an ordered zone it lands on top, or at the `bottom`."""
     store = store_of(state)
-    index = index_of(store, target)
-    _move_named(state, index_of(store, source), index, card)
-    if bottom and store.facts[index, ORDERED]:
-        _sink(store, index)
+    index, copy = index_of(store, target), copy_of(store, index_of(store, source), card)
+    assert copy != NO_COPY, "that card is not in the zone that it is to leave. Ask copies_in() first"
+    move_copy(state, copy, index)
+    if bottom:
+        sink(store, index)
 
 
-def _move_all(state: GameState, source: int, target: int) -> None:
+@inline
+def _lift(state: GameState, source: int, target: int) -> int:
+    """Take all of a zone's copies into `loose`, on their way to another."""
     store = store_of(state)
-    if source == target:
-        return
     if store.facts[target, ORDERED] and not store.facts[source, ORDERED] and store.facts[source, SIZE] > 1:
         # They land in the sheet's order, so a known card's place would give its neighbours away.
-        _forget(store, source, store.facts[source, VIEWERS])
-    for place in range(store.facts[source, SIZE]):
-        _arrive(state, source, target, store.cards[source, place])
-    store.facts[source, SIZE] = 0
+        forget(store, source, 0)
+    return take_all(store, source)
+
+
+def move_every(state: GameState, source: int, target: int) -> None:
+    store = store_of(state)
+    if source != target:
+        for place in range(_lift(state, source, target) - 1, -1, -1):
+            copy = store.loose[place]
+            _hand_over(state, source, target, copy)
+            put(store, target, copy)
 
 
 def move_all(state: GameState, source: Zone, target: Zone) -> None:
     """Move every card of a zone onto another, in the order that they lie."""
     store = store_of(state)
-    _move_all(state, index_of(store, source), index_of(store, target))
+    move_every(state, index_of(store, source), index_of(store, target))
 
 
-def _refill_if_empty(state: GameState, index: int) -> None:
+@apart
+def refill_under(state: GameState, index: int) -> None:
+    """Shuffle the cards of the zone that refills this one, and put them under any that are left."""
     store = store_of(state)
     discards = store.facts[index, REFILL]
-    if store.facts[index, SIZE] == 0 and discards != NO_ZONE and store.facts[discards, SIZE]:
-        _move_all(state, discards, index)
-        shuffle_at(state, index)
-        note(state, "reshuffle", store.facts[index, SIZE])
+    if discards == NO_ZONE or store.facts[discards, SIZE] == 0:
+        return
+    note(state, "reshuffle", store.facts[discards, SIZE])
+    if not store.facts[index, ORDERED]:
+        move_every(state, discards, index)
+        return
+    count = _lift(state, discards, index)
+    if store.facts[discards, VIEWERS] != store.everyone or store.facts[discards, OWNER] != store.facts[index, OWNER]:
+        for place in range(count):
+            _hand_over(state, discards, index, store.loose[place])
+    shuffle_under(state, index, count)
 
 
 def _has_another(store: Store, index: int, card: int) -> bool:
-    found = False
-    if index != NO_ZONE:
-        for place in range(store.facts[index, SIZE]):
-            found |= store.cards[index, place] >> SEEN_BITS != card
-    return found
+    if index == NO_ZONE or store.facts[index, SIZE] == 0:
+        return False
+    copy = first_copy(store, index)
+    return store.row[copy] != card or next_kind(store, copy) != NO_COPY
 
 
 @inline
-def _top(store: Store, index: int) -> int:
-    return store.cards[index, store.facts[index, SIZE] - 1] >> SEEN_BITS
+def _bars(store: Store, index: int, seat: int) -> bool:
+    """Where cards are gained from the table, a bar is on gaining them: a seat still draws those it started with."""
+    return seat != NOBODY and (store.own_decks != 0 or store.facts[index, OWNER] != seat)
 
 
-def _pass_over(state: GameState, index: int, seat: int) -> None:
-    """Discard or bury each top card that the seat is barred from, if there is any other to give it."""
+@apart
+def _pass_over(state: GameState, index: int, card: int) -> int:
+    """Discard or bury each top copy of a card, if there is any other to give. Returns the copy that is then on top."""
     store = store_of(state)
-    discards, card = store.facts[index, REFILL], _top(store, index)
-    if may_use(state, seat, card) or not (_has_another(store, index, card) or _has_another(store, discards, card)):
-        return
-    while _top(store, index) == card:
-        if discards == NO_ZONE:
-            _sink(store, index)
-        else:
-            _move_from(state, index, discards, store.facts[index, SIZE] - 1)
-            _refill_if_empty(state, index)
+    discards = store.facts[index, REFILL]
+    if _has_another(store, index, card) or _has_another(store, discards, card):
+        while store.row[first_copy(store, index)] == card:
+            if discards == NO_ZONE:
+                sink(store, index)
+            else:
+                move_top(state, index, discards)
+                if store.facts[index, SIZE] == 0:
+                    refill_under(state, index)
+    return first_copy(store, index)
+
+
+@inline
+def next_to_deal(state: GameState, source: int, seat: int) -> int:
+    """The copy that a deal to a seat, or to NOBODY, would give, after any refill. NO_COPY if there is none."""
+    store = store_of(state)
+    if store.facts[source, SIZE] == 0:
+        refill_under(state, source)
+        if store.facts[source, SIZE] == 0:
+            return NO_COPY
+    if not store.facts[source, ORDERED]:
+        card = random_card(state, source, state._barred[seat] if _bars(store, source, seat) else NO_CARD)
+        return store.tops[stack_of(store, source, card)]
+    copy = store.tops[stack_of(store, source)]
+    if seat != NOBODY and not may_use(state, seat, store.row[copy]) and _bars(store, source, seat):
+        return _pass_over(state, source, store.row[copy])
+    return copy
+
+
+def deal_copy(state: GameState, source: int, target: int) -> int:
+    store = store_of(state)
+    seat = store.facts[target, OWNER]
+    copy = next_to_deal(state, source, seat)
+    if copy == NO_COPY:
+        return NO_COPY
+    if store.facts[source, ORDERED]:
+        move_top(state, source, target)
+    else:
+        move_copy(state, copy, target)
+    if seat != NOBODY:
+        store.tally[store.row[copy], DRAWN, seat] += 1
+    return copy
 
 
 def deal_card(state: GameState, source: Zone, target: Zone) -> int:
     """Move the top card, or a random one from a zone that is not ordered. Returns it, or NO_CARD if there is none."""
     store = store_of(state)
-    giver, taker = index_of(store, source), index_of(store, target)
-    _refill_if_empty(state, giver)
-    if store.facts[giver, SIZE] == 0:
-        return NO_CARD
-    seat = store.facts[taker, OWNER]
-    # Where cards are gained from the table, a bar is on gaining them: a seat still draws those that it started with.
-    bars = seat != NOBODY and (store.own_decks != 0 or store.facts[giver, OWNER] != seat)
-    if store.facts[giver, ORDERED]:
-        if bars:
-            _pass_over(state, giver, seat)
-        card = _top(store, giver)
-        _move_from(state, giver, taker, store.facts[giver, SIZE] - 1)
-    else:
-        card = random_card(state, giver, state._barred[seat] if bars else NO_CARD)
-        _move_named(state, giver, taker, card)
-    if seat != NOBODY:
-        store.tally[card, DRAWN, seat] += 1
-    return card
+    copy = deal_copy(state, index_of(store, source), index_of(store, target))
+    return NO_CARD if copy == NO_COPY else store.row[copy]
 
 
 @inline
@@ -204,7 +241,7 @@ def play_card(state: GameState, source: Zone, target: Zone, card: int) -> None:
 def may_buy(state: GameState, seat: int, zone: Zone, card: int) -> bool:
     """Whether a zone has a card for this seat to take."""
     store = store_of(state)
-    return may_use(state, seat, card) and find(store, index_of(store, zone), card) != NOWHERE
+    return may_use(state, seat, card) and copy_of(store, index_of(store, zone), card) != NO_COPY
 
 
 def buy_card(state: GameState, source: Zone, target: Zone, card: int) -> None:

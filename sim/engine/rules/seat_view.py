@@ -9,7 +9,7 @@ from ..schema.errors import InputError
 from .choices import choice_asked
 from .game import Game, Labels
 from .state import NOBODY
-from .zones import SEEN_BITS, SIZE
+from .zones import NO_COPY, StoreSpec, first_copy, next_copy, store_of
 
 
 @dataclass(frozen=True)
@@ -64,7 +64,7 @@ class SeatView:
             yield f"Your choice: {self.question}"
 
 
-def view_of(game: Game, state: Any, labels: Labels, seat: int) -> SeatView:
+def view_of(game: Game, store: StoreSpec | None, state: Any, labels: Labels, seat: int) -> SeatView:
     if not 0 <= seat < state.players:
         raise InputError(f"There is no seat {seat + 1} at a table of {state.players}.")
     question = ""
@@ -73,16 +73,17 @@ def view_of(game: Game, state: Any, labels: Labels, seat: int) -> SeatView:
         question = choice.worded({name: f"<{name}>" for name in choice.parts})
     # A redeal of the game's own may hide the scores.
     scores = tuple(state.score[: state.players].tolist()) if game.scored and not game.redeal else ()
-    return SeatView(seat, state.turn, state.seat, tuple(_zones(game, state, labels, seat)), question, scores)
+    zones = tuple(_zones(store, state, labels[store.sheet], seat)) if store else ()
+    return SeatView(seat, state.turn, state.seat, zones, question, scores)
 
 
-def _zones(game: Game, state: Any, labels: Labels, seat: int) -> Iterator[ZoneView]:
-    if game.store is None:
-        return
-    names: Sequence[str] = labels[game.store.sheet]
-    for index, (name, owner) in enumerate(game.store.places(state.players)):
-        words = state._zones.cards[index, : state._zones.facts[index, SIZE]].tolist()
-        cards = [names[word >> SEEN_BITS] if word >> seat & 1 else None for word in reversed(words)]
-        if not game.zones[name].ordered:
+def _zones(spec: StoreSpec, state: Any, names: Sequence[str], seat: int) -> Iterator[ZoneView]:
+    store = store_of(state)
+    for index, (name, owner) in enumerate(spec.places(state.players)):
+        cards, copy = [], first_copy(store, index)
+        while copy != NO_COPY:
+            cards.append(names[store.row[copy]] if store.seen[copy] >> seat & 1 else None)
+            copy = next_copy(store, copy)
+        if not spec.specs[name].ordered:
             cards.sort(key=lambda card: card is None)
         yield ZoneView(name, None if owner == NOBODY else owner, tuple(cards))

@@ -1,7 +1,9 @@
 """Zones: the places where cards lie, how a state declares them, and the one record that holds them all.
 
 To the rules a zone is a number, so one compiled function serves every zone. All that tells zones apart is data in
-`facts`. A card in a zone is one word: its row in the sheet, then a bit for each seat that knows it to be there.
+`facts`. Each physical card is a copy, with a number of its own, and copies lie in stacks: lists linked from the top.
+An ordered zone is one stack. Any other has a stack for each row of the sheet, so that it keeps no trace of the order
+in which its cards came.
 """
 
 from collections.abc import Iterator, Mapping
@@ -11,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from ..compiler.inlining import inline
-from ..compiler.native import scramble, word_of
+from ..compiler.native import lowest_bit, rotate_bits, scramble, word_of
 from ..schema.errors import InputError
 from ..schema.fields import Field, Ints, Span
 from ..schema.limits import MAX_CARDS, MAX_KINDS, MAX_SEATS
@@ -22,20 +24,22 @@ from .state import NOBODY, GameState
 Zone = int
 Zones = Ints  # a zone for each seat
 
-SEEN_BY = ("all", "owner", "nobody")
+SEEN_BY = ("all", "owner", "others", "nobody")
 MAX_ZONES = 200  # with every seat's: each is a stretch of the state that a job must list
-NO_ZONE = NOWHERE = -1
+NO_ZONE = NO_COPY = NO_FIELD = -1
 # Zones are numbered from here, so that a card or a seat in a zone's place is noticed.
 FIRST_ZONE = 10_000
 
-SEEN_BITS = MAX_SEATS
-SEEN = (1 << SEEN_BITS) - 1
-
-# The columns of `facts`. The one after SIZE stays 0, for `Span.counted_at`. POOL is the first of one for each seat.
-SIZE, _, VIEWERS, ORDERED, OWNER, REFILL, KEY, SHUFFLES, FIELD_AT, POOL = range(10)
+# The columns of `facts`. POOL is the first of one for each seat. Two only spare work: OUTSIDERS has a bit for each
+# seat that does not see the zone but may know a card in it, and MERGED is a zone that is in its pool for all of those
+# who do not see it.
+SIZE, ORDERED, VIEWERS, OWNER, OUTSIDERS, MERGED, REFILL, KEY, SHUFFLES, FIELD_AT, POOL = range(11)
 
 COUNTS = ("bought", "drawn", "played")
 BOUGHT, DRAWN, PLAYED = range(len(COUNTS))
+
+_BY_COPY = ("row", "zone", "below", "seen")
+_ROW_WORDS = (MAX_KINDS + 63) // 64
 
 
 @dataclass(frozen=True)
@@ -54,9 +58,8 @@ class ZoneSpec:
         yield Span(0, MAX_SEATS if self.each_seat else 1)
 
     def viewers(self, owner: int, players: int) -> int:
-        if self.seen_by == "all":
-            return (1 << players) - 1
-        return 1 << owner if self.seen_by == "owner" else 0
+        everyone, own = (1 << players) - 1, 0 if owner == NOBODY else 1 << owner
+        return {"all": everyone, "owner": own, "others": everyone ^ own, "nobody": 0}[self.seen_by]
 
 
 def zone(
@@ -64,39 +67,51 @@ def zone(
 ) -> Any:
     """Declare a zone in a state: the table's, or one for each seat.
 
-    `seen_by` is "all", "owner" or "nobody". `start` names the column that says how many of each card it starts with,
-    shuffled if it is `ordered`. `refill` names the zone that is shuffled into it when a deal finds it empty.
+    `seen_by` is "all", "owner", "others" or "nobody". `start` names the column that says how many of each card it
+    starts with, shuffled if it is `ordered`. `refill` names the zone that is shuffled in when a deal finds it empty.
     """
     return ZoneSpec(sheet, seen_by, each_seat, ordered, start, refill)
 
 
 class Store:
-    """The record `state._zones`. `StoreSpec` sizes its arrays for the game."""
+    """The record `state._zones`. `StoreSpec` sizes its arrays for the game. Here a zone goes by its index, from 0."""
 
+    made: int  # how many copies there are
+    zero: int  # for `Span.counted_at`
     zones: int
     per_seat: int  # how far apart two neighbours' zones of one name are
     kinds: int
     everyone: int  # a bit for each seat
-    own_decks: int  # whether all cards start in the seats' zones
+    own_decks: int  # whether all cards start in the seats' zones. A game that makes its cards in setup says so there.
     counted: int  # a bit for each of COUNTS that results give
     facts: Ints
-    cards: Ints  # by zone. The last is on top. One that is not ordered is kept sorted, with the first row on top.
+    # By copy.
+    row: Ints
+    zone: Ints
+    below: Ints  # the next in its stack, or NO_COPY
+    seen: Ints  # a bit for each seat that knows it to be where it is
+    tops: Ints  # of the stacks, by `stack_of`
+    # Kept only for zones that are not ordered.
+    copies: Ints  # by zone and row
+    present: Ints  # by zone: a bit for each row that it has, 64 to a word
+    owned: Ints  # by seat and row: the copies in all of that seat's zones
     names: Ints
     totals: Ints  # the copies of each card in the game
     tally: Ints  # by card, one of COUNTS, and seat
-    copies: Ints  # these two are workspace
+    # Workspace.
+    numbered: Ints
     loose: Ints
 
 
 @dataclass(frozen=True)
 class StoreSpec:
+    """With `room` for so many zones, one layout serves any `specs`, and the state has no fields for them."""
+
     specs: Mapping[str, ZoneSpec]
     most_players: int
     counts: tuple[str, ...]
-
-    @property
-    def sheet(self) -> str:
-        return next(iter(self.specs.values())).sheet
+    sheet: str
+    room: int = 0
 
     def places(self, players: int) -> list[tuple[str, int]]:
         """Each zone's name and owner, by its index: the table's, and then seat by seat."""
@@ -104,44 +119,50 @@ class StoreSpec:
         return table + [(name, seat) for seat in range(players) for name, spec in self.specs.items() if spec.each_seat]
 
     def layout(self) -> np.dtype[np.void]:
-        zones = len(self.places(self.most_players))
+        zones = self.room or len(self.places(self.most_players))
         shapes = {
             "facts": (zones, POOL + self.most_players),
-            "cards": (zones, MAX_CARDS),
+            "tops": (zones * MAX_KINDS,),
+            "copies": (zones, MAX_KINDS),
+            "present": (zones, _ROW_WORDS),
+            "owned": (self.most_players, MAX_KINDS),
             "tally": (MAX_KINDS, len(COUNTS), self.most_players),
-            "loose": (MAX_CARDS,),
-            **dict.fromkeys(("names", "totals", "copies"), (MAX_KINDS,)),
+            **dict.fromkeys((*_BY_COPY, "loose"), (MAX_CARDS,)),
+            **dict.fromkeys(("names", "totals", "numbered"), (MAX_KINDS,)),
         }
         return layout({name: Field(shapes.get(name, ())) for name in Store.__annotations__}, {})
 
     def spans(self, part: np.dtype[Any], used: Mapping[str, int]) -> Iterator[Span]:
-        kinds, width = used[self.sheet], POOL + self.most_players
-        facts, zones = offset_of(part, "facts"), len(self.places(self.most_players))
+        kinds, players = used[self.sheet], used["zone seats"]
+        places = self.places(players)
         yield Span(0, offset_of(part, "counted") + 1)
-        yield Span(facts, zones * width)
+        for name, each in {"facts": POOL + self.most_players, "tops": kinds, "present": _ROW_WORDS}.items():
+            yield Span(offset_of(part, name), len(places) * each)
+        for name in _BY_COPY:
+            yield Span(offset_of(part, name), used["zone copies"], counted_at=offset_of(part, "made"))
+        for index, (name, _) in enumerate(places):
+            if not self.specs[name].ordered:
+                yield Span(offset_of(part, "copies") + index * MAX_KINDS, kinds)
+        for seat in range(players):
+            yield Span(offset_of(part, "owned") + seat * MAX_KINDS, kinds)
         yield Span(offset_of(part, "names"), kinds)
         yield Span(offset_of(part, "totals"), kinds)
         yield Span(offset_of(part, "tally"), kinds * len(COUNTS) * self.most_players, copied=False)
-        for index, (name, _) in enumerate(self.places(self.most_players)):
-            start = offset_of(part, "cards") + index * MAX_CARDS
-            yield Span(start, used[f"zone {name}"], counted_at=facts + index * width + SIZE)
 
-    def starting_counts(self, design: Any) -> dict[str, Any]:
-        """For each zone, its copies of each card. An empty cell is none."""
-        deck = getattr(design, self.sheet)
-        return {
-            name: np.maximum(getattr(deck, spec.start)[: deck.rows], 0) if spec.start else np.zeros(deck.rows, int)
-            for name, spec in self.specs.items()
-        }
-
-    def starting_sizes(self, design: Any) -> dict[str, int]:
-        """What `spans` needs to know of a design."""
-        return {f"zone {name}": int(counts.sum()) for name, counts in self.starting_counts(design).items()}
+    def starting_sizes(self, fresh: Any) -> dict[str, int]:
+        """What `spans` needs to know of a state that has been filled."""
+        return {"zone seats": fresh.players, "zone copies": fresh._zones.made}
 
     def fill(self, state: Any, state_type: np.dtype[np.void], design: Any) -> None:
         store, deck, places = state._zones, getattr(design, self.sheet), self.places(state.players)
-        starting = self.starting_counts(design)
-        total = sum(sum(starting[name].tolist()) for name, _ in places)
+        if self.room and len(places) > self.room:
+            raise InputError(f"The game has {len(places)} zones, counting each seat's, but the most is {self.room}.")
+        # An empty cell is no copies.
+        starting = {
+            name: np.maximum(getattr(deck, spec.start)[: deck.rows], 0).tolist() if spec.start else []
+            for name, spec in self.specs.items()
+        }
+        total = sum(sum(starting[name]) for name, _ in places)
         if total > MAX_CARDS:
             raise InputError(f"The game starts with {total:,} cards in its zones, but the most is {MAX_CARDS:,}.")
         store.zones, store.kinds, store.everyone = len(places), deck.rows, (1 << state.players) - 1
@@ -149,17 +170,19 @@ class StoreSpec:
         store.own_decks = all(spec.each_seat for spec in self.specs.values() if spec.start)
         store.counted = sum(1 << COUNTS.index(name) for name in self.counts)
         store.names[: deck.rows] = deck.key[: deck.rows]
+        store.tops[: len(places) * deck.rows] = NO_COPY
         for index, (name, owner) in enumerate(places):
             spec, facts = self.specs[name], store.facts[index]
-            rows = np.repeat(np.arange(deck.rows), starting[name])[::-1]
-            facts[SIZE], facts[ORDERED], facts[OWNER] = len(rows), spec.ordered, owner
-            facts[VIEWERS], facts[KEY] = spec.viewers(owner, state.players), scramble(name_hash(name), owner)
-            facts[REFILL] = places.index((spec.refill, owner)) if spec.refill else NO_ZONE
-            facts[FIELD_AT], facts[POOL:] = offset_of(state_type, name) + max(owner, 0), index
-            state._words[facts[FIELD_AT]] = FIRST_ZONE + index
-            # What a zone starts with is in the sheet, so it is no secret until it is shuffled.
-            store.cards[index, : len(rows)] = rows << SEEN_BITS | store.everyone
-            store.totals[: deck.rows] += starting[name]
+            facts[ORDERED], facts[OWNER], facts[VIEWERS] = spec.ordered, owner, spec.viewers(owner, state.players)
+            facts[KEY], facts[MERGED], facts[POOL:] = scramble(name_hash(name), owner), index, index
+            facts[REFILL], facts[FIELD_AT] = NO_ZONE, NO_FIELD
+            if spec.refill:
+                facts[REFILL] = places.index((spec.refill, owner if self.specs[spec.refill].each_seat else NOBODY))
+            if not self.room:
+                facts[FIELD_AT] = offset_of(state_type, name) + max(owner, 0)
+                state._words[facts[FIELD_AT]] = FIRST_ZONE + index
+            for row, count in reversed(list(enumerate(starting[name]))):
+                add_copies(store, index, row, count)
 
 
 @inline
@@ -177,41 +200,154 @@ def index_of(store: Store, zone: Zone) -> int:
 
 
 @inline
+def stack_of(store: Store, index: int, row: int = 0) -> int:
+    """A stack's place in `tops`. An ordered zone has only that of row 0."""
+    return index * store.kinds + row
+
+
+@inline
+def put(store: Store, index: int, copy: int) -> None:
+    """Lay a copy that is in no zone on top of its stack."""
+    row = 0
+    if not store.facts[index, ORDERED]:
+        row = store.row[copy]
+        store.copies[index, row] += 1
+        store.present[index, row >> 6] |= rotate_bits(1, row)
+    stack = stack_of(store, index, row)
+    store.below[copy], store.tops[stack] = store.tops[stack], copy
+    store.zone[copy] = index
+    store.facts[index, SIZE] += 1
+
+
+@inline
+def take(store: Store, index: int, copy: int) -> None:
+    """Take a copy out of its stack."""
+    row = 0
+    if not store.facts[index, ORDERED]:
+        row = store.row[copy]
+        left = store.copies[index, row] - 1
+        store.copies[index, row] = left
+        store.present[index, row >> 6] ^= rotate_bits(int(left == 0), row)
+    stack = stack_of(store, index, row)
+    above = store.tops[stack]
+    if above == copy:
+        store.tops[stack] = store.below[copy]
+    else:
+        while store.below[above] != copy:
+            above = store.below[above]
+        store.below[above] = store.below[copy]
+    store.facts[index, SIZE] -= 1
+
+
+@inline
+def take_all(store: Store, index: int) -> int:
+    """Empty a zone into `loose`, in the order of a walk. Returns how many copies that is."""
+    size = store.facts[index, SIZE]
+    store.facts[index, SIZE] = store.facts[index, OUTSIDERS] = 0
+    if store.facts[index, ORDERED]:
+        _take_stack(store, stack_of(store, index), 0)
+        return size
+    count = word = 0
+    while count < size:
+        rows, store.present[index, word] = store.present[index, word], 0
+        while rows:
+            row = word << 6 | lowest_bit(rows)
+            rows ^= rotate_bits(1, row)
+            store.copies[index, row] = 0
+            count = _take_stack(store, stack_of(store, index, row), count)
+        word += 1
+    return size
+
+
+@inline
+def _take_stack(store: Store, stack: int, count: int) -> int:
+    copy, store.tops[stack] = store.tops[stack], NO_COPY
+    while copy != NO_COPY:
+        store.loose[count] = copy
+        copy, count = store.below[copy], count + 1
+    return count
+
+
+def add_copies(store: Store, index: int, row: int, count: int) -> None:
+    """What a zone is given is in the sheet, so it is no secret until it is shuffled."""
+    assert 0 <= count <= MAX_CARDS - store.made, "a game has at most 5,000 cards"
+    for copy in range(store.made, store.made + count):
+        store.row[copy], store.seen[copy] = row, store.everyone
+        put(store, index, copy)
+    store.made += count
+    store.totals[row] += count
+    store.facts[index, OUTSIDERS] = store.everyone & ~store.facts[index, VIEWERS]
+    if store.facts[index, OWNER] != NOBODY:
+        store.owned[store.facts[index, OWNER], row] += count
+
+
+@inline
+def _first_from(store: Store, index: int, row: int) -> int:
+    """In a zone that is not ordered: the top copy of the first row that it has, from this one on."""
+    while row < store.kinds:
+        later = store.present[index, row >> 6] >> (row & 63)
+        if later:
+            return store.tops[stack_of(store, index, row + lowest_bit(later))]
+        row = (row | 63) + 1
+    return NO_COPY
+
+
+@inline
+def first_copy(store: Store, index: int) -> int:
+    """Start a walk through a zone: from the top if it is ordered, and otherwise in the sheet's order."""
+    return store.tops[stack_of(store, index)] if store.facts[index, ORDERED] else _first_from(store, index, 0)
+
+
+@inline
+def next_copy(store: Store, copy: int) -> int:
+    """The next of a walk, or NO_COPY at its end."""
+    index, below = store.zone[copy], store.below[copy]
+    return below if below != NO_COPY or store.facts[index, ORDERED] else _first_from(store, index, store.row[copy] + 1)
+
+
+@inline
+def next_kind(store: Store, copy: int) -> int:
+    """As `next_copy`, for a walk that meets each different card once."""
+    index = store.zone[copy]
+    if not store.facts[index, ORDERED]:
+        return _first_from(store, index, store.row[copy] + 1)
+    copy = store.below[copy]
+    while copy != NO_COPY and copy_of(store, index, store.row[copy]) != copy:
+        copy = store.below[copy]
+    return copy
+
+
+@inline
+def copy_of(store: Store, index: int, row: int) -> int:
+    """A card's topmost copy in a zone, or NO_COPY."""
+    if not store.facts[index, ORDERED]:
+        return store.tops[stack_of(store, index, row)] if 0 <= row < store.kinds else NO_COPY
+    copy = store.tops[stack_of(store, index)]
+    while copy != NO_COPY and store.row[copy] != row:
+        copy = store.below[copy]
+    return copy
+
+
+@inline
 def size_of(state: GameState, zone: Zone) -> int:
     """How many cards a zone holds."""
     store = store_of(state)
     return store.facts[index_of(store, zone), SIZE]
 
 
-@inline
 def card_at(state: GameState, zone: Zone, depth: int) -> int:
     """The card so far from the top, which is 0. A zone that is not ordered has its cards in the sheet's order."""
-    store, size = store_of(state), size_of(state, zone)
-    assert 0 <= depth < size, "card_at() needs a place in the zone, from 0 to its size_of() less 1"
-    return store.cards[zone - FIRST_ZONE, size - 1 - depth] >> SEEN_BITS
-
-
-def _cards_from(store: Store, index: int, card: int) -> int:
-    """In a sorted zone: how many cards are of that row or a later one. A supply is too long to go through."""
-    low, high = 0, store.facts[index, SIZE]
-    while low < high:
-        middle = low + high >> 1
-        if store.cards[index, middle] >> SEEN_BITS >= card:
-            low = middle + 1
-        else:
-            high = middle
-    return low
-
-
-def find(store: Store, index: int, card: int) -> int:
-    """The place of a card's topmost copy, or NOWHERE."""
-    if not store.facts[index, ORDERED]:
-        place = _cards_from(store, index, card) - 1
-        return place if place >= 0 and store.cards[index, place] >> SEEN_BITS == card else NOWHERE
-    for place in range(store.facts[index, SIZE] - 1, -1, -1):
-        if store.cards[index, place] >> SEEN_BITS == card:
-            return place
-    return NOWHERE
+    assert 0 <= depth < size_of(state, zone), "card_at() needs a place in the zone, from 0 to its size_of() less 1"
+    store, index = store_of(state), zone - FIRST_ZONE
+    copy = first_copy(store, index)
+    if store.facts[index, ORDERED]:
+        for _ in range(depth):
+            copy = store.below[copy]
+    else:
+        while depth >= store.copies[index, store.row[copy]]:
+            depth -= store.copies[index, store.row[copy]]
+            copy = _first_from(store, index, store.row[copy] + 1)
+    return store.row[copy]
 
 
 def copies_in(state: GameState, zone: Zone, card: int) -> int:
@@ -219,21 +355,27 @@ def copies_in(state: GameState, zone: Zone, card: int) -> int:
     store = store_of(state)
     index, copies = index_of(store, zone), 0
     if not store.facts[index, ORDERED]:
-        return _cards_from(store, index, card) - _cards_from(store, index, card + 1)
-    for place in range(store.facts[index, SIZE]):
-        copies += int(store.cards[index, place] >> SEEN_BITS == card)
+        return store.copies[index, card] if 0 <= card < store.kinds else 0
+    copy = first_copy(store, index)
+    while copy != NO_COPY:
+        copies += int(store.row[copy] == card)
+        copy = store.below[copy]
     return copies
 
 
 def verify_cards(state: GameState) -> None:
     store = store_of(state)
     for card in range(store.kinds):
-        store.copies[card] = 0
+        store.numbered[card] = 0
     for index in range(store.zones):
-        assert word_of(state, store.facts[index, FIELD_AT]) == FIRST_ZONE + index, (
+        field = store.facts[index, FIELD_AT]
+        assert field == NO_FIELD or word_of(state, field) == FIRST_ZONE + index, (
             "a zone's field is not the rules' to change. Move its cards, with move_card() or move_all()"
         )
-        for place in range(store.facts[index, SIZE]):
-            store.copies[store.cards[index, place] >> SEEN_BITS] += 1
+        copy, left = first_copy(store, index), store.facts[index, SIZE]
+        while copy != NO_COPY and left > 0 and store.zone[copy] == index:
+            store.numbered[store.row[copy]] += 1
+            copy, left = next_copy(store, copy), left - 1
+        assert copy == NO_COPY and left == 0, "a card was made or lost"
     for card in range(store.kinds):
-        assert store.copies[card] == store.totals[card], "a card was made or lost"
+        assert store.numbered[card] == store.totals[card], "a card was made or lost"

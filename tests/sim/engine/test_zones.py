@@ -217,7 +217,7 @@ def test_check_names_a_slip_with_zones(tmp_path, slip, message):
     ("declared", "message"),
     [
         ('zone("card", seen_by="all")', "the design's first sheet"),
-        ('zone("cards", seen_by="me")', 'must be "all", "owner" or "nobody"'),
+        ('zone("cards", seen_by="me")', 'must be "all", "owner", "others" or "nobody"'),
         ('zone("cards", seen_by="owner")', "has no owner"),
         ('zone("cards", seen_by="all", start="cuont")', 'Did you mean "count"'),
         ('zone("cards", seen_by="all", refill="hand")', "another of the table's zones"),
@@ -256,3 +256,34 @@ def setup(state, design):
     result = run(study_of(tmp_path, EVERY_KIND + rules, "setup=setup"), games=4, jit=False)
     assert result.value("counters.drawn") == 12
     assert sum(result.value(f"counters.played.{card}.seat.2") for card in ("ace", "king", "queen")) == 1
+
+
+BY_DESIGN = """
+from tabletune.sim.engine.rules.moving import deal_copy, make_copies
+from tabletune.sim.engine.rules.shuffling import shuffle_at
+
+class State(GameState):
+    pass
+
+def zones_of(inputs):
+    piles = {name.lower(): zone("cards", seen_by="all") for name in inputs.names("cards")}
+    deck = zone("cards", seen_by="nobody", ordered=True)
+    return {"deck": deck, **piles, "score": zone("cards", seen_by="others", each_seat=True)}
+
+def setup(state, design):
+    for card in range(design.cards.rows):
+        make_copies(state, 0, card, design.cards.count[card])
+    shuffle_at(state, 0)
+    for seat in range(state.players):
+        deal_copy(state, 0, 1 + design.cards.rows + seat)
+"""
+
+
+def test_zones_may_follow_from_the_design_and_get_their_cards_in_setup(tmp_path):
+    study = study_of(tmp_path, BY_DESIGN, "setup=setup, zones_of=zones_of")
+    assert "No card was made or lost." in check(study, games=2, jit=False).passed
+    stepper = started(study)
+    assert [zone.name for zone in stepper.view(0).zones] == ["deck", "ace", "king", "queen", *["score"] * 3]
+    assert [None in zone_seen(stepper, 1, "score", owner) for owner in range(3)] == [False, True, False]
+    result = run(study, games=4, jit=False)
+    assert sum(result.value(f"counters.drawn.{card}.seat.2") for card in ("ace", "king", "queen")) == 1
