@@ -1,8 +1,4 @@
-"""Turn phrases into a Lark grammar, and find every way to parse a sentence with it.
-
-Earley's parser pays at each word for every rule that could begin there, and a vocabulary has thousands. So each
-sentence is parsed with just the rules that its own words could fill.
-"""
+"""Turn phrases into a Lark grammar, and find every way to parse a sentence with it."""
 
 import itertools
 from collections import defaultdict
@@ -10,21 +6,17 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass
 from functools import lru_cache
-from types import SimpleNamespace
 from typing import Any
 
-import lark
-from lark.common import LexerConf, ParserConf
-from lark.grammar import NonTerminal, Terminal
-from lark.parsers.earley import Parser
 from lark.parsers.earley_forest import TokenNode
 
+from .earley import Earley, TooHard
 from .phrases import Group, Literal, Phrase, Slot, parse_phrase
 from .tokens import Token, spelt_out, stem
 from .tree import Node, Refusal
 
 MAX_READINGS = 200
-_NEVER = "#never"
+_TOO_MANY = "This sentence can be read in too many ways. Split it into shorter ones."
 
 # From the index of a phrase's first token and the values of its slots, all that it may mean.
 Meaning = Callable[[int, dict[str, Any]], Iterable[Any]]
@@ -68,11 +60,11 @@ class Grammar:
     def _learn(self, rules: Iterable[Rule]) -> None:
         for one in rules:
             self._add(f"@{one.type}", parse_phrase(one.phrase, self._fragments), one.meaning)
-        self._by_first: dict[str, list[_Production]] = defaultdict(list)
+        self._alike: dict[tuple[str, tuple[str, ...]], list[_Production]] = defaultdict(list)
         for production in self._productions:
-            self._by_first[production.symbols[0]].append(production)
-        symbols = {symbol for production in self._productions for symbol in production.symbols}
-        self.words = {symbol for symbol in symbols if symbol[0] != "@"}
+            self._alike[production.origin, production.symbols].append(production)
+        self._earley = Earley(self._alike)
+        self.words = {symbol for _, symbols in self._alike for symbol in symbols if symbol[0] != "@"}
         self._parse = lru_cache(maxsize=20_000)(self._parse_afresh)
 
     def _add(self, origin: str, phrase: Phrase, meaning: Meaning | None) -> None:
@@ -88,11 +80,12 @@ class Grammar:
             return [[(stem(word)[0], None) for word in spelt_out(item.written)]]
         if isinstance(item, Slot):
             return [[(f"@{item.type}", item.name)]]
-        if item.options not in self._groups:
+        name = self._groups.get(item.options)
+        if name is None:
             self._groups[item.options] = name = f"@{len(self._groups)}"
             for option in item.options:
                 self._add(name, option, None)
-        present: list[tuple[str, str | None]] = [(self._groups[item.options], "")]
+        present: list[tuple[str, str | None]] = [(name, "")]
         return [present, []] if _may_be_empty(item) else [present]
 
     def parse(self, tokens: Sequence[Token], start: str = "sentence") -> Sequence[Node]:
@@ -104,46 +97,14 @@ class Grammar:
 
     def first_misfit(self, tokens: Sequence[Token], start: str = "sentence") -> int:
         """The index of the first token that no sentence could go on with, or their number if it ends too soon."""
-        words = tuple(token.word for token in tokens)
-        begun = self._begun(words)
-        known = {production.origin for production in begun} | set(words)
-        if f"@{start}" not in known:
-            return 0
-        cut_short = {(production.origin, _up_to_unknown(production.symbols, known)) for production in begun}
-        try:
-            _earley(_reachable(cut_short, f"@{start}"), words, f"@{start}")
-        except lark.UnexpectedToken as error:
-            return int(error.token.start_pos)
-        except lark.UnexpectedEOF:
-            pass
-        return len(tokens)
-
-    def _begun(self, words: Iterable[str]) -> list[_Production]:
-        """The productions that one of these words could begin."""
-        seen, found = set(words), []
-        waiting = list(seen)
-        while waiting:
-            for production in self._by_first.get(waiting.pop(), ()):
-                found.append(production)
-                if production.origin not in seen:
-                    seen.add(production.origin)
-                    waiting.append(production.origin)
-        return found
+        return self._earley.first_misfit([token.word for token in tokens], f"@{start}")
 
     def _parse_afresh(self, words: tuple[str, ...], start: str) -> tuple[Node, ...] | Refusal:
-        filled: dict[tuple[str, tuple[str, ...]], list[_Production]] = defaultdict(list)
-        known, waiting = set(words), self._begun(words)
-        while ready := [production for production in waiting if known.issuperset(production.symbols)]:
-            for production in ready:
-                filled[production.origin, production.symbols].append(production)
-            known.update(production.origin for production in ready)
-            waiting = [production for production in waiting if (production.origin, production.symbols) not in filled]
-        if start not in known or not self.words.issuperset(words):
-            return ()
         try:
-            return tuple(_Forest(filled).values(_earley(_reachable(filled, start), words, start)))
-        except lark.UnexpectedInput:
-            return ()
+            root = self._earley.forest(words, start) if self.words.issuperset(words) else None
+            return tuple(_Forest(self._alike).values(root)) if root else ()
+        except TooHard:
+            return Refusal(None, _TOO_MANY)
         except Refusal as refusal:
             return refusal.with_traceback(None)
 
@@ -152,36 +113,6 @@ def _may_be_empty(item: Literal | Slot | Group) -> bool:
     if not isinstance(item, Group):
         return False
     return item.optional or any(all(map(_may_be_empty, option)) for option in item.options)
-
-
-def _up_to_unknown(symbols: tuple[str, ...], known: set[str]) -> tuple[str, ...]:
-    start = tuple(itertools.takewhile(known.__contains__, symbols))
-    return start if start == symbols else (*start, _NEVER)
-
-
-def _reachable(productions: Iterable[tuple[str, tuple[str, ...]]], start: str) -> Iterator[lark.grammar.Rule]:
-    by_origin = defaultdict(list)
-    for origin, symbols in sorted(productions):
-        by_origin[origin].append(symbols)
-    waiting = [start]
-    while waiting:
-        origin = waiting.pop()
-        for symbols in by_origin.pop(origin, ()):
-            waiting += symbols
-            expansion = [NonTerminal(symbol) if symbol[0] == "@" else Terminal(symbol) for symbol in symbols]
-            yield lark.grammar.Rule(NonTerminal(origin), expansion)
-
-
-def _earley(rules: Iterable[lark.grammar.Rule], words: Sequence[str], start: str) -> Any:
-    """The root of the forest of all parses."""
-    parser = Parser(
-        LexerConf([], None),  # type: ignore[arg-type]
-        ParserConf(list(rules), {}, [start]),
-        lambda terminal, token: terminal.name == token.type,
-        tree_class=None,
-    )
-    tokens = [lark.Token(word, word, start_pos=index) for index, word in enumerate(words)]
-    return parser.parse(SimpleNamespace(lex=lambda expected: tokens), start)  # type: ignore[no-untyped-call]
 
 
 class _Forest:
@@ -198,7 +129,7 @@ class _Forest:
             found = [value for packed in node.children for value in self._derive(node, packed)]
             self._known[id(node)] = distinct = list(dict.fromkeys(found))
             if len(distinct) > MAX_READINGS:
-                raise Refusal(None, "This sentence can be read in too many ways. Split it into shorter ones.")
+                raise Refusal(None, _TOO_MANY)
         return self._known[id(node)]
 
     def _derive(self, node: Any, packed: Any) -> Iterator[Any]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 
 from ..schema.errors import GameError
 
@@ -33,6 +34,15 @@ Phrase = tuple[Literal | Slot | Group, ...]
 
 def parse_phrase(text: str, fragments: Mapping[str, str]) -> Phrase:
     """A backslash makes a bracket stand for itself."""
+    return _parse(text, fragments) if "<" in text else _parse_alone(text)
+
+
+@lru_cache(maxsize=8192)
+def _parse_alone(text: str) -> Phrase:
+    return _parse(text, {})
+
+
+def _parse(text: str, fragments: Mapping[str, str]) -> Phrase:
     pieces = iter(_PIECE.findall(text))
 
     def options(closer: str) -> tuple[Phrase, ...]:

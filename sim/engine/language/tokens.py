@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 
 from .tree import Refusal
 
@@ -93,6 +94,7 @@ class Passage:
     flavour: list[str] = field(default_factory=list)
 
 
+@lru_cache(maxsize=4096)
 def stem(word: str) -> tuple[str, bool]:
     """A word without its -s, and whether it had one."""
     if word in _INFLECTED:

@@ -48,6 +48,7 @@ def _is_a_noun(node: Node) -> bool:
 class Wording:
     def __init__(self, vocabulary: "Vocabulary") -> None:
         self.vocabulary = vocabulary
+        self._phrases: dict[str, Phrase] = {}
         self._others = False  # whether the verb being worded is said of somebody else
 
     def card(self, program: Node) -> str:
@@ -72,7 +73,9 @@ class Wording:
         return _tidy(self.step(step))
 
     def _parsed(self, phrase: str) -> Phrase:
-        return parse_phrase(phrase, self.vocabulary.fragments)
+        if phrase not in self._phrases:
+            self._phrases[phrase] = parse_phrase(phrase, self.vocabulary.fragments)
+        return self._phrases[phrase]
 
     def plain(self, phrase: str, plural: bool = False) -> str:
         words = [item.written for item in plainest(self._parsed(phrase)) if isinstance(item, Literal)]
