@@ -5,6 +5,7 @@ that it shares between a function's signatures can come to point at another game
 """
 
 import contextlib
+import gc
 import hashlib
 import os
 import pickle
@@ -66,7 +67,7 @@ class KernelFile(caching.NullCache):  # type: ignore[misc]
     def compile(self, dispatcher: Any, signature: Any) -> None:
         """Load the kernel, or compile and store it."""
         dispatcher._cache = self
-        with contextlib.nullcontext() if self.read() else self._alone():
+        with contextlib.nullcontext() if self.read() else self._alone(), _without_collecting():
             dispatcher.compile(signature)
 
     def load_overload(self, signature: Any, context: Any) -> Any:
@@ -105,6 +106,17 @@ class KernelFile(caching.NullCache):  # type: ignore[misc]
                 self.path.parent.mkdir(parents=True, exist_ok=True)
                 held.enter_context(FileLock(self.path.with_suffix(".lock"), timeout=_SECONDS_TO_WAIT))
             yield
+
+
+@contextlib.contextmanager
+def _without_collecting() -> Iterator[None]:
+    """Numba keeps most of the millions of objects that it makes, so looking for garbage among them is time lost."""
+    usual = gc.get_threshold()
+    gc.set_threshold(200_000, *usual[1:])
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
 
 
 def prune() -> None:

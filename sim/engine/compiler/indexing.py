@@ -25,7 +25,9 @@ class Cells(types.NestedArray):  # type: ignore[misc]
 
 
 class Fields(types.Record):  # type: ignore[misc]
-    pass
+    def __repr__(self) -> str:
+        # Numba's own spells out every field anew, and is asked for at each call that is compiled.
+        return str(self.name)
 
 
 register_model(Cells)(models.NestedArrayModel)
@@ -47,9 +49,22 @@ def _field(context: Any, builder: Any, fields: Any, record: Any, name: str) -> A
     return cgutils.get_record_member(builder, record, fields.offset(name), context.get_data_type(fields.typeof(name)))
 
 
+def _cells(context: Any, builder: Any, fields: Any, record: Any, name: str) -> Any:
+    """All but the address of an array is constant. Numba fills it in piece by piece, which is slow to compile."""
+    cells = fields.typeof(name)
+    model = context.data_model_manager[cells]
+    known = {"nitems": cells.nitems, "itemsize": cells.size, "shape": cells.shape, "strides": cells.strides}
+    at = {model.get_field_position(part): value for part, value in known.items()}
+    constant = model.get_value_type()([at.get(position) for position in range(model.field_count)])
+    data = cgutils.get_record_member(builder, record, fields.offset(name), context.get_data_type(cells.dtype))
+    return model.set(builder, constant, data, "data")
+
+
 @lower_getattr_generic(Fields)  # type: ignore[untyped-decorator]
 def _get_field(context: Any, builder: Any, fields: Any, record: Any, name: str) -> Any:
     address = _field(context, builder, fields, record, name)
+    if isinstance(fields.typeof(name), Cells):
+        return _cells(context, builder, fields, record, name)
     if address is None:
         return arrayobj.record_getattr(context, builder, fields, record, name)
     return only_touching(builder, builder.load(address), name)
@@ -90,7 +105,7 @@ def _address(context: Any, builder: Any, signature: Any, args: Any) -> Any:
             with cgutils.if_unlikely(builder, builder.icmp_unsigned(">=", position, cgutils.intp_t(length))):
                 context.call_conv.return_user_exc(builder, IndexError, ("an index is out of range",))
         offset = builder.add(builder.mul(offset, cgutils.intp_t(length)), position)
-    return builder.gep(context.make_array(cells)(context, builder, args[0]).data, [offset], inbounds=True)
+    return builder.gep(context.data_model_manager[cells].get(builder, args[0], "data"), [offset], inbounds=True)
 
 
 def _get(context: Any, builder: Any, signature: Any, args: Any) -> Any:

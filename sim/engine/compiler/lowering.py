@@ -25,6 +25,7 @@ from numba.core.types.misc import Module
 
 from . import strict
 from .indexing import only_touching
+from .linking import PartLowering
 
 # A few thousand calls, which is more than Python allows, and less than any thread's stack.
 _STACK_BYTES = 512 * 1024
@@ -184,7 +185,7 @@ class _GuardedLower(Lower):  # type: ignore[misc]
 
 
 @register_pass(mutates_CFG=True, analysis_only=False)
-class _GuardedLowering(NativeLowering):  # type: ignore[misc]
+class _GuardedLowering(PartLowering):
     _name = "tabletune_guarded_lowering"
     lowering_class = _GuardedLower
 

@@ -7,12 +7,20 @@ from ..schema.errors import InputError
 
 HOOKS = {
     caching.NullCache: ("load_overload", "save_overload"),
-    codegen.JITCodeLibrary: ("add_ir_module", "codegen", "_optimize_final_module", "_finalize_final_module"),
-    compiler.Compiler: ("compile_extra",),
+    codegen.JITCodeLibrary: (
+        "add_ir_module",
+        "codegen",
+        "_optimize_final_module",
+        "_finalize_final_module",
+        "_optimize_functions",
+        "finalize",
+        "_get_module_for_linking",
+    ),
+    compiler.Compiler: ("compile_extra", "define_pipelines"),
     compiler.CompilerBase: ("define_pipelines",),
     lowering.Lower: ("lower_inst", "pre_lower"),
     registry.CPUDispatcher: ("get_call_template",),
-    typed_passes.NativeLowering: ("lowering_class",),
+    typed_passes.NativeLowering: ("lowering_class", "run_pass"),
 }
 
 

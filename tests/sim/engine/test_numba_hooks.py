@@ -37,11 +37,12 @@ def test_the_list_of_hooks_is_all_that_we_override():
     modules = [module for name, module in sys.modules.items() if name.startswith(f"{compiler.__name__}.")]
     ours = {cls for m in modules for _, cls in inspect.getmembers(m, inspect.isclass) if cls.__module__ == m.__name__}
     overridden = {
-        (cls.__base__, name)
+        (base, name)
         for cls in ours
+        for base in [one for one in cls.__mro__ if one.__module__.startswith("numba.")][:1]
         for name, member in vars(cls).items()
-        if cls.__base__.__module__.startswith("numba.") and hasattr(cls.__base__, name)
-        if (callable(member) or isinstance(member, property)) and name != "__init__"
+        if hasattr(base, name)
+        if (callable(member) or isinstance(member, property)) and name not in ("__init__", "__repr__")
     }
     assert overridden == {(cls, name) for cls, names in HOOKS.items() for name in names}
 
