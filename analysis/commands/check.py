@@ -20,6 +20,7 @@ from ..runner.runner import Options, Runner
 from ..study.axes import check_values, read_axes
 from ..study.knobs import read_knobs
 from ..study.study import Study, at_players
+from .examples import run_examples
 from .replay import retell
 
 _GAMES = 300
@@ -86,6 +87,7 @@ def check(
     study = prepared(study, games, seed)
     study.verify()
     _read_what_may_vary(study)
+    examples = run_examples(study)
     count = games or (10 if study.searches else _GAMES)
     tables = list(_tables(study))
     with Runner(**options) as runner:
@@ -130,7 +132,7 @@ def check(
         warnings.append(f"`events` has no words for {', '.join(unworded)}, so replays show bare numbers, seats from 0.")
     unreached = list(examined.unreached) if examined else []
     warnings += [*_defaults_out_of_range(study), *(problem.text for problem in unreached)]
-    return Checked(study, result, [*(examined.passed if examined else ()), *passed], warnings, unreached)
+    return Checked(study, result, [*(examined.passed if examined else examples), *passed], warnings, unreached)
 
 
 def _defaults_out_of_range(study: Study) -> Iterator[str]:

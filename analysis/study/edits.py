@@ -79,7 +79,7 @@ def _seating_edits(a: Study, b: Study) -> Iterator[Edit]:
     if before.get("roles") != after.get("roles") and "roles" in after:
         yield Edit(_change("roles", before.get("roles"), after["roles"]), _setting({"roles": after["roles"]}))
     weights = [key for key in after if key.startswith("bot.") and before.get(key, after[key]) != after[key]]
-    kinds = [[(player.base, sorted(player.lists)) for player in study.lineup] for study in (a, b)]
+    kinds = [[(player.base, list(player.lists)) for player in study.lineup] for study in (a, b)]
     if before["bots"] != after["bots"] or kinds[0] != kinds[1]:
         definitions = {key: b.given.get(key) for key in (*a.given, *b.given) if key.startswith("bot.")}
         texts = [

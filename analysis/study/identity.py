@@ -23,7 +23,7 @@ def identity_of(
     idle = ("games", "title", *(key for key in inputs.values if key.endswith((".file", ".sheet"))))
     values = {key: value for key, value in inputs.values.items() if key not in idle}
     bots = {player.name: (player.base, weights_of(game, player), player.barred, player.search) for player in lineup}
-    lists = {player.name: player.lists for player in lineup if player.lists}
+    lists = {player.name: list(player.lists.items()) for player in lineup if player.lists}  # in order
     sheets = {name: [table.digest for table in tables] for name, tables in contents.items()}
     described = [source.digest, values, sorted(set_beside_sheets(game, inputs)), bots, sheets, *filter(None, [lists])]
     return hashlib.sha256(json.dumps(described + source.prepared_digest(inputs), sort_keys=True).encode()).hexdigest()

@@ -42,9 +42,16 @@ def declarations(study: Study) -> dict[str, Any]:
     return {
         "game": study.source.name,
         "keys": keys,
-        "bots": {name: _bot(study, name) for name in bots},
+        "bots": {name: _bot(study, name) for name in bots} | _bases(study),
         "metrics": metric_meanings(game),
     }
+
+
+def _bases(study: Study) -> dict[str, Any]:
+    """Those that a study must fill in before they can play."""
+    how = 'Give it a list for each verb, as in play = ["..."].'
+    bases = {name: bot for name, bot in study.game.all_bots.items() if bot.follows_lists and name not in study.bots}
+    return {name: {"about": f"{bot.about} {how}".strip(), "weights": []} for name, bot in bases.items()}
 
 
 def _bot(study: Study, name: str) -> dict[str, Any]:
@@ -54,6 +61,8 @@ def _bot(study: Study, name: str) -> dict[str, Any]:
     else:
         about = study.game.all_bots[player.base].about if player.base.lower() == name else f"Based on {player.base}."
     keys = bot_keys(study.game, player, study.tables)
+    if not player.search:
+        about += "".join(f" To {verb}: {'; '.join(entries)}." for verb, entries in player.lists.items())
     return {"about": about, "weights": [_entry(key, keys[key], "assumed") for key in keys if key != "without"]}
 
 

@@ -11,9 +11,11 @@ import numpy as np
 
 from .compiler.specialise import digest_of, is_ours, reached_from
 from .compiler.strict import WholeArray
+from .entries import fill_lists
 from .repeatable import CHANCE, refusing_chance
 from .rules.declarations import repeated
 from .rules.game import Game, Inputs
+from .rules.lists import Lists
 from .schema.errors import GameError
 from .schema.records import fields, params_of
 from .schema.views import blank, view
@@ -45,6 +47,14 @@ def pack_design(game: Game, inputs: Inputs) -> Prepared:
 
 
 def prepare_design(game: Game, inputs: Inputs) -> Prepared:
+    game = game.seating(inputs.bots.values())
+    prepared = _prepare(game, inputs)
+    if issubclass(game.design, Lists):
+        fill_lists(game, prepared.design, inputs)
+    return prepared
+
+
+def _prepare(game: Game, inputs: Inputs) -> Prepared:
     if game.prepare is None:
         return pack_design(game, inputs)
     if game.compiled_as or is_ours(game.prepare):

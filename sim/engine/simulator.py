@@ -56,7 +56,8 @@ def new_heartbeat() -> Words:
 
 class Simulator:
     def __init__(self, game: Game, inputs: Inputs, lineup: Sequence[Player]) -> None:
-        self.game, self.lineup = game, lineup
+        self.game = game = game.seating(lineup)
+        self.lineup = lineup
         self.inputs = inputs = replace(inputs, bots={player.name: player for player in lineup})
         self.players: int = inputs.values["players"]
         self.bots = list(inputs.bots)

@@ -60,9 +60,9 @@ def fitted_to_its_rules(tab: Tab, matcher: Matcher) -> Matcher:
             key = column_key(spec, column)
             text = f"{key} is set, but neither the rules nor a card mention {show(column)}."
             raise InputError(Problem(text + did_you_mean(column, matcher.columns), key))
-    for index, (title, column) in enumerate(zip(header.titles, header.headers, strict=True)):
+    for index, (title, given) in enumerate(zip(header.titles, header.headers, strict=True)):
         # "Count (3 players)" is a column of its own, where "Count (copies)" is the count.
-        is_free = column is None or (column == "count" and column not in chosen and re.search(r"\d", title))
+        is_free = given is None or (given == "count" and given not in chosen and re.search(r"\d", title))
         # Sentences under another header are likely the cards' texts. Left unread, they are warned of.
         may_be_texts = "text" not in header.headers and _are_sentences(_under(tab, header, index).values())
         if title and is_free and not may_be_texts and key_of(title) not in matcher.columns and is_mentioned(title):

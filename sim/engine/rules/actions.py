@@ -95,6 +95,12 @@ def part_of(action: int, index: int) -> int:
     return stored - (1 << bits - 1)
 
 
+def part_mask(action: int, index: int) -> int:
+    """The bits that hold one of an action's parts."""
+    bits = _BITS_EACH[count_parts(action)]
+    return (1 << bits) - 1 << bits * index
+
+
 @inline
 def is_withheld(state: GameState, index: int, card: int) -> bool:
     """Whether the card is the table's, and the deciding seat is barred from it."""

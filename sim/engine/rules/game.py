@@ -16,7 +16,7 @@ from ..schema.limits import MAX_CARDS, MAX_KINDS
 from ..schema.params import Param, Value, key_of
 from ..schema.records import fields, layout, params_of
 from ..schema.sheets import SheetSpec, Table
-from . import declarations, hooks
+from . import declarations, hooks, lists
 from .actions import DECLINE, Action, label_of
 from .chance import bot_pick
 from .choices import Choice, QuestionsSpec
@@ -220,11 +220,32 @@ class Game:
 
     @cached_property
     def all_bots(self) -> dict[str, Bot]:
+        return {**self._compiled_bots, **self._spare_bots}
+
+    @cached_property
+    def _compiled_bots(self) -> dict[str, Bot]:
         return {**self.bots, "random": Bot(choose_at_random, about="Any legal action, all equally likely.")}
 
     @cached_property
+    def _spare_bots(self) -> dict[str, Bot]:
+        """A game with named actions has `list` too, but it is compiled only for a table that seats it."""
+        if not self.actions or any(key_of(name) == "list" or bot.follows_lists for name, bot in self.bots.items()):
+            return {}
+        follow = lists.follow_with_zones if self.zones else lists.follow_without_zones
+        return {"list": Bot(follow, about=lists.ABOUT, follows_lists=True)}
+
+    @cached_property
+    def _with_lists(self) -> "Game":
+        design = type(self.design.__name__, (self.design, lists.Lists), {})
+        return replace(self, design=design, bots={**self.bots, **self._spare_bots})
+
+    def seating(self, players: Iterable[Player]) -> "Game":
+        """The game as it is compiled for a table of these bots."""
+        return self._with_lists if any(player.base in self._spare_bots for player in players) else self
+
+    @cached_property
     def policies(self) -> list[Function]:
-        return list(dict.fromkeys(bot.choose for bot in self.all_bots.values()))
+        return list(dict.fromkeys(bot.choose for bot in self._compiled_bots.values()))
 
     @cached_property
     def params(self) -> dict[str, Param]:
