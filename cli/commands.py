@@ -177,6 +177,7 @@ def tournament(
     from ..reports.terminal.results import tournament_lines
 
     done = analysis.tournament(s.tell_notes(open_study(study, s.settings)), bots, **s.playing)
+    s.warn(done.warnings)
     s.print(done.to_json, lambda: tournament_lines(done))
 
 

@@ -14,7 +14,6 @@ from ..inputs.problems import Problems
 from ..results.result import Result
 from ..runner.chunks import Plan
 from ..runner.loading import StudyLike, prepared
-from ..runner.loops import name_looping_cards
 from ..runner.request import Request
 from ..runner.runner import Options, Runner
 from ..study.axes import check_values, read_axes
@@ -96,13 +95,13 @@ def check(
         if examined and examined.problems:
             raise GameError(*examined.problems)
         rows, result = _rows(runner, study, count, check=True)
-        name_looping_cards(runner, result, check=True)
         results = [result, *(_rows(runner, table, count, check=True)[1] for table in tables[1:])]
+        loops = list(dict.fromkeys(table.about_loops for table in results if table.looping))
         invariants = "every invariant held, " if study.game.invariant else ""
         hidden = "what it cannot see was" if study.game.hides else "the dice and piles to come were"
         passed = [
             f"{count * len(tables):,} games at {len(tables)} tables: every action was legal, every index in range, "
-            f"{invariants}and no rule looped for ever.",
+            f"{invariants}and {'no step hung' if loops else 'no rule looped for ever'}.",
             f"No bot changed the state, or chose differently when {hidden} redealt.",
         ]
         if study.game.store:
@@ -124,7 +123,7 @@ def check(
             f"No game ends, whichever bot plays: game 0 was stopped at max_rounds = {study.values['max_rounds']}, "
             "or in a turn that would not end. Do the rules reach end_turn(), and win() or finish()?"
         )
-    warnings = list(result.warnings)
+    warnings = list(dict.fromkeys([*result.warnings, *loops]))
     if not study.game.redeal and study.game.piles:
         hidden = "piles and zones" if study.game.store else "piles"
         warnings.append(f"The game has no redeal(), so all but its {hidden} counts as open: a bot may read any hand.")

@@ -10,7 +10,6 @@ from ..inputs.toml import flatten
 from ..results.paired import Difference
 from ..results.result import Result, Timing, as_json
 from ..runner.loading import StudyLike, attempt, prepared
-from ..runner.loops import name_looping_cards
 from ..runner.precision import check_precision, fill
 from ..runner.request import Request
 from ..runner.resuming import runner_and_folder
@@ -164,10 +163,7 @@ def compare(
         if folder:
             stored = stored_comparison(pairing.a, pairing.b, folder.manifest, folder.ledger)
             folder.write_frame("differences", stored.table.reset_index())
-        comparison = _comparison(pairing.request, pairing.described, runner.timing)
-        name_looping_cards(runner, comparison.a)
-        name_looping_cards(runner, comparison.b)
-        return comparison
+        return _comparison(pairing.request, pairing.described, runner.timing)
 
 
 def stored_comparison(a: Study, b: Study, manifest: dict[str, Any], ledger: Ledger) -> Comparison:

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from ...sim.engine.schema.params import show
 from ..results.result import MANY_UNFINISHED, Result, Timing
 from ..stats.tally import Totals
 from ..storage.packing import pack, unpack
@@ -47,6 +48,7 @@ class Point:
     status: Status | None = None  # of its targets, taken together
     room: float = field(default=0, repr=False)  # the least of its verdicts'
     statuses: tuple[tuple[str, Status], ...] = field(default=(), repr=False)  # of each target, by its metric
+    about_loops: str = field(default="", repr=False)  # why games were stopped, if that is known
     # Totals and figures are set aside, so that 100,000 points fit in memory.
     _totals: Ticket | None = field(default=None, repr=False)
     _figures: Ticket | None = field(default=None, repr=False)
@@ -86,6 +88,11 @@ class Point:
         self.statuses = _shared(tuple((verdict.metric, verdict.status) for verdict in verdicts))
         self.games, self.room = result.games, min(verdict.room for verdict in verdicts)
         return result
+
+    def give_up(self, why: str) -> None:
+        """Its games loop for ever too often to be worth playing."""
+        self.error = self.about_loops = why
+        self.games, self.status, self.statuses, self._totals, self._figures = 0, None, (), None, None
 
     def _copied(self, paths: Any) -> Any:
         return list(map(self._copied, paths)) if isinstance(paths, list) else self._origin.copies.get(paths, paths)
@@ -161,6 +168,10 @@ class Sweep:
             warnings.append(f"{invalid:,} of {points:,} designs are invalid, and were not played.")
         if self.stalled:
             warnings.append(f"At {self.stalled:,} of {points:,} designs, over 1% of games are unfinished.")
+        if looping := [point for point in self.points if point.about_loops]:
+            where = ", ".join(f"{key} = {show(value)}" for key, value in looping[0].set.items())
+            others = f" Games are stopped at {len(looping) - 1:,} more of the designs." if looping[1:] else ""
+            warnings.append(f"At {where}: {looping[0].about_loops}{others}")
         return warnings
 
     @cached_property

@@ -7,7 +7,6 @@ from typing import Any, Unpack
 from ...sim.engine.schema.errors import InputError
 from ..results.result import Result
 from ..runner.loading import StudyLike, prepared
-from ..runner.loops import name_looping_cards
 from ..runner.precision import check_precision, fill
 from ..runner.request import Request
 from ..runner.resuming import runner_and_folder
@@ -49,8 +48,6 @@ def run(
             players = request.studies[0].players
             fill(runner, request, precision, cap, lambda request: request.results()[0].wins, folder, players=players)
         result, *others = (request.results(runner.timing)[0] for request in requests)
-        for one in (result, *others):
-            name_looping_cards(runner, one)
         result.other_counts = {other.study.players: other for other in others}
         if folder:
             stored = stored_run(study, folder.manifest, folder.ledger)

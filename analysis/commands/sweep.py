@@ -10,8 +10,9 @@ from typing import Any, Unpack
 from ...sim.engine.schema.errors import GameError, InputError
 from ..inputs.files import read_bytes
 from ..inputs.toml import flatten, with_full_paths
-from ..results.result import Timing
+from ..results.result import Timing, about_loops
 from ..runner.loading import StudyLike, prepared
+from ..runner.loops import causes
 from ..runner.precision import check_precision, checkpoints, is_precise
 from ..runner.progress import duration
 from ..runner.request import Request
@@ -50,8 +51,7 @@ def sweep(
     axes, origin = _axes(study, vary, fine=sample is not None), Origin(study)
     keys = [axis.key for axis in axes]
     points = [Point(one, origin) for one in (grid(axes) if sample is None else sobol(axes, sample, study.seed))]
-    if not any(_request(point, study.games) for point in points):
-        raise InputError("No design of the sweep is valid.", *list(dict.fromkeys(str(p.error) for p in points))[:10])
+    _require_a_valid_point(points, any(_request(point, study.games) for point in points))
 
     sheets = _swept_sheets(study, axes) | _files_that_points_read(study, points)
     studies = {"study": study}
@@ -69,12 +69,18 @@ def sweep(
                 break
         else:
             runner.progress.say(f"{len(pending):,} designs stopped at --games {goal}, before reaching --precision.")
+        _require_a_valid_point(points, any(point.games for point in points))
         done = Sweep(study, keys, points, runner.timing)
         if folder:
             stored = stored_sweep(study, folder.path, folder.manifest, folder.ledger, points)
             done._stored = None if stored.points == points else stored
             folder.write_frame("results", done.stored.table)
     return done
+
+
+def _require_a_valid_point(points: Sequence[Point], found: bool) -> None:
+    if not found:
+        raise InputError("No design of the sweep is valid.", *list(dict.fromkeys(str(p.error) for p in points))[:10])
 
 
 def _axes(study: Study, vary: Mapping[str, Any] | None, fine: bool) -> list[Axis]:
@@ -117,7 +123,7 @@ def default_sweep_folder(study: Study, vary: Mapping[str, Any], seed: int | None
 def _request(point: Point, games: int) -> Request | None:
     """None if the point is invalid, which its `error` then explains."""
     try:
-        request = Request([point.study], games, point, name=point.key, totals=point.totals)
+        request = Request([point.study], games, point, name=point.key, totals=point.totals, if_endless="give up")
         request.simulators  # noqa: B018 - the game has its own say on whether the design is valid
     except GameError:
         raise
@@ -132,15 +138,21 @@ def _play(runner: Runner, points: Sequence[Point], games: int, precision: float 
     imprecise, unplayed = set(), []
 
     def keep(point: Point, request: Request) -> None:
+        if request.refusal:
+            point.give_up(request.refusal.text)
+            return
         assert request.totals is not None
         result = point.keep(request.studies[0], request.totals)
+        point.about_loops = about_loops(*causes(request.stops.get(0, ())))
         if precision is not None and not is_precise(result.wins, precision):
             imprecise.add(point)
 
     # Stored points are taken here, one at a time: in the runner, thousands might wait in memory at once.
     for point in points:
         if runner.ledger and runner.ledger.games_stored(point.key, games) == games:
-            keep(point, Request([point.study], games, totals=runner.ledger.best(point.key, games)))
+            stored = Request([point.study], games, totals=runner.ledger.best(point.key, games), if_endless="give up")
+            runner.look_for_loops(stored, games * len(points))
+            keep(point, stored)
         else:
             unplayed.append(point)
 
@@ -180,7 +192,8 @@ def _pace(runner: Runner, request: Request, most: int) -> float:
     """Seconds a game, on one core."""
     while True:
         before, request.games = request.games, min(8 * request.games or 1, most)
-        runner.one(request, "Timing")
+        if runner.one(request, "Timing").refusal:
+            return 0
         if (
             request.games == most
             or (before and request.seconds > _PILOT_SECONDS)

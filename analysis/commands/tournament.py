@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, Unpack
 import numpy as np
 
 from ...sim.engine.schema.errors import InputError
-from ..results.result import Result, Timing, as_json
+from ..results.result import Result, Timing, about_loops, as_json
 from ..runner.loading import StudyLike, open_study, prepared
 from ..runner.runner import Options, Runner
 from ..stats import estimates
@@ -38,6 +38,7 @@ class Tournament:
     unfinished: dict[tuple[str, str], float]
     timing: Timing
     sides: Sides = "rivals"
+    warnings: Sequence[str] = ()
 
     @property
     def bots(self) -> list[str]:
@@ -163,7 +164,7 @@ def _compare_tables(runner: Runner, study: Study, bots: Sequence[str], games: in
         others = [other for other in bots if other != bot]
         matrix[bot] = dict.fromkeys(others, result.wins[0])
         unfinished |= {(bot, other): result.value("unfinished") for other in others}
-    return TableContest(study, games, matrix, unfinished, runner.timing, "together")
+    return TableContest(study, games, matrix, unfinished, runner.timing, "together", _about_loops(tables))
 
 
 def _sides(results: Sequence[Result]) -> Sides | None:
@@ -193,7 +194,14 @@ def play_matches(runner: Runner, study: Study, bots: Sequence[str], games: int) 
         for bot, other in permutations(pair):
             matrix[bot][other] = _share(match, bot)
             unfinished[bot, other] = sum(result.value("unfinished") for result in match) / sides
-    return Tournament(study, each * sides, matrix, unfinished, runner.timing, "teams" if kind == "teams" else "rivals")
+    kind = "teams" if kind == "teams" else "rivals"
+    return Tournament(study, each * sides, matrix, unfinished, runner.timing, kind, _about_loops(played))
+
+
+def _about_loops(results: Sequence[Result]) -> list[str]:
+    cards = sorted({card for result in results for card in result.looping})
+    said = about_loops(cards, list(dict.fromkeys(line for result in results for line in result.stopped_by)))
+    return [said] if said else []
 
 
 def _share(match: Sequence[Result], bot: str) -> Estimate:

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field, replace
 from ..commands.replay import Replay, retell
 from ..commands.tournament import Tournament, play_matches
 from ..results.result import Result
-from ..runner.loops import name_looping_cards
 from ..runner.precision import fill
 from ..runner.request import Request
 from ..runner.runner import Runner
@@ -60,7 +59,6 @@ def run_survey(runner: Runner, study: Study, effort: str, precision: float | Non
     cap = study.games if "games" in study.given else None
     fill(runner, request, precision, cap, lambda request: request.results()[0].wins)
     headline, budget = request.results()[0], replace(budget, headline=request.games)
-    name_looping_cards(runner, headline)
     survey, planned, card_list = Survey(headline, effort, budget.left_out), budget.shares, card_list_of(study)
 
     if "counts" in planned:

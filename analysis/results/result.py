@@ -39,6 +39,11 @@ def as_json(estimate: Estimate | None) -> dict[str, float | None] | None:
     return None if estimate is None else estimate.to_json()
 
 
+def about_loops(cards: list[str], lines: list[Problem]) -> str:
+    said = [f"Games were stopped because these kept triggering without end: {', '.join(cards)}."] if cards else []
+    return " ".join([*said, *(problem.text for problem in lines)])
+
+
 class Result:
     """`result["minutes.p50"]` gives any metric as an Estimate, or None where the figure does not exist."""
 
@@ -172,9 +177,7 @@ class Result:
 
     @property
     def about_loops(self) -> str:
-        names = ", ".join(self.looping)
-        said = [f"Games were stopped because these kept triggering without end: {names}."] if names else []
-        return " ".join([*said, *(problem.text for problem in self.stopped_by)])
+        return about_loops(self.looping, self.stopped_by)
 
     @property
     def seats_are_confounded(self) -> bool:

@@ -15,6 +15,7 @@ from ...sim.engine.simulator import Batch, Simulator, Stopped
 from ..stats.column_map import Pairs, column_map_of
 from ..stats.tally import Cross, Exact, Tally, Totals
 from .faults import explain_crash
+from .loops import unfinished_games
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,11 @@ class Chunk:
     totals: Totals
     rows: Words | None  # of the first design, if they were asked for
     seconds: float
+    unfinished: Sequence[list[int]] = ()  # for each design, the numbers of its first few such games
+
+
+# Stands in for a chunk that is no longer wanted.
+NOT_PLAYED = Chunk(Totals((), ()), None, 0)
 
 
 class Plan:
@@ -36,6 +42,7 @@ class Plan:
         self._whole = keep_rows or len(simulators) > 1
         self.playing = simulators[0]
         self.pace = 0.0  # seconds a game in the latest chunk that was played here
+        self.given_up = False
 
     @property
     def most_games(self) -> int:
@@ -51,15 +58,17 @@ class Plan:
         started = time.perf_counter()
         base = self._batch(self.simulators[0], first, count, heartbeat)
         tallies, crosses, playing = [Tally.of(base, self._column_maps[0])], [], base.seconds
+        unfinished = [unfinished_games(first, base)]
         for index, pairs in enumerate(self._pairs, 1):
             batch = self._batch(self.simulators[index], first, count, heartbeat)
             playing += batch.seconds
+            unfinished.append(unfinished_games(first, batch))
             tallies.append(Tally.of(batch, self._column_maps[index]))
             crosses.append(Cross(pairs, _products(base, batch, pairs), index in self.repeats))
         rows = base.rows if self.keep_rows else None
         # Setting a chunk up takes as long however few its games. Counted in, it could shrink chunks to one game each.
         self.pace = playing / count / len(self.simulators)
-        return Chunk(Totals(tuple(tallies), tuple(crosses)), rows, time.perf_counter() - started)
+        return Chunk(Totals(tuple(tallies), tuple(crosses)), rows, time.perf_counter() - started, unfinished)
 
     def _batch(self, simulator: Simulator, first: int, count: int, heartbeat: Words) -> Batch:
         self.playing = simulator

@@ -1,36 +1,124 @@
-"""Which cards trigger each other for ever. Totals cannot say, so a few unfinished games are played again."""
+"""Why games were stopped. Totals cannot say, so a design's first few unfinished games are played again.
+
+All that is said here follows from those games' numbers, so it is the same however the games were shared out.
+"""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
+from ...sim.engine.kernel import Mode
 from ...sim.engine.language import looping_cards
 from ...sim.engine.loop.job import UNFINISHED
-from ...sim.engine.schema.records import Words
-from ..results.result import Result
-from .request import Request
-from .runner import Runner
+from ...sim.engine.schema.errors import Problem
+from ...sim.engine.schema.sheets import Table
+from ...sim.engine.simulator import Batch, Simulator
+from ..results.result import about_loops
+from ..study.study import Study
 
-_GAMES_EXAMINED, _MOST_GAMES_SEARCHED = 10, 100_000
+GAMES_EXAMINED = 30
+_MOST_GAMES_SEARCHED = 100_000
+# A design is at fault if so many of its first games are stopped, and is refused if more than _BORNE would be in all.
+_FAULTY, _OF_THE_FIRST, _BORNE = 10, 1000, 2000
 
 
-def name_looping_cards(runner: Runner, result: Result, check: bool = False) -> None:
-    """Fills in `result.looping`. `check` says that the games were played with checks, which are then compiled."""
-    study = result.study
-    worded = [tables[0] for name, tables in study.tables.items() if study.game.sheets[name].text]
-    rulebook = study.game.rulebook
-    if not (rulebook or (worded and worded[0].readings)) or not (share := result.value("unfinished")):
-        return
-    stopped: list[int] = []
+@dataclass(frozen=True)
+class Stop:
+    """An unfinished game, and the cards or the line of rules.md that it is put down to."""
 
-    def keep(first: int, rows: Words) -> None:
-        stopped.extend((first + np.flatnonzero(rows[:, UNFINISHED])).tolist())
+    game: int
+    cards: tuple[str, ...]
+    line: Problem | None
+    in_mid_game: bool  # and not at max_rounds
 
-    games = min(result.games, int(_GAMES_EXAMINED / share), _MOST_GAMES_SEARCHED)
-    runner.one(Request([study], games, on_rows=keep, check=check), "Looking for loops")
-    simulator = study.simulator()
-    states = (simulator.last_state(number, runner.mode(check)) for number in stopped[:_GAMES_EXAMINED])
-    if rulebook:
-        causes = (rulebook.why_unfinished(state, simulator.design, simulator.labels) for state in states)
-        result.stopped_by = list(dict.fromkeys(filter(None, causes)))
-        return
-    cards = sorted({card for state in states for card in looping_cards(state)})
-    result.looping = [worded[0].rows[card]["name"] for card in cards]
+
+def _worded_sheet(study: Study) -> Table | None:
+    sheets = (tables[0] for name, tables in study.tables.items() if study.game.sheets[name].text)
+    return next((table for table in sheets if table.readings), None)
+
+
+def is_watched(study: Study) -> bool:
+    """Only words can say why a game was stopped. Rules in Python, and cards in columns, cannot."""
+    return bool(study.game.rulebook or _worded_sheet(study))
+
+
+def unfinished_games(first: int, batch: Batch) -> list[int]:
+    return [first + int(index) for index in np.flatnonzero(batch.rows[:, UNFINISHED])[:GAMES_EXAMINED]]
+
+
+def causes(stops: Iterable[Stop]) -> tuple[list[str], list[Problem]]:
+    stops = list(stops)
+    cards = sorted({card for stop in stops for card in stop.cards})
+    return cards, list(dict.fromkeys(stop.line for stop in stops if stop.line))
+
+
+class Watch:
+    """One design's first unfinished games."""
+
+    def __init__(self, study: Study, mode: Mode) -> None:
+        self._study, self._mode = study, mode
+        self.stops: list[Stop] = []
+        self._searched = 0
+
+    @cached_property
+    def _simulator(self) -> Simulator:
+        return self._study.simulator()
+
+    def examine(self, numbers: Iterable[int]) -> None:
+        """`numbers` are the unfinished games, in order, with none left out since the last call."""
+        for number in numbers:
+            if len(self.stops) == GAMES_EXAMINED:
+                return
+            if not self.stops or number > self.stops[-1].game:
+                self.stops.append(self._stop(number))
+
+    def catch_up(self, games: int, unfinished: int) -> None:
+        """Find the unfinished games among those that were stored by an earlier command."""
+
+        def search() -> Iterator[int]:
+            first = max(self._searched, self.stops[-1].game + 1 if self.stops else 0)
+            left = min(unfinished, GAMES_EXAMINED) - len(self.stops)
+            while left > 0 and first < (last := min(games, _MOST_GAMES_SEARCHED)):
+                count = min(max(first, _FAULTY), _OF_THE_FIRST, last - first)
+                found = unfinished_games(first, self._simulator.play(first, count, self._mode))
+                yield from found
+                first, left = first + count, left - len(found)
+
+        if games > self._searched:
+            self.examine(search())
+            self._searched = games
+
+    def rest(self) -> None:
+        """Let go of the packed design, which is large. A sweep may keep thousands of watches."""
+        vars(self).pop("_simulator", None)
+
+    def _stop(self, number: int) -> Stop:
+        simulator, rulebook, sheet = self._simulator, self._study.game.rulebook, _worded_sheet(self._study)
+        state = simulator.last_state(number, self._mode)
+        in_mid_game = bool(state._round_number < state._max_rounds)
+        if rulebook:
+            return Stop(number, (), rulebook.why_unfinished(state, simulator.design, simulator.labels), in_mid_game)
+        assert sheet
+        return Stop(number, tuple(sheet.rows[card]["name"] for card in looping_cards(state)), None, in_mid_game)
+
+    def refusal(self, played: int, planned: int) -> Problem | None:
+        """After `played` games: why it would be a waste to go on to `planned`, if it would."""
+        # A game that runs out of rounds may be a fair stalemate, unless every game does.
+        faults = [
+            stop
+            for earlier, stop in enumerate(self.stops)
+            if stop.cards or (stop.line and (stop.in_mid_game or stop.game == earlier))
+        ][:_FAULTY]
+        if len(faults) < _FAULTY:
+            return None
+        games, values = faults[-1].game + 1, self._study.values
+        if games > min(played, _OF_THE_FIRST) or planned * _FAULTY <= _BORNE * games:
+            return None
+        table = f"{self._study.players} players ({', '.join(dict.fromkeys(values['bots']))})"
+        how_many = f"None of the first {games}" if games == _FAULTY else f"{_FAULTY} of the first {games}"
+        text = f"{how_many} games {'ends' if games == _FAULTY else 'never end'}, with {table}. "
+        text += f"{about_loops(*causes(faults))} `tabletune replay` shows it, with --game {faults[0].game}."
+        lines = causes(faults)[1]
+        return Problem(text, file=lines[0].file, line=lines[0].line) if lines else Problem(text)

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from .request import Request
 
 _FIRST_CHUNK = 8
+_WARY_CHUNKS = (32, 256)  # where they end
 # Up to about here, starting joblib costs more than a second core saves.
 _SMALL_JOB_GAMES, _SMALL_JOB_SECONDS = 2000, 0.03
 
@@ -27,3 +28,8 @@ def games_in_a_chunk(request: Request, seconds: float, pace: float | None) -> in
     if pace:
         return max(1, int(seconds / pace / len(request.studies)))
     return 1 if any(study.searches for study in request.studies) else max(1, _FIRST_CHUNK // len(request.studies))
+
+
+def wary_of_loops(first: int, games: int) -> int:
+    """Cards that loop make a design a thousand times slower than the last, so its first chunks are kept small."""
+    return next((min(games, end - first) for end in _WARY_CHUNKS if first < end), games)

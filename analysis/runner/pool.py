@@ -11,7 +11,7 @@ from ...sim.engine.loop.job import BEATS, GAME, STEPS, STOP
 from ...sim.engine.rules.state import NOBODY
 from ...sim.engine.schema.records import Words
 from ...sim.engine.simulator import Stopped, new_heartbeat
-from .chunks import Chunk, Plan
+from .chunks import NOT_PLAYED, Chunk, Plan
 from .faults import explain_hang
 
 T = TypeVar("T")
@@ -112,7 +112,11 @@ class Threads:
                     raise Stopped
                 playing[index] = (task.plan, new_heartbeat())
             try:
-                return task.plan.play(task.first, task.games, playing[index][1])
+                return NOT_PLAYED if task.plan.given_up else task.plan.play(task.first, task.games, playing[index][1])
+            except Stopped:
+                if stopped:
+                    raise
+                return NOT_PLAYED
             finally:
                 del playing[index]
 
@@ -129,6 +133,7 @@ class Threads:
         def look_for_a_hang() -> None:
             # Polls are counted, not time, which also passes while a laptop sleeps.
             for index, (plan, heartbeat) in playing.copy().items():
+                heartbeat[STOP] |= plan.given_up
                 now = heartbeat[[GAME, STEPS, BEATS]].tolist()
                 before, polls = seen.get(index, ([], 0))
                 seen[index] = (now, polls + 1 if now == before and now[0] != NOBODY else 0)

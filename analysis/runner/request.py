@@ -2,16 +2,18 @@
 
 import hashlib
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, Literal
 
+from ...sim.engine.schema.errors import Problem
 from ...sim.engine.schema.records import Words
 from ...sim.engine.simulator import Simulator
 from ..results.paired import Difference
 from ..results.result import Result, Timing
 from ..stats.tally import Totals
 from ..study.study import Study
+from .loops import Stop, causes
 
 
 @dataclass(eq=False)
@@ -26,6 +28,10 @@ class Request:
     name: str = ""  # its key in a ledger; by default, a hash of its designs
     totals: Totals | None = None  # what has been played so far
     seconds: float = 0  # of one core, on the games last played for this request
+    # What becomes of it if its games loop for ever too often. One that is given up has a `refusal`, and no totals.
+    if_endless: Literal["raise", "give up", "play on"] = "raise"
+    refusal: Problem | None = None
+    stops: dict[int, list[Stop]] = field(default_factory=dict)  # the first unfinished games, by place in `studies`
 
     @property
     def key(self) -> str:
@@ -41,7 +47,10 @@ class Request:
 
     def results(self, timing: Timing | None = None) -> list[Result]:
         assert self.totals is not None
-        return [Result(study, tally, timing) for study, tally in zip(self.studies, self.totals.tallies, strict=True)]
+        results = [Result(study, tally, timing) for study, tally in zip(self.studies, self.totals.tallies, strict=True)]
+        for index, stops in self.stops.items():
+            results[index].looping, results[index].stopped_by = causes(stops)
+        return results
 
     def differences(self, timing: Timing | None = None) -> list[Difference]:
         assert self.totals is not None

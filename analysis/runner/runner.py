@@ -9,21 +9,24 @@ from importlib.util import find_spec
 from typing import TYPE_CHECKING, Self, TypedDict, Unpack
 
 from ...sim.engine.kernel import Mode, kernel_for
-from ...sim.engine.schema.errors import InputError
+from ...sim.engine.schema.errors import GameError, InputError
 from ...sim.engine.schema.params import Param
 from ...sim.engine.schema.records import Words
 from ...sim.engine.simulator import Simulator
-from ..results.result import Result, Timing
+from ..results.result import Result, Timing, about_loops
 from ..storage.ledger import Ledger
 from ..study.study import Study
 from .chunks import Chunk, Plan
-from .pacing import games_in_a_chunk, is_small, kind_of
+from .loops import Watch, causes, is_watched
+from .pacing import games_in_a_chunk, is_small, kind_of, wary_of_loops
 from .pool import Task, Threads
 from .progress import Progress
 from .request import Request
 
 if TYPE_CHECKING:
     from .cluster import Cluster
+
+_SECONDS_OF_SILENCE = 2
 
 
 class Options(TypedDict, total=False):
@@ -43,6 +46,7 @@ class _Step:
     first: int | None
     stored: int  # games that the request had before, which count as progress at its first step
     kind: object = None
+    plan: Plan | None = None
 
 
 class Runner:
@@ -60,6 +64,8 @@ class Runner:
         self._pool: Threads | Cluster = Threads(jobs, self.jit)
         self._exits = ExitStack()
         self._pace: dict[object, float] = {}  # seconds a game in the latest chunk, by the kind of request
+        self._watches: dict[str, Watch] = {}  # of the designs that have had unfinished games
+        self._loops_told = False
 
     def __enter__(self) -> Self:
         if self._address:
@@ -112,6 +118,7 @@ class Runner:
             nonlocal done
             while steps and steps[0].first is None:
                 done += steps[0].stored
+                self.look_for_loops(steps[0].request, total)
                 yield steps.popleft().request
 
         chunks = self._pool.run(self._tasks(requests, steps), is_small(requests, total, self._pace))
@@ -119,29 +126,63 @@ class Runner:
             for chunk in chunks:
                 yield from already_filled()
                 step = steps.popleft()
-                games = self._take(step, chunk)
+                if step.request.refusal:
+                    continue
+                games = self._take(step, chunk, total)
                 done, played = done + step.stored + games, played + games
                 seconds = time.perf_counter() - started - (self.timing.compile_seconds - compiling)
                 self.timing.simulate_seconds = before + seconds
                 self.progress.update(label, done, played, max(total, done), seconds)
-                if step.request.done == step.request.games:
+                if step.request.refusal or step.request.done == step.request.games:
                     yield step.request
             yield from already_filled()
         finally:
             chunks.close()
             self.progress.clear()
 
-    def _take(self, step: _Step, chunk: Chunk) -> int:
+    def _take(self, step: _Step, chunk: Chunk, total: int) -> int:
         """Add a chunk to its request. Returns how many games it played, over all designs."""
         request, games = step.request, chunk.totals.games * len(step.request.studies)
         self._pace[step.kind] = chunk.seconds / games
         request.totals = request.totals + chunk.totals if request.totals else chunk.totals
         request.seconds += chunk.seconds
+        self.look_for_loops(request, total, chunk)
+        if not request.totals:
+            assert step.plan
+            step.plan.given_up = True
+            return games
         if request.on_rows and chunk.rows is not None and step.first is not None:
             request.on_rows(step.first, chunk.rows)
         if self.ledger and (request.done == request.games or self.ledger.due):
             self.ledger.store(request.key, request.totals, partial=request.done < request.games)
         return games
+
+    def look_for_loops(self, request: Request, total: int, latest: Chunk | None = None) -> None:
+        """Find out why a request's games were stopped, and refuse it if that is to go on through `total` games."""
+        for index, tally in enumerate(request.totals.tallies if request.totals else ()):
+            study = request.studies[index]
+            if not is_watched(study) or not (unfinished := tally.total("unfinished")):
+                continue
+            watch = self._watches.setdefault(study.identity, Watch(study, self.mode(request.check)))
+            if latest:
+                new = latest.totals.tallies[index]
+                watch.catch_up(tally.games - new.games, unfinished - new.total("unfinished"))
+                watch.examine(latest.unfinished[index])
+            else:
+                watch.catch_up(tally.games, unfinished)
+            watch.rest()
+            request.stops[index] = [stop for stop in watch.stops if stop.game < tally.games]
+            refusal = watch.refusal(tally.games, max(total, study.games))
+            if refusal and request.if_endless == "raise":
+                raise GameError(refusal)
+            if refusal and request.if_endless == "give up":
+                request.refusal, request.totals = refusal, None
+                return
+            # A rare loop does not stop a run, but nobody should have to wait for its end to hear of it.
+            cause = about_loops(*causes(request.stops[index]))
+            if cause and not self._loops_told and self.timing.simulate_seconds > _SECONDS_OF_SILENCE:
+                self._loops_told = True
+                self.progress.say(cause)
 
     def _tasks(self, requests: Iterable[Request], steps: deque[_Step]) -> Iterator[Task]:
         """This runs on the pool's threads, a few chunks ahead of `play`."""
@@ -173,10 +214,12 @@ class Runner:
 
         request.seconds = 0
         first, stored, kind = request.done, request.done * len(request.studies), kind_of(request)
-        while first < request.games:
+        watched = any(map(is_watched, request.studies))
+        while first < request.games and not request.refusal:
             fitting = games_in_a_chunk(request, self._pool.chunk_seconds, plan.pace or self._pace.get(kind))
             games = min(fitting, plan.most_games, request.games - first)
-            steps.append(_Step(request, first, stored, kind))
+            games = wary_of_loops(first, games) if watched else games
+            steps.append(_Step(request, first, stored, kind, plan))
             yield Task(plan, first, games, payload)
             first, stored = first + games, 0
 

@@ -120,6 +120,8 @@ class DesignTuner:
             notes.append(f"{widen}, add a key to [tune], or ease a target.")
         elif not best.met:
             notes.append(f"No target is clearly missed. A larger {more} might show that all are met.")
+        if best.result.about_loops:
+            notes.append(best.result.about_loops)
         if refused := [trial for trial in search.trials.all.values() if trial.error]:
             notes.append(f"The game refused {len(refused):,} of the designs. For the first: {refused[0].error}")
         return notes

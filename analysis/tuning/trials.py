@@ -70,7 +70,7 @@ class Trials:
         """Bring the valid ones of these designs up to `games` games at every player count."""
         trials = [trial for point in dict.fromkeys(points) if not (trial := self[point]).error]
         self.extend([(trial, count, games) for trial in trials for count in self.counts])
-        return trials
+        return [trial for trial in trials if not trial.error]
 
     def extend(self, wanted: Iterable[tuple[Trial, int, int]]) -> None:
         """Play each design, at a player count, up to so many games. It is all of them or none."""
@@ -78,17 +78,25 @@ class Trials:
         cost = sum(games - trial.games(count) for trial, count, games in short)
         if self.spent + cost > self.limit:
             raise OutOfGames
-        requests = (
-            Request([trial.studies[count]], games, (trial, count), totals=trial.totals.get(count))
-            for trial, count, games in short
-        )
-        for request in self.runner.play(requests, sum(games for _, _, games in short), self._stage) if short else ():
+        requests = [self._request(trial, count, games) for trial, count, games in short]
+        for request in (
+            self.runner.play(iter(requests), sum(games for _, _, games in short), self._stage) if short else ()
+        ):
             trial, count = request.tag
-            assert request.totals is not None
-            trial.totals[count], (trial.results[count],) = request.totals, request.results()
+            if request.refusal and not trial.error:
+                trial.error, trial.totals, trial.results = request.refusal.text, {}, {}
+            if request.totals and not trial.error:
+                trial.totals[count], (trial.results[count],) = request.totals, request.results()
         self.spent += cost
         if time.monotonic() - self._last_word > _WORD_EVERY:
             self.announce(self._stage)
+
+    def _request(self, trial: Trial, count: int, games: int) -> Request:
+        request = Request([trial.studies[count]], games, (trial, count), totals=trial.totals.get(count))
+        # A design that got through its first games is left to its targets, since the search has built on it.
+        if trial.point != self.space.start:
+            request.if_endless = "play on" if trial.results else "give up"
+        return request
 
     def announce(self, stage: str) -> None:
         self._stage, self._last_word = stage, time.monotonic()
@@ -100,7 +108,7 @@ class Trials:
         """A design at every player count, on games that the search never saw."""
         requests = [Request([at_players(self.with_fresh_seed(study), count)], games) for count in self.counts]
         for request in requests:
-            request.totals = self._fresh.get(request.key)
+            request.totals, request.if_endless = self._fresh.get(request.key), "play on"
             request.games = max(games, request.done)
             self.spent += request.games - request.done
         results = [request.results(self.runner.timing)[0] for request in self.runner.all(requests, self._stage)]
