@@ -1,22 +1,19 @@
 """Which of a sweep's keys move a metric."""
 
 import math
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from ..stats import estimates
 from .points import Sweep
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 _MOST_TERMS = 3
 
 
 def _terms(values: "pd.Series[Any]") -> Any:
     """Columns that can draw a key's effect: one for each of its words, or a cubic in its number."""
-    import pandas as pd
 
     if values.nunique() <= _MOST_TERMS + 1 or not pd.api.types.is_numeric_dtype(values):
         return pd.get_dummies(values, drop_first=True).to_numpy(float)
@@ -24,13 +21,12 @@ def _terms(values: "pd.Series[Any]") -> Any:
     return np.stack([scaled**power for power in range(1, _MOST_TERMS + 1)], axis=1)
 
 
-def influence(sweep: Sweep, metric: str) -> "pd.DataFrame":
+def influence(sweep: Sweep, metric: str) -> pd.DataFrame:
     """A row a key, strongest first, from a least-squares fit in which the keys' effects add up.
 
     `swing` is how far the metric moves over the key's values, from `lowest_at` to `highest_at`. `clear` says
     whether that stands out both from noise and from what the fit leaves unexplained.
     """
-    import pandas as pd
     from scipy.special import fdtrc
 
     frame = sweep.table[[*sweep.columns.values(), metric, f"{metric}.low", f"{metric}.high"]].dropna(subset=[metric])

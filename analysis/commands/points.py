@@ -7,9 +7,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from ...sim.engine.schema.params import show
 from ..results.result import MANY_UNFINISHED, Result, Timing
@@ -18,9 +19,6 @@ from ..storage.packing import pack, unpack
 from ..storage.spill import SpillFile, Ticket
 from ..study.study import Study, at_players
 from ..study.targets import Status
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 # Beyond this, a table has no columns for the counters of each card, item or space.
 MOST_POINTS_IN_FULL = 10_000
@@ -175,12 +173,11 @@ class Sweep:
         return warnings
 
     @cached_property
-    def table(self) -> "pd.DataFrame":
+    def table(self) -> pd.DataFrame:
         """A row a point: its keys, `games`, `targets`, `error`, and each metric with `.low` and `.high`.
 
         A key that has a metric's name, or one of those three, is in the column `set.<key>`.
         """
-        import pandas as pd
 
         metrics = self._tabled_metrics()
         places = {name: index for index, name in enumerate(metrics)}
@@ -223,21 +220,16 @@ class Sweep:
 
     def to_json(self) -> dict[str, Any]:
         """Invalid points are listed apart, so that every entry of `points` has figures."""
-        return {"points": list(self._points_json()), **self._rest_json()}
+        return dict(json.loads("".join(self.json_pieces())))
 
     def json_pieces(self, **more: Any) -> Iterator[str]:
         """The text of `to_json`, with `more` fields, a point at a time: the whole may not fit in memory."""
         yield '{"points": ['
-        for index, point in enumerate(self._points_json()):
-            yield (", " if index else "") + json.dumps(point, allow_nan=False)
-        yield "], " + json.dumps(self._rest_json() | more, allow_nan=False).removeprefix("{")
-
-    def _points_json(self) -> Iterator[dict[str, Any]]:
-        return ({"set": point.set, **result.to_json()} for point in self.points if (result := point.result))
-
-    def _rest_json(self) -> dict[str, Any]:
+        played = ({"set": point.set, **result.to_json()} for point in self.points if (result := point.result))
+        for index, fields in enumerate(played):
+            yield (", " if index else "") + json.dumps(fields, allow_nan=False)
         invalid = [{"set": point.set, "error": point.error} for point in self.points if point.error]
-        return {"invalid": invalid, "timing": asdict(self.timing)}
+        yield "], " + json.dumps({"invalid": invalid, "timing": asdict(self.timing), **more}, allow_nan=False)[1:]
 
 
 def _one_type(values: list[Any]) -> list[Any]:

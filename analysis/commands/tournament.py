@@ -47,8 +47,11 @@ class Tournament:
     def beats(self, a: str, b: str) -> bool:
         """Beyond noise, allowing for the number of matches, and by at least a point."""
         ours, theirs = self.matrix[a][b].value, self.matrix[b][a].value
-        error = math.sqrt((ours + theirs - (ours - theirs) ** 2 + 4 / self.games) / self.games)
+        error = math.sqrt((self._variance(ours, theirs) + 4 / self.games) / self.games)
         return ours - theirs > max(0.01, estimates.z_for(math.comb(len(self.matrix), 2)) * error)
+
+    def _variance(self, ours: float, theirs: float) -> float:
+        return ours + theirs - (ours - theirs) ** 2
 
     @property
     def tiers(self) -> list[list[str]]:
@@ -135,10 +138,8 @@ class TableContest(Tournament):
         won, lost = (share * self.games + 0.5 for share in (self.wins(bot).value, 1 - self.wins(bot).value))
         return math.log(won / lost), 1 / won + 1 / lost
 
-    def beats(self, a: str, b: str) -> bool:
-        ours, theirs = self.wins(a).value, self.wins(b).value
-        error = math.sqrt((ours * (1 - ours) + theirs * (1 - theirs) + 4 / self.games) / self.games)
-        return ours - theirs > max(0.01, estimates.z_for(math.comb(len(self.matrix), 2)) * error)
+    def _variance(self, ours: float, theirs: float) -> float:
+        return ours * (1 - ours) + theirs * (1 - theirs)
 
     @cached_property
     def ratings(self) -> dict[str, Estimate]:
@@ -158,12 +159,9 @@ def _compare_tables(runner: Runner, study: Study, bots: Sequence[str], games: in
     tables = runner.results([study.set({"bots": [bot]}) for bot in bots], games, "Tables")
     if _sides(tables) != "together":
         return None
-    matrix = {}
-    unfinished: dict[tuple[str, str], float] = {}
-    for bot, result in zip(bots, tables, strict=True):
-        others = [other for other in bots if other != bot]
-        matrix[bot] = dict.fromkeys(others, result.wins[0])
-        unfinished |= {(bot, other): result.value("unfinished") for other in others}
+    of = dict(zip(bots, tables, strict=True))
+    matrix = {bot: {other: of[bot].wins[0] for other in bots if other != bot} for bot in bots}
+    unfinished = {(bot, other): of[bot].value("unfinished") for bot, other in permutations(bots, 2)}
     return TableContest(study, games, matrix, unfinished, runner.timing, "together", _about_loops(tables))
 
 

@@ -2,7 +2,9 @@
 
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+import pandas as pd
 
 from ..results.paired import Difference
 from ..results.result import Result, Timing, as_json
@@ -11,9 +13,6 @@ from ..storage.bundle import study_text
 from ..study.study import Study
 from ..study.targets import Verdict
 from .space import Change
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 
 @dataclass(frozen=True)
@@ -72,9 +71,8 @@ class Tuning:
         return [verdict for verdict in self.other_bots[bot].verdicts if not verdict.metric.startswith("bots.")]
 
     @property
-    def table(self) -> "pd.DataFrame":
+    def table(self) -> pd.DataFrame:
         """A row for each design and target."""
-        import pandas as pd
 
         designs = {"before": ("", self.before), "best": (self.best.words, self.best.result)}
         designs |= {f"alternative {n}": (one.words, one.result) for n, one in enumerate(self.alternatives, 1)}

@@ -51,6 +51,7 @@ def _beside_ours(survey: Survey, bot: str) -> str:
 
 
 def _better_play(survey: Survey) -> Iterator[Finding]:
+    """Whether another bot does better than the study's own, and whether random play does worse."""
     gains, own = _gains(survey), survey.study.values["bots"][0]
     if better := shows_bots_weak(survey):
         lead = f"The {own} bot plays badly, so every verdict in this report is in doubt."
@@ -64,10 +65,7 @@ def _better_play(survey: Survey) -> Iterator[Finding]:
         caution = "Skilled players may find a different game from the one in this report."
         yield Finding.of("watch", f"bots.{best}", lead, f"{_beside_ours(survey, best)} {caution}", "skill", 0.5)
 
-
-def _choices(survey: Survey) -> Iterator[Finding]:
-    gains, own = _gains(survey), survey.study.values["bots"][0]
-    if "random" not in gains or shows_bots_weak(survey) == "random":
+    if "random" not in gains or better == "random":
         return
     (least, most), evidence = gains["random"], _beside_ours(survey, "random")
     severity: Severity = "unsettled"
@@ -122,5 +120,4 @@ def _strategies(survey: Survey) -> Iterator[Finding]:
 
 def skill_findings(survey: Survey) -> Iterator[Finding]:
     yield from _better_play(survey)
-    yield from _choices(survey)
     yield from _strategies(survey)

@@ -116,7 +116,7 @@ def _ticks(most: int, whole: bool = False) -> MaxNLocator:
     return MaxNLocator(most, integer=whole, steps=[1, 2, 5, 10], min_n_ticks=1 if whole else 2)
 
 
-def nothing(ax: Axes, why: str) -> Axes:
+def nothing(ax: Axes, why: str = "There are no figures to show") -> Axes:
     ax.text(0.5, 0.5, why, ha="center", va="center", color=MUTED, transform=ax.transAxes)
     ax.set_axis_off()
     return ax
@@ -158,7 +158,7 @@ def intervals(
     differences too small to matter look small. `singled_out` gives the word for rows to draw in another color.
     """
     if frame.empty:
-        return nothing(ax, "There are no figures to show")
+        return nothing(ax)
     names, entries = list(frame.iloc[:, 0]), list[tuple[Any, object]]()
     words = [(singled_out or {}).get(name, "") for name in names]
     for word in dict.fromkeys(words):
@@ -240,7 +240,7 @@ def curves(
     """A line with its interval band for each frame, whose first column is x. Rows with `met` get a ring."""
     frames = {name: frame for name, frame in frames.items() if frame["value"].notna().any()}
     if not frames:
-        return nothing(ax, "There are no figures to show")
+        return nothing(ax)
     entries: list[tuple[Any, object]] = []
     rings = shade = None
     for index, (name, frame) in enumerate(frames.items()):
@@ -304,7 +304,7 @@ def heat_map(
     """
     values = grid.to_numpy(float)
     if np.isnan(values).all():
-        return nothing(ax, "There are no figures to show")
+        return nothing(ax)
     image = ax.imshow(
         values, cmap="cividis", aspect="auto", origin="lower" if upward else "upper", interpolation="none"
     )
@@ -338,7 +338,7 @@ def heat_map(
 def bars(ax: Axes, names: Sequence[str], values: Sequence[float], x: str, solid: Sequence[bool]) -> Axes:
     """Horizontal bars, hollow where they are not `solid`."""
     if not names:
-        return nothing(ax, "There are no figures to show")
+        return nothing(ax)
     ax.barh(range(len(names)), values, color=[BLUE if one else "white" for one in solid], edgecolor=BLUE)
     _name_rows(ax, names)
     ax.grid(axis="x", color=GRID)
