@@ -1,28 +1,31 @@
 # Each target makes .venv if it is missing. PYTHON names the interpreter to make it with.
 PYTHON ?= python3
 BIN := .venv/bin
+INSTALL ?= $(BIN)/python -m pip install -q --no-warn-conflicts
+# tests/conftest.py orders the files.
+BY_FILE := -q -n auto --dist loadfile --no-loadscope-reorder
 SOURCES := configs sim analysis reports cli
 OLDEST_NUMBA := 0.62.0
 WITH_OLDEST := PYTHONPATH="$(CURDIR)/.venv-numba"
 
-.PHONY: report test test-slow trials test-numba test-numba-quick lint bench docs
+.PHONY: report test test-all trials test-numba test-numba-quick lint bench docs
 
 report: .venv/.report
 	@$(BIN)/tabletune report shapes-and-colors stacking-maze --effort quick --out out/report
 
 test: .venv/.test
-	$(BIN)/pytest -q -n auto --dist loadfile -m "not slow and not trial"
+	$(BIN)/pytest $(BY_FILE) -m "not slow and not trial"
 
-test-slow: .venv/.test
-	$(BIN)/pytest -q -n auto --dist loadfile -m "slow and not trial"
+test-all: .venv/.test
+	$(BIN)/pytest $(BY_FILE) -m "not trial" --durations 20
 
 trials: .venv/.test
 	$(BIN)/pytest -q -n auto -m trial
 
 # The engine's tests at both ends of Numba's range. The oldest needs Python 3.13 or earlier.
 test-numba: .venv-numba/.installed
-	$(BIN)/pytest -q -n auto --dist loadfile tests/sim/engine tests/project/test_signatures.py
-	$(WITH_OLDEST) $(BIN)/pytest -q -n auto --dist loadfile tests/sim/engine tests/project/test_signatures.py
+	$(BIN)/pytest $(BY_FILE) tests/sim/engine tests/project/test_signatures.py
+	$(WITH_OLDEST) $(BIN)/pytest $(BY_FILE) tests/sim/engine tests/project/test_signatures.py
 
 # For CI: the hooks, the guards on a designer's rules and one game's seeded play, with the oldest.
 test-numba-quick: .venv-numba/.installed
@@ -49,7 +52,7 @@ docs: .venv/.report
 
 # Only Numba, with an llvmlite and a NumPy that it accepts. All else comes from .venv.
 .venv-numba/.installed: .venv/.test
-	$(BIN)/python -m pip install -q --no-compile --no-warn-conflicts --upgrade --target .venv-numba numba==$(OLDEST_NUMBA)
+	$(INSTALL) --no-compile --upgrade --target .venv-numba numba==$(OLDEST_NUMBA)
 	$(WITH_OLDEST) $(BIN)/python -c "import numba; assert numba.__version__ == '$(OLDEST_NUMBA)'"
 	@touch $@
 
@@ -62,13 +65,13 @@ $(BIN)/python:
 	$(PYTHON) -m venv .venv
 
 .venv/.report: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install -q -e .
+	$(INSTALL) -e .
 	@touch $@
 
 .venv/.test: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install -q -e ".[test,cluster]"
+	$(INSTALL) -e ".[test,cluster]"
 	@touch $@
 
 .venv/.lint: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install -q -e ".[lint,cluster]"
+	$(INSTALL) -e ".[lint,cluster]"
 	@touch $@

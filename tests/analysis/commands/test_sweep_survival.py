@@ -87,6 +87,8 @@ def test_a_sweep_stopped_by_a_full_disk_resumes_to_the_very_same_result(tmp_path
     # Each chunk is committed, so that the machine's speed does not decide whether any was stored.
     for limit in (300, 25_000):
         limiting = f"import resource; resource.setrlimit(resource.RLIMIT_FSIZE, ({limit}, {limit}))"
+        # Under that limit, Python 3.11 would leave half a .pyc for every later process to trip over.
+        limiting += "; import sys; sys.dont_write_bytecode = True"
         with start(tmp_path, before=f"{limiting}\n{committing_every(0)}") as process:
             errors = process.stderr.read()
         assert (process.returncode, "Error: " in errors, "Traceback" in errors) == (1, True, False), errors

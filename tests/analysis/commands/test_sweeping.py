@@ -1,3 +1,4 @@
+import gc
 import json
 import tracemalloc
 
@@ -121,12 +122,15 @@ def test_a_very_large_sweep_leaves_only_each_cards_counters_out_of_its_table(mon
 
 
 def held_after(work):
+    ours = gc.get_threshold()
+    gc.set_threshold(700, 10, 10)  # Python's own, as in a notebook
     tracemalloc.start()
     try:
         kept = work()
         return kept, *tracemalloc.get_traced_memory()
     finally:
         tracemalloc.stop()
+        gc.set_threshold(*ours)
 
 
 def test_a_point_holds_under_two_kilobytes(monkeypatch):
