@@ -112,7 +112,8 @@ class _Pairing:
     """A, B, and where there are several edits, A with each alone: all on the same games."""
 
     def __init__(self, a: Study, b: Study, keys: Sequence[str]) -> None:
-        if not (a.source.files and b.source.files) and a.game is not b.game:
+        both_own = a.source.files and b.source.files and a.source.is_python == b.source.is_python
+        if not both_own and a.game is not b.game:
             raise InputError(f"{a.game.title} and {b.game.title} are different games, so their games cannot be paired.")
         self.notes = [] if a.seed == b.seed else [f"Both are played with A's seed, {a.seed}, so that their games pair."]
         self.a, self.b = a, b.set({"seed": a.seed, "games": a.games})

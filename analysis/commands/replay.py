@@ -10,6 +10,7 @@ import numpy as np
 from ...sim.drawing import Mark
 from ...sim.engine.loop import job as col
 from ...sim.engine.rules.game import Game, Labels
+from ...sim.engine.rules.seat_view import ZoneView
 from ...sim.engine.schema.errors import CrashError, GameError, InputError, Problem
 from ...sim.engine.schema.limits import MAX_GAMES
 from ...sim.engine.schema.params import Param
@@ -33,6 +34,7 @@ class Step:
     progress: list[float]
     text: str
     picture: tuple[Mark, ...]
+    zones: tuple[ZoneView, ...] = ()  # for a card game that draws no picture of its own
 
 
 @dataclass(frozen=True)
@@ -109,7 +111,7 @@ def _play_steps(stepper: Stepper, game: Game, labels: Labels, actions: Sequence[
     def step(events: list[Event], before: list[Mark], after: list[Mark]) -> Step:
         marks = [mark for mark in after if not mark.leads_in] + [mark for mark in before if mark.leads_in]
         text = game.show(stepper.state, stepper.design, labels) if game.show else ""
-        return Step(events, stepper.progress(), text, tuple(marks))
+        return Step(events, stepper.progress(), text, tuple(marks), () if game.picture else stepper.zones())
 
     opening, pending = _split_off_lead_ins(stepper.start(), game)
     if not actions:

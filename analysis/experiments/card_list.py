@@ -58,7 +58,7 @@ class CardList:
 
     def removal(self, name: str) -> dict[str, int]:
         """The setting that takes one out of the game. A sheet without that column refuses it."""
-        return {f"{self.key(name)}.{self.spec.frequency}": 0}
+        return {f"{self.key(name)}.{column}": 0 for column in self.spec.frequencies}
 
     def key(self, name: str) -> str:
         return f"{self.sheet}.{key_of(name)}"
@@ -93,8 +93,9 @@ def card_list_of(study: Study) -> CardList | None:
     for sheet, spec in study.game.sheets.items():
         if spec.named:
             table = study.tables[sheet][0]
-            unread = blanks(spec, table)
-            rows = {row["name"]: row for row in table.rows if row.get(spec.frequency, 1) and row["name"] not in unread}
+            spec, unread = study.spec(sheet), blanks(spec, table)
+            present = (row for row in table.rows if any(row.get(column, 1) for column in spec.frequencies))
+            rows = {row["name"]: row for row in present if row["name"] not in unread}
             programs = {table.rows[index]["name"]: reading.program for index, reading in table.readings.items()}
-            return CardList(sheet, study.spec(sheet), rows, programs) if rows else None
+            return CardList(sheet, spec, rows, programs) if rows else None
     return None

@@ -19,6 +19,7 @@ from ...sim.engine.schema.errors import InputError
 from ...sim.engine.simulator import Simulator
 from ..storage.version import simulator_version
 from ..study.study import Study
+from ..study.texts import read_again, without_readings
 from .chunks import Chunk, Plan
 from .pool import CHUNKS_AHEAD, Call, Task, Threads, in_background, in_parallel
 
@@ -114,7 +115,8 @@ class Cluster:
         designs = []
         for study in studies:
             folder: Any = PurePosixPath(study.source.folder.as_posix())  # the worker's system may not be ours
-            designs.append((replace(study.source, folder=folder), study.inputs, study.lineup))
+            inputs = without_readings(study.game, study.inputs)
+            designs.append((replace(study.source, folder=folder), inputs, study.lineup))
         return pickle.dumps((designs, plan.mode, plan.keep_rows, plan.repeats))
 
     def run(self, tasks: Iterable[Task], small: bool = False) -> Generator[Chunk, None, None]:
@@ -159,7 +161,8 @@ def play_remotely(version: str, payload: bytes, first: int, games: int) -> Chunk
     designs, mode, keep_rows, repeats = pickle.loads(payload)
 
     def task() -> Iterator[Task]:
-        simulators = [Simulator(source.load(), inputs, lineup) for source, inputs, lineup in designs]
+        loaded = ((source.load(), inputs, lineup) for source, inputs, lineup in designs)
+        simulators = [Simulator(game, read_again(game, inputs), lineup) for game, inputs, lineup in loaded]
         for simulator in simulators:
             kernel_for(simulator.game, simulator.mode(mode)).load()
         yield Task(Plan(simulators, mode, keep_rows, repeats), first, games)

@@ -23,7 +23,7 @@ _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 def default_folder(studies: Sequence[str], kind: str) -> Path:
     """Where a command writes when it is given no --out."""
     paths = [Path(name).absolute() for name in studies]
-    names = [path.parent.name if path.name == "study.toml" else path.stem for path in paths]
+    names = [path.parent.name if path.name in ("study.toml", "rules.md") else path.stem for path in paths]
     return Path("out") / file_name(f"{names[0]}-{kind}" if len(names) == 1 else kind)
 
 

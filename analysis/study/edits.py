@@ -2,12 +2,15 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from difflib import SequenceMatcher
 from functools import partial
 from typing import Any
 
 from ...sim.engine.schema.errors import InputError
 from ...sim.engine.schema.params import show
 from ...sim.engine.schema.sheets import Row, Table
+from ..inputs.files import decode
+from ..inputs.sheets.grid import some
 from .identity import set_beside_sheets
 from .keys import text_keys
 from .study import Study, at_players
@@ -40,14 +43,19 @@ def _setting(changes: Mapping[str, Any]) -> Callable[[Study], Study]:
 def find_edits(a: Study, b: Study) -> list[Edit]:
     edits = []
     if a.source.digest != b.source.digest:
-        rules = partial(_with_rules_of, b)
-        edits.append(Edit(f"the game's source: {a.source.name} → {b.source.name}, which differs", rules))
+        text = _lines_changed(a, b) or f"the game's source: {a.source.name} → {b.source.name}, which differs"
+        edits.append(Edit(text, partial(_with_rules_of, b)))
     if a.players != b.players:
         edits.append(Edit(_change("players", a.players, b.players), partial(at_players, players=b.players)))
     for key in dict.fromkeys([*b.values, *text_keys(b.game)]):
         about_a_sheet = (key.endswith((".file", ".sheet", ".size")) or key in b.headers) and key not in b.game.params
+        value = b.given.get(key)
+        if b.game.rulebook and key.startswith("rules."):
+            if key not in a.given and key not in b.given:
+                continue  # a number that differs in rules.md is a part of that edit
+            value = b.values[key]
         if key not in _NOT_EDITS and not about_a_sheet and _differs(a, b, key):
-            edits.append(Edit(_change(key, _value(a, b, key), _value(b, a, key)), _setting({key: b.given.get(key)})))
+            edits.append(Edit(_change(key, _value(a, b, key), _value(b, a, key)), _setting({key: value})))
     for name in (name for name in b.tables if name in a.tables):
         edits += _sheet_edits(a, b, name)
     edits += _seating_edits(at_players(a, b.players) if a.game is b.game else a, b)
@@ -70,7 +78,22 @@ def _value(study: Study, other: Study, key: str) -> object:
     return None if key in _set_only_in(other, study) and key not in study.given else study.values.get(key)
 
 
+def _lines_changed(a: Study, b: Study) -> str:
+    if not (a.game.rulebook and b.game.rulebook):
+        return ""
+    old, new = (decode(one.source.files[one.source.name], one.source.name).splitlines() for one in (a, b))
+    changes = [
+        f"line {start + 1}: {show(' '.join(old[i:j]).strip())} → {show(' '.join(new[start:end]).strip())}"
+        for change, i, j, start, end in SequenceMatcher(None, old, new).get_opcodes()
+        if change != "equal"
+    ]
+    return f"{b.source.name}, {some(changes, 3)}" if changes else ""
+
+
 def _with_rules_of(b: Study, a: Study) -> Study:
+    if b.game.rulebook:  # A's sheet is read again, for the columns that B's rules mention
+        files = {f"{spec.group}.file": str(a.files(name)[0]) for name, spec in a.game.sheets.items()}
+        return Study(a.name, b.source, a.given | files, {}, a.sheet_cache)
     return Study(a.name, b.source, a.given, {}, a.sheet_cache, a.sheets)
 
 
@@ -109,7 +132,7 @@ def _sheet_edits(a: Study, b: Study, name: str) -> list[Edit]:
             # Where only one of the two is in words, it is their texts that a designer can compare.
             if was and now and bool(was.get("text")) != bool(now.get("text")):
                 was, now = before_in_words[key], after_in_words[key]
-            edits.append(Edit(_row_change(f"{name}.{key}", was, now), partial(_with_row, name, key, after.get(key))))
+            edits.append(Edit(_row_change(f"{name}.{key}", was, now), partial(_with_row, name, key, new[0])))
     if len(edits) > _MOST_ROWS_ALONE:
         return [Edit("; ".join(edit.text for edit in edits), whole)]
     return edits or [Edit(f"{name}: the same rows in another order", whole)]
@@ -124,13 +147,18 @@ def _row_change(key: str, before: Row | None, after: Row | None) -> str:
         return f"{key}: removed"
     if before is None:
         return f"{key}: added, count {after['count']}" if "count" in after else f"{key}: added"
-    return "; ".join(_change(f"{key}.{h}", before.get(h), after[h]) for h in after if before.get(h) != after[h])
+    return "; ".join(
+        _change(f"{key}.{h}", before.get(h), after.get(h)) for h in {**after, **before} if before.get(h) != after.get(h)
+    )
 
 
-def _with_row(sheet: str, key: str, row: Row | None, study: Study) -> Study:
-    table = study.tables[sheet][0]
+def _with_row(sheet: str, key: str, other: Table, study: Study) -> Study:
+    """With one row as another table has it, and any columns of the designer's own that come with it."""
+    table, row = study.tables[sheet][0], other.rows[other.index[key]] if key in other.index else None
+    own, words = (tuple(dict.fromkeys(names)) for names in (table.own + other.own, table.own_words + other.own_words))
+    table = replace(table, own=own, own_words=words)
     keyed: dict[str, Row | None] = {name: table.rows[index] for name, index in table.index.items()}
-    rows = tuple(kept for kept in (keyed | {key: row}).values() if kept is not None)
+    rows = tuple({**dict.fromkeys(own), **kept} for kept in (keyed | {key: row}).values() if kept is not None)
     return study.with_tables(sheet, [replace(table, rows=rows, lines=tuple(range(2, len(rows) + 2)))])
 
 

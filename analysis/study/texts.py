@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
+from ...sim.engine.rules.game import Game, Inputs
 from ...sim.engine.schema.errors import InputError, Problem
 from ...sim.engine.schema.params import key_of, show
 from ...sim.engine.schema.sheets import Row, SheetSpec, Table
@@ -86,6 +87,22 @@ class Texts:
             )
         if stray:
             yield f"{table.source}: a row with no {spec.effect} is played by its text, and not by the {some(stray)}."
+
+
+def without_readings(game: Game, inputs: Inputs) -> Inputs:
+    """For another process. Words that come from a rules.md are made as it is read, and cannot be pickled."""
+    if not game.rulebook:
+        return inputs
+    return replace(inputs, tables={name: [replace(its[0], readings={})] for name, its in inputs.tables.items()})
+
+
+def read_again(game: Game, inputs: Inputs) -> Inputs:
+    if not game.rulebook:
+        return inputs
+    words, tables = inputs.values.get("words", []), {}
+    for name, (table,) in inputs.tables.items():
+        tables[name] = [Texts(name, game.sheets[name], table, words).with_readings(table, {}, True, Problems({}))]
+    return replace(inputs, tables=tables)
 
 
 def names_column(row: Row, header: str) -> bool:

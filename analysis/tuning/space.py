@@ -191,7 +191,7 @@ class Space:
                     knobs = [knob.removeprefix(own) for knob in changed if knob.rpartition(".")[0] == own[:-1]]
                     # A text and the columns that say the same follow from each other, so only the knob is told.
                     follows = ("text", *spec.replaced) if spec.text else ()
-                    for header in spec.columns:
+                    for header in before.spec(name).columns:
                         if old[header] != new[header] and header not in follows:
                             changed[own + header] = (old[header], new[header])
                             knobs.append(header)

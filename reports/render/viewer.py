@@ -8,6 +8,7 @@ from rich.cells import cell_len
 
 from ...analysis.commands.replay import Replay
 from ...sim.drawing import SEAT_COLORS, Mark, box, label, token
+from .tabletop import Tabletop
 
 _MOST_EVENTS = 40
 _LANE = 10
@@ -57,12 +58,13 @@ def pack(replays: Mapping[str, Replay]) -> dict[str, Any]:
     def numbers(pool: dict[Any, int], things: Iterable[Hashable]) -> list[int]:
         return [pool.setdefault(thing, len(pool)) for thing in things]
 
-    games = []
+    games, tabletop = [], Tabletop(step.zones for replay in replays.values() for step in replay.steps)
     for name, replay in replays.items():
         steps, before = [], list[int]()
         for step in replay.steps:
-            lanes = _lanes(step.progress) if replay.study.game.progress else ()
-            now = numbers(marks, step.picture or lanes)
+            progress = step.progress if replay.study.game.progress else []
+            plain = tabletop.marks(step.zones, progress) if step.zones else _lanes(progress) if progress else ()
+            now = numbers(marks, step.picture or plain)
             kept = sum(takewhile(bool, (old == new for old, new in zip(before, now, strict=False))))
             events = [event.text for event in step.events]
             if len(events) > _MOST_EVENTS:

@@ -19,7 +19,7 @@ from .loop.playout import seat_players
 from .loop.rows import write_row
 from .rules import hooks
 from .rules.game import Game
-from .rules.seat_view import SeatView, view_of
+from .rules.seat_view import SeatView, ZoneView, view_of, zones_seen
 from .rules.secrecy import fields_of, fill_in
 from .rules.state import NEW_ROUND, list_actions
 from .rules.turns import keep_going
@@ -88,6 +88,11 @@ class Stepper:
 
     def view(self, seat: int) -> SeatView:
         return view_of(self._simulator.game, self._simulator.store, self.state, self._simulator.labels, seat)
+
+    def zones(self) -> tuple[ZoneView, ...]:
+        """As an onlooker sees them."""
+        store, labels = self._simulator.store, self._simulator.labels
+        return tuple(zones_seen(store, self.state, labels[store.sheet], None)) if store else ()
 
     def choice(self) -> int:
         """What the deciding seat's bot would do."""

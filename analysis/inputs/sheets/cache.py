@@ -18,8 +18,8 @@ class SheetCache:
         self.stored = stored  # whether that folder is a result folder's copy
         self.bytes: dict[Path, bytes] = {}
         self.notes: list[str] = []
-        self._tables: dict[tuple[Path, str | None, Reading], list[Table]] = {}
-        self._faulty: set[tuple[Path, str | None, Reading]] = set()
+        self._tables: dict[tuple[object, ...], list[Table]] = {}
+        self._faulty: set[tuple[object, ...]] = set()
 
     def open(self, path: Path, key: str) -> None:
         if path not in self.bytes:
@@ -28,14 +28,15 @@ class SheetCache:
 
     def read(self, path: Path, spec: SheetSpec, tab: str | None, reading: Reading) -> list[Table]:
         reading = replace(reading, stored=self.stored and path.parent == self.folder.absolute())
+        source = path, tab, spec.text if spec.is_open else None  # other rules may mention other columns
         # Overrides matter only to a sheet with faults, so one reading of a sound sheet serves every variation.
         plain = replace(reading, overridden=frozenset())
-        if reading != plain and (path, tab, plain) not in self._faulty:
+        if reading != plain and (source, plain) not in self._faulty:
             try:
                 return self.read(path, spec, tab, plain)
             except InputError:
-                self._faulty.add((path, tab, plain))
-        if (path, tab, reading) not in self._tables:
+                self._faulty.add((source, plain))
+        if (source, reading) not in self._tables:
             with found_in(file=path.name):
-                self._tables[path, tab, reading] = read_sheet(self.bytes[path], path.name, spec, tab, reading)
-        return self._tables[path, tab, reading]
+                self._tables[source, reading] = read_sheet(self.bytes[path], path.name, spec, tab, reading)
+        return self._tables[source, reading]

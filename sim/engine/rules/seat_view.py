@@ -73,16 +73,18 @@ def view_of(game: Game, store: StoreSpec | None, state: Any, labels: Labels, sea
         question = choice.worded({name: f"<{name}>" for name in choice.parts})
     # A redeal of the game's own may hide the scores.
     scores = tuple(state.score[: state.players].tolist()) if game.scored and not game.redeal else ()
-    zones = tuple(_zones(store, state, labels[store.sheet], seat)) if store else ()
+    zones = tuple(zones_seen(store, state, labels[store.sheet], seat)) if store else ()
     return SeatView(seat, state.turn, state.seat, zones, question, scores)
 
 
-def _zones(spec: StoreSpec, state: Any, names: Sequence[str], seat: int) -> Iterator[ZoneView]:
+def zones_seen(spec: StoreSpec, state: Any, names: Sequence[str], seat: int | None) -> Iterator[ZoneView]:
+    """With no seat, as an onlooker who may see any zone that some player does."""
     store = store_of(state)
     for index, (name, owner) in enumerate(spec.places(state.players)):
         cards, copy = [], first_copy(store, index)
         while copy != NO_COPY:
-            cards.append(names[store.row[copy]] if store.seen[copy] >> seat & 1 else None)
+            is_seen = spec.specs[name].seen_by != "nobody" if seat is None else store.seen[copy] >> seat & 1
+            cards.append(names[store.row[copy]] if is_seen else None)
             copy = next_copy(store, copy)
         if not spec.specs[name].ordered:
             cards.sort(key=lambda card: card is None)

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
@@ -104,6 +105,12 @@ class SheetSpec:
     def is_open(self) -> bool:
         """Whether it takes any column that the game's rules mention."""
         return bool(self.text and self.text.mentions)
+
+    @property
+    def frequencies(self) -> tuple[str, ...]:
+        """The columns that must all be 0 to take a row out of the game. A count may differ by the number of players."""
+        by_players = (name for name in self.own if self.is_open and re.fullmatch(r"count[\W_]*\d.*", name))
+        return self.frequency, *by_players
 
     @property
     def needs_texts(self) -> bool:
