@@ -10,7 +10,7 @@ from functools import cached_property
 import numpy as np
 
 from ...sim.engine.kernel import Mode
-from ...sim.engine.language import looping_cards
+from ...sim.engine.language import lasting_cards, looping_cards
 from ...sim.engine.loop.job import UNFINISHED
 from ...sim.engine.schema.errors import Problem
 from ...sim.engine.schema.sheets import Table
@@ -32,6 +32,7 @@ class Stop:
     cards: tuple[str, ...]
     line: Problem | None
     in_mid_game: bool  # and not at max_rounds
+    in_force: frozenset[str] = frozenset()  # the lasting cards on the table, at max_rounds
 
 
 def _worded_sheet(study: Study) -> Table | None:
@@ -51,7 +52,13 @@ def unfinished_games(first: int, batch: Batch) -> list[int]:
 def causes(stops: Iterable[Stop]) -> tuple[list[str], list[Problem]]:
     stops = list(stops)
     cards = sorted({card for stop in stops for card in stop.cards})
-    return cards, list(dict.fromkeys(stop.line for stop in stops if stop.line))
+    lines = list(dict.fromkeys(stop.line for stop in stops if stop.line))
+    stalled = [stop.in_force for stop in stops if not stop.in_mid_game and not stop.cards]
+    if len(stalled) >= _FAULTY and (always := frozenset.intersection(*stalled)):
+        names = ", ".join(sorted(always))
+        text = f"Each of the first {len(stalled)} games to reach max_rounds had these still in force: {names}."
+        lines.append(Problem(text))
+    return cards, lines
 
 
 class Watch:
@@ -101,17 +108,18 @@ class Watch:
         if rulebook:
             return Stop(number, (), rulebook.why_unfinished(state, simulator.design, simulator.labels), in_mid_game)
         assert sheet
-        return Stop(number, tuple(sheet.rows[card]["name"] for card in looping_cards(state)), None, in_mid_game)
+        looping = tuple(sheet.rows[card]["name"] for card in looping_cards(state))
+        in_force = frozenset(sheet.rows[card]["name"] for _, card in lasting_cards(state))
+        return Stop(number, looping, None, in_mid_game, in_force)
 
     def refusal(self, played: int, planned: int) -> Problem | None:
         """After `played` games: why it would be a waste to go on to `planned`, if it would."""
-        # A game that runs out of rounds may be a fair stalemate, unless every game does.
+        # A game that runs out of rounds may be a fair stalemate, unless most games do.
         faults = [
-            stop
-            for earlier, stop in enumerate(self.stops)
-            if stop.cards or (stop.line and (stop.in_mid_game or stop.game == earlier))
+            stop for stop in self.stops if stop.cards or (stop.line and stop.in_mid_game) or stop.game < 2 * _FAULTY
         ][:_FAULTY]
-        if len(faults) < _FAULTY:
+        cards, lines = causes(faults)
+        if len(faults) < _FAULTY or not (cards or lines):
             return None
         games, values = faults[-1].game + 1, self._study.values
         if games > min(played, _OF_THE_FIRST) or planned * _FAULTY <= _BORNE * games:
@@ -119,6 +127,5 @@ class Watch:
         table = f"{self._study.players} players ({', '.join(dict.fromkeys(values['bots']))})"
         how_many = f"None of the first {games}" if games == _FAULTY else f"{_FAULTY} of the first {games}"
         text = f"{how_many} games {'ends' if games == _FAULTY else 'never end'}, with {table}. "
-        text += f"{about_loops(*causes(faults))} `tabletune replay` shows it, with --game {faults[0].game}."
-        lines = causes(faults)[1]
+        text += f"{about_loops(cards, lines)} `tabletune replay` shows it, with --game {faults[0].game}."
         return Problem(text, file=lines[0].file, line=lines[0].line) if lines else Problem(text)

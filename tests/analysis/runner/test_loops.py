@@ -86,3 +86,9 @@ def test_the_tuner_leaves_out_the_designs_that_loop(race):
 def test_games_that_only_run_out_of_rounds_are_played(race):
     result = run(race.set({"cards.echo.count": 0, "max_rounds": 2}), games=5000)
     assert result.value("unfinished") > 0.9 and not result.looping
+
+
+def test_a_card_that_keeps_most_games_from_ending_is_named(race):
+    text = "For the rest of the game, at the start of your turn, everyone goes back to GO."
+    with pytest.raises(GameError, match=r"to reach max_rounds had these still in force: Echo\."):
+        run(race.set({"cards.echo.text": text, "cards.echo.count": 30}))
