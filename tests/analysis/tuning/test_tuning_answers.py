@@ -50,7 +50,7 @@ def test_the_smallest_of_several_komis_that_would_do():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("seed", [1, 2])
+@pytest.mark.parametrize("seed", [1, pytest.param(2, marks=pytest.mark.trial)])
 def test_the_smallest_komi_for_a_gap_under_one_point(seed):
     tuning = tuned_pig(0.01, 1_000_000, seed)
     assert tuning.met
@@ -189,12 +189,18 @@ def test_a_bot_is_not_called_stronger_for_a_weight_that_does_nothing():
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    "name", ["tune-board", *(pytest.param(name, marks=pytest.mark.trial) for name in ("tune-deck", "tune-shop"))]
+    ("name", "seeds"),
+    [
+        ("tune-board", 1),
+        # Several seeds where runs are quick, since a pick at the very edge of a target passes on most.
+        pytest.param("tune-board", 10, marks=pytest.mark.trial),
+        pytest.param("tune-deck", 10, marks=pytest.mark.trial),
+        pytest.param("tune-shop", 1, marks=pytest.mark.trial),
+    ],
 )
-def test_a_shipped_study_starts_off_target_and_its_output_meets_them_on_another_seed(name, tmp_path):
+def test_a_shipped_study_starts_off_target_and_its_output_meets_them_on_another_seed(name, seeds, tmp_path):
     tuning = tune(name, out=tmp_path)
     assert tuning.before.missed
     assert tuning.met
-    # Several seeds where runs are quick, since a pick at the very edge of a target passes on most.
-    for seed in [99] if name == "tune-shop" else range(90, 100):
+    for seed in range(100 - seeds, 100):
         assert run(tuning.path, seed=seed).met
