@@ -34,6 +34,7 @@ _FOR_CLOSURES = (untyped_passes.InlineClosureLikes, untyped_passes.MakeFunctionT
 class _Part(JITCodeLibrary):  # type: ignore[misc]
     attributes: tuple[str, ...] = ()
     callees: Iterable[Any] = ()
+    _linking_libraries: list[Any]
 
     def add_ir_module(self, module: Any) -> None:
         for function in module.functions:
@@ -48,7 +49,7 @@ class _Part(JITCodeLibrary):  # type: ignore[misc]
         super()._optimize_functions(SimpleNamespace(functions=defined))
 
     def finalize(self) -> None:
-        self.callees, self._linking_libraries = self._linking_libraries, list[Any]()
+        self.callees, self._linking_libraries = self._linking_libraries, []
         super().finalize()
 
     def alone(self) -> Any:
@@ -90,6 +91,8 @@ def _with_callees(module: Any, callees: Iterable[Any]) -> Any:
 
 
 class _Whole(JITCodeLibrary):  # type: ignore[misc]
+    _linking_libraries: list[Any]
+
     def finalize(self) -> None:
         _with_callees(self._final_module, self._linking_libraries)
         self._linking_libraries = [library for library in self._linking_libraries if not isinstance(library, _Part)]

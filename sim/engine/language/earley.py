@@ -124,7 +124,7 @@ class _Parser(Parser):
         self.predictions = self._ahead[0]  # type: ignore[assignment]
         return self.parse(SimpleNamespace(lex=tokens), start)  # type: ignore[no-untyped-call]
 
-    def predict_and_complete(self, i: int, to_scan: Any, columns: Any, *caches: Any) -> None:  # type: ignore[override]
+    def predict_and_complete(self, i: int, to_scan: Any, columns: Any, *caches: Any) -> None:
         self.predictions = self._ahead[i]  # type: ignore[assignment]
         super().predict_and_complete(i, to_scan, columns, *caches)  # type: ignore[no-untyped-call]
         self._items += len(columns[i])

@@ -158,7 +158,7 @@ class StoreSpec:
         if self.room and len(places) > self.room:
             raise InputError(f"The game has {len(places)} zones, counting each seat's, but the most is {self.room}.")
         # An empty cell is no copies.
-        starting = {
+        starting: dict[str, list[int]] = {
             name: np.maximum(getattr(deck, spec.start)[: deck.rows], 0).tolist() if spec.start else []
             for name, spec in self.specs.items()
         }
