@@ -1,6 +1,6 @@
 """The game interface: all that a game, shipped or a designer's own, is written with."""
 
-from .engine.compiler.inlining import apart, inline
+from .engine.compiler.inlining import apart, in_bulk, inline
 from .engine.compiler.native import count_bits, lowest_bit, note, rotate_bits, scramble
 from .engine.loop.tries import is_imagining, shortlist
 from .engine.rules.actions import DECLINE, Action, offer_cards, pack, part_of, verb_of
@@ -78,6 +78,7 @@ __all__ = [
     "end_turn",
     "finish",
     "highest_score_wins",
+    "in_bulk",
     "inline",
     "is_imagining",
     "is_out",

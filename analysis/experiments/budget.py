@@ -92,6 +92,8 @@ def plan_budget(runner: Runner, study: Study, effort: str) -> Budget:
     turns, unfinished = pilot.turns_played / pilot.games, pilot.value("unfinished")
     # A turn that never ends counts as one turn, but takes as long as many.
     work = max(turns, unfinished * study.values["max_turn_steps"] / 3) + _TURNS_OF_OVERHEAD
+    if not study.searches:
+        work += study.simulator().turns_tried(min(pilot.games, _FEWEST_GAMES), runner.mode())
     work *= 1 + sum(search_cost(study, bot, turns) for bot in study.values["bots"])
     pace = (study.game.turn_pace or _TURN_PACE) / work
     affordable = EFFORTS[effort] * _CORES * pace

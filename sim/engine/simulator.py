@@ -9,7 +9,7 @@ import numpy as np
 
 from .compiler.native import scramble
 from .compiler.strict import strict_view
-from .kernel import Mode, has_knockouts, is_shipped, kernel_for
+from .kernel import Mode, has_knockouts, has_shortlists, is_shipped, kernel_for
 from .loop import job as col
 from .loop.columns import Columns
 from .loop.rows import MAGNITUDE, SQUARES, SUM
@@ -203,7 +203,8 @@ class Simulator:
         room = 4096
         while True:
             actions = np.zeros(room, np.int64)
-            _, _, rows, steps, *_ = self._call(number, 1, mode, self.columns.width, number + 1, actions, None)
+            _, _, rows, job, *_ = self._call(number, 1, mode, self.columns.width, number + 1, actions, None)
+            steps = job.recorded
             if steps <= room:
                 return rows[0], actions[:steps]
             room = steps
@@ -212,6 +213,13 @@ class Simulator:
         """How things stood when one game ended, or was stopped."""
         *_, states, _ = self._call(number, 1, mode, self.columns.width, 0, np.zeros(0, np.int64), None)
         return view(states[col.LIVE :][:1].view(np.int64), self.game.state_type) if mode.jit else states[col.LIVE]
+
+    def turns_tried(self, games: int, mode: Mode = PLAIN) -> float:
+        """The work that bots spend on trying actions in a game, as a number of turns."""
+        if not has_shortlists(self.game.compiled_as or self.game):
+            return 0
+        _, _, _, job, *_ = self._call(0, games, mode, 1, 0, np.zeros(0, np.int64), None)
+        return float(job.turns_tried / games)
 
     def _call(
         self,
@@ -222,7 +230,7 @@ class Simulator:
         verified: int,
         actions: Words,
         heartbeat: Words | None,
-    ) -> tuple[Words, Words, Words, int, Any, float]:
+    ) -> tuple[Words, Words, Words, Any, Any, float]:
         width, variants = self.columns.width, self._job.variants
         pairs = np.array(self.columns.pairs, np.int64).reshape(-1, 2)
         totals = np.zeros((variants, 3, width), np.int64)
@@ -243,7 +251,7 @@ class Simulator:
         seconds = time.perf_counter() - started
         if self._spot_checks:
             self._require_unchanged(records[1].view(np.int64) if mode.jit else records[1][0]._words)
-        return totals, products, rows, job.recorded, records[2], seconds
+        return totals, products, rows, job, records[2], seconds
 
     def _require_unchanged(self, design: Words) -> None:
         changed = np.flatnonzero(design != self.design._words)

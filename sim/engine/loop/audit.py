@@ -98,11 +98,16 @@ def _is_same_shortlist(state: GameState, bot: Mind, shadow: GameState, twin: Min
     for index in range(bot._shortlisted):
         found = False
         for other in range(twin._shortlisted):
-            if state._shortlist[index] == shadow._shortlist[other]:
-                found |= state._shortlist_costs[index] == shadow._shortlist_costs[other]
+            found |= _terms(state, index) == _terms(shadow, other)
         if not found:
             return False
-    return bot._turns_to_try == twin._turns_to_try and bot._deals_to_try == twin._deals_to_try
+    return True
+
+
+def _terms(state: GameState, entry: int) -> tuple[int, int, int, int, float, float]:
+    turns, deals = state._shortlist_turns[entry], state._shortlist_deals[entry]
+    cost, slack = state._shortlist_costs[entry], state._shortlist_slack[entry]
+    return state._shortlist[entry], state._tried_as[entry], turns, deals, cost, slack
 
 
 def _hash_options(state: GameState, design: GameDesign) -> int:

@@ -56,6 +56,7 @@ class Job:
     policy: int  # that all seats' bots share, or NOBODY
     verified: int  # games below this number have every action checked
     recorded: int
+    turns_tried: int  # the work of all tries so far, as a number of turns
 
     bot_of: Ints = array(MAX_SEATS)  # for each place in the line-up, which of the study's bots it is
     order: Ints = array(MAX_ROLES)

@@ -28,7 +28,7 @@ from .zones import COUNTS, MAX_ZONES, StoreSpec, ZoneSpec
 
 Function = Callable[..., Any]
 Labels = Mapping[str, Sequence[str]]  # the names in each sheet and list of labels, by number
-STEPS = ("setup", "legal", "apply", "progress", "redeal", "invariant", "judge")
+STEPS = ("setup", "legal", "apply", "progress", "redeal", "invariant", "judge", "remember")
 # What a game takes from the one that it is compiled as.
 _OF_THE_KERNEL = (
     *("policies", "rules", "functions", "store", "capacities"),
@@ -140,6 +140,7 @@ class Game:
     redeal: Function | None = None
     invariant: Function | None = None
     judge: Function | None = None
+    remember: Function | None = None
     actions: Sequence[Action] = ()  # its named actions and choices
     bots: Mapping[str, Bot] = field(default_factory=dict)  # the first is the default
     players: tuple[int, int] = (2, 2)

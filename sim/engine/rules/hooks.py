@@ -41,6 +41,11 @@ def judge(state: Any, design: Any, bot: Any, seat: int) -> float:
     raise NotImplementedError
 
 
+@inline
+def remember(bot: Any, action: int, gain: float) -> None:
+    """Tell a bot by how much an action that was tried beat its usual choice."""
+
+
 def then(state: Any, design: Any, choice: int, seat: int, answer: int) -> bool:
     """Carry out the answer to whichever of the game's choices this is."""
     raise NotImplementedError

@@ -44,7 +44,12 @@ class GameState:
     offered: int
     actions: Ints = _workspace(MAX_ACTIONS)
     _shortlist: Ints = _workspace(MAX_SHORTLIST)
+    _tried_as: Ints = _workspace(MAX_SHORTLIST)
     _shortlist_costs: Floats = _workspace(MAX_SHORTLIST)
+    _shortlist_slack: Floats = _workspace(MAX_SHORTLIST)
+    _shortlist_turns: Ints = _workspace(MAX_SHORTLIST)
+    _shortlist_deals: Ints = _workspace(MAX_SHORTLIST)
+    _usual_worths: Floats = _workspace(MAX_SHORTLIST)  # on each deal
 
     _seed: int
     _draws: Ints = array(len(_STREAM_STARTS), start=_STREAM_STARTS)  # where each stream has got to
@@ -91,8 +96,7 @@ class Mind:
     _guided: bool  # whether its own choices are better than random, and so a guide to a search
     _imagining: int  # 0 in the game itself, and otherwise HEEDED or IGNORED
     _shortlisted: int
-    _turns_to_try: int
-    _deals_to_try: int
+    _undecided: bool  # whether it called `shortlist` at its last decision in a try
 
 
 @inline

@@ -58,6 +58,35 @@ def test_every_action_is_tried_on_the_same_luck():
     assert first_choices(conjurer({"turns": 2, "deals": 1}, wish=7)) == {WISH}
 
 
+def test_a_try_of_no_turns_goes_on_only_while_there_are_questions():
+    assert first_choices(conjurer({"turns": 0}, wish=7)) == {WISH}
+    assert first_choices(conjurer({"turns": 0}, trip=5)) == {WALK}
+
+
+def test_an_action_is_played_on_the_merits_of_what_it_is_tried_as():
+    assert first_choices(conjurer({"wishful": True}, wish=7)) == {TRIP}
+
+
+def test_an_action_that_falls_behind_gets_no_more_deals():
+    # A gamble is worth 15 on average, but on half of all first deals it loses to a walk.
+    assert first_choices(conjurer({"deals": 30}, stake=30)) == {GAMBLE}
+    assert first_choices(conjurer({"deals": 30, "slack": 0}, stake=30)) == {GAMBLE, WALK}
+
+
+def test_a_bot_is_told_what_each_action_gained():
+    stepper = started(conjurer({"cost": 2}, wish=7))
+    stepper.choice()
+    gains = stepper.bots[0].gains
+    assert gains[WISH] - gains[TRIP] == 7
+    assert -8 <= gains[TRIP] <= -3
+
+
+def test_the_work_of_tries_is_counted():
+    short, long = (conjurer({"turns": turns}).simulator().turns_tried(3, Mode(jit=False)) for turns in (1, 6))
+    assert 0 < 2 * short < long
+    assert conjurer(bots=["walker"]).simulator().turns_tried(3, Mode(jit=False)) == 0
+
+
 def test_a_try_cannot_see_what_is_hidden():
     result = run(conjurer({"deals": 1}, stake=7), games=150, jit=False)
     assert result.value("counters.gambles") > 1

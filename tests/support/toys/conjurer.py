@@ -6,6 +6,7 @@ A turn is one action. `WALK` goes as far as a die. `WISH` asks which of five doo
 
 from tabletune.sim import (
     Bot,
+    Floats,
     Game,
     GameDesign,
     GameState,
@@ -44,11 +45,14 @@ class State(GameState):
 
 
 class Trier(Mind):
-    turns: int = param(1, "Turns that it plays on for", low=1, high=10)
+    turns: int = param(1, "Turns that it plays on for", low=0, high=10)
     deals: int = param(4, "Deals of each try", low=1, high=100)
     cost: float = param(0.0, "What a trick must gain", low=0, high=100)
+    slack: float = param(1000.0, "How far a trick may fall behind before it is dropped", low=0, high=1000)
+    wishful: bool = param(False, "Whether it tries a trip as if it were a wish")
     peeks: bool = param(False, "Whether it looks at the coin")
     cheats: bool = param(False, "Whether it shortlists an action that is not legal")
+    gains: Floats = array(DOOR)
 
 
 def setup(state, design):
@@ -96,6 +100,11 @@ def judge(state, design, bot, seat):
     return float(state.score[seat] - state.score[1 - seat])
 
 
+def remember(bot, action, gain):
+    if action < DOOR:
+        bot.gains[action] = gain
+
+
 @inline
 def trier(state, design, bot):
     if state.at_the_doors:
@@ -105,7 +114,9 @@ def trier(state, design, bot):
     if not is_imagining(bot):
         for trick in (WISH, TRIP, GAMBLE):
             if not (trick == GAMBLE and bot.peeks and not state.heads):
-                shortlist(state, bot, trick, cost=bot.cost, turns=bot.turns, deals=bot.deals)
+                tried_as = WISH if bot.wishful and trick == TRIP else trick
+                cost = bot.cost + int(bot.wishful and trick == WISH)
+                shortlist(state, bot, trick, cost, bot.turns, bot.deals, bot.slack, tried_as)
         if bot.cheats:
             shortlist(state, bot, DOOR)
     return WALK
@@ -125,5 +136,6 @@ GAME = Game(
     progress=progress,
     redeal=redeal,
     judge=judge,
+    remember=remember,
     bots={"trier": Bot(trier, Trier), "walker": Bot(walker)},
 )
