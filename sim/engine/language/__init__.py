@@ -36,9 +36,25 @@ from .machine import (
     use_up,
 )
 from .reading import Number, Problem, Reading, load
+from .reminders import ends_with, last_action, mentions
 from .tree import Node
 from .vocabulary import Vocabulary
-from .words import Amount, Event, Idiom, Kind, Modifier, Named, Order, Property, Quantity, Remark, Test, Unit, Verb
+from .words import (
+    Amount,
+    Event,
+    Idiom,
+    Kind,
+    Modifier,
+    Named,
+    Order,
+    Property,
+    Quantity,
+    Remark,
+    Reminder,
+    Test,
+    Unit,
+    Verb,
+)
 
 __all__ = [
     "FIRST_EVENT",
@@ -67,6 +83,7 @@ __all__ = [
     "Quantity",
     "Reading",
     "Remark",
+    "Reminder",
     "Script",
     "Test",
     "Unit",
@@ -76,15 +93,18 @@ __all__ = [
     "cause",
     "current_card",
     "current_event",
+    "ends_with",
     "give_answer",
     "hold_answers",
     "is_alone",
     "is_heard",
     "is_modified",
     "is_resolving",
+    "last_action",
     "lasting_cards",
     "load",
     "looping_cards",
+    "mentions",
     "modifier_least",
     "modifier_total",
     "modifier_value",

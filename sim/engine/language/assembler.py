@@ -111,6 +111,9 @@ class Assembler(Expressions):
 
     def _choice(self, node: Node, done: Label) -> None:
         who = self.require(node["who"], self.value(node["who"]), done)
+        if node["picks"]:
+            self._several(node, who)
+            return
         for index, option in enumerate(node["options"]):
             with self.block() as barred:
                 self.feasible(option, node["who"], barred)
@@ -121,6 +124,23 @@ class Assembler(Expressions):
                 self.emit(do.IF_UNEQUAL, picked, index, other)
                 self.step(option)
                 self.jump(done)
+
+    def _several(self, node: Node, who: Operand) -> None:
+        """Different options are picked, and then done in the order that they are written."""
+        picked = self.compute(do.ADD, 0, 0)
+        with self.counting(0, node["picks"]["value"]) as (_, following):
+            for index, option in enumerate(node["options"]):
+                with self.block() as barred:
+                    self.emit(do.IF_BIT, picked, index, barred)
+                    self.feasible(option, node["who"], barred)
+                    self.emit(do.OPTION, index)
+            answer = self.compute(do.ASK, who, machine.WHICH_OPTION, self._prompt(*node["options"]))
+            self.emit(do.IF_EQUAL, answer, NONE, following)
+            self.emit(do.WITH_BIT, picked, answer, to=picked)
+        for index, option in enumerate(node["options"]):
+            with self.block() as passed_over:
+                self.negate(lambda holds, bit=index: self.emit(do.IF_BIT, picked, bit, holds), passed_over)  # type: ignore[misc]
+                self.step(option)
 
     def _repeat(self, node: Node, done: Label) -> None:
         self._settle_inside(node["times"])
@@ -438,6 +458,10 @@ class Assembler(Expressions):
                 self.emit(do.IF_UNEQUAL, self.compute(do.DETAIL, FIRST_DETAIL + 2), event["word"].which, fails)
         details = {name: FIRST_DETAIL + index for index, name in enumerate(event["word"].details)}
         patterns = {machine.YOU: event["who"]} | {details[name]: one for name, one in event["args"].parts.items()}
+        if only := event["word"].only:
+            with self.scope():
+                values = {name: self.compute(do.DETAIL, place) for name, place in details.items()}
+                self.emit(do.IF_EQUAL, self.call(only, values), 0, fails)
         for place, pattern in patterns.items():
             if pattern is not None:
                 with self.scope():

@@ -23,6 +23,12 @@ _NOT_HELD = "This card is played as soon as it is drawn, so it is never in a han
 def program_of(sentences: Sequence[Node], vocabulary: "Vocabulary", held: bool, columns: Mapping[str, Any]) -> Node:
     """The program of a text, or of its first few sentences."""
     sentences = [_as_suits_the_card(sentence, held) for sentence in sentences]
+    for node in (node for sentence in sentences for node in sentence.walk()):
+        if node.op == "turn_trigger" and not node["whose"] and not node["once"]:
+            raise Refusal(
+                node.at,
+                'These could be your turns or everyone\'s. Write "each of your turns" or "each player\'s turn".',
+            )
     checker = Checker(vocabulary, columns)
     steps: list[Node] = []
     remarks: dict[str, Node] = {}

@@ -11,6 +11,7 @@ from .seats import ENDS_TURN, STARTS_TURN
 from .tree import SUBJECT, YOU, Misparse, Node, Refusal
 
 MAX_STEPS = 1000
+MAX_OPTIONS = 20  # where several are chosen
 NOTHING = Node("steps", steps=())
 FOR_GOOD = Node("for_good")
 _SIMPLE = ("verb", "modifier", "forbid", "pick")
@@ -49,7 +50,11 @@ class Checker(References):
             if waits(earlier) and not waits(later):
                 message = 'This could happen now or with the sentence before. Put it first, or start it with "Then".'
                 raise Refusal(later.at, message)
-        return in_order([self.step(sentence) for sentence in sentences])
+        steps = in_order([self.step(sentence) for sentence in sentences])
+        for node in (node for sentence in sentences for node in sentence.walk()):
+            if node.op == "reminder" and node.at not in self.reminded:
+                raise Misparse(node.at, "It is not clear what this is a reminder of.")
+        return steps
 
     def step(self, node: Node) -> Node:
         self.steps_read += 1
@@ -61,7 +66,13 @@ class Checker(References):
         read = getattr(self, f"_{node.op}", None)
         if read is None:
             raise Refusal(node.at, "This must be a sentence of its own.")
-        step: Node = read(node)
+        step: Node = read(node.but(reminders=None) if node["reminders"] else node)
+        for one in node["reminders"].walk() if node["reminders"] else ():
+            if one.op == "reminder" and not one["word"].true_of(step):
+                raise Refusal(
+                    one.at, "This is not how the words before it are played. If it is a rule, put it in them."
+                )
+            self.reminded.add(one.at)
         if step.op not in ("steps", "word"):
             self.last_step = step.op if step.op in ("verb", "may") and not _has_a_loop(step) else ""
         return step
@@ -273,8 +284,13 @@ class Checker(References):
 
     def _may(self, node: Node) -> Node:
         check_predicate(node["body"], imperative=True)
-        if node["body"].op == "to":
-            return self._to(node["body"])
+        body = node["body"]
+        if body.op == "to":
+            return self._to(body)
+        # "You can either ... or ..." leaves no third way, and "you may ... if you like" asks only once.
+        is_a_fork = body.op == "or" and (node["chooses"] or (node.at.word, body.at.word) == ("can", "either"))
+        if is_a_fork or body.op == "may":
+            return self.step(body)
         who = self._decider(node)
         return Node("may", node.at, who=who, body=self.branches([node["body"], None])[0])
 
@@ -290,7 +306,14 @@ class Checker(References):
         return Node("choice", node.at, who=who, options=tuple(self.branches(_alternatives(node))))
 
     def _choice(self, node: Node) -> Node:
-        return self._or(node["options"])
+        picks, options = node["picks"], list(_alternatives(node["options"]))
+        if not picks or picks["value"] == 1:
+            return self._or(node["options"])
+        if not 1 < picks["value"] <= len(options) <= MAX_OPTIONS:
+            raise Refusal(picks.at, f"Choose from 1 to as many as there are options, of at most {MAX_OPTIONS}.")
+        who = self._decider(node)
+        steps = tuple(self.branches([option, None])[0] for option in options)
+        return Node("choice", node.at, who=who, options=steps, picks=picks)
 
     def _about_the_subject(self, clause: Node, later: Node, rebuild: Callable[[Node], Node]) -> Node | None:
         """In "the leader goes back if they hold a card", the end is read first, but speaks of the start."""
@@ -321,6 +344,8 @@ class Checker(References):
         test = self.condition(node["test"])
         self.last_step = ""
         then, otherwise = self.branches([node["then"], node["otherwise"]])
+        if then == otherwise == NOTHING and node["test"].op == "did":
+            return NOTHING
         test = negated(test) if node["negated"] else test
         return Node("if", node.at, test=test, then=then, otherwise=None if otherwise == NOTHING else otherwise)
 
@@ -350,6 +375,10 @@ class Checker(References):
         return in_order([self._cancel(node), self.step(node["body"])])
 
     def _cancel(self, node: Node) -> Node:
+        if node["spares"] and not self.causes:
+            return NOTHING
+        if (node["spares"] or node["own"]) and (self.actor != YOU or any(one["who"] != YOU for one in self.causes)):
+            raise Refusal(node.at, 'It is not clear what this spares whom. Write "Cancel it".')
         if not self.causes or not all(event["word"].cancellable for event in self.causes):
             raise Refusal(
                 node.at, 'Nothing here can be cancelled or replaced. Start with "Play when ..." and an event that can.'

@@ -56,7 +56,7 @@ def meanings_of(idiom: Idiom, vocabulary: "Vocabulary") -> list[Node]:
     holes = {f"{{{name}}}": kind for name, kind in vocabulary.slots(idiom).items()}
     try:
         (tokens,) = cut(idiom.means, holes).sentences
-        trees = parsed(vocabulary, tokens, _MEANT_AS.get(idiom.type, idiom.type))
+        trees = parsed(vocabulary, tokens, _MEANT_AS.get(idiom.type, idiom.type.removeprefix("some_")))
     except (Refusal, ValueError, RecursionError) as error:
         message = f'The idiom "{listed(idiom.phrases)[0]}" means "{idiom.means}", which is not understood without it.'
         raise GameError(message) from error
@@ -113,7 +113,7 @@ def _definition(vocabulary: "Vocabulary", text: str) -> Definition:
     has_numbers = any(token.word == NUMBER for tokens in cut(head[1], {}).sentences for token in tokens)
     if has_numbers or len(set(variables)) < len(variables) or words[0] in variables:
         raise Refusal(None, "Start the word with a word, and write N, M, X or Y, once each, where it takes a number.")
-    passage = cut(" " * head.end() + text[head.end() :], dict.fromkeys(variables, "plain"))
+    passage = vocabulary.cut(" " * head.end() + text[head.end() :], dict.fromkeys(variables, "plain"))
     readings = [parsed(vocabulary, tokens, "sentence") for tokens in passage.sentences]
     readings = [[tree.rebuilt(_unnumbered) for tree in trees] for trees in readings]
     if not readings:

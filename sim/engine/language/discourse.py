@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from .tree import Node, Refusal
+from .tree import YOU, Node, Refusal
 
 # Where a sentence's last words lie, inside each construction that runs to the end of it.
 _TAIL = {
@@ -19,8 +19,12 @@ _BRANCHING = ("if", "case")
 
 def join(sentences: Sequence[Node]) -> list[Node]:
     joined: list[Node] = []
-    for sentence in sentences:
-        if sentence.op == "else":
+    for sentence in (part for whole in sentences for part in _cases_apart(whole)):
+        if sentence.op == "if" and _denies_the_last(sentence, joined):
+            sentence = Node("else", sentence.at, body=sentence["then"], denied=YOU)
+        if sentence.op == "reminding":
+            _add_reminders(joined, sentence)
+        elif sentence.op == "else":
             _add_otherwise(joined, sentence)
         elif sentence.op in ("limit", "proviso"):
             if not joined:
@@ -28,6 +32,8 @@ def join(sentences: Sequence[Node]) -> list[Node]:
             joined[-1] = (_limited if sentence.op == "limit" else _narrowed)(joined[-1], sentence)
         elif not joined:
             joined.append(sentence["body"] if sentence.op == "afterwards" else sentence)
+        elif joined[-1]["asked"] and not joined[-1]["otherwise"] and sentence.op not in _BRANCHING:
+            raise Refusal(sentence.at, 'It is not clear whether this depends on the question. Write "If ...".')
         elif sentence.op == "case" and _is_case(joined[-1]):
             _add_otherwise(joined, Node("else", sentence.at, body=sentence))
         elif sentence.op == "if" and sentence["test"].op == "did":
@@ -39,6 +45,39 @@ def join(sentences: Sequence[Node]) -> list[Node]:
         else:
             joined.append(sentence["body"] if sentence.op == "afterwards" else sentence)
     return joined
+
+
+def _cases_apart(sentence: Node) -> list[Node]:
+    """ "Heads: A; tails: B" is two sentences."""
+    body = sentence["then"] if sentence.op == "case" else None
+    if body is None or not (body.op == "then" and body["loosely"] and body["rest"].op == "case"):
+        return [sentence]
+    return [sentence.but(then=body["first"]), *_cases_apart(body["rest"])]
+
+
+def _denies_the_last(sentence: Node, joined: Sequence[Node]) -> bool:
+    """In "If you have a key, move 6. If you don't, move 2", what you do not is have one."""
+    test = sentence["test"]
+    if not (test.op == "did" and test["negated"] and not test["unable"] and joined and _is_open_if(joined[-1])):
+        return False
+    if joined[-1].op == "case" or joined[-1]["test"].op == "did":
+        return False
+    if sentence["otherwise"] or any(node.op in ("may", "to") for node in joined[-1].walk()):
+        raise Refusal(
+            sentence.at, 'This could go with the "if" or what follows it. Write "Otherwise", or use brackets.'
+        )
+    return True
+
+
+def _add_reminders(joined: list[Node], sentence: Node) -> None:
+    def added(node: Node | None) -> Node:
+        if node is None or node.op == "guard":
+            raise Refusal(sentence.at, "There is no action before this for it to be a reminder of.")
+        if node.op in ("answer", "remarked"):
+            return node.but(body=added(node["body"]))
+        return node.but(reminders=Node("reminders", first=node["reminders"], rest=sentence["reminders"]))
+
+    joined[-1:] = [added(joined[-1] if joined else None)]
 
 
 def _then(first: Node | None, rest: Node) -> Node:
@@ -94,7 +133,7 @@ def _replaced(last: Node | None, sentence: Node) -> Node:
     """ "A. If T, B instead" is "If T, B. Otherwise, A"."""
     if last is None or last.op != "by" or last["predicate"].op in ("and", "then") or sentence["otherwise"]:
         raise Refusal(sentence.at, 'It is not clear what "instead" replaces. Write "If ..., ... Otherwise, ...".')
-    return sentence.but(then=sentence["then"]["body"], otherwise=last)
+    return sentence.but(then=sentence["then"]["body"], otherwise=last, reminders=sentence["then"]["reminders"])
 
 
 def _limited(node: Node, limit: Node) -> Node:
@@ -126,7 +165,17 @@ def _add_otherwise(joined: list[Node], sentence: Node) -> None:
     open_ifs = list(filter(_is_open_if, tails))
     if len(open_ifs) > 1:
         raise Refusal(sentence.at, 'This could go with either "if" of the sentence before. Put one in brackets.')
-    if open_ifs:
+    if sentence["denied"]:
+        test = open_ifs[0]["test"] if open_ifs and not open_ifs[0]["negated"] else None
+        about = test["thing"] if test and test.op == "fits" and test["filter"].op != "lacking" else None
+        if (
+            about is None
+            or (about == YOU) != (sentence["denied"] == YOU)
+            or sentence["denied"].op not in ("you", "pronoun")
+        ):
+            raise Refusal(sentence.at, 'It is not clear what this denies. Write "Otherwise".')
+        joined[-1] = _changed(joined[-1], open_ifs[0], open_ifs[0].but(otherwise=sentence["body"]))
+    elif open_ifs:
         joined[-1] = _changed(joined[-1], open_ifs[0], open_ifs[0].but(otherwise=sentence["body"]))
         # In "If A, ... If B, ... Otherwise, ...", the last part is for when neither holds.
         while len(joined) > 1 and joined[-1].op == "if" and _is_open_if(joined[-2]):

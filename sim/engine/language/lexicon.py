@@ -5,7 +5,7 @@ from typing import Any
 
 from .english import ONE, ZERO
 from .grammar import Rule, rule
-from .tree import Node
+from .tree import YOU, Node
 from .words import (
     Amount,
     Event,
@@ -17,6 +17,7 @@ from .words import (
     Property,
     Quantity,
     Remark,
+    Reminder,
     Test,
     Unit,
     Verb,
@@ -74,6 +75,8 @@ def rules_for(word: Word) -> Iterator[Rule]:
                     yield from _uses("forbidden_thing", phrase.removeprefix("cannot "), "modifier", word)
                 else:
                     yield from _uses("action", phrase, "modifier", word)
+        case Reminder():
+            yield from (rule("reminder", phrase, "reminder", word=word) for phrase in listed(word.phrases))
         case Remark():
             yield from (rule("remark", phrase, "remark", word=word) for phrase in listed(word.phrases))
 
@@ -94,18 +97,20 @@ def _kind_rules(kind: Kind) -> Iterator[Rule]:
     yield rule(f"{name}_tail", f"not {{filter:{name}_after}}", "lacking")
     yield rule(f"{name}_tail", f"[and] (that|who|which) {{{does}}}")
     yield rule(does, f"is [currently|already|still] {{{quality}}}")
-    yield rule(does, f"is not {{filter:{quality}}}", "lacking")
+    yield rule(does, f"(currently|already|still) {{{does}}}")
+    yield rule(does, f"is not [currently|already|yet] {{filter:{quality}}}", "lacking")
     yield rule(does, f"do not {{filter:{does}}}", "lacking")
     yield rule(quality, f"{{{name}_before}}")
     yield rule(quality, f"{{{name}_after}}")
     yield rule(quality, f"a {{{name}_noun}}")
 
-    some, choice = f"some_{name}", "(of {chooser:whose} <choice>|[that] {chooser:player} (choose|like|want))"
+    some, choice = f"some_{name}", "(of {chooser:whose} <choice>|[that] {chooser:player} <like>)"
     yield rule(name, f"{{{some}}}")
     yield rule(name, f"\\( {{{name}}} \\)")
     yield rule(some, f"(a|one|some) {things}", "some", kind=name)
     yield rule(some, f"any [one] {things}", "any", kind=name)
     yield rule(name, f"(a|one|any) {things} {choice}", "chosen", kind=name)
+    yield rule(name, f"(your favorite {things}|(whichever|whatever) {things} you <like>)", "chosen", kind=name)
     yield rule(name, f"[a|one] target {things}", "chosen", kind=name)
     yield rule(name, f"(a|one) (random {things}|{things} [chosen] at random)", "random", kind=name)
     yield rule(name, f"(each|every|all [the|of the|your|of your]) {things}", "each", kind=name)
@@ -115,6 +120,7 @@ def _kind_rules(kind: Kind) -> Iterator[Rule]:
     yield rule("action", f"consider {{thing:{name}}}", "pick", considered=True)
     yield rule("claim", f"{{thing:{name}}} {{filter:{does}}}", "fits")
     yield rule("claim", f"there is {{bound:how_many}} {things}", "there_are")
+    yield rule("claim", f"(there is no such {noun}|no such {noun} exist)", "did", negated=True, unable=True)
     yield rule("counted", things, "count")
     yield rule("sentence", f"(it|that {noun}) (must|have to) be {{filter:{quality}}}", "proviso", kind=name)
     barred = f"{{filter:{quality}}} [[,] (or|nor) {{second:{quality}}}]"
@@ -131,14 +137,15 @@ def _name_rules(kind: Kind) -> Iterator[Rule]:
         yield rule(one, phrase, "name", kind=name, value=value)
     yield rule(names, f"{{{one}}}")
     yield rule(names, f"{{{name}_names}}")
-    yield rule(f"{name}_names", f"{{first:{one}}} [,] or [a] {{rest:{names}}}", "names", kind=name)
+    yield rule(f"{name}_names", f"{{first:{one}}} ([,] or|/) [a] {{rest:{names}}}", "names", kind=name)
     yield rule(f"{name}_names", f"{{first:{one}}} , [a] {{rest:{name}_names}}", "names", kind=name)
     yield rule(name, f"{{{names}}}")
     yield rule(f"{name}_quality", f"[a] {{names:{names}}}", "among")
     it = Node("pronoun", kind=name)
     yield rule("open", f"[on|if|for] [a] {{names:{names}}} (:|-) {{then:sequence}}", "case", thing=it)
-    yield rule("open", f"(on|if) [a] {{names:{names}}} , {{then:sequence}}", "case", thing=it)
-    yield rule("claim", f"(you|they) (roll|rolled|get|got|flip) [a] {{names:{names}}}", "came_up", thing=it)
+    yield rule("open", f"[on|if] [a] {{names:{names}}} (,|=|?|means) {{then:sequence}}", "case", thing=it)
+    came_up = "((you|they) (roll|rolled|get|got|flip)|it (come up|land|land on|show))"
+    yield rule("claim", f"{came_up} [a] {{names:{names}}}", "came_up", thing=it)
 
 
 def _unit_rules(unit: Unit) -> Iterator[Rule]:
@@ -157,7 +164,7 @@ def _unit_rules(unit: Unit) -> Iterator[Rule]:
 
 
 def _quantity_rules(quantity: Quantity) -> Iterator[Rule]:
-    noun, have = f"({quantity.noun})", "(have|hold|own|is holding|have got)"
+    noun, have = f"({quantity.noun})", "(have|hold|own|is holding|[have|'s] got)"
     held = "[in [your|their] hand]"
     if quantity.shared:
         yield rule("term", f"the {noun}", "quantity", word=quantity)
@@ -168,9 +175,17 @@ def _quantity_rules(quantity: Quantity) -> Iterator[Rule]:
     yield rule("counted", f"{noun} in {{whose}} hand", "quantity", word=quantity)
     yield rule(quantity.name, f"all [of] [your|their] {noun}", "quantity", word=quantity)
     yield rule(quantity.name, f"half [of] (your|their) {noun}", "half", first=Node("quantity", word=quantity))
+    halved = Node("half", first=Node("quantity", word=quantity), up=True)
+    up = "([,] <round_up>|\\( <round_up> \\))"
+    yield Rule(quantity.name, f"half [of] (your|their) {noun} {up}", lambda at, slots: [halved])
+    yield Rule(
+        "question",
+        f"{{bound:how_many}} {noun} [left]",
+        lambda at, slots: [Node("fits", at, thing=YOU, filter=Node("has", at, word=quantity, **slots))],
+    )
     for place, verb in (("does", have), ("after", "(with|holding)")):
         category = f"player_{place}"
-        yield rule(category, f"{verb} {{bound:how_many}} {noun} {held}", "has", word=quantity)
+        yield rule(category, f"{verb} {{bound:how_many}} {noun} [left] {held}", "has", word=quantity)
         yield rule(category, f"{verb} {{low:plain}} {noun} or more {held}", "has", word=quantity)
         yield rule(category, f"{verb} {{high:plain}} {noun} or (less|fewer) {held}", "has", word=quantity)
         yield rule(category, f"{verb} more {noun} than {{above:player}} [do|have]", "has_than", word=quantity)

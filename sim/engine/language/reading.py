@@ -10,7 +10,7 @@ from .cards import LASTING, finished, program_of
 from .checker import in_order
 from .machine import MAX_INSTRUCTIONS
 from .suggestions import nearest
-from .tokens import COLUMN, DIE, Token, cut, numbers_in
+from .tokens import COLUMN, DIE, Token, numbers_in
 from .tree import Misparse, Node, Refusal
 from .words import Event, Verb
 
@@ -174,7 +174,12 @@ class _Reader:
         """The one parse of a sentence that makes sense after those before it."""
         meanings: dict[Node, Node] = {}
         refusals = []
-        for tree in parsed(self.vocabulary, tokens):
+        trees = parsed(self.vocabulary, tokens)
+        reminders = {tree: sum(node.op == "reminder" for node in tree.walk()) for tree in trees}
+        for tree in sorted(trees, key=reminders.__getitem__):
+            # Words that make sense as a rule are one, and no reminder.
+            if meanings and reminders[tree] > reminders[next(iter(meanings.values()))]:
+                break
             try:
                 meanings.setdefault(self.program(tree), tree)
             except Refusal as refusal:
@@ -189,7 +194,7 @@ class _Reader:
 
     def is_understood(self, sentence: str) -> bool:
         try:
-            (tokens,) = cut(sentence, {}).sentences
+            (tokens,) = self.vocabulary.cut(sentence).sentences
             return bool(self.vocabulary.grammar.parse(_with_names(self.vocabulary, tokens)) and self.understand(tokens))
         except (Refusal, ValueError):
             return False
@@ -224,7 +229,9 @@ def _unread(text: str, problems: Sequence[Problem]) -> Reading:
 
 def _read(reader: _Reader) -> Reading:
     text, vocabulary = reader.text, reader.vocabulary
-    passage, problems = cut(text, {}), list[Problem]()
+    passage, problems = vocabulary.cut(text), list[Problem]()
+    if passage.flavour and not passage.sentences and "*" not in text:
+        raise Refusal(None, 'This is only a cry. If it does nothing, add "Nothing happens."')
     for tokens in passage.sentences:
         try:
             # After a sentence that is not understood, what the next refers to cannot be known.

@@ -10,7 +10,7 @@ from .machine import FIRST_DETAIL
 from .machine import YOU as WHO
 from .seats import OTHER, THE_OPPONENT
 from .tokens import MAX_NUMBER
-from .tree import SUBJECT, YOU, Node, Refusal
+from .tree import SUBJECT, YOU, Misparse, Node, Refusal
 from .words import Unit
 
 if TYPE_CHECKING:
@@ -54,6 +54,7 @@ class References:
         self.chooser: Node | None = None  # who makes its choices; in a test or an event there are none
         self.speaker: Node = YOU  # whom "you" stands for: somebody else, when they do what a designer's word says
         self.hiding: object = None  # the token of a sentence's subject, if another player was named before it
+        self.reminded: set[Any] = set()  # where each reminder that has been checked was written
         self.last_step = ""  # "verb" or "may", if "if you do" can ask about it
 
     @contextmanager
@@ -110,7 +111,10 @@ class References:
             case "named":
                 return node.but(args=self.arguments(node, INSIDE))
             case "ordered":
-                return node.but(things=self.things(node["things"]))
+                things = self.things(node["things"])
+                if any(one["word"] in node["word"].excludes for one in things["filters"]):
+                    raise Misparse(at, "This looks both ways at once.")
+                return node.but(things=things)
         return self.described(node, role)
 
     def described(self, node: Node, role: int) -> Node:
@@ -121,6 +125,8 @@ class References:
         for narrowing in (IS_OTHER if node["other"] else None, node["filter"]):
             raw = Node("narrowed", at, things=raw, filter=narrowing) if narrowing else raw
         things = self.things(raw)
+        if node["with_you"] and any(one in (YOU, IS_OTHER) for one in things.walk()):
+            raise Refusal(at, 'These players are not you. Write "You and ...".')
         if self.vocabulary.two_players and things["filters"] == (IS_OTHER,) and op != "no":
             if self.subject == YOU or node["yours"]:
                 return OPPONENT

@@ -2,10 +2,11 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
+from .flavour import CLOSING_CRY, OPENING_CRY, is_a_picture
 from .tree import Refusal
 
 # The words of the grammar that stand for any number, die and column.
@@ -36,6 +37,13 @@ _SPELT_OUT = {
     "there's": "there is",
     "who's": "who is",
     "whoever's": "whoever is",
+    "wont": "will not",
+    "couldn't": "could not",
+    "mustn't": "must not",
+    "gonna": "going to",
+    "[": "(",
+    "]": ")",
+    "→": ":",
     "&": "and",
     "×": "times",
     "–": "-",
@@ -56,15 +64,13 @@ _SAME = {
     "somebody": "someone",
     "furthest": "farthest",
     "thru": "through",
+    "till": "until",
+    "til": "until",
+    "fwd": "forward",
+    "favourite": "favorite",
+    "1st": "first",
 }
 _NOT_PLURAL = {"as", "its", "yours", "theirs", "'s", "yes", "themselves", "always"}
-_INTERJECTIONS = (
-    "aha|ah|argh|aw+|bad luck|bam|boing|boo|boom|bravo|brr+|congratulations|drat|eek|ew+|good job|good luck|gotcha|"
-    "great|great job|ha|haha|hard luck|hey|hooray|hurrah|hurray|look out|lucky|lucky you|nice|oh|oh dear|oh my|oh no|"
-    "oof|oops|oopsie|ouch|ow|phew|poof|sh+|sorry|splash|splat|splish splash|surprise|ta da|too bad|tough luck|ugh|"
-    "uh oh|vroom|watch out|well done|whe+|whoa|whoops|who+sh|woo ?hoo|wow|yay|yikes|yippee|yuck|yum|zap|zo+m|zz+"
-)
-_INTERJECTION = re.compile(rf"(?:{_INTERJECTIONS.replace(' ', '[ ,-]+')})(?:[!.…]+|,|$)", re.IGNORECASE)
 _PIECE = re.compile(
     r"""(?P<flavour>\*[^*]*\*)
       | (?P<bullet>[.;]?\s*(?:•|\n\s*-(?=\s)))
@@ -74,6 +80,7 @@ _PIECE = re.compile(
       | (?P<number>(?:(?<![\w)])[-−])?[0-9]+(?![.,]?\w))
       | (?P<word>\w+(?:[.,][0-9]+)*(?:['’]\w*)?)
       | (?P<hyphen>(?<=[^\W\d])-(?=\w))
+      | (?P<unseen>[\u200b-\u200d\u2060\ufe0f\ufeff\U0001f3fb-\U0001f3ff])
       | (?P<mark>\S)""",
     re.VERBOSE,
 )
@@ -147,18 +154,34 @@ def numbers_in(text: str) -> list[Token]:
     return [token for token in tokens if token.word in (NUMBER, "one")]
 
 
-def cut(text: str, holes: Mapping[str, str]) -> Passage:
-    """`holes` gives the type of each slot that the text may hold, as a definition does."""
+def _cry_at(text: str, start: int, opening: bool, own: Collection[str]) -> re.Match[str] | None:
+    cry = (OPENING_CRY if opening else CLOSING_CRY).match(text, start)
+    return cry if cry and not any(stem(word)[0] in own for word in re.findall(r"\w+", cry.group().lower())) else None
+
+
+def cut(
+    text: str, holes: Mapping[str, str], own: Collection[str] = (), emoji: Mapping[str, str] | None = None
+) -> Passage:
+    """`holes` gives the type of each slot that the text may hold, as a definition does.
+
+    A designer's `own` words are never cries. `emoji` gives the word for each that has one, and makes pictures flavour.
+    """
     passage, depth, resume = Passage(), 0, 0
     sentence: list[Token] = []
     trailing: Token | None = None  # flavour after the start of this sentence
     for piece in _PIECE.finditer(text):
         kind, here = piece.lastgroup, Token(piece.group(), piece.start(), piece.end())
-        if piece.start() < resume or kind == "hyphen":
+        if piece.start() < resume or kind in ("hyphen", "unseen"):
             continue
-        if not sentence and (cry := _INTERJECTION.match(text, piece.start())):
-            passage.flavour.append(cry.group())
-            resume = cry.end()
+        last = sentence[-1].word if sentence else ""
+        if not depth and (cry := _cry_at(text, piece.start(), not sentence, own)):
+            passage.flavour.append(cry.group().strip(" -–—") if not sentence else cry.group().strip(" ,-–—"))
+            resume, trailing = cry.end(), here if sentence else None
+        elif emoji and sentence and not trailing and piece.group() in emoji:
+            sentence += [replace(here, word=emoji[piece.group()])] * (last != emoji[piece.group()])
+        elif emoji is not None and last not in (NUMBER, "one") and is_a_picture(piece.group()):
+            passage.flavour.append(piece.group())
+            trailing = here if sentence else None
         elif kind == "flavour":
             if piece.group().strip("* "):
                 passage.flavour.append(piece.group().strip("* "))
@@ -166,7 +189,7 @@ def cut(text: str, holes: Mapping[str, str]) -> Passage:
         elif piece.group() == "*":
             raise Refusal(here, "This asterisk has no partner. Flavour goes between two.")
         elif kind == "stop" and depth:
-            if not text[piece.end() :].lstrip().startswith(")"):
+            if not text[piece.end() :].lstrip().startswith((")", "]")):
                 sentence.append(replace(here, word=";"))
         elif kind == "stop":
             if sentence and not (piece.group() == "\n" and sentence[-1].word in (",", ":", "-", ";")):
@@ -176,8 +199,8 @@ def cut(text: str, holes: Mapping[str, str]) -> Passage:
             raise Refusal(trailing, "Flavour can open or close a sentence, but cannot stand in the middle of one.")
         elif not (kind == "bullet" and (not sentence or sentence[-1].word in (":", "-"))):
             sentence += _tokens(piece, holes)
-            depth = max(0, depth + {"(": 1, ")": -1}.get(piece.group(), 0))
-            if piece.group() == ")" and not depth and text[: piece.start()].rstrip().endswith((".", "!")):
+            depth = max(0, depth + {"(": 1, ")": -1}.get(sentence[-1].word, 0))
+            if sentence[-1].word == ")" and not depth and text[: piece.start()].rstrip().endswith((".", "!")):
                 passage.sentences.append(sentence)
                 sentence = []
     if sentence:

@@ -6,7 +6,7 @@ from functools import cache, cached_property, lru_cache
 from typing import Any
 
 from ..schema.errors import GameError, did_you_mean
-from . import binding, english, prompts
+from . import binding, english, prompts, voice
 from .definitions import Definition, defined, definition_rules, idiom_rules
 from .grammar import Grammar, Rule, rule
 from .lexicon import rules_for
@@ -14,7 +14,9 @@ from .machine import FIRST_EVENT, MAX_EVENTS, OPERANDS, WHICH_PLAYER
 from .phrases import Slot, parse_phrase, plainest, slots_of
 from .quantities import verbs_for
 from .reading import Reading, read
+from .reminders import REMINDERS
 from .seats import SEAT_WORDS
+from .tokens import Passage, cut, stem
 from .wording import Wording
 from .words import (
     PHRASE_FIELDS,
@@ -32,7 +34,7 @@ from .words import (
     parameters,
 )
 
-_FUNCTIONS = ("does", "can", "affords", "value", "holds", "which", "nth", "count", "exists")
+_FUNCTIONS = ("does", "can", "affords", "value", "holds", "which", "nth", "count", "exists", "only")
 _AMOUNTS = ("amount", "term", "plain")
 _ALWAYS_KNOWN = ("who", "you", "this")
 
@@ -49,20 +51,23 @@ class Vocabulary:
         examples: Sequence[str] = (),
         ask_always: bool = False,
         two_players: bool = False,
+        emoji: Mapping[str, str] | None = None,
     ) -> None:
         """With `two_players`, "an opponent" and "they" can only be one player, and nobody is asked which.
 
-        With `ask_always`, a player is chosen even where there is only one to choose.
+        With `ask_always`, a player is chosen even where there is only one to choose. `emoji` gives the word that each
+        stands for, in a game whose rules have no other icons: faces and the like beside a sentence are then flavour.
         """
         quantities = [word for word in words if isinstance(word, Quantity)]
         implied = [Unit(one.name, one.noun) for one in quantities if one.change] + [
             verb for one in quantities for verb in verbs_for(one)
         ]
-        self.words = [*SEAT_WORDS, *words, *implied]
+        self.words = [*SEAT_WORDS, *words, *implied, *REMINDERS]
         self.kinds = {word.name: word for word in self.words if isinstance(word, Kind)}
         self.units = {word.name: word for word in self.words if isinstance(word, Unit)}
-        self.fragments = english.FRAGMENTS | dict(fragments or {})
+        self.fragments = english.FRAGMENTS | voice.FRAGMENTS | dict(fragments or {})
         self.examples, self.two_players = examples, two_players
+        self.emoji = emoji
         self.definitions: tuple[Definition, ...] = ()
         own = (getattr(word, name, None) for word in self.words for name in _FUNCTIONS)
         self.functions = {function: number for number, function in enumerate(dict.fromkeys(filter(callable, own)))}
@@ -121,6 +126,10 @@ class Vocabulary:
         """In plain Python: one of the pending question's options, or None for a card or a thing that has no name."""
         return prompts.option_in_words(self, state, design, option)
 
+    def cut(self, text: str, holes: Mapping[str, str] | None = None) -> Passage:
+        own = {stem(one.phrase.partition("~")[0])[0] for one in self.definitions}
+        return cut(text, holes or {}, own, self.emoji)
+
     def is_amount(self, slot_type: str) -> bool:
         return slot_type in _AMOUNTS or slot_type in self.units
 
@@ -161,7 +170,7 @@ class Vocabulary:
             self._check(word, types)
         if taken := {one.type for one in english.STRUCTURE} & {*self.kinds, *self.units} - {"player"}:
             raise GameError(f'"{min(taken)}" is a part of the language, and cannot name a kind, unit or quantity.')
-        rules: list[Rule] = [*english.STRUCTURE, *(one for word in self.words for one in rules_for(word))]
+        rules: list[Rule] = [*english.STRUCTURE, *voice.VOICE, *(one for word in self.words for one in rules_for(word))]
         rules += [rule(name, f"#{name}", "hole") for name in types]
         rules += [one for word in self.words if isinstance(word, Idiom) for one in idiom_rules(word, self)]
         return Grammar(rules, self.fragments)
@@ -173,7 +182,8 @@ class Vocabulary:
         for slot, kind in slots.items():
             if kind not in types and not isinstance(word, Idiom):
                 raise GameError(f'In "{name}", {{{slot}}} has no type that is declared.{did_you_mean(kind, types)}')
-        if isinstance(word, Event) and word not in SEAT_WORDS and not FIRST_EVENT <= word.number < MAX_EVENTS:
+        is_its_own = isinstance(word, Event) and word not in SEAT_WORDS and not word.only
+        if isinstance(word, Event) and is_its_own and not FIRST_EVENT <= word.number < MAX_EVENTS:
             raise GameError(f'The event "{name}" needs a number from FIRST_EVENT to {MAX_EVENTS - 1}.')
         for function in (one for field in _FUNCTIONS if callable(one := getattr(word, field, None))):
             taken = parameters(function)
@@ -181,5 +191,6 @@ class Vocabulary:
                 raise GameError(f"{function.__name__}() can take at most {OPERANDS} values after state and design.")
             for parameter in list(taken)[int(isinstance(word, Property | Kind | Quantity)) :]:
                 unspoken = isinstance(word, Verb) and parameter in self.kinds
+                unspoken |= isinstance(word, Event) and parameter in word.details
                 if taken[parameter] is None and parameter not in (*slots, *_ALWAYS_KNOWN, "step") and not unspoken:
                     raise GameError(f'{function.__name__}() takes {parameter}, which is no slot of "{name}".')

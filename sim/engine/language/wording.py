@@ -146,7 +146,8 @@ class Wording:
                 return f"{self.thing(step['who'])} may do this: ({self.step(step['body'])})"
             case "choice":
                 options = "; or ".join(map(self.clause, step["options"]))
-                return f"{self.thing(step['who'])} {agreeing('choose', step['who'] != YOU)} one: {options}"
+                picks = self.number(step["picks"]) if step["picks"] else "one"
+                return f"{self.thing(step['who'])} {agreeing('choose', step['who'] != YOU)} {picks}: {options}"
             case "for_each":
                 return f"for each {self.things(step['things'])}, {self.clause(step['body'])}"
             case "repeat":

@@ -154,6 +154,8 @@ class Order(Word):
     kind: str
     phrases: Phrases
     nth: Function
+    _: KW_ONLY
+    excludes: Sequence[Word] = ()  # properties that make no sense with it
 
 
 @dataclass(frozen=True, eq=False)
@@ -169,6 +171,7 @@ class Event(Word):
     cancelled: Function | None = None
     cancellable: bool = False
     cannot: Phrases = ()  # to follow "cannot", which cancels it each time
+    only: Function | None = None  # takes the details, if its phrases mean just some of the times that it happens
     which: int | None = None  # its third detail, where several share a number, as a designer's words do
 
 
@@ -193,6 +196,14 @@ class Idiom(Word):
     _: KW_ONLY
     type: str = "action"  # or "sentence", "test", "amount", "event", "player" or a kind
     held: bool | None = None  # it means this only on a card that waits in a hand, or only on one that does not
+
+
+@dataclass(frozen=True, eq=False)
+class Reminder(Word):
+    """Words that only restate how the step before them is played. They are refused where `true_of` that step is not."""
+
+    phrases: Phrases
+    true_of: Callable[[Any], bool]
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,0 +1,52 @@
+"""What is flavour even without asterisks: a short list of cries, and faces and creatures beside a sentence."""
+
+import re
+
+# None of these could be taken for something that a player must do.
+_CRIES = (
+    "aha|ah+|ahoy|alas|amazing|argh+|aw+|awesome|bad luck|bad news|bam|bang|beep|bingo|blast it|boing|bonk|bonus|boo|"
+    "boo hoo|boom|bother|bravo|brilliant|brr+|bummer|buzz+|bye|bye bye|cheers|choo choo|congrats|congratulations|cool|"
+    "crash|crikey|crunch|d'?oh|dang|darn|ding|drat|eek|enjoy|ew+|excellent|fantastic|giddy up|golly|good for you|"
+    "good job|good luck|good news|goodbye|gosh|gotcha|great|great job|great news|grr+|gulp|ha|haha|hard luck|hee hee|"
+    "hehe|hello|here we go|hey|hip hip hooray|hmm+|honk|hooray|how lucky|hurrah|hurray|huzzah|jackpot|kaboom|look out|"
+    "lucky|lucky break|lucky day|lucky you|meow|moo|munch|nice|nice one|nice try|no fair|no hard feelings|no way|nope|"
+    "not so fast|not today|nuh uh|off you go|oh|oh dear|oh my|oh no|oh well|oink|oof|ooh+|oops|oopsie|oopsy|"
+    "oopsie daisy|ouch|ow|phew|plop|poof|poor you|pow|presto|quack|rats|ribbit|roar|rude|see ya|sh+|so sorry|sorry|"
+    "sorry not sorry|splash|splat|splish splash|squeak|squelch|surprise|sweet|swoosh|ta da|tada|thank you|thanks|thud|"
+    "tick tock|toot|too bad|tough|tough break|tough luck|tweet|twinkle|ugh|uh oh|unlucky|vroom|wahoo|watch out|"
+    "way to go|we+e|well done|what a shame|what luck|whe+|whew|whoa|whoops|whoopsie|whoopee|who+sh|wonderful|woo+|"
+    "woo ?hoo|woof|wow|yahoo|yawn|yay|yee ?haw|yikes|yippee|yoink|you're welcome|yuck|yum|yummy|zap|zo+m|zz+"
+)
+_CRY = "(?:" + _CRIES.replace(" ?", r"[\s-]?").replace(" ", "[ ,-]+").replace("'", "['’]") + ")"
+_CRIES_IN_A_ROW = rf"{_CRY}(?: {_CRY}){{0,2}}"
+OPENING_CRY = re.compile(
+    rf"{_CRIES_IN_A_ROW}(?:[!.…]+|,|\s*[–—]|\s+-(?=\s)|\s*$)|\({_CRIES_IN_A_ROW}[!.…]*\)", re.IGNORECASE
+)
+CLOSING_CRY = re.compile(rf"[,–—-]\s*{_CRY}(?=\s*(?:[!.…]|$))|\({_CRY}[!.…]*\)", re.IGNORECASE)
+
+# Weather, plants, food, parties, animals, faces and vehicles. Arrows, shapes, dice and signs may be rules.
+_PICTURES = (
+    (0x2600, 0x2604),
+    (0x2639, 0x263A),
+    (0x26A1, 0x26A1),
+    (0x2728, 0x2728),
+    (0x2744, 0x2744),
+    (0x1F300, 0x1F31E),
+    (0x1F324, 0x1F393),
+    (0x1F3C1, 0x1F3C6),
+    (0x1F400, 0x1F440),
+    (0x1F44B, 0x1F44F),
+    (0x1F4A4, 0x1F4AA),
+    (0x1F525, 0x1F525),
+    (0x1F600, 0x1F644),
+    (0x1F648, 0x1F64F),
+    (0x1F680, 0x1F6A4),
+    (0x1F910, 0x1F917),
+    (0x1F920, 0x1F92F),
+    (0x1F950, 0x1F97A),
+    (0x1F980, 0x1F9AE),
+)
+
+
+def is_a_picture(mark: str) -> bool:
+    return any(low <= ord(mark[0]) <= high for low, high in _PICTURES)
