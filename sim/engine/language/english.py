@@ -15,7 +15,8 @@ FRAGMENTS = {
     "choose": "(choose|pick|select|name|pick out|point (to|at)|decide on)",
     "choice": "(choice|choosing)",
     "may": "(may|can|is allowed to)",
-    "cannot": "(can not|may not|must not|is not (allowed|able) to|can no longer|will not be (allowed|able) to|is unable to)",
+    "cannot": "(can not|may not|must not|is not (allowed|able) to|can no longer|"
+    "will not be (allowed|able) to|is unable to)",
     "start": "(start|beginning)",
     "turn": "(turn|go)",
     "token": "(token|pawn|counter|marker|meeple|icon)",

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from ..schema.errors import InputError
 from .assembler import BLANK, Code, assemble
 from .cards import LASTING, finished, program_of
-from .checker import in_order
+from .clauses import in_order
 from .machine import MAX_INSTRUCTIONS
 from .suggestions import nearest
 from .tokens import COLUMN, DIE, Token, numbers_in

@@ -40,7 +40,7 @@ def test_the_read_back_says_what_a_text_means(text, read_back):
 @pytest.mark.parametrize(
     ("text", "word", "message"),
     [
-        ("Advance 3 spaces quickly.", "quickly", "not known"),
+        ("Advance 3 spaces sideways.", "sideways", "not known"),
         ("Hop. It rains. Hop.", "rains", "not known"),
         ("Steal 2 coins from.", "from", "ends before"),
         ("They go back 2.", "They", "Nothing before this names a player"),
