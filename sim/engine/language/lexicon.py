@@ -143,7 +143,12 @@ def _name_rules(kind: Kind) -> Iterator[Rule]:
     yield rule(f"{name}_quality", f"[a] {{names:{names}}}", "among")
     it = Node("pronoun", kind=name)
     yield rule("open", f"[on|if|for] [a] {{names:{names}}} (:|-) {{then:sequence}}", "case", thing=it)
-    yield rule("open", f"[on|if] [a] {{names:{names}}} (,|=|?|means) {{then:sequence}}", "case", thing=it)
+    # In "Red, orange or yellow: ...", the comma is the list's.
+    yield Rule(
+        "sentence",
+        f"[on|if] [a] {{names:{names}}} (,|=|?|means) {{then:sequence}}",
+        lambda at, slots: [] if slots["then"].op == "case" else [Node("case", at, thing=it, **slots)],
+    )
     came_up = "((you|they) (roll|rolled|get|got|flip)|it (come up|land|land on|show))"
     yield rule("claim", f"{came_up} [a] {{names:{names}}}", "came_up", thing=it)
 

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 from .phrases import Literal, Phrase, parse_phrase, plainest, slots_of
 from .references import IS_OTHER, OPPONENT
+from .tokens import stem
 from .tree import YOU, Node
 from .words import Remark, listed
 
@@ -12,6 +13,10 @@ if TYPE_CHECKING:
 
 _ONE_CLAUSE = ("verb", "modifier", "forbid", "pick", "roll", "cancel", "discard_this", "word")
 _SUMS = {"plus": "plus", "minus": "minus", "times": "times", "divided": "divided by"}
+_UNCOUNTED = (
+    *("income", "health", "life", "energy", "mana", "damage", "armor", "armour", "power", "influence", "fame"),
+    *("gold", "silver", "money", "cash", "food", "wood", "stone", "ore", "wheat", "fuel", "fish", "sheep"),
+)
 _IRREGULAR = {"is": ("are", "is"), "have": ("have", "has"), "do": ("do", "does"), "go": ("go", "goes")}
 
 
@@ -19,6 +24,11 @@ def with_s(word: str) -> str:
     if word.endswith("y") and word[-2:-1] not in "aeiou":
         return word[:-1] + "ies"
     return word + ("es" if word.endswith(("s", "sh", "ch", "x")) else "s")
+
+
+def plural_of(noun: str) -> str:
+    """A noun may have been declared in the plural."""
+    return noun if noun in _UNCOUNTED or stem(noun)[1] else with_s(noun)
 
 
 def agreeing(verb: str, third: bool) -> str:
@@ -37,6 +47,10 @@ def _tidy(text: str) -> str:
 
 def _a(text: str) -> str:
     return f"{'an' if text[0] in 'aeiou' else 'a'} {text}"
+
+
+def _is_one(amount: Node | None) -> bool:
+    return amount is not None and amount.op == "number" and amount["value"] == 1
 
 
 def _is_a_noun(node: Node) -> bool:
@@ -79,7 +93,7 @@ class Wording:
 
     def plain(self, phrase: str, plural: bool = False) -> str:
         words = [item.written for item in plainest(self._parsed(phrase)) if isinstance(item, Literal)]
-        return " ".join([*words[:-1], with_s(words[-1]) if plural else words[-1]])
+        return " ".join([*words[:-1], plural_of(words[-1]) if plural else words[-1]])
 
     def phrase(self, phrases: Any, args: Node, third: bool = False) -> str:
         """The first of a word's phrases that has these slots."""
@@ -113,13 +127,13 @@ class Wording:
             )
         return self.whose(value) if kind == "whose" else self.inner(value, kind)
 
-    def _measure(self, amount: Node, noun: str) -> str:
+    def _measure(self, amount: Node, phrase: str) -> str:
+        noun = self.plain(phrase, plural=not _is_one(amount["most"] or amount))
         if amount.op in ("number", "column", "die"):
-            return f"{self.number(amount)} {self.plain(noun, plural=amount.op != 'number' or amount['value'] != 1)}"
-        nouns = self.plain(noun, plural=True)
+            return f"{self.number(amount)} {noun}"
         if amount.op == "up_to":
-            return f"up to {self.number(amount['most'])} {nouns} of {self.whose(amount['chooser'])} choice"
-        return f"that many {nouns}" if amount.op == "that_many" else f"{nouns} equal to {self.number(amount)}"
+            return f"up to {self.number(amount['most'])} {noun} of {self.whose(amount['chooser'])} choice"
+        return f"that many {noun}" if amount.op == "that_many" else f"{noun} equal to {self.number(amount)}"
 
     def clause(self, step: Node) -> str:
         simple = step.op in _ONE_CLAUSE and not step["duration"]
@@ -151,7 +165,8 @@ class Wording:
             case "for_each":
                 return f"for each {self.things(step['things'])}, {self.clause(step['body'])}"
             case "repeat":
-                return f"{self.number(step['times'])} times: ({self.step(step['body'])})"
+                times = "time" if _is_one(step["times"]) else "times"
+                return f"{self.number(step['times'])} {times}: ({self.step(step['body'])})"
             case "trigger":
                 when = f"{'the next time' if step['once'] else 'whenever'} {self.events(step['events'])}"
                 return f"{self.duration(step['duration'])}, {when}, {self.clause(step['body'])}"
@@ -184,9 +199,7 @@ class Wording:
         if node.op == "rounds":
             return f"for {self.number(node['turns'])} rounds"
         whose, turns = self.whose(node["whose"]), node["turns"]
-        counted = (
-            "turn" if not turns or (turns.op == "number" and turns["value"] == 1) else f"{self.number(turns)} turns"
-        )
+        counted = "turn" if not turns or _is_one(turns) else f"{self.number(turns)} turns"
         start = {"until_start": "until the start of", "until_end": "until the end of", "during": "for"}[node.op]
         return f"{start} {whose} next {counted}"
 
@@ -284,7 +297,8 @@ class Wording:
                 return f"{be} {self._names(node)}"
         nouns = self.plain(node["word"].noun, plural=True)
         if node.op == "has":
-            return f"{have} {self.bound(node['bound'])} {nouns}"
+            bound = self.bound(node["bound"])
+            return f"{have} {bound} {self.plain(node['word'].noun) if bound.endswith(' 1') else nouns}"
         if node.op == "has_than":
             other = self.inner(node["above"] or node["below"])
             return f"{have} {'more' if node['above'] else 'fewer'} {nouns} than {other}"
