@@ -20,6 +20,7 @@ _MASK = 2**64 - 1
 _GOLDEN = 0x9E3779B97F4A7C15
 _ROUNDS = ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB))
 _I64 = ir.IntType(64)
+BLOCK = 16  # words that are compared at once
 
 
 def _twin(typer: Callable[..., Any]) -> Callable[[F], F]:
@@ -101,6 +102,27 @@ def rotate_bits(bits: int, places: int) -> int:
     """Shift left round a ring of 64 bits, or right if `places` is negative."""
     word = (int(bits) & _MASK) << int(places) % 64
     return _signed(word & _MASK | word >> 64)
+
+
+def _count_below(_: Any, words: Any, blocks: Any, limit: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        block, lanes = ir.VectorType(_I64, BLOCK), ir.VectorType(ir.IntType(32), BLOCK)
+        data = builder.bitcast(context.make_array(words)(context, builder, args[0]).data, block.as_pointer())
+        limits = builder.shuffle_vector(builder.insert_element(block(None), args[2], _I64(0)), block(None), lanes(None))
+        total = cgutils.alloca_once_value(builder, _I64(0))
+        with cgutils.for_range(builder, args[1]) as loop:
+            below = builder.icmp_signed("<", builder.load(builder.gep(data, [loop.index]), align=WORD), limits)
+            bits = builder.zext(builder.bitcast(below, ir.IntType(BLOCK)), _I64)
+            builder.store(builder.add(builder.load(total), builder.ctpop(bits)), total)
+        return builder.load(total)
+
+    return types.int64(words, types.int64, types.int64), emit
+
+
+@_twin(_count_below)
+def count_below(words: Any, blocks: int, limit: int) -> int:
+    """How many words of an array's first so many blocks are less than `limit`. The array must be that long."""
+    return int((words[: blocks * BLOCK] < limit).sum())
 
 
 def _promise(_: Any, truth: Any) -> Any:

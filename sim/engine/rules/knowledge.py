@@ -5,7 +5,7 @@ from ..compiler.native import scramble
 from ..schema.limits import MAX_CARDS
 from .chance import REDEALS
 from .piles import NO_CARD
-from .shuffling import COPY, shuffle_loose
+from .shuffling import give_keys, line_up
 from .state import NOBODY, GameState
 from .zones import (
     MERGED,
@@ -143,9 +143,10 @@ def redeal_zones(state: GameState, seat: int) -> None:
                 count = _gather(store, index, seat, count)
         if count == 0:
             continue
-        shuffle_loose(store, count, scramble(scramble(state._seed, REDEALS), pool))
+        give_keys(store, count, scramble(scramble(state._seed, REDEALS), pool))
+        line_up(store, count)
         for place in range(count):
-            store.loose[place] = store.row[store.loose[place] & COPY]
+            store.loose[place] = store.row[store.lined_up[place]]
         count = 0
         for index in range(store.zones - 1, -1, -1):
             if _is_hidden_in(store, index, seat, pool):

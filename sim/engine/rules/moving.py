@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from ..compiler.inlining import apart, inline
-from ..compiler.native import note
+from ..compiler.native import lowest_bit, note, rotate_bits
 from ..compiler.specialise import reached_from
 from .knowledge import forget, lose_track, merge_pools
 from .piles import NO_CARD
@@ -36,12 +36,14 @@ from .zones import (
     copy_of,
     first_copy,
     index_of,
+    next_copy,
     next_kind,
     put,
     stack_of,
     store_of,
     take,
     take_all,
+    take_stack,
 )
 
 
@@ -115,22 +117,50 @@ def move_card(state: GameState, source: Zone, target: Zone, card: int, bottom: b
 
 
 @inline
-def _lift(state: GameState, source: int, target: int) -> int:
-    """Take all of a zone's copies into `loose`, on their way to another."""
-    store = store_of(state)
-    if store.facts[target, ORDERED] and not store.facts[source, ORDERED] and store.facts[source, SIZE] > 1:
-        # They land in the sheet's order, so a known card's place would give its neighbours away.
-        forget(store, source, 0)
-    return take_all(store, source)
+def _is_plain(store: Store, source: int, target: int, open_zone: int) -> bool:
+    """Whether cards that go from one zone to the other keep their owner, and are seen by all in `open_zone`."""
+    return (
+        store.facts[open_zone, VIEWERS] == store.everyone and store.facts[source, OWNER] == store.facts[target, OWNER]
+    )
 
 
+@apart
 def move_every(state: GameState, source: int, target: int) -> None:
     store = store_of(state)
-    if source != target:
-        for place in range(_lift(state, source, target) - 1, -1, -1):
-            copy = store.loose[place]
-            _hand_over(state, source, target, copy)
-            put(store, target, copy)
+    if source == target or store.facts[source, SIZE] == 0:
+        return
+    if not store.facts[source, ORDERED]:
+        if not store.facts[target, ORDERED] and _is_plain(store, source, target, target):
+            _pile_on(store, source, target)
+            return
+        if store.facts[target, ORDERED] and store.facts[source, SIZE] > 1:
+            # They land in the sheet's order, so a known card's place would give its neighbours away.
+            forget(store, source, 0)
+    for place in range(take_all(store, source) - 1, -1, -1):
+        _hand_over(state, source, target, store.loose[place])
+        put(store, target, store.loose[place])
+
+
+@inline
+def _pile_on(store: Store, source: int, target: int) -> None:
+    """Lay each stack on that of its row, where neither zone is ordered and all see the target."""
+    everyone = store.everyone
+    store.facts[target, SIZE] += store.facts[source, SIZE]
+    store.facts[source, SIZE] = store.facts[source, OUTSIDERS] = 0
+    for word in range(store.kinds + 63 >> 6):
+        rows, store.present[source, word] = store.present[source, word], 0
+        store.present[target, word] |= rows
+        while rows:
+            row = word << 6 | lowest_bit(rows)
+            rows ^= rotate_bits(1, row)
+            store.copies[target, row] += store.copies[source, row]
+            top = copy = take_stack(store, source, row)
+            store.zone[copy], store.seen[copy] = target, everyone
+            while store.below[copy] != NO_COPY:
+                copy = store.below[copy]
+                store.zone[copy], store.seen[copy] = target, everyone
+            stack = stack_of(store, target, row)
+            store.below[copy], store.tops[stack] = store.tops[stack], top
 
 
 def move_all(state: GameState, source: Zone, target: Zone) -> None:
@@ -150,11 +180,12 @@ def refill_under(state: GameState, index: int) -> None:
     if not store.facts[index, ORDERED]:
         move_every(state, discards, index)
         return
-    count = _lift(state, discards, index)
-    if store.facts[discards, VIEWERS] != store.everyone or store.facts[discards, OWNER] != store.facts[index, OWNER]:
-        for place in range(count):
-            _hand_over(state, discards, index, store.loose[place])
-    shuffle_under(state, index, count)
+    if not _is_plain(store, discards, index, discards):
+        copy = first_copy(store, discards)
+        while copy != NO_COPY:
+            _hand_over(state, discards, index, copy)
+            copy = next_copy(store, copy)
+    shuffle_under(state, discards, index)
 
 
 def _has_another(store: Store, index: int, card: int) -> bool:

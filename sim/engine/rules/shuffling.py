@@ -4,8 +4,8 @@ So an added card leaves the others in the same order, and one seat's shuffles le
 afresh each time, so the new order tells nothing of the old.
 """
 
-from ..compiler.inlining import apart, inline
-from ..compiler.native import scramble
+from ..compiler.inlining import apart, in_bulk, inline
+from ..compiler.native import BLOCK, count_below, lowest_bit, rotate_bits, scramble
 from ..schema.limits import MAX_CARDS
 from .chance import PILES
 from .state import GameState
@@ -25,38 +25,59 @@ from .zones import (
     stack_of,
     store_of,
     take_all,
+    take_stack,
 )
 
-COPY = (1 << MAX_CARDS.bit_length()) - 1  # the bits of a keyed word that hold its copy
+_COPY = (1 << MAX_CARDS.bit_length()) - 1  # the bits of a keyed word that hold its copy
+_LAST = (1 << 63) - 1
 
 
 @inline
-def _give_keys(store: Store, count: int, seed: int) -> None:
+def _keyed(store: Store, seed: int, card: int, number: int, copy: int) -> int:
+    return scramble(seed ^ store.names[card], number) & ~_COPY | copy
+
+
+@apart
+def give_keys(store: Store, count: int, seed: int) -> None:
     """Put a random key above each of the first `count` copies in `loose`."""
     for place in range(count):
         store.numbered[store.row[store.loose[place]]] = 0
     for place in range(count):
         copy = store.loose[place]
         card = store.row[copy]
-        store.loose[place] = scramble(seed ^ store.names[card], store.numbered[card]) & ~COPY | copy
+        store.loose[place] = _keyed(store, seed, card, store.numbered[card], copy)
         store.numbered[card] += 1
 
 
-@apart
-def shuffle_loose(store: Store, count: int, seed: int) -> None:
-    """Shuffle the first `count` copies in `loose`, which keep their keys. It is a Shell sort, which needs no memory."""
-    _give_keys(store, count, seed)
-    gap = 1
-    while gap < count // 9:
-        gap = 3 * gap + 1
-    while gap:
-        for start in range(gap, count):
-            keyed, place = store.loose[start], start
-            while place >= gap and store.loose[place - gap] > keyed:
-                store.loose[place] = store.loose[place - gap]
-                place -= gap
-            store.loose[place] = keyed
-        gap //= 3
+@inline
+def _take_keyed(store: Store, index: int, seed: int) -> int:
+    """As `take_all` and `give_keys`, in one pass, for a zone that is not ordered."""
+    count = 0
+    store.facts[index, SIZE] = store.facts[index, OUTSIDERS] = 0
+    for word in range(store.kinds + 63 >> 6):
+        rows, store.present[index, word] = store.present[index, word], 0
+        while rows:
+            row = word << 6 | lowest_bit(rows)
+            rows ^= rotate_bits(1, row)
+            copies = store.copies[index, row]
+            copy, first = take_stack(store, index, row), count
+            while count < first + copies:
+                store.loose[count] = _keyed(store, seed, row, count - first, copy)
+                copy, count = store.below[copy], count + 1
+    return count
+
+
+@in_bulk
+def line_up(store: Store, count: int) -> None:
+    """Put the first `count` copies in `loose` into `lined_up`, in the order of their keys.
+
+    A copy's place is the number of lower keys. To count them has no branch to mispredict, so it beats a sort.
+    """
+    for place in range(BLOCK):
+        store.loose[count + place] = _LAST
+    for place in range(count):
+        keyed = store.loose[place]
+        store.lined_up[count_below(store.loose, (count + BLOCK - 1) // BLOCK, keyed)] = keyed & _COPY
 
 
 @inline
@@ -66,13 +87,19 @@ def _next_seed(state: GameState, index: int) -> int:
     return scramble(scramble(scramble(state._seed, PILES), store.facts[index, KEY]), store.facts[index, SHUFFLES])
 
 
-def shuffle_under(state: GameState, index: int, count: int) -> None:
-    """Shuffle the first `count` copies in `loose`, and put them under those of an ordered zone."""
-    store = store_of(state)
-    shuffle_loose(store, count, _next_seed(state, index))
+@apart
+def shuffle_under(state: GameState, source: int, index: int) -> None:
+    """Take all of one zone's copies, shuffle them, and put them under those of an ordered zone, which may be itself."""
+    store, seed = store_of(state), _next_seed(state, index)
+    if store.facts[source, ORDERED]:
+        count = take_all(store, source)
+        give_keys(store, count, seed)
+    else:
+        count = _take_keyed(store, source, seed)
+    line_up(store, count)
     top, viewers = NO_COPY, store.facts[index, VIEWERS]
     for place in range(count):
-        copy = store.loose[place] & COPY
+        copy = store.lined_up[place]
         store.below[copy], store.zone[copy], store.seen[copy] = top, index, viewers
         top = copy
     last = store.tops[stack_of(store, index)]
@@ -88,7 +115,7 @@ def shuffle_under(state: GameState, index: int, count: int) -> None:
 def shuffle_at(state: GameState, index: int) -> None:
     store = store_of(state)
     if store.facts[index, ORDERED]:
-        shuffle_under(state, index, take_all(store, index))
+        shuffle_under(state, index, index)
 
 
 def shuffle_zone(state: GameState, zone: Zone) -> None:

@@ -12,8 +12,8 @@ from typing import Any
 
 import numpy as np
 
-from ..compiler.inlining import inline
-from ..compiler.native import lowest_bit, rotate_bits, scramble, word_of
+from ..compiler.inlining import apart, inline
+from ..compiler.native import BLOCK, lowest_bit, rotate_bits, scramble, word_of
 from ..schema.errors import InputError
 from ..schema.fields import Field, Ints, Span
 from ..schema.limits import MAX_CARDS, MAX_KINDS, MAX_SEATS
@@ -99,8 +99,9 @@ class Store:
     totals: Ints  # the copies of each card in the game
     tally: Ints  # by card, one of COUNTS, and seat
     # Workspace.
-    numbered: Ints
     loose: Ints
+    lined_up: Ints
+    numbered: Ints  # by row
 
 
 @dataclass(frozen=True)
@@ -127,7 +128,8 @@ class StoreSpec:
             "present": (zones, _ROW_WORDS),
             "owned": (self.most_players, MAX_KINDS),
             "tally": (MAX_KINDS, len(COUNTS), self.most_players),
-            **dict.fromkeys((*_BY_COPY, "loose"), (MAX_CARDS,)),
+            "loose": (MAX_CARDS + BLOCK,),
+            **dict.fromkeys((*_BY_COPY, "lined_up"), (MAX_CARDS,)),
             **dict.fromkeys(("names", "totals", "numbered"), (MAX_KINDS,)),
         }
         return layout({name: Field(shapes.get(name, ())) for name in Store.__annotations__}, {})
@@ -240,28 +242,35 @@ def take(store: Store, index: int, copy: int) -> None:
 
 
 @inline
+def take_stack(store: Store, index: int, row: int) -> int:
+    """Take a whole stack from a zone that is being emptied, and return its top copy."""
+    stack = stack_of(store, index, row)
+    top, store.tops[stack], store.copies[index, row] = store.tops[stack], NO_COPY, 0
+    return top
+
+
+@apart
 def take_all(store: Store, index: int) -> int:
     """Empty a zone into `loose`, in the order of a walk. Returns how many copies that is."""
     size = store.facts[index, SIZE]
     store.facts[index, SIZE] = store.facts[index, OUTSIDERS] = 0
     if store.facts[index, ORDERED]:
-        _take_stack(store, stack_of(store, index), 0)
+        _loosen(store, take_stack(store, index, 0), 0)
         return size
+    # It goes by the stacks, and not by a walk: after a redeal, a copy's row is not that of its stack.
     count = word = 0
     while count < size:
         rows, store.present[index, word] = store.present[index, word], 0
         while rows:
             row = word << 6 | lowest_bit(rows)
             rows ^= rotate_bits(1, row)
-            store.copies[index, row] = 0
-            count = _take_stack(store, stack_of(store, index, row), count)
+            count = _loosen(store, take_stack(store, index, row), count)
         word += 1
     return size
 
 
 @inline
-def _take_stack(store: Store, stack: int, count: int) -> int:
-    copy, store.tops[stack] = store.tops[stack], NO_COPY
+def _loosen(store: Store, copy: int, count: int) -> int:
     while copy != NO_COPY:
         store.loose[count] = copy
         copy, count = store.below[copy], count + 1
@@ -271,12 +280,20 @@ def _take_stack(store: Store, stack: int, count: int) -> int:
 def add_copies(store: Store, index: int, row: int, count: int) -> None:
     """What a zone is given is in the sheet, so it is no secret until it is shuffled."""
     assert 0 <= count <= MAX_CARDS - store.made, "a game has at most 5,000 cards"
-    for copy in range(store.made, store.made + count):
-        store.row[copy], store.seen[copy] = row, store.everyone
-        put(store, index, copy)
+    if count == 0:
+        return
+    first, everyone = store.made, store.everyone
+    for copy in range(first, first + count):
+        store.row[copy], store.zone[copy], store.below[copy], store.seen[copy] = row, index, copy - 1, everyone
+    stack = stack_of(store, index, 0 if store.facts[index, ORDERED] else row)
+    store.below[first], store.tops[stack] = store.tops[stack], first + count - 1
+    if not store.facts[index, ORDERED]:
+        store.copies[index, row] += count
+        store.present[index, row >> 6] |= rotate_bits(1, row)
     store.made += count
     store.totals[row] += count
-    store.facts[index, OUTSIDERS] = store.everyone & ~store.facts[index, VIEWERS]
+    store.facts[index, SIZE] += count
+    store.facts[index, OUTSIDERS] = everyone & ~store.facts[index, VIEWERS]
     if store.facts[index, OWNER] != NOBODY:
         store.owned[store.facts[index, OWNER], row] += count
 
@@ -366,7 +383,7 @@ def copies_in(state: GameState, zone: Zone, card: int) -> int:
 def verify_cards(state: GameState) -> None:
     store = store_of(state)
     for card in range(store.kinds):
-        store.numbered[card] = 0
+        store.loose[card] = 0
     for index in range(store.zones):
         field = store.facts[index, FIELD_AT]
         assert field == NO_FIELD or word_of(state, field) == FIRST_ZONE + index, (
@@ -374,8 +391,8 @@ def verify_cards(state: GameState) -> None:
         )
         copy, left = first_copy(store, index), store.facts[index, SIZE]
         while copy != NO_COPY and left > 0 and store.zone[copy] == index:
-            store.numbered[store.row[copy]] += 1
+            store.loose[store.row[copy]] += 1
             copy, left = next_copy(store, copy), left - 1
         assert copy == NO_COPY and left == 0, "a card was made or lost"
     for card in range(store.kinds):
-        assert store.numbered[card] == store.totals[card], "a card was made or lost"
+        assert store.loose[card] == store.totals[card], "a card was made or lost"
