@@ -18,7 +18,7 @@ from tabletune.sim.engine.stepper import Stepper
 from tabletune.sim.games.stacking_maze.grid import PROTECTED, beside
 
 RELEASED_HARBOR = Path(__file__).parents[2] / "compatibility" / "frozen" / "harbor"
-HARBOR = Path(__file__).parents[3] / "configs" / "template"
+HARBOR = Path(__file__).parents[3] / "configs" / "custom"
 RACE, MAZE = "shapes-and-colors", "stacking-maze"
 
 
