@@ -91,7 +91,8 @@ def check(
     tables = list(_tables(study))
     with Runner(**options) as runner:
         count = count if runner.jit or games else 5
-        examined = study.game.rulebook.examine(study.simulator(), count) if study.game.rulebook else None
+        rulebook = study.game.rulebook
+        examined = rulebook.examine(study.simulator(), count, runner.mode(check=True)) if rulebook else None
         if examined and examined.problems:
             raise GameError(*examined.problems)
         rows, result = _rows(runner, study, count, check=True)

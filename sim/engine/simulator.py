@@ -209,9 +209,9 @@ class Simulator:
                 return rows[0], actions[:steps]
             room = steps
 
-    def last_state(self, number: int, mode: Mode = PLAIN) -> Any:
-        """How things stood when one game ended, or was stopped."""
-        *_, states, _ = self._call(number, 1, mode, self.columns.width, 0, np.zeros(0, np.int64), None)
+    def last_state(self, number: int, mode: Mode = PLAIN, games: int = 1) -> Any:
+        """How things stood when a game ended, or was stopped: the last of so many from `number` on."""
+        *_, states, _ = self._call(number, games, mode, self.columns.width, 0, np.zeros(0, np.int64), None)
         return view(states[col.LIVE :][:1].view(np.int64), self.game.state_type) if mode.jit else states[col.LIVE]
 
     def turns_tried(self, games: int, mode: Mode = PLAIN) -> float:

@@ -57,6 +57,7 @@ class Stepper:
         bind = _interpreter(game.compiled_as or game)
         if replacements:
             bind = Specialiser(bindings(game, Mode(jit=False)) | dict(replacements))
+        self.bind = bind  # makes one of the game's functions fit to call on `state`
         self._apply, self._list, self._choose = bind(hooks.apply), bind(list_actions), bind(hooks.ask)
         self._determinise = bind(determinise)
         self._setup, self._progress, self._write_row = (

@@ -27,12 +27,13 @@ class Rule:
     type: str
     phrase: str
     meaning: Meaning
+    op: str = ""  # of the node that it makes, where that is known
 
 
 def rule(category: str, phrase: str, op: str = "", /, **fixed: Any) -> Rule:
     """A phrase that makes a node of its slots. With no `op`, it means what its one slot does."""
     if op:
-        return Rule(category, phrase, lambda at, slots: [Node(op, at, **fixed | slots)])
+        return Rule(category, phrase, lambda at, slots: [Node(op, at, **fixed | slots)], op)
     return Rule(category, phrase, lambda at, slots: slots.values())
 
 

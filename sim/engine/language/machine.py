@@ -62,8 +62,9 @@ class Programs:
     """In the design: every card's program."""
 
     entry: Ints = array(MAX_KINDS)
-    frame: Ints = array(MAX_KINDS)  # its length
-    key: Ints = array(MAX_KINDS)  # for chance
+    # These two have a further row, for the sentences of a rules file.
+    frame: Ints = array(MAX_KINDS + 1)  # its length
+    key: Ints = array(MAX_KINDS + 1)  # for chance
     usable: Ints = array(MAX_KINDS)  # the program that tells whether it can be played
     answer: Ints = array(MAX_KINDS)  # the program that tells whether it answers an event
     # A bit for each event that it answers only if it happens to its holder, and above those, for each other.

@@ -38,28 +38,36 @@ def verbs_for(quantity: Quantity) -> list[Verb]:
     def steal(state: Any, design: Any, who: int, whom: int, amount: int) -> int:
         return give(state, design, whom, who, amount)
 
-    some, noun = f"{{amount:{quantity.name}}}", quantity.noun
-    owned = f"the {noun}" if quantity.shared else f"{{who:whose}} {noun}"
-    gains = [
-        f"gain~ {some} [, to a total of at most {{most:plain}}]",
-        f"(get|take|collect|earn|receive|score|add|+) {some} [from the (bank|supply)]",
-        f"(increase|raise) {owned} by {{amount:term}}",
-        f"{owned} (increase|rise|go up) by {{amount:term}}",
-    ]
-    losses = [
-        f"lose~ {some}",
-        f"(decrease|reduce|lower) {owned} by {{amount:term}}",
-        f"{owned} (decrease|drop|fall|go down) by {{amount:term}}",
-    ]
-    settings = [f"set~ {owned} to {{amount}}", f"{owned} become {{amount}}"]
+    said, permanent = phrases_for(quantity), quantity.permanent
     verbs = [
-        Verb(gains, gain, permanent=quantity.permanent),
-        Verb(losses, lose, affords=has, permanent=quantity.permanent),
-        Verb(f"(pay~|spend) {some} [to the (bank|supply)]", lose, affords=has),
-        Verb(settings if quantity.shared else [f"now have~ exactly {some}", *settings], set_to),
+        Verb(said["gain"], gain, permanent=permanent),
+        Verb(said["lose"], lose, affords=has, permanent=permanent),
+        Verb(said["pay"], lose, affords=has),
+        Verb(said["set"], set_to),
     ]
     if not quantity.shared:
-        steals = f"(steal~|take) {some} (from|off) {{whom}}"
-        gives = [f"(give~|pay) {some} to {{whom}}", f"(give|pay) {{whom}} {some}"]
-        verbs += [Verb(steals, steal, gives="amount"), Verb(gives, give, affords=has, gives="amount")]
+        verbs += [Verb(said["steal"], steal, gives="amount"), Verb(said["give"], give, affords=has, gives="amount")]
     return verbs
+
+
+def phrases_for(quantity: Quantity) -> dict[str, list[str]]:
+    some, noun = f"{{amount:{quantity.name}}}", quantity.noun
+    owned = f"the {noun}" if quantity.shared else f"{{who:whose}} {noun}"
+    settings = [f"set~ {owned} to {{amount}}", f"{owned} become {{amount}}"]
+    return {
+        "gain": [
+            f"gain~ {some} [, to a total of at most {{most:plain}}]",
+            f"(get|take|collect|earn|receive|score|add|+) {some} [from the (bank|supply)]",
+            f"(increase|raise) {owned} by {{amount:term}}",
+            f"{owned} (increase|rise|go up) by {{amount:term}}",
+        ],
+        "lose": [
+            f"lose~ {some}",
+            f"(decrease|reduce|lower) {owned} by {{amount:term}}",
+            f"{owned} (decrease|drop|fall|go down) by {{amount:term}}",
+        ],
+        "pay": [f"(pay~|spend) {some} [to the (bank|supply)]"],
+        "set": settings if quantity.shared else [f"now have~ exactly {some}", *settings],
+        "steal": [f"(steal~|take) {some} (from|off) {{whom}}"],
+        "give": [f"(give~|pay) {some} to {{whom}}", f"(give|pay) {{whom}} {some}"],
+    }

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
 from ..schema.errors import InputError
-from .assembler import BLANK, Code, assemble
-from .cards import LASTING, finished, program_of
+from .assembler import BLANK, Code
+from .cards import LASTING
 from .clauses import in_order
 from .machine import MAX_INSTRUCTIONS
 from .suggestions import nearest
@@ -168,7 +168,7 @@ class _Reader:
         self.sentences: list[Node] = []
 
     def program(self, *more: Node) -> Node:
-        return program_of([*self.sentences, *more], self.vocabulary, self.held, self.columns)
+        return self.vocabulary.program_of([*self.sentences, *more], self.held, self.columns)
 
     def understand(self, tokens: Sequence[Token]) -> Node:
         """The one parse of a sentence that makes sense after those before it."""
@@ -186,7 +186,7 @@ class _Reader:
                 refusal.at = refusal.at or tokens[0]
                 refusals.append(refusal)
         if len(meanings) > 1:
-            ways = sorted(self.vocabulary.wording.card(finished(one, tokens[0])) for one in meanings)
+            ways = sorted(self.vocabulary.wording.card(self.vocabulary.finished(one, tokens[0])) for one in meanings)
             raise Refusal(tokens[0], "This sentence can be read in more than one way.", *ways[:3])
         if not meanings:
             raise max(refusals, key=lambda one: (not isinstance(one, Misparse), one.at.start, one.message))
@@ -245,7 +245,7 @@ def _read(reader: _Reader) -> Reading:
             break
     if problems:
         return _unread(text, problems)
-    program = finished(reader.program(), passage.sentences[-1][-1] if passage.sentences else None)
+    program = vocabulary.finished(reader.program(), passage.sentences[-1][-1] if passage.sentences else None)
     if (
         program["answers"]
         and program["body"]["steps"] == ()
@@ -259,9 +259,9 @@ def _read(reader: _Reader) -> Reading:
     numbers = tuple(Number(token.value, token.start, token.end) for token in sorted(written, key=lambda one: one.start))
     flavour = f" *Not played: {' '.join(passage.flavour)}*" if passage.flavour else ""
     read_back = vocabulary.wording.card(program) + flavour
-    reading = Reading(text, numbers, (), program, read_back, assemble(program, vocabulary))
+    reading = Reading(text, numbers, (), program, read_back, vocabulary.assemble(program))
     plain = reading.spelt_out if vocabulary.definitions and reading.uses else None
-    return replace(reading, unheard=assemble(plain, vocabulary)) if plain else reading
+    return replace(reading, unheard=vocabulary.assemble(plain)) if plain else reading
 
 
 def _codes(readings: Sequence[Reading | None]) -> list[Code]:

@@ -6,7 +6,7 @@ from functools import cache, cached_property, lru_cache
 from typing import Any
 
 from ..schema.errors import GameError, did_you_mean
-from . import binding, english, prompts, voice
+from . import assembler, binding, cards, english, prompts, voice
 from .definitions import Definition, defined, definition_rules, idiom_rules
 from .grammar import Grammar, Rule, rule
 from .lexicon import rules_for
@@ -17,6 +17,7 @@ from .reading import Reading, read
 from .reminders import REMINDERS
 from .seats import SEAT_WORDS
 from .tokens import Passage, cut, stem
+from .tree import Node
 from .wording import Wording
 from .words import (
     PHRASE_FIELDS,
@@ -129,6 +130,16 @@ class Vocabulary:
     def cut(self, text: str, holes: Mapping[str, str] | None = None) -> Passage:
         own = {stem(one.phrase.partition("~")[0])[0] for one in self.definitions}
         return cut(text, holes or {}, own, self.emoji)
+
+    # A rules file has its own way with each of these three.
+    def program_of(self, sentences: Sequence[Node], held: bool, columns: Mapping[str, Any]) -> Node:
+        return cards.program_of(sentences, self, held, columns)
+
+    def finished(self, program: Node, last: Any) -> Node:
+        return cards.finished(program, last)
+
+    def assemble(self, program: Node) -> assembler.Code | None:
+        return assembler.assemble(program, self)
 
     def is_amount(self, slot_type: str) -> bool:
         return slot_type in _AMOUNTS or slot_type in self.units

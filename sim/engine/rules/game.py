@@ -119,7 +119,7 @@ class Rulebook(Protocol):
     def read_back(self, inputs: Inputs) -> Sequence[tuple[int, str]]:
         """The rules as they are played, each with its line."""
 
-    def examine(self, simulator: Any, games: int) -> Examination:
+    def examine(self, simulator: Any, games: int, mode: Any) -> Examination:
         """Run the examples, and play so many test games."""
 
     def why_unfinished(self, state: Any, design: Any, labels: Labels) -> Problem | None:
