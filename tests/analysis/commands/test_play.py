@@ -12,7 +12,7 @@ from tabletune.analysis import load_study
 from tabletune.analysis.commands.perspective import Perspective
 from tabletune.analysis.commands.play import Match
 from tabletune.reports.terminal.play import screen_lines
-from tabletune.sim import GameError, InputError, Secret
+from tabletune.sim import GameError, InputError, Secret, deal_card, move_all, shuffle_zone
 from tabletune.sim.engine.kernel import Mode
 from tabletune.sim.engine.stepper import Stepper
 from tabletune.sim.games.stacking_maze.grid import PROTECTED, beside
@@ -160,6 +160,26 @@ def test_a_game_with_zones_shows_them_and_names_its_actions():
     assert rivals == "3 unseen"
     assert {option.label for option in match.options()} == {f"play {name}" for name in re.findall(r"[A-Z]\w+", own)}
     assert any(event.text.startswith("Seat 1 plays ") for event in match.events)
+
+
+@pytest.mark.parametrize("number", range(3))
+def test_harbor_looks_the_same_whatever_the_rival_holds_and_however_the_deck_lies(number):
+    """The hidden cards are changed by ordinary moves, so that this does not rest on the redeal."""
+    simulator = load_study(HARBOR).simulator()
+    stepper, shown, hidden = Stepper(simulator, number), [], set()
+    stepper.start()
+    for _ in range(3 + number):
+        stepper.step(stepper.choice())
+    state, view = stepper.state, Perspective(simulator, number, stepper.state.seat)
+    for _ in range(4):
+        shown.append((view.table(stepper), view.options(stepper, stepper.legal())))
+        hidden.add(stepper.zones())
+        move_all(state, state.hand[1 - state.seat], state.deck)
+        shuffle_zone(state, state.deck)
+        for _ in range(3):
+            deal_card(state, state.deck, state.hand[1 - state.seat])
+    assert shown == shown[:1] * 4
+    assert len(hidden) > 1
 
 
 def test_a_released_card_game_has_its_actions_named_by_their_cards():

@@ -3,14 +3,17 @@
 import random
 import shutil
 from collections import Counter
+from itertools import chain
 
 import pytest
 from engine_toys import TOYS, toy
 from zone_tables import options, redealer, started, take, zone_seen
 
 from tabletune.analysis import InputError, check, load_study, run
+from tabletune.configs import CUSTOM
 from tabletune.sim import card_at, may_use, size_of
 from tabletune.sim.engine.kernel import Mode, bindings, is_shipped, uses
+from tabletune.sim.engine.rules.zones import FIRST_ZONE, store_of
 from tabletune.sim.games import shipped_game
 
 
@@ -42,6 +45,30 @@ def test_the_deduction_game_compiles_to_the_same_games_and_a_search_wins_it():
     simulator = table.set({"bot.search.playouts": 5}).simulator()
     compiled, plain = (simulator.play(0, 10, Mode(jit=jit), whole_rows=True).rows for jit in (True, False))
     assert compiled.tolist() == plain.tolist()
+
+
+def layout(state):
+    zones = range(FIRST_ZONE, FIRST_ZONE + store_of(state).zones)
+    return [[card_at(state, zone, depth) for depth in range(size_of(state, zone))] for zone in zones]
+
+
+@pytest.mark.parametrize("path", [TOYS / "market.py", TOYS / "masks.py", CUSTOM], ids=["market", "masks", "harbor"])
+def test_in_random_games_no_card_is_lost_and_no_seats_view_or_redeal_depends_on_the_hidden(path):
+    study, chance, unlike = load_study(path), random.Random(2), 0
+    redealt, stepper, twin = redealer(study), started(study), started(study)
+    cards = Counter(chain(*layout(stepper.state)))
+    for step in range(1, 120):
+        stepper.step(chance.choice(stepper.legal()))
+        if stepper.state.over:
+            stepper = started(study, step)
+        seat = chance.randrange(study.players)
+        twin.state._words[:] = redealt(stepper, seat, step)._words
+        real, imagined = layout(stepper.state), layout(twin.state)
+        assert Counter(chain(*real)) == Counter(chain(*imagined)) == cards
+        assert twin.view(seat) == stepper.view(seat)
+        assert layout(redealt(twin, seat, 7)) == layout(redealt(stepper, seat, 7))
+        unlike += real != imagined
+    assert unlike > 90
 
 
 def test_a_rivals_hand_mixes_with_their_own_deck_alone():
