@@ -6,7 +6,7 @@ from .engine.loop.tries import is_imagining, shortlist
 from .engine.rules.actions import DECLINE, Action, offer_cards, pack, part_of, verb_of
 from .engine.rules.chance import bot_luck, bot_pick, luck, pick, roll
 from .engine.rules.choices import EACH_PLAYER, EACH_RIVAL, Choice, afterwards, ask, ask_card, ask_number, choice_asked
-from .engine.rules.game import Bot, Game, Inputs, Labels, choose_at_random
+from .engine.rules.game import Bot, Game, Inputs, Labels, best_by, choose_at_random
 from .engine.rules.knockouts import join_team, knock_out
 from .engine.rules.knowledge import known_card, look_at, reveal_card
 from .engine.rules.moving import buy_card, deal_card, may_buy, move_all, move_card, play_card
@@ -61,6 +61,7 @@ __all__ = [
     "ask",
     "ask_card",
     "ask_number",
+    "best_by",
     "bot_luck",
     "bot_pick",
     "buy_card",

@@ -8,12 +8,11 @@ The functions are compiled, so they keep to numbers, arrays, loops and calls to 
 """
 
 from tabletune.sim import (  # noqa: I001
-    Action, Bot, Choice, Deck, Flags, Game, GameDesign, GameState, InputError, Inputs, Ints, Mind, Zone, Zones,
-    afterwards, ask_card, column, counter, deal_card, end_turn, highest_score_wins, list_actions, note, offer_cards,
-    param, part_of, play_card, sheet, zone,
+    Action, Bot, Choice, Deck, Flags, Game, GameDesign, GameState, Ints, Mind, Zone, Zones, afterwards, ask_card,
+    best_by, column, counter, deal_card, end_turn, highest_score_wins, note, offer_cards, param, part_of, play_card,
+    sheet, zone,
 )  # fmt: skip
 
-HAND = 3
 TRADERS, PIRATES = 0, 1  # as in `roles`, at the foot of this file
 
 
@@ -40,21 +39,9 @@ class State(GameState):
 
     deck: Zone = zone("cards", seen_by="nobody", ordered=True, start="count", refill="discards")
     discards: Zone = zone("cards", seen_by="all")
-    hand: Zones = zone("cards", seen_by="owner", each_seat=True)
+    hand: Zones = zone("cards", seen_by="owner", each_seat=True, deal=3, deal_from="deck")
     at_stake: int  # in the raid that is under way
     raids_stopped: int = counter("Raids stopped by a guard")  # results give the mean of each counter
-
-
-def prepare(design: Design, inputs: Inputs) -> None:
-    """Ordinary Python, run once for each design. It may refuse the design, or build tables for the rules."""
-    if sum(design.cards.count[card] for card in range(design.cards.rows)) < 2 * HAND:
-        raise InputError(f"The deck needs at least {2 * HAND} cards, to deal both hands.")
-
-
-def setup(state: State, design: Design) -> None:
-    for seat in range(2):
-        for _ in range(HAND):
-            deal_card(state, state.deck, state.hand[seat])
 
 
 def legal(state: State, design: Design) -> None:
@@ -126,15 +113,9 @@ class Tastes(Mind):
     caution: float = param(3, "Coins that it would give up to keep a guard in hand", low=0, high=100)
 
 
-def greedy(state: State, design: Design, bot: Tastes) -> int:
-    """Play the card that gains the most on the rival."""
-    best, best_gain = 0, -1000.0
-    for index in range(list_actions(state, design)):
-        card = part_of(state.actions[index], 0)
-        gain = earnings(state, design, card) + 2 * loot(state, design, card) - bot.caution * design.cards.guard[card]
-        if gain > best_gain:
-            best, best_gain = state.actions[index], gain
-    return best
+def gain(state: State, design: Design, bot: Tastes, action: int) -> float:
+    card = part_of(action, 0)
+    return earnings(state, design, card) + 2 * loot(state, design, card) - bot.caution * design.cards.guard[card]
 
 
 GAME = Game(
@@ -144,13 +125,11 @@ GAME = Game(
     scored=True,
     state=State,
     design=Design,
-    prepare=prepare,
-    setup=setup,
     legal=legal,
     apply=apply,
     progress=progress,
     actions=[PLAY, GUARD, END],
-    bots={"greedy": Bot(greedy, Tastes, about="Plays the card that gains the most at once.")},
+    bots={"greedy": Bot(best_by(gain), Tastes, about="Plays the card that gains the most at once.")},
     secrets={},  # no event is hidden from any seat
     events={  # how a replay tells each note()
         "play": "{seat:seat} plays {card:cards}, and has {coins} coins",

@@ -6,6 +6,7 @@ from ..compiler.inlining import inline
 from ..compiler.native import copy_words, scramble, word_of
 from ..rules import chance, hooks
 from ..rules.state import GameDesign, GameState, Mind, is_out, list_actions
+from ..rules.zones import FIELD_AT, FIRST_ZONE, NO_COPY, NO_FIELD, SIZE, first_copy, next_copy, store_of
 from .job import BEFORE, LIVE, SHADOW, SPARE, Job
 
 
@@ -116,3 +117,21 @@ def _hash_options(state: GameState, design: GameDesign) -> int:
     for index in range(list_actions(state, design)):
         total += scramble(1, state.actions[index]) >> 16
     return total
+
+
+def verify_cards(state: GameState) -> None:
+    store = store_of(state)
+    for card in range(store.kinds):
+        store.loose[card] = 0
+    for index in range(store.zones):
+        field = store.facts[index, FIELD_AT]
+        assert field == NO_FIELD or word_of(state, field) == FIRST_ZONE + index, (
+            "a zone's field is not the rules' to change. Move its cards, with move_card() or move_all()"
+        )
+        copy, left = first_copy(store, index), store.facts[index, SIZE]
+        while copy != NO_COPY and left > 0 and store.zone[copy] == index:
+            store.loose[store.row[copy]] += 1
+            copy, left = next_copy(store, copy), left - 1
+        assert copy == NO_COPY and left == 0, "a card was made or lost"
+    for card in range(store.kinds):
+        assert store.loose[card] == store.totals[card], "a card was made or lost"

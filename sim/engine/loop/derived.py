@@ -9,9 +9,10 @@ from ..rules.answering import offer_answers, offer_zone, redeal_answers, settle,
 from ..rules.choices import ANSWER, Choice, next_question, questions_of
 from ..rules.game import Function, Game
 from ..rules.knowledge import redeal_zones
+from ..rules.moving import deal_starting_cards
 from ..rules.shuffling import shuffle_starting_cards
 from ..rules.state import offer
-from ..rules.zones import verify_cards
+from .audit import verify_cards
 from .card_counts import write_card_counts
 
 
@@ -29,9 +30,11 @@ def _the_one_action(state: Any, design: Any) -> None:
 
 def _with_zones(game: Game) -> dict[Any, Any]:
     own_setup, own_redeal, own_invariant = game.setup or _nothing, game.redeal or _nothing, game.invariant or _nothing
+    deal: Function = deal_starting_cards if any(spec.deal_from for spec in game.zones.values()) else _nothing
 
     def setup(state: Any, design: Any) -> None:
         shuffle_starting_cards(state)
+        deal(state)
         own_setup(state, design)
 
     def redeal(state: Any, design: Any, seat: int) -> None:

@@ -5,6 +5,8 @@ from types import FunctionType
 from typing import TYPE_CHECKING, Any
 
 from ..schema.errors import FieldError, GameError, did_you_mean
+from ..schema.limits import MAX_CARDS
+from ..schema.records import params_of
 from .actions import DECLINE, Action
 from .choices import questions_of
 from .zones import MAX_ZONES, SEEN_BY, ZoneSpec, store_of
@@ -66,10 +68,21 @@ def _fault_of_zone(game: "Game", name: str, spec: ZoneSpec) -> str:
     if spec.start and spec.start not in counts:
         hint = did_you_mean(str(spec.start), counts)
         return f'has start="{spec.start}", but that must name a column of whole numbers, such as "count".{hint}'
-    if spec.refill:
-        others = [other for other, its in game.zones.items() if other != name and (spec.each_seat or not its.each_seat)]
-        if spec.refill not in others:
-            whose = "the game's" if spec.each_seat else "the table's"
-            hint = did_you_mean(str(spec.refill), others)
-            return f'has refill="{spec.refill}", but that must name another of {whose} zones.{hint}'
+    others = [other for other, its in game.zones.items() if other != name and (spec.each_seat or not its.each_seat)]
+    for argument, named in {"refill": spec.refill, "deal_from": spec.deal_from}.items():
+        if named and named not in others:
+            whose, hint = "the game's" if spec.each_seat else "the table's", did_you_mean(str(named), others)
+            return f'has {argument}="{named}", but that must name another of {whose} zones.{hint}'
+    return _fault_of_deal(game, spec)
+
+
+def _fault_of_deal(game: "Game", spec: ZoneSpec) -> str:
+    if bool(spec.deal) != bool(spec.deal_from):
+        return 'needs both deal and deal_from, as in deal=3, deal_from="deck".'
+    numbers = [name for name, its in params_of(game.design).items() if its.kind is int and not its.choices]
+    if spec.deal not in numbers and spec.deal not in range(MAX_CARDS + 1):
+        hint = did_you_mean(str(spec.deal), numbers)
+        return f"has deal={spec.deal!r}, but that must be a number of cards, or name a whole-number parameter.{hint}"
+    if spec.deal_from and not game.zones[spec.deal_from].start:
+        return f'is dealt from "{spec.deal_from}", which has no start, so is empty. Deal in setup, with deal_card().'
     return ""

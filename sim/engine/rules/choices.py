@@ -168,7 +168,9 @@ def ask_card(state: GameState, choice: int, seat: int, zone: Zone, times: int = 
 def afterwards(state: GameState, choice: int) -> None:
     """Run the function of a choice that has no part, once the questions asked so far are settled."""
     assert count_parts(choice) == 0, "afterwards() needs a choice with no part"
-    _push(state, _number_of(questions_of(state), choice), state.turn, NO_ZONE, 0, 0, 1, False)
+    questions = questions_of(state)
+    _push(state, _number_of(questions, choice), state.turn, NO_ZONE, 0, 0, 1, False)
+    questions.stack[questions.older, ANSWER] = choice  # there is nothing to ask
 
 
 def next_question(questions: Questions) -> int:

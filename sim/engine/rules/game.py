@@ -78,6 +78,26 @@ def choose_at_random(state: GameState, design: GameDesign, bot: Mind) -> int:
     return state.actions[bot_pick(bot, count)]
 
 
+def best_by(worth: Function) -> Function:
+    """For `Bot`: take the legal action of highest `worth(state, design, bot, action)`, and of equals the first."""
+    declarations.require_arguments(worth, ("state", "design", "bot", "action"), "The function given to best_by")
+
+    def choose(state: GameState, design: GameDesign, bot: Mind) -> int:
+        count = list_actions(state, design)
+        assert count > 0, "legal() offered no action, but the game is not over"
+        best, most = state.actions[0], -np.inf
+        for index in range(count):
+            action = state.actions[index]
+            value = worth(state, design, bot, action)
+            if value > most:
+                best, most = action, value
+        return best
+
+    # It passes for the designer's own, so that a kernel with it keeps its checks.
+    choose.__module__, choose.__name__ = worth.__module__, worth.__name__
+    return choose
+
+
 @dataclass(frozen=True)
 class Player:
     """A bot as a study seats it."""

@@ -19,6 +19,8 @@ from .state import NOBODY, GameState, may_use
 from .zones import (
     BOUGHT,
     COUNTS,
+    DEAL,
+    DEAL_FROM,
     DRAWN,
     MERGED,
     NO_COPY,
@@ -254,6 +256,13 @@ def deal_card(state: GameState, source: Zone, target: Zone) -> int:
     store = store_of(state)
     copy = deal_copy(state, index_of(store, source), index_of(store, target))
     return NO_CARD if copy == NO_COPY else store.row[copy]
+
+
+def deal_starting_cards(state: GameState) -> None:
+    store = store_of(state)
+    for index in range(store.zones):
+        for _ in range(store.facts[index, DEAL]):
+            deal_copy(state, store.facts[index, DEAL_FROM], index)
 
 
 @inline

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from ..compiler.inlining import apart, inline
-from ..compiler.native import BLOCK, lowest_bit, rotate_bits, scramble, word_of
+from ..compiler.native import BLOCK, lowest_bit, rotate_bits, scramble
 from ..schema.errors import InputError
 from ..schema.fields import Field, Ints, Span
 from ..schema.limits import MAX_CARDS, MAX_KINDS, MAX_SEATS
@@ -33,7 +33,7 @@ FIRST_ZONE = 10_000
 # The columns of `facts`. POOL is the first of one for each seat. Two only spare work: OUTSIDERS has a bit for each
 # seat that does not see the zone but may know a card in it, and MERGED is a zone that is in its pool for all of those
 # who do not see it.
-SIZE, ORDERED, VIEWERS, OWNER, OUTSIDERS, MERGED, REFILL, KEY, SHUFFLES, FIELD_AT, POOL = range(11)
+SIZE, ORDERED, VIEWERS, OWNER, OUTSIDERS, MERGED, REFILL, KEY, SHUFFLES, FIELD_AT, DEAL, DEAL_FROM, POOL = range(13)
 
 COUNTS = ("bought", "drawn", "played")
 BOUGHT, DRAWN, PLAYED = range(len(COUNTS))
@@ -50,6 +50,8 @@ class ZoneSpec:
     ordered: bool
     start: str
     refill: str
+    deal: int | str = 0
+    deal_from: str = ""
 
     def layout(self) -> np.dtype[Any]:
         return np.dtype((np.int64, (MAX_SEATS,))) if self.each_seat else np.dtype(np.int64)
@@ -63,14 +65,23 @@ class ZoneSpec:
 
 
 def zone(
-    sheet: str, *, seen_by: str, each_seat: bool = False, ordered: bool = False, start: str = "", refill: str = ""
+    sheet: str,
+    *,
+    seen_by: str,
+    each_seat: bool = False,
+    ordered: bool = False,
+    start: str = "",
+    refill: str = "",
+    deal: int | str = 0,
+    deal_from: str = "",
 ) -> Any:
     """Declare a zone in a state: the table's, or one for each seat.
 
     `seen_by` is "all", "owner", "others" or "nobody". `start` names the column that says how many of each card it
     starts with, shuffled if it is `ordered`. `refill` names the zone that is shuffled in when a deal finds it empty.
+    Before `setup` it gets `deal` cards, which may name a parameter, from the zone `deal_from`.
     """
-    return ZoneSpec(sheet, seen_by, each_seat, ordered, start, refill)
+    return ZoneSpec(sheet, seen_by, each_seat, ordered, start, refill, deal, deal_from)
 
 
 class Store:
@@ -179,12 +190,28 @@ class StoreSpec:
             facts[KEY], facts[MERGED], facts[POOL:] = scramble(name_hash(name), owner), index, index
             facts[REFILL], facts[FIELD_AT] = NO_ZONE, NO_FIELD
             if spec.refill:
-                facts[REFILL] = places.index((spec.refill, owner if self.specs[spec.refill].each_seat else NOBODY))
+                facts[REFILL] = self._nearest(places, spec.refill, owner)
+            if spec.deal_from:
+                facts[DEAL] = getattr(design, spec.deal) if isinstance(spec.deal, str) else spec.deal
+                facts[DEAL_FROM] = self._nearest(places, spec.deal_from, owner)
             if not self.room:
                 facts[FIELD_AT] = offset_of(state_type, name) + max(owner, 0)
                 state._words[facts[FIELD_AT]] = FIRST_ZONE + index
             for row, count in reversed(list(enumerate(starting[name]))):
                 add_copies(store, index, row, count)
+        _refuse_a_short_deck(store, places)
+
+    def _nearest(self, places: list[tuple[str, int]], name: str, owner: int) -> int:
+        """The index of the owner's zone of that name, or of the table's."""
+        return places.index((name, owner if self.specs[name].each_seat else NOBODY))
+
+
+def _refuse_a_short_deck(store: Store, places: list[tuple[str, int]]) -> None:
+    facts = store.facts[: len(places)]
+    for index, (name, _) in enumerate(places):
+        needed, size = facts[facts[:, DEAL_FROM] == index, DEAL].clip(0).sum(), facts[index, SIZE]
+        if needed > size:
+            raise InputError(f"The {name.replace('_', ' ')} needs at least {needed} cards to deal, but has {size}.")
 
 
 @inline
@@ -378,21 +405,3 @@ def copies_in(state: GameState, zone: Zone, card: int) -> int:
         copies += int(store.row[copy] == card)
         copy = store.below[copy]
     return copies
-
-
-def verify_cards(state: GameState) -> None:
-    store = store_of(state)
-    for card in range(store.kinds):
-        store.loose[card] = 0
-    for index in range(store.zones):
-        field = store.facts[index, FIELD_AT]
-        assert field == NO_FIELD or word_of(state, field) == FIRST_ZONE + index, (
-            "a zone's field is not the rules' to change. Move its cards, with move_card() or move_all()"
-        )
-        copy, left = first_copy(store, index), store.facts[index, SIZE]
-        while copy != NO_COPY and left > 0 and store.zone[copy] == index:
-            store.loose[store.row[copy]] += 1
-            copy, left = next_copy(store, copy), left - 1
-        assert copy == NO_COPY and left == 0, "a card was made or lost"
-    for card in range(store.kinds):
-        assert store.loose[card] == store.totals[card], "a card was made or lost"

@@ -18,6 +18,7 @@ class State(GameState):
     bag: Zone = zone("cards", seen_by="nobody")
     hand: Zones = zone("cards", seen_by="owner", each_seat=True)
     queue: Zones = zone("cards", seen_by="owner", each_seat=True, ordered=True)
+    fan: Zones = zone("cards", seen_by="others", each_seat=True)
     own: Zones = zone("cards", seen_by="nobody", each_seat=True, ordered=True, start="start")
 """
 LETTERS = "name,count,start\n" + "".join(f"{letter},2,1\n" for letter in "ABCDEFGHIJKLMNOPQRST")
@@ -38,6 +39,7 @@ def zones_of(state):
     found[state.bag] = (False, False)
     for seat in range(3):
         found |= {state.hand[seat]: (seat == 0, False), state.queue[seat]: (seat == 0, True)}
+        found[state.fan[seat]] = (seat != 0, False)
     return found
 
 
@@ -221,11 +223,52 @@ def test_check_names_a_slip_with_zones(tmp_path, slip, message):
         ('zone("cards", seen_by="owner")', "has no owner"),
         ('zone("cards", seen_by="all", start="cuont")', 'Did you mean "count"'),
         ('zone("cards", seen_by="all", refill="hand")', "another of the table's zones"),
+        ('zone("cards", seen_by="all", deal=1, deal_from="dek")', 'Did you mean "deck"'),
+        ('zone("cards", seen_by="all", deal=1)', "needs both deal and deal_from"),
+        ('zone("cards", seen_by="all", deal=-1, deal_from="deck")', "must be a number of cards"),
+        ('zone("cards", seen_by="all", deal="hands", deal_from="deck")', "or name a whole-number parameter"),
+        ('zone("cards", seen_by="all", deal=1, deal_from="bag")', "has no start"),
     ],
 )
 def test_a_faulty_zone_is_refused_as_the_game_loads(tmp_path, declared, message):
     with pytest.raises(InputError, match=message):
         study_of(tmp_path, f"{EVERY_KIND}    extra: Zone = {declared}\n")
+
+
+DEALT = """
+    market: Zone = zone("cards", seen_by="all", deal=2, deal_from="deck")
+    dealt: Zones = zone("cards", seen_by="owner", each_seat=True, deal="each", deal_from="deck")
+    drawn: Zones = zone("cards", seen_by="owner", each_seat=True, deal=1, deal_from="own")
+
+class Design(Design):
+    each: int = param(3, "Cards dealt to each", low=0, high=20)
+"""
+
+
+def test_zones_are_dealt_from_the_top_the_tables_first_and_then_seat_by_seat(tmp_path):
+    undealt = started(study_of(tmp_path, EVERY_KIND, sheet=LETTERS)).state
+    state, deck = started(study_of(tmp_path, EVERY_KIND + DEALT, sheet=LETTERS)).state, cards(undealt, undealt.deck)
+    assert (cards(state, state.market), cards(state, state.deck)) == (tuple(sorted(deck[:2])), deck[11:])
+    for seat in range(3):
+        assert list(cards(state, state.dealt[seat])) == sorted(deck[2 + 3 * seat :][:3])
+        assert cards(state, state.drawn[seat]) + cards(state, state.own[seat]) == cards(undealt, undealt.own[seat])
+    with pytest.raises(InputError, match="The deck needs at least 41 cards to deal, but has 40"):
+        study_of(tmp_path, EVERY_KIND + DEALT, sheet=LETTERS, settings={"each": 13})
+
+
+def test_a_bot_by_worth_takes_the_first_of_the_best_though_all_are_below_zero(tmp_path):
+    rules = """
+def legal(state, design):
+    for action in (9, 4, 6, 1):
+        offer(state, action)
+
+def nearness(state, design, bot, action):
+    return -5000 - abs(action - 5)
+"""
+    study = study_of(tmp_path, EVERY_KIND + rules, "legal=legal, bots={'near': Bot(best_by(nearness))}")
+    assert started(study).choice() == 4
+    with pytest.raises(InputError, match="best_by"):
+        study_of(tmp_path, EVERY_KIND + rules, "bots={'near': Bot(best_by(legal))}")
 
 
 def test_more_cards_than_a_zone_can_hold_are_refused(tmp_path):
