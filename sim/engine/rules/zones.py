@@ -6,6 +6,7 @@ An ordered zone is one stack. Any other has a stack for each row of the sheet, s
 in which its cards came.
 """
 
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -207,9 +208,11 @@ class StoreSpec:
 
 
 def _refuse_a_short_deck(store: Store, places: list[tuple[str, int]]) -> None:
-    facts = store.facts[: len(places)]
-    for index, (name, _) in enumerate(places):
-        needed, size = facts[facts[:, DEAL_FROM] == index, DEAL].clip(0).sum(), facts[index, SIZE]
+    needs: Counter[int] = Counter()
+    for index in range(store.zones):
+        needs[store.facts[index, DEAL_FROM]] += max(store.facts[index, DEAL], 0)
+    for index, needed in needs.items():
+        name, size = places[index][0], store.facts[index, SIZE]
         if needed > size:
             raise InputError(f"The {name.replace('_', ' ')} needs at least {needed} cards to deal, but has {size}.")
 
