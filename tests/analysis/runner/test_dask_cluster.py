@@ -60,11 +60,11 @@ def at_chunk(monkeypatch, number, action):
     """Do something when that many chunks have come back. Returns the list of all that do."""
     take, taken = Runner._take, []
 
-    def taking(runner, step, chunk):
+    def taking(runner, step, chunk, total):
         taken.append(chunk.totals.games)
         if len(taken) == number:
             action()
-        return take(runner, step, chunk)
+        return take(runner, step, chunk, total)
 
     monkeypatch.setattr(Runner, "_take", taking)
     return taken
