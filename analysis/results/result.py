@@ -15,7 +15,7 @@ from ..stats import estimates
 from ..stats.estimates import Estimate
 from ..stats.metrics import DECIDED_SHARE, PERCENTILES, SINGLE, SPREAD, TURNS_PLAYED, is_metric, metric_names, metric_of
 from ..stats.ratios import Moments
-from ..stats.sides import Sides, declared_shared_win, sides_of
+from ..stats.sides import Sides, sides_of
 from ..stats.tally import Tally
 from ..study.study import Study
 from ..study.targets import Verdict
@@ -189,7 +189,7 @@ class Result:
     @property
     def doubt_about_sides(self) -> str:
         """A message, where the games cannot show whether shared wins are ties and the game does not say."""
-        if "ties" not in self._column_map.ratios or not self._total("ties") or declared_shared_win(self.study.game):
+        if "ties" not in self._column_map.ratios or not self._total("ties") or self.study.game.declared_shared_win:
             return ""
         settle = 'Give Game shared_win="team" if the winners are partners, or shared_win="tie" if they are rivals.'
         if self.sides == "together" and self.value("win_rate.1") == 1:

@@ -1,11 +1,8 @@
 """Whether seats that share a win have tied, or are a team."""
 
-from functools import cache
 from typing import Literal
 
-from ...sim.engine.kernel import uses
 from ...sim.engine.rules.game import Game
-from ...sim.engine.rules.knockouts import join_team
 from ...sim.engine.schema.params import key_of
 from .column_map import FOR_TEAMS
 from .metrics import SOLE_WINS, SOLE_WINS_AS
@@ -15,11 +12,6 @@ Sides = Literal["rivals", "teams", "together"]
 
 # A seat or role is taken for part of a team after so many wins, none of them alone.
 _ENOUGH_WINS = 10
-
-
-@cache
-def declared_shared_win(game: Game) -> str:
-    return game.shared_win or ("team" if uses(game, join_team) else "")
 
 
 def sides_of(tally: Tally, game: Game) -> Sides:
@@ -35,7 +27,7 @@ def sides_of(tally: Tally, game: Game) -> Sides:
     # Results stored by the first release have no count of ties.
     if "ties" not in tally.column_map.ratios or not (tally.total("ties") or game.shared_win):
         return "rivals"
-    if declared_shared_win(game) == "team" or tally.total("ties") == decided:
+    if game.declared_shared_win == "team" or tally.total("ties") == decided:
         return "teams"
 
     def never_wins_alone(wins: str, sole_wins: str) -> bool:

@@ -11,7 +11,7 @@ from .compiler.cache import KernelFile, build_name
 from .compiler.dispatch import compiled, dispatcher
 from .compiler.inlining import inline
 from .compiler.native import promise
-from .compiler.specialise import OURS, Specialiser, reached_from
+from .compiler.specialise import Specialiser, is_ours
 from .loop.audit import ask_and_audit, verify_action, verify_state
 from .loop.derived import derived_bindings
 from .loop.job import JOB
@@ -88,18 +88,6 @@ def _none_once_out(progress: Function) -> Function:
     return progress_while_in
 
 
-@cache
-def has_knockouts(game: Game) -> bool:
-    if game.compiled_as:
-        return has_knockouts(game.compiled_as)
-    return knock_out in reached_from(game.rules).copies
-
-
-@cache
-def has_shortlists(game: Game) -> bool:
-    return shortlist in reached_from(game.policies).copies
-
-
 def bindings(game: Game, mode: Mode) -> dict[Any, Any]:
     """Which function takes the place of each hook."""
     game = game.compiled_as or game
@@ -107,11 +95,11 @@ def bindings(game: Game, mode: Mode) -> dict[Any, Any]:
     bound |= derived_bindings(game)
     if not game.progress:
         bound |= {watch_lead: _skip, watch_half_way: _skip}
-    if has_knockouts(game):
+    if game.calls(knock_out):
         bound[hooks.has_knockouts] = _always
         if game.progress:
             bound[hooks.progress] = _none_once_out(game.progress)
-    if has_shortlists(game):
+    if game.calls(shortlist):
         bound |= {hooks.reconsider: best_of_shortlist, hooks.judge: game.judge or judge_by_progress}
         bound[hooks.start_again] = start_again_if_shortlisted
     ask = ask_and_audit if mode.check else ask_the_bot
@@ -127,12 +115,12 @@ def bindings(game: Game, mode: Mode) -> dict[Any, Any]:
 
 
 def is_shipped(game: Game) -> bool:
-    return all(function.__module__.startswith(OURS) for function in game.functions)
+    return all(map(is_ours, game.functions))
 
 
 @cache
 def uses(game: Game, helper: Function) -> bool:
-    """Whether the game's rules call a function of the interface."""
+    """As `Game.calls`, but also through what the engine does for the game, such as offering a choice's answers."""
     if game.compiled_as:
         return uses(game.compiled_as, helper)
     specialise = Specialiser(bindings(game, Mode()))

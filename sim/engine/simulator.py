@@ -9,14 +9,16 @@ import numpy as np
 
 from .compiler.native import scramble
 from .compiler.strict import strict_view
-from .kernel import Mode, has_knockouts, has_shortlists, is_shipped, kernel_for
+from .kernel import Mode, is_shipped, kernel_for
 from .loop import job as col
 from .loop.columns import Columns
 from .loop.rows import MAGNITUDE, SQUARES, SUM
 from .loop.search import COLUMNS, tree_size
+from .loop.tries import shortlist
 from .preparing import prepare_design
 from .rules.game import Game, Inputs, choose_at_random
 from .rules.game import Player as Player
+from .rules.knockouts import knock_out
 from .rules.state import NOBODY
 from .schema.errors import GameError, Problem
 from .schema.fields import Span
@@ -174,7 +176,7 @@ class Simulator:
         heartbeat: Words | None = None,
     ) -> Batch:
         """Play games `first` to `first + count - 1`."""
-        knockouts = has_knockouts(self.game)
+        knockouts = self.game.calls(knock_out)
         kept = 1 + (col.ROUNDS_PLAYED if knockouts else col.TIME_PLAYED)
         if whole_rows:
             kept = self.columns.width
@@ -216,7 +218,7 @@ class Simulator:
 
     def turns_tried(self, games: int, mode: Mode = PLAIN) -> float:
         """The work that bots spend on trying actions in a game, as a number of turns."""
-        if not has_shortlists(self.game.compiled_as or self.game):
+        if not self.game.calls(shortlist):
             return 0
         _, _, _, job, *_ = self._call(0, games, mode, 1, 0, np.zeros(0, np.int64), None)
         return float(job.turns_tried / games)

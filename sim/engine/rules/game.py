@@ -10,6 +10,7 @@ import numpy as np
 
 from ...drawing import Mark
 from ..compiler.inlining import inline
+from ..compiler.specialise import reached_from
 from ..schema.errors import GameError, InputError, Problem, did_you_mean, explaining
 from ..schema.fields import Counter
 from ..schema.limits import MAX_CARDS, MAX_KINDS
@@ -20,6 +21,7 @@ from . import declarations, hooks, lists
 from .actions import DECLINE, Action, label_of
 from .chance import bot_pick
 from .choices import Choice, QuestionsSpec
+from .knockouts import join_team
 from .moving import counts_made_by
 from .piles import PileSpec
 from .secrecy import Secret, check_secrets
@@ -306,6 +308,19 @@ class Game:
         """All of its own that a kernel is built from."""
         given = (*(getattr(self, step) for step in STEPS), *(choice.allows for choice in self.choices))
         return list(dict.fromkeys(function for function in (*given, *self.rules, *self.policies) if function))
+
+    @cached_property
+    def _reached(self) -> frozenset[Function]:
+        return frozenset(reached_from(self.functions).copies)
+
+    def calls(self, helper: Function) -> bool:
+        """Whether its rules or its bots call a function of the interface, directly or not."""
+        return helper in (self.compiled_as or self)._reached
+
+    @property
+    def declared_shared_win(self) -> str:
+        """What a shared win is, as far as the game says: "tie", "team", or nothing."""
+        return self.shared_win or ("team" if self.calls(join_team) else "")
 
     @cached_property
     def store(self) -> StoreSpec | None:
