@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from ..commands.replay import Replay, retell
 from ..commands.tournament import Tournament, play_matches
@@ -15,7 +16,7 @@ from .card_list import card_list_of
 from .items import Item, measure_items, measure_unused
 from .prices import DearItem, measure_dear_items, measure_prices
 from .story import Story, tell_story
-from .variations import other_counts, other_rulings, other_tables, plain_bots, play_variations, with_probe
+from .variations import PROBE_WINS, other_counts, other_rulings, other_tables, plain_bots, play_variations, with_probe
 
 _MOST_STORY_GAMES = 200_000
 _MOST_ENTRANTS = 8
@@ -51,6 +52,22 @@ class Survey:
     @property
     def missed(self) -> bool:
         return self.headline.missed
+
+    @cached_property
+    def gains(self) -> dict[str, tuple[float, float]]:
+        """For each other bot in the seat of the study's own: the least and the most by which it may be winning more."""
+        tests = len(self.ladder)
+        shares = {bot: share for bot, result in self.ladder.items() if (share := result.estimate(PROBE_WINS, tests))}
+        own = shares.pop(self.study.values["bots"][0], None)
+        if own is None or not any(share.value for share in (own, *shares.values())):
+            return {}
+        return {
+            bot: (
+                share.value - own.value - math.hypot(share.value - share.low, own.high - own.value),
+                share.value - own.value + math.hypot(share.high - share.value, own.value - own.low),
+            )
+            for bot, share in shares.items()
+        }
 
 
 def run_survey(runner: Runner, study: Study, effort: str, precision: float | None = None) -> Survey:

@@ -62,9 +62,6 @@ class Study:
         self._declared = keys.run_keys(self.game) | keys.sheet_keys(self.game) | self.game.params
         self.values = keys.validated(self._declared, given, problems)
         self._words = self._read_text_keys(problems)
-        for key, param in keys.text_keys(self.game).items():  # spelling out a default changes nothing
-            if self.values.get(key) in ([], param.default):
-                self.values.pop(key, None)
         reader = SheetReader(self.game, given, sheet_cache, problems)
         self.sheets = self._read_sheets(reader)  # as their files have them
         self.headers = reader.headers
@@ -288,14 +285,19 @@ class Study:
         return [table]
 
     def _read_text_keys(self, problems: Problems) -> list[str] | None:
-        """Returns the study's own words, or None if they are wrong. These keys have a value only where they are set."""
+        """Returns the study's own words, or None if they are wrong.
+
+        These keys have a value only where it is not the default, so that spelling that out changes nothing.
+        """
         declared = {key: param for key, param in keys.text_keys(self.game).items() if key in self.given}
         if "unreadable" in declared:
-            self.values |= keys.validated({"unreadable": declared["unreadable"]}, self.given, problems)
+            valid = keys.validated({"unreadable": declared["unreadable"]}, self.given, problems)
+            self.values |= {key: value for key, value in valid.items() if value != declared[key].default}
         if "words" not in declared:
             return []
         with problems.about("words"):
-            self.values["words"] = words = definitions(self.given["words"])
+            if words := definitions(self.given["words"]):
+                self.values["words"] = words
             for spec in self.game.sheets.values():
                 if spec.text and spec.text.vocabulary:
                     spec.text.vocabulary.with_words(words)

@@ -16,29 +16,17 @@ _FAR_STRONGER_BOT = 0.2
 _DOMINANT = 0.1
 
 
-def _gains(survey: Survey) -> dict[str, tuple[float, float]]:
-    """For each other bot in the study's own bot's seat: the least and the most by which it could be winning more."""
-    tests = len(survey.ladder)
-    shares = {bot: share for bot, result in survey.ladder.items() if (share := result.estimate(PROBE_WINS, tests))}
-    own = shares.pop(survey.study.values["bots"][0], None)
-    if own is None or not any(share.value for share in (own, *shares.values())):
-        return {}
-    return {
-        bot: (
-            share.value - own.value - math.hypot(share.value - share.low, own.high - own.value),
-            share.value - own.value + math.hypot(share.high - share.value, own.value - own.low),
-        )
-        for bot, share in shares.items()
-    }
+def _best_by(survey: Survey, margin: float) -> str | None:
+    """The bot that surely does best, if that is by more than `margin` over the study's own."""
+    best = max(survey.gains, key=lambda bot: survey.gains[bot][0], default=None)
+    return best if best and survey.gains[best][0] > margin else None
 
 
 def shows_bots_weak(survey: Survey) -> str | None:
     """The bot, if any, that does so much better than the study's own that its games say little of the game."""
-    gains = _gains(survey)
-    if "random" in gains and gains["random"][0] > MATTERS:
+    if "random" in survey.gains and survey.gains["random"][0] > MATTERS:
         return "random"
-    best = max(gains, key=lambda bot: gains[bot][0], default=None)
-    return best if best and gains[best][0] > _FAR_STRONGER_BOT else None
+    return _best_by(survey, _FAR_STRONGER_BOT)
 
 
 def _beside_ours(survey: Survey, bot: str) -> str:
@@ -52,7 +40,7 @@ def _beside_ours(survey: Survey, bot: str) -> str:
 
 def _better_play(survey: Survey) -> Iterator[Finding]:
     """Whether another bot does better than the study's own, and whether random play does worse."""
-    gains, own = _gains(survey), survey.study.values["bots"][0]
+    gains, own = survey.gains, survey.study.values["bots"][0]
     if better := shows_bots_weak(survey):
         lead = f"The {own} bot plays badly, so every verdict in this report is in doubt."
         advice = "Write a better bot" if better == "random" or own == "search" else f"Seat it with --set bots={better}"
@@ -60,7 +48,7 @@ def _better_play(survey: Survey) -> Iterator[Finding]:
             advice += ", or seat one that looks ahead with --set bots=search --set bot.search.rollout=random"
         evidence = f"{_beside_ours(survey, better)} {advice}, and report again before you change the game."
         yield Finding.of("problem", "bots", lead, evidence, "skill", math.inf)
-    elif (best := max(gains, key=lambda bot: gains[bot][0], default=None)) and gains[best][0] > _STRONGER_BOT:
+    elif best := _best_by(survey, _STRONGER_BOT):
         lead = f"The game can be played better than the {own} bot plays it."
         caution = "Skilled players may find a different game from the one in this report."
         yield Finding.of("watch", f"bots.{best}", lead, f"{_beside_ours(survey, best)} {caution}", "skill", 0.5)
