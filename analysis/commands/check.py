@@ -40,9 +40,7 @@ class Checked:
 def _tables(study: Study) -> Iterator[Study]:
     """The study's own table first, then each other bot, then the fewest and the most players."""
     yield study
-    for name, bot in study.bots.items():
-        if not bot.search and {name} != set(study.values["bots"]):
-            yield study.set({"bots": [name]})
+    yield from (study.set({"bots": [name]}) for name in study.other_bots)
     for players in sorted(set(study.game.players) - {study.players}):
         yield at_players(study, players)
 

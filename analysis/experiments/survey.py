@@ -16,7 +16,7 @@ from .card_list import card_list_of
 from .items import Item, measure_items, measure_unused
 from .prices import DearItem, measure_dear_items, measure_prices
 from .story import Story, tell_story
-from .variations import PROBE_WINS, other_counts, other_rulings, other_tables, plain_bots, play_variations, with_probe
+from .variations import PROBE_WINS, other_counts, other_rulings, other_tables, play_variations, with_probe
 
 _MOST_STORY_GAMES = 200_000
 _MOST_ENTRANTS = 8
@@ -43,11 +43,6 @@ class Survey:
     @property
     def study(self) -> Study:
         return self.headline.study
-
-    @property
-    def counts(self) -> dict[int, Result]:
-        """The design at each number of players that was played, from fewest to most."""
-        return dict(sorted((self.headline.other_counts | {self.study.players: self.headline}).items()))
 
     @property
     def missed(self) -> bool:
@@ -95,14 +90,14 @@ def run_survey(runner: Runner, study: Study, effort: str, precision: float | Non
         survey.other_bots = play_variations(runner, other_tables(study), budget, "other_bots", "Other bots")
     if "ladder" in planned:
         survey.ladder = _climb_ladder(runner, study, budget)
-    entrants = [bot for bot in plain_bots(study) if bot != "random"][:_MOST_ENTRANTS]
+    entrants = [bot for bot in study.plain_bots if bot != "random"][:_MOST_ENTRANTS]
     if "tournament" in planned and headline.sides != "together" and (matches := math.comb(len(entrants), 2)):
         survey.tournament = play_matches(runner, study, entrants, budget.games("tournament", matches))
     return survey
 
 
 def _climb_ladder(runner: Runner, study: Study, budget: Budget) -> dict[str, Result]:
-    bots = list(dict.fromkeys([*plain_bots(study), study.values["bots"][0]]))
+    bots = list(dict.fromkeys([*study.plain_bots, study.values["bots"][0]]))
     results = runner.results([with_probe(study, bot) for bot in bots], budget.games("ladder", len(bots)), "Skill")
     ladder = dict(zip(bots, results, strict=True))
     if "search" in budget.shares:

@@ -41,14 +41,9 @@ def other_counts(study: Study) -> dict[int, Study]:
     return {count: table for count, table in tables.items() if table and count != study.players}
 
 
-def plain_bots(study: Study) -> list[str]:
-    return [name for name, bot in study.bots.items() if not bot.search]
-
-
 def other_tables(study: Study) -> dict[str, Study]:
     """Each other bot in every seat. Nobody plays a whole game at random, so that bot is left out."""
-    seated = set(study.values["bots"])
-    return {bot: study.set({"bots": [bot]}) for bot in plain_bots(study) if bot != "random" and {bot} != seated}
+    return {bot: study.set({"bots": [bot]}) for bot in study.other_bots if bot != "random"}
 
 
 def assumptions_of(study: Study) -> dict[str, Param]:

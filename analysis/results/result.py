@@ -134,14 +134,18 @@ class Result:
         return {name: Result(self.study, tally, sides=self.sides) for name, tally in tallies.items() if tally.games}
 
     @property
+    def by_count(self) -> dict[int, "Result"]:
+        """The design at each number of players that was played, from fewest to most."""
+        return dict(sorted((self.other_counts | {self.study.players: self}).items()))
+
+    @property
     def verdicts(self) -> list[Verdict]:
         """Each target against its figure, at this player count and at any others that were played."""
         return self.verdicts_among(1)
 
     def verdicts_among(self, tests: int) -> list[Verdict]:
         """The same, allowing for this design's being one of `tests` that are tried."""
-        targets, players = self.study.targets, self.study.players
-        results = self.other_counts | {players: self}
+        targets, players, results = self.study.targets, self.study.players, self.by_count
         counts = [count for count in targets.counts(players) if count in results] or [players]
         return [
             Verdict(metric, count, wanted, results[count].estimate(metric, tests))

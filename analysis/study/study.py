@@ -161,6 +161,16 @@ class Study:
     def searches(self) -> bool:
         return any(player.search for player in self.lineup)
 
+    @property
+    def plain_bots(self) -> list[str]:
+        """Those that play without a search, and so are quick enough for any experiment."""
+        return [name for name, bot in self.bots.items() if not bot.search]
+
+    @property
+    def other_bots(self) -> list[str]:
+        """Of those, each that does not have every seat already."""
+        return [name for name in self.plain_bots if {name} != set(self.values["bots"])]
+
     def weights(self, bot: str) -> dict[str, Any]:
         return lineup.weights_of(self.game, self.bots[bot])
 

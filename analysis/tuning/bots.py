@@ -55,7 +55,7 @@ class BotTuner:
             keys = [prefix + weight for weight in study.game.all_bots[player.base].weights]
             knobs = [weight_knob(key, study.param(key)) for key in keys]
         if not knobs:
-            able = [name for name, one in study.bots.items() if not one.search and study.weights(name)]
+            able = list(filter(study.weights, study.plain_bots))
             others = f" These have: {', '.join(able)}." if able else ""
             raise InputError(f"{self.bot} has no weights to fit.{others}")
         return [replace(knob, key=f"bot.{self.name}.{knob.key.removeprefix(prefix)}") for knob in knobs]

@@ -83,10 +83,9 @@ class DesignTuner:
         return Design(study, changes, settings, trials.afresh(study, games))
 
     def _under_other_bots(self, trials: Trials, study: Study) -> dict[str, Result]:
-        seated = set(study.values["bots"])
-        bots = [name for name, bot in study.bots.items() if not bot.search and {name} != seated]
         # The random bot says little of how people play, and its games can be very long.
-        bots = ([name for name in bots if name != "random"] or bots)[: min(_MOST_OTHER_BOTS, self._left(trials))]
+        bots = [name for name in study.other_bots if name != "random"] or study.other_bots
+        bots = bots[: min(_MOST_OTHER_BOTS, self._left(trials))]
         games = min(self._share(trials, len(bots) or 1), -(-2 * self.games // max(len(bots), 2)))
         return {bot: trials.afresh(study.set({"bots": [bot]}), games) for bot in bots}
 

@@ -5,7 +5,6 @@ from dataclasses import replace
 from itertools import combinations
 
 from ...analysis.experiments.items import MATTERS
-from ...analysis.experiments.survey import Survey
 from ...analysis.experiments.variations import LOOKS
 from ...analysis.results.result import FIXED_SEATS, MANY_UNFINISHED, Result
 from ...analysis.study.targets import Verdict
@@ -144,15 +143,15 @@ def _on_target(result: Result, verdict: Verdict) -> Finding:
     return Finding.of(BY_STATUS[verdict.status], verdict.metric, lead, evidence, section, size_of(verdict))
 
 
-def _targets(survey: Survey) -> Iterator[Finding]:
-    for verdict in survey.headline.verdicts:
-        result = survey.counts[verdict.players]
+def _targets(headline: Result) -> Iterator[Finding]:
+    for verdict in headline.verdicts:
+        result = headline.by_count[verdict.players]
         if verdict.metric == "seat_gap" and result.sides == "together":
             continue
         finding = _on_target(result, verdict)
         if caveat := calibration(result.study, verdict):
             finding = replace(finding, text=f"{finding.text} {caveat}")
-        if verdict.players == survey.study.players:
+        if verdict.players == headline.study.players:
             yield finding
         elif finding.severity != "fine":
             lead = f"With {counted(verdict.players, 'player')}, {finding.lead[0].lower()}{finding.lead[1:]}"
@@ -230,13 +229,13 @@ def _matchups(result: Result, roles: list[str]) -> Iterator[Finding]:
         yield Finding.of("watch", subject, lead, evidence, "roles", gap / _LOPSIDED_MATCHUP)
 
 
-def _by_count(survey: Survey, metric: str, counts: Iterable[int]) -> str:
-    return listing(f"{quote(survey.counts[count], metric)} with {counted(count, 'player')}" for count in counts)
+def _by_count(headline: Result, metric: str, counts: Iterable[int]) -> str:
+    return listing(f"{quote(headline.by_count[count], metric)} with {counted(count, 'player')}" for count in counts)
 
 
-def _player_counts(survey: Survey) -> Iterator[Finding]:
+def _player_counts(headline: Result) -> Iterator[Finding]:
     """The targets at counts that the study does not hold itself to."""
-    study, counts = survey.study, survey.counts
+    study, counts = headline.study, headline.by_count
     held_to = {study.players, *study.targets.counts(study.players)}
     others = {count: result for count, result in counts.items() if count not in held_to}
     misses: dict[str, list[int]] = {}
@@ -250,11 +249,11 @@ def _player_counts(survey: Survey) -> Iterator[Finding]:
         noun = "player" if where == [1] else "players"
         lead = f"{sentence(topic(metric))} misses its target with {listing(where)} {noun}."
         wanted = target_name(study.targets.at(where[0])[metric], metric)
-        evidence = f"{sentence(opening(metric))} {_by_count(survey, metric, where)}, against {wanted}."
+        evidence = f"{sentence(opening(metric))} {_by_count(headline, metric, where)}, against {wanted}."
         yield Finding.of("watch", "players", lead, evidence, "players", 0.9)
-    metric, ends = f"{length_unit(survey.headline)}.p50", (min(counts), max(counts))
+    metric, ends = f"{length_unit(headline)}.p50", (min(counts), max(counts))
     if others and not misses and all(counts[count][metric] for count in ends):
-        evidence = f"{sentence(opening(metric))} {_by_count(survey, metric, ends)}."
+        evidence = f"{sentence(opening(metric))} {_by_count(headline, metric, ends)}."
         if settled:
             yield Finding.of("fine", "players", "Every other number of players meets the targets.", evidence, "players")
         else:
@@ -262,14 +261,14 @@ def _player_counts(survey: Survey) -> Iterator[Finding]:
             yield Finding.of("unsettled", "players", lead, evidence, "players", -1)
 
 
-def _wins_by_count(survey: Survey) -> Iterator[Finding]:
+def _wins_by_count(headline: Result) -> Iterator[Finding]:
     """A co-operative game is meant to be about as hard for any number of players."""
-    counts = survey.counts
-    if len(counts) < 2 or survey.headline.sides != "together" or survey.study.players == 1:
+    counts = headline.by_count
+    if len(counts) < 2 or headline.sides != "together" or headline.study.players == 1:
         return
     if _spread([(result, "win_rate.1") for result in counts.values()])[0] > _UNEVEN_COUNTS:
         lead = "How hard it is depends on the number of players."
-        evidence = f"The table wins {_by_count(survey, 'win_rate.1', counts)}."
+        evidence = f"The table wins {_by_count(headline, 'win_rate.1', counts)}."
         yield Finding.of("watch", "players", lead, evidence, "players", 0.9)
 
 
@@ -302,11 +301,6 @@ def _variants(result: Result) -> Iterator[Finding]:
         yield Finding.of("unsettled", noun, lead, evidence, "variants", -1)
 
 
-def basic_findings(survey: Survey) -> Iterator[Finding]:
-    yield from _targets(survey)
-    yield from _always_reported(survey.headline)
-    yield from _shared_wins(survey.headline)
-    yield from _wins_by_count(survey)
-    yield from _roles(survey.headline)
-    yield from _player_counts(survey)
-    yield from _variants(survey.headline)
+def basic_findings(headline: Result) -> Iterator[Finding]:
+    for find in (_targets, _always_reported, _shared_wins, _wins_by_count, _roles, _player_counts, _variants):
+        yield from find(headline)

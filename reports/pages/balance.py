@@ -25,7 +25,7 @@ _EXPERIMENTS = {
 
 
 def findings_of(survey: Survey) -> list[Finding]:
-    return worst_first([*basic_findings(survey), *item_findings(survey), *play_findings(survey)])
+    return worst_first([*basic_findings(survey.headline), *item_findings(survey), *play_findings(survey)])
 
 
 def _key_figures(result: Result) -> KeyFigures:
@@ -63,7 +63,7 @@ def _contents(survey: Survey) -> Iterator[tuple[str, str, Iterable[Block]]]:
     yield "length", "How long it takes", basics.length(result)
     yield "seats", "Winning" if result.sides == "together" else "Does going first win?", basics.seats(result)
     yield "roles", "Roles", basics.roles(result)
-    yield "players", "Number of players", basics.player_counts(survey.counts, result)
+    yield "players", "Number of players", basics.player_counts(result)
     yield "variants", f"{sentence(study.game.variant)}s", basics.variants(result)
     if card_list:
         yield "sheets", f"What the {card_list.sheet} do", sheet_tables(study)

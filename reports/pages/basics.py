@@ -152,7 +152,8 @@ def _seats_by_count(counts: Mapping[int, Result]) -> Iterator[Chart]:
         yield Chart("Win share by seat and number of players", alt, data, draw, 3.1, unit=y)
 
 
-def player_counts(counts: Mapping[int, Result], headline: Result) -> Iterator[Block]:
+def player_counts(headline: Result) -> Iterator[Block]:
+    counts = headline.by_count
     if len(counts) < 2:
         return
     if any(result[f"{length_unit(result)}.p50"] for result in counts.values()):

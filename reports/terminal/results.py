@@ -76,7 +76,7 @@ def result_lines(result: Result) -> Iterator[str]:
 
 
 def target_lines(result: Result) -> list[str]:
-    results = result.other_counts | {result.study.players: result}
+    results = result.by_count
     verdicts = [v for v in result.verdicts if v.metric != "seat_gap" or results[v.players].sides != "together"]
     rows = [
         [

@@ -232,6 +232,6 @@ def test_a_cooperative_page_shows_the_tables_wins_at_each_count():
     page = page_of(done)
     table = blocks(page, Table)["By number of players"]
     won = [row[table.headings.index("Games won")].order for row in table.rows]
-    assert won == [result.value("win_rate.1") for result in done.counts.values()]
+    assert won == [result.value("win_rate.1") for result in done.headline.by_count.values()]
     assert 0 < won[-1] < 1
     assert not [title for title in {**blocks(page, Table), **blocks(page, Chart)} if "seat" in title.lower()]

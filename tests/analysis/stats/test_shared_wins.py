@@ -155,7 +155,7 @@ def test_report(kind):
     with Runner() as runner:
         survey = run_survey(runner, load_study(CREW, KINDS[kind] | {"games": GAMES, "players": 4}), "quick")
     # With two or three seats, a side can be a lone player, who has rivals and no team.
-    counts = list(survey.counts.values()) if kind == "co-operative" else [survey.headline]
+    counts = list(survey.headline.by_count.values()) if kind == "co-operative" else [survey.headline]
     for result in (*counts, *survey.ladder.values(), *survey.other_bots.values()):
         assert_counted(result)
     for item in survey.items:
