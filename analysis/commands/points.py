@@ -66,7 +66,7 @@ class Point:
 
     @property
     def totals(self) -> Totals | None:
-        return unpack(self._totals.read()) if self._totals else None
+        return unpack(self._origin.spill.get(*self._totals)) if self._totals else None
 
     @property
     def key(self) -> str:
@@ -191,7 +191,7 @@ class Sweep:
         for row, point in zip(cells, self.points, strict=True):
             if point._figures:
                 source, target = moves(point._metrics)
-                row[target] = np.frombuffer(point._figures.read()).reshape(-1, 3)[source]
+                row[target] = np.frombuffer(point._origin.spill.get(*point._figures)).reshape(-1, 3)[source]
         head = {self.columns[key]: _one_type([point.set[key] for point in self.points]) for key in self.keys}
         head["games"] = [point.games for point in self.points]
         head["targets"] = [point.status for point in self.points]

@@ -78,18 +78,16 @@ class Folder:
         self._refuse_anothers_files()
         lock = FileLock(self.path / ".lock")
         try:
-            lock.acquire(timeout=0)
+            holding = lock.acquire(timeout=0)
         except Timeout:
             say(f"Waiting for another tabletune command that is writing to {self.path}.")
-            lock.acquire()
-        try:
+            holding = lock.acquire()
+        with holding:
             self._take_over(overwrite)
             if not has_parquet():
                 say("Note: tables are written as CSV alone. Parquet needs pyarrow, which is not installed.")
             with self.files.changing([LEDGER, JOURNAL]), closing(Ledger(self.path / LEDGER)) as self.ledger:
                 yield
-        finally:
-            lock.release()
 
     def _refuse_anothers_files(self) -> None:
         """Before anything is made in a folder that may be the designer's own."""

@@ -3,9 +3,10 @@
 import tempfile
 import threading
 import weakref
-from typing import NamedTuple
 
 _IN_MEMORY = 32 * 2**20
+
+Ticket = tuple[int, int]  # where some bytes start, and how many they are
 
 
 class SpillFile:
@@ -14,22 +15,11 @@ class SpillFile:
         self._lock = threading.Lock()
         weakref.finalize(self, self._file.close)
 
-    def put(self, data: bytes) -> "Ticket":
+    def put(self, data: bytes) -> Ticket:
         with self._lock:
-            start = self._file.seek(0, 2)
-            self._file.write(data)
-        return Ticket(self, start, len(data))
+            return self._file.seek(0, 2), self._file.write(data)
 
     def get(self, start: int, length: int) -> bytes:
         with self._lock:
             self._file.seek(start)
             return self._file.read(length)
-
-
-class Ticket(NamedTuple):
-    spill: SpillFile
-    start: int
-    length: int
-
-    def read(self) -> bytes:
-        return self.spill.get(self.start, self.length)

@@ -274,16 +274,6 @@ def _few(findings: list[Finding], card_list: CardList) -> list[Finding]:
     return [*first, Finding.of(rest[0].severity, card_list.sheet, lead, evidence, rest[0].section, 0.95)]
 
 
-def _verdicts(survey: Survey, card_list: CardList) -> Iterator[Finding]:
-    problems = [*_too_strong(survey, card_list), *_overpriced(survey, card_list)]
-    lesser = {f.subject: f for f in (*_idle_or_harmful(survey, card_list), *_rarely_used(survey, card_list))}
-    yield from problems
-    yield from _few([f for f in lesser.values() if all(f.subject != one.subject for one in problems)], card_list)
-    yield from _maybe_too_strong(survey, card_list)
-    yield from _none_too_strong(survey, card_list)
-    yield from _levers(survey, card_list)
-
-
 def with_caution(finding: Finding, card_list: CardList) -> Finding:
     """A finding that names a card whose text only stands in for the real one says so."""
     # The longest first, so that Big Hop is not taken for Hop.
@@ -295,6 +285,12 @@ def with_caution(finding: Finding, card_list: CardList) -> Finding:
     return finding
 
 
-def item_findings(survey: Survey) -> Iterator[Finding]:
-    if card_list := card_list_of(survey.study):
-        yield from (with_caution(finding, card_list) for finding in _verdicts(survey, card_list))
+def item_findings(survey: Survey) -> list[Finding]:
+    card_list = card_list_of(survey.study)
+    if card_list is None:
+        return []
+    problems = [*_too_strong(survey, card_list), *_overpriced(survey, card_list)]
+    lesser = {f.subject: f for f in (*_idle_or_harmful(survey, card_list), *_rarely_used(survey, card_list))}
+    found = problems + _few([f for f in lesser.values() if all(f.subject != p.subject for p in problems)], card_list)
+    found += [*_maybe_too_strong(survey, card_list), *_none_too_strong(survey, card_list), *_levers(survey, card_list)]
+    return [with_caution(finding, card_list) for finding in found]

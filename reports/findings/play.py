@@ -10,7 +10,7 @@ from ...analysis.stats.metrics import is_fraction
 from ...analysis.study.targets import Verdict
 from ..words import counted, full, length_unit, listing, percent, quote, sentence
 from .finding import MEDIAN_LENGTHS, Finding, claim, is_vague, opening, size_of, target_name, topic
-from .skill import skill_findings
+from .skill import better_play, strategies
 
 # The leader runs away if, this far into a game (in percent), they go on to win so often.
 _EARLY, _RUNAWAY = 30, 0.85
@@ -159,7 +159,8 @@ def _robustness(headline: Result, others: Mapping[str, Result], noun: str) -> It
 
 def play_findings(survey: Survey) -> Iterator[Finding]:
     yield from _drama(survey)
-    yield from skill_findings(survey)
+    yield from better_play(survey)
+    yield from strategies(survey)
     yield from _robustness(survey.headline, survey.rulings, "assumptions")
     tables = {f"{bot} bots": result for bot, result in survey.other_bots.items()}
     yield from _robustness(survey.headline, tables, "bots")

@@ -38,7 +38,7 @@ def _beside_ours(survey: Survey, bot: str) -> str:
     return f"{sentence(player)} wins {theirs} of games, where the {own} bot wins {ours}."
 
 
-def _better_play(survey: Survey) -> Iterator[Finding]:
+def better_play(survey: Survey) -> Iterator[Finding]:
     """Whether another bot does better than the study's own, and whether random play does worse."""
     gains, own = survey.gains, survey.study.values["bots"][0]
     if better := shows_bots_weak(survey):
@@ -73,7 +73,7 @@ def _margin(matches: Tournament, bot: str, other: str) -> float:
     return matches.matrix[bot][other].value - matches.matrix[other][bot].value
 
 
-def _strategies(survey: Survey) -> Iterator[Finding]:
+def strategies(survey: Survey) -> Iterator[Finding]:
     matches = survey.tournament
     if matches is None or len(matches.matrix) < 3:
         return
@@ -104,8 +104,3 @@ def _strategies(survey: Survey) -> Iterator[Finding]:
         yield Finding.of("unsettled", "bots", lead, evidence, "skill", -3.5)
     else:
         yield Finding.of("fine", "bots", "No one strategy clearly dominates.", evidence, "skill", -3.5)
-
-
-def skill_findings(survey: Survey) -> Iterator[Finding]:
-    yield from _better_play(survey)
-    yield from _strategies(survey)

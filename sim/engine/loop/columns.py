@@ -13,7 +13,6 @@ from .job import ONE, SCORES
 @dataclass(frozen=True)
 class CounterColumn:
     counter: str
-    label: str  # empty for a plain counter
     column: int
     over: int  # the column that it is divided by
 
@@ -59,7 +58,7 @@ class Columns:
                 self.width += (1 + players + bots) * len(labels[game.store.sheet])
         self.counters = {
             f"{name}.{key_of(label)}" if label else name: CounterColumn(
-                name, label, starts[name] + index, starts[counter.over] + index if counter.over else ONE
+                name, starts[name] + index, starts[counter.over] + index if counter.over else ONE
             )
             for name, counter in game.counters.items()
             for index, label in enumerate(each[name])
