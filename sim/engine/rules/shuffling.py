@@ -30,6 +30,7 @@ from .zones import (
 
 _COPY = (1 << MAX_CARDS.bit_length()) - 1  # the bits of a keyed word that hold its copy
 _LAST = (1 << 63) - 1
+_BUCKETS = 128  # a key's top 7 bits are its bucket. A zone with more copies than this is lined up by them.
 
 
 @inline
@@ -67,12 +68,39 @@ def _take_keyed(store: Store, index: int, seed: int) -> int:
     return count
 
 
+@apart
+def _line_up_many(store: Store, count: int) -> None:
+    """Keys are spread evenly, so once they are in buckets an insertion sort has little to do."""
+    ends = store.numbered
+    for bucket in range(_BUCKETS):
+        ends[bucket] = 0
+    for place in range(count):
+        ends[(store.loose[place] >> 57) + _BUCKETS // 2] += 1
+    for bucket in range(1, _BUCKETS):
+        ends[bucket] += ends[bucket - 1]
+    for place in range(count):
+        bucket = (store.loose[place] >> 57) + _BUCKETS // 2
+        ends[bucket] -= 1
+        store.lined_up[ends[bucket]] = store.loose[place]
+    for start in range(count):
+        keyed, place = store.lined_up[start], start
+        while place > 0 and store.lined_up[place - 1] > keyed:
+            store.lined_up[place] = store.lined_up[place - 1]
+            place -= 1
+        store.lined_up[place] = keyed
+    for place in range(count):
+        store.lined_up[place] &= _COPY
+
+
 @in_bulk
 def line_up(store: Store, count: int) -> None:
     """Put the first `count` copies in `loose` into `lined_up`, in the order of their keys.
 
-    A copy's place is the number of lower keys. To count them has no branch to mispredict, so it beats a sort.
+    A copy's place is the number of lower keys. Counting has no branch to mispredict, so for a few it beats a sort.
     """
+    if count > _BUCKETS:
+        _line_up_many(store, count)
+        return
     for place in range(BLOCK):
         store.loose[count + place] = _LAST
     for place in range(count):

@@ -113,7 +113,7 @@ class Store:
     # Workspace.
     loose: Ints
     lined_up: Ints
-    numbered: Ints  # by row
+    numbered: Ints  # by row, or by a shuffle's bucket
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from zone_tables import redealer, started, study_of
 
 from tabletune.sim.engine.rules import moving
 from tabletune.sim.engine.rules.knowledge import show_copy
-from tabletune.sim.engine.rules.shuffling import shuffle_at
+from tabletune.sim.engine.rules.shuffling import line_up, shuffle_at
 from tabletune.sim.engine.rules.zones import (
     NO_COPY,
     ORDERED,
@@ -118,3 +118,12 @@ def test_no_card_is_made_lost_or_misplaced_by_any_move_or_by_a_redeal(study, see
             assert not (store.seen[differing] >> seat & 1).any()
             changed += len(differing)
     assert changed > 0
+
+
+@pytest.mark.parametrize("count", [0, 1, 16, 17, 128, 129, 1500])
+def test_copies_line_up_in_the_order_of_their_keys(study, count):
+    store, chance = store_of(started(study).state), random.Random(count)
+    keys = [chance.randrange(-(2**47), 2**47) for _ in range(count)]
+    store.loose[:count] = [key << 16 | copy for copy, key in enumerate(keys)]
+    line_up(store, count)
+    assert store.lined_up[:count].tolist() == sorted(range(count), key=keys.__getitem__)
