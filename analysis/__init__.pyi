@@ -1,6 +1,8 @@
 from .commands.check import check as check
 from .commands.compare import Comparison as Comparison
 from .commands.compare import compare as compare
+from .commands.learn import Learning as Learning
+from .commands.learn import learn as learn
 from .commands.load_results import load_results as load_results
 from .commands.points import Sweep as Sweep
 from .commands.replay import Replay as Replay

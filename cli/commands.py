@@ -181,6 +181,21 @@ def tournament(
     s.print(done.to_json, lambda: tournament_lines(done))
 
 
+@command(PLAYING | {"cluster"})
+def learn(
+    s: "Session",
+    study: Study,
+    bot: Annotated[str | None, Option(metavar="NAME", help="The learner to train, if the study has several.")] = None,
+    bots: Annotated[str | None, Option(metavar="A,B,...", help="Its opponents afterwards. Name search here.")] = None,
+) -> None:
+    """Train the learner, and say how well it plays and what it does."""
+    from ..reports.terminal.learning import learning_lines
+
+    done = analysis.learn(s.load(study), bot, bots=bots, **s.playing)
+    s.warn(done.warnings)
+    s.print(done.to_json, lambda: learning_lines(done))
+
+
 @command(PLAYING)
 def check(s: "Session", study: Study) -> None:
     """Say back what a study means, and play test games with every safeguard on."""

@@ -23,6 +23,7 @@ from .examples import run_examples
 from .replay import retell
 
 _GAMES = 300
+_TRAINING_GAMES = 2000
 _PYTHON_GAMES, _PYTHON_SECONDS = 30, 5
 
 
@@ -43,6 +44,13 @@ def _tables(study: Study) -> Iterator[Study]:
     yield from (study.set({"bots": [name]}) for name in study.other_bots)
     for players in sorted(set(study.game.players) - {study.players}):
         yield at_players(study, players)
+
+
+def _briefly_trained(study: Study) -> Study:
+    """A check is run after each edit, and needs a learner that plays but not one that plays well."""
+    long = (bot.name for bot in study.lineup if bot.learner and bot.learner["games"] > _TRAINING_GAMES)
+    changes = {f"bot.{name}.games": _TRAINING_GAMES for name in long}
+    return study.set(changes) if changes else study
 
 
 def _read_what_may_vary(study: Study) -> None:
@@ -85,12 +93,13 @@ def check(
     study.verify()
     _read_what_may_vary(study)
     examples = run_examples(study)
+    study = _briefly_trained(study)
     count = games or (10 if study.searches else _GAMES)
     tables = list(_tables(study))
     with Runner(**options) as runner:
         count = count if runner.jit or games else 5
         rulebook = study.game.rulebook
-        examined = rulebook.examine(study.simulator(), count, runner.mode(check=True)) if rulebook else None
+        examined = rulebook.examine(runner.simulator(study), count, runner.mode(check=True)) if rulebook else None
         if examined and examined.problems:
             raise GameError(*examined.problems)
         rows, result = _rows(runner, study, count, check=True)
@@ -105,8 +114,10 @@ def check(
         ]
         if study.game.store:
             passed.append("No card was made or lost.")
+        if study.learns:
+            passed.append(f"The learner, trained on at most {_TRAINING_GAMES:,} games, saw only what its seat may.")
         for number in range(min(count, 20)):
-            alone = Plan([study.simulator()], runner.mode(check=True), keep_rows=True)
+            alone = Plan([runner.simulator(study)], runner.mode(check=True), keep_rows=True)
             why = "depends on the games played before it. Do the rules change the design?"
             _require_the_same(runner, alone, rows, number, why)
         passed.append("A game's result depends on its number alone, not on what was played before it.")
@@ -141,7 +152,7 @@ def _defaults_out_of_range(study: Study) -> Iterator[str]:
 
 
 def _same_in_python(runner: Runner, study: Study, rows: Words) -> int:
-    plan, started = Plan([study.simulator()], Mode(jit=False), keep_rows=True), time.monotonic()
+    plan, started = Plan([runner.simulator(study)], Mode(jit=False), keep_rows=True), time.monotonic()
     for number in range(min(len(rows), _PYTHON_GAMES)):
         why = "plays differently in plain Python than compiled. Does a number outgrow 64 bits, or a global change?"
         _require_the_same(runner, plan, rows, number, why)

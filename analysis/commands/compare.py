@@ -19,6 +19,7 @@ from ..stats.metrics import SINGLE, SPREADS
 from ..storage.ledger import Ledger
 from ..storage.manifest import NOTHING_STORED
 from ..study.edits import edits_from_keys, find_edits
+from ..study.practice import ONE_TRAINING
 from ..study.study import Study, at_players
 
 if TYPE_CHECKING:
@@ -116,6 +117,7 @@ class _Pairing:
         if not both_own and a.game is not b.game:
             raise InputError(f"{a.game.title} and {b.game.title} are different games, so their games cannot be paired.")
         self.notes = [] if a.seed == b.seed else [f"Both are played with A's seed, {a.seed}, so that their games pair."]
+        self.notes += [ONE_TRAINING] if a.learns or b.learns else []
         self.a, self.b = a, b.set({"seed": a.seed, "games": a.games})
         self.edits = edits_from_keys(a, self.b, keys) if keys else find_edits(a, self.b)
         self.alone = [attempt(edit.apply, a) for edit in self.edits] if len(self.edits) > 1 else []

@@ -18,6 +18,7 @@ from ..runner.faults import describe_failure
 from ..runner.loading import StudyLike, prepared
 from ..runner.pool import in_background
 from ..runner.progress import Progress
+from ..runner.runner import Runner
 from .perspective import Option, Perspective
 
 
@@ -58,8 +59,9 @@ class Match:
         Param(0, "", 0, MAX_GAMES).validate(game, "--game")
         Param(1, "", 1, self.study.players).validate(seat, "--seat")
         self.seat, self.number = int(seat) - 1, int(game)
-        self._simulator = self.study.simulator()
-        self._searcher = Searcher(self._simulator, jit) if self.study.searches else None
+        with Runner(progress=progress) as runner:
+            self._simulator = runner.simulator(self.study)
+        self._searcher = Searcher(self._simulator, jit) if self.study.searches or self.study.learns else None
         self._progress = Progress(progress)
         self._actions: list[int] = []
         self._decisions: list[_Decision] = []
@@ -154,7 +156,8 @@ class Match:
         self.events = self._view.told(events)
 
     def _bots_choice(self) -> int:
-        if self._searcher is None or not self._stepper.bots[self._stepper.state.seat]._playouts:
+        place = self._stepper.job.order[self._stepper.state.seat]
+        if self._searcher is None or self._simulator.lineup[place].is_plain:
             return self._stepper.choice()
         if self._searcher.kernel.needs_compiling:
             self._progress.say("Compiling the search bot. This happens once, and takes up to a minute.")

@@ -17,6 +17,7 @@ from ..results.result import MANY_UNFINISHED, Result, Timing
 from ..stats.tally import Totals
 from ..storage.packing import pack, unpack
 from ..storage.spill import SpillFile, Ticket
+from ..study.practice import ONE_TRAINING
 from ..study.study import Study, at_players
 from ..study.targets import Status
 
@@ -152,6 +153,8 @@ class Sweep:
             notes.append(f"The sweep overrides the sheet's own {', '.join(cells)}.")
         if "players" not in self.keys and study.targets.counts(study.players) != [study.players]:
             notes.append(f"Targets are judged at {study.players} players alone. Vary players to judge other counts.")
+        if study.learns:
+            notes.append(ONE_TRAINING)
         return notes
 
     @property

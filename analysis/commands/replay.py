@@ -138,7 +138,7 @@ def _play_steps(stepper: Stepper, game: Game, labels: Labels, actions: Sequence[
 
 
 def retell(runner: Runner, study: Study, game: int, check: bool = False) -> Replay:
-    simulator, mode = study.simulator(), runner.mode(check)
+    simulator, mode = runner.simulator(study), runner.mode(check)
     # First under watch, in case it is a game that crashes or hangs.
     runner.play_one(Plan([simulator], mode, keep_rows=True), game)
     row, actions = simulator.record(game, mode)

@@ -231,7 +231,7 @@ def tournament(
     listed = names_from("--bots", bots, tuple(study.bots)) if bots else study.values["bots"]
     if not bots and len(set(listed)) < 2:
         defined = {key.split(".")[0] for key in study.section("bot")}
-        listed = [name for name, bot in study.bots.items() if not bot.search or name in (*defined, *listed)]
+        listed = [name for name, bot in study.bots.items() if bot.is_plain or name in (*defined, *listed)]
     entrants = list(dict.fromkeys(listed))
     if len(entrants) < 2:
         raise InputError(f"A tournament needs two or more bots. Name some with --bots: {', '.join(study.bots)}.")

@@ -17,6 +17,7 @@ _TURNS_OF_OVERHEAD = 5
 # A game is slow if one core plays fewer than this many a second.
 _SLOW_PACE = 30_000
 _FEWEST_GAMES = 20
+_LEARNERS_PACE = 200_000  # the turns for which one core decides in a second
 
 
 @dataclass(frozen=True)
@@ -73,13 +74,14 @@ def check_effort(effort: str) -> None:
 
 
 def _possible(study: Study, games_finish: bool) -> list[str]:
-    """The experiments that can tell something about this design."""
+    """The experiments that can tell something about this design, less those that would train a learner many times."""
     card_list, (fewest, most) = card_list_of(study), study.game.players
     needs = {
         "counts": fewest < most,
-        "dear_items": card_list and card_list.dear,
+        "dear_items": card_list and card_list.dear and not study.learns,
         "items": games_finish and card_list,
-        "prices": games_finish and card_list and card_list.priced,
+        "prices": games_finish and card_list and card_list.priced and not study.learns,
+        "rulings": not study.learns,
         "ladder": games_finish,
         "tournament": games_finish and study.players > 1,
         "search": games_finish and not study.searches,
@@ -93,15 +95,18 @@ def plan_budget(runner: Runner, study: Study, effort: str) -> Budget:
     # A turn that never ends counts as one turn, but takes as long as many.
     work = max(turns, unfinished * study.values["max_turn_steps"] / 3) + _TURNS_OF_OVERHEAD
     if not study.searches:
-        work += study.simulator().turns_tried(min(pilot.games, _FEWEST_GAMES), runner.mode())
+        work += runner.simulator(study).turns_tried(min(pilot.games, _FEWEST_GAMES), runner.mode())
     work *= 1 + sum(search_cost(study, bot, turns) for bot in study.values["bots"])
-    pace = (study.game.turn_pace or _TURN_PACE) / work
+    learning = sum(bool(player.learner) for player in study.lineup) / study.players
+    pace = 1 / (work / (study.game.turn_pace or _TURN_PACE) + learning * turns / _LEARNERS_PACE)
     affordable = EFFORTS[effort] * _CORES * pace
 
     needed = {
         experiment: _CLAIMS[experiment].effort_if_slow if pace < _SLOW_PACE else _CLAIMS[experiment].effort
         for experiment in _possible(study, unfinished < 1)
     }
+    if study.learns and "counts" in needed:
+        needed["counts"] = "deep"  # each is another training
     left_out = {experiment: least for experiment, least in needed.items() if EFFORTS[least] > EFFORTS[effort]}
     weights = {experiment: _CLAIMS[experiment].weight for experiment in needed if experiment not in left_out}
 

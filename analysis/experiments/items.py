@@ -141,7 +141,8 @@ def _barring(base: Study, name: str) -> Study:
 def _measure(
     runner: Runner, base: Study, headline: Result, card_list: CardList, names: Sequence[str], games: int
 ) -> dict[str, Item]:
-    designs = {("removed", name): try_set(base, card_list.removal(name)) for name in names}
+    # A learner has practised being barred from each, but would need training for each game that lacks one.
+    designs = {} if base.learns else {("removed", name): try_set(base, card_list.removal(name)) for name in names}
     if uses(base.game, may_use):
         designs |= {("barred", name): _barring(base, name) for name in names}
     found, items = against(runner, base, designs, games, f"Testing {card_list.sheet}"), {}

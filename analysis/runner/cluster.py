@@ -113,10 +113,10 @@ class Cluster:
     def payload(studies: Sequence[Study], plan: Plan) -> bytes:
         """All that a worker needs, pickled once for all of a request's chunks."""
         designs = []
-        for study in studies:
+        for study, simulator in zip(studies, plan.simulators, strict=True):
             folder: Any = PurePosixPath(study.source.folder.as_posix())  # the worker's system may not be ours
             inputs = without_readings(study.game, study.inputs)
-            designs.append((replace(study.source, folder=folder), inputs, study.lineup))
+            designs.append((replace(study.source, folder=folder), inputs, simulator.lineup))  # with its networks
         return pickle.dumps((designs, plan.mode, plan.keep_rows, plan.repeats))
 
     def run(self, tasks: Iterable[Task], small: bool = False) -> Generator[Chunk, None, None]:

@@ -3,7 +3,7 @@
 All that is said here follows from those games' numbers, so it is the same however the games were shared out.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -64,14 +64,14 @@ def causes(stops: Iterable[Stop]) -> tuple[list[str], list[Problem]]:
 class Watch:
     """One design's first unfinished games."""
 
-    def __init__(self, study: Study, mode: Mode) -> None:
-        self._study, self._mode = study, mode
+    def __init__(self, study: Study, mode: Mode, simulator_of: Callable[[Study], Simulator]) -> None:
+        self._study, self._mode, self._simulator_of = study, mode, simulator_of
         self.stops: list[Stop] = []
         self._searched = 0
 
     @cached_property
     def _simulator(self) -> Simulator:
-        return self._study.simulator()
+        return self._simulator_of(self._study)
 
     def examine(self, numbers: Iterable[int]) -> None:
         """`numbers` are the unfinished games, in order, with none left out since the last call."""

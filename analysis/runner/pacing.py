@@ -12,7 +12,10 @@ _SMALL_JOB_GAMES, _SMALL_JOB_SECONDS = 2000, 0.03
 
 def kind_of(request: Request) -> object:
     """Requests of one kind take about as long a game."""
-    tables = {(s.source.name, *((p.base, repr(p.search), repr(p.lists)) for p in s.lineup)) for s in request.studies}
+    tables = {
+        (study.source.name, *((p.base, repr(p.search), repr(p.lists), bool(p.learner)) for p in study.lineup))
+        for study in request.studies
+    }
     return request.check, frozenset(tables)
 
 

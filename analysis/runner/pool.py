@@ -7,10 +7,11 @@ import time
 from collections.abc import Callable, Generator, Iterable, Iterator
 from typing import Any, NamedTuple, TypeVar
 
+from ...sim.engine.kernel import Mode
 from ...sim.engine.loop.job import BEATS, GAME, STEPS, STOP
 from ...sim.engine.rules.state import NOBODY
 from ...sim.engine.schema.records import Words
-from ...sim.engine.simulator import Stopped, new_heartbeat
+from ...sim.engine.simulator import Simulator, Stopped, new_heartbeat
 from .chunks import NOT_PLAYED, Chunk, Plan
 from .faults import explain_hang
 
@@ -80,12 +81,30 @@ def in_parallel(calls: Iterable[Call], **options: Any) -> Iterator[Chunk]:
         raise failures[0]
 
 
+class HangWatch:
+    """Polls are counted, not time, which also passes while a laptop sleeps."""
+
+    def __init__(self) -> None:
+        self._seconds = float(os.environ.get("TABLETUNE_HANG_SECONDS", 10))
+        self._seen: dict[int, tuple[list[int], int]] = {}
+
+    def look(self, index: int, heartbeat: Words, simulator: Simulator, mode: Mode) -> None:
+        """At each poll, for each thread's work. Raises GameError once one has stood still for too long."""
+        now = heartbeat[[GAME, STEPS, BEATS]].tolist()
+        before, polls = self._seen.get(index, ([], 0))
+        self._seen[index] = (now, polls + 1 if now == before and now[0] != NOBODY else 0)
+        if polls * POLL >= self._seconds:
+            raise explain_hang(simulator, now[0], now[1], mode, self._seconds)
+
+    def forget(self, index: int) -> None:
+        self._seen.pop(index, None)
+
+
 class Threads:
     chunk_seconds = 0.1
 
     def __init__(self, jobs: int | None, jit: bool) -> None:
         self._jobs, self._jit = jobs if jit else 1, jit
-        self._hang_seconds = float(os.environ.get("TABLETUNE_HANG_SECONDS", 10))
 
     @property
     def workers(self) -> int:
@@ -102,7 +121,7 @@ class Threads:
             yield from (task.plan.play(task.first, task.games, new_heartbeat()) for task in tasks)
             return
         playing: dict[int, tuple[Plan, Words]] = {}
-        seen: dict[int, tuple[list[int], int]] = {}
+        watch = HangWatch()
         turn, taken, stopped = threading.Condition(), 0, False
 
         def play(index: int, task: Task) -> Chunk:
@@ -131,19 +150,14 @@ class Threads:
             yield from in_parallel(((play, one) for one in numbered), n_jobs=self.workers, backend="threading")
 
         def look_for_a_hang() -> None:
-            # Polls are counted, not time, which also passes while a laptop sleeps.
             for index, (plan, heartbeat) in playing.copy().items():
                 heartbeat[STOP] |= plan.given_up
-                now = heartbeat[[GAME, STEPS, BEATS]].tolist()
-                before, polls = seen.get(index, ([], 0))
-                seen[index] = (now, polls + 1 if now == before and now[0] != NOBODY else 0)
-                if polls * POLL >= self._hang_seconds:
-                    raise explain_hang(plan.playing, now[0], now[1], plan.mode, self._hang_seconds)
+                watch.look(index, heartbeat, plan.playing, plan.mode)
 
         try:
             for chunk in in_background(produce, look_for_a_hang):
                 with turn:
-                    seen.pop(taken, None)
+                    watch.forget(taken)
                     taken += 1
                     turn.notify_all()
                 yield chunk

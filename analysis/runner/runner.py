@@ -22,6 +22,7 @@ from .pacing import games_in_a_chunk, is_small, kind_of, wary_of_loops
 from .pool import Task, Threads
 from .progress import Progress
 from .request import Request
+from .teaching import Teacher
 
 if TYPE_CHECKING:
     from .cluster import Cluster
@@ -62,6 +63,7 @@ class Runner:
         if jobs is not None:
             Param(1, "", 1, 1024).validate(jobs, "--jobs")
         self._pool: Threads | Cluster = Threads(jobs, self.jit)
+        self.teacher = Teacher(jobs, self.progress, self._load)
         self._exits = ExitStack()
         self._pace: dict[object, float] = {}  # seconds a game in the latest chunk, by the kind of request
         self._watches: dict[str, Watch] = {}  # of the designs that have had unfinished games
@@ -77,6 +79,7 @@ class Runner:
         return self
 
     def __exit__(self, *_: object) -> None:
+        self.teacher.close()
         self.progress.clear()
         self._exits.close()
 
@@ -97,6 +100,10 @@ class Runner:
     def mode(self, check: bool = False) -> Mode:
         return Mode(self.jit, check)
 
+    def simulator(self, study: Study) -> Simulator:
+        """One that can play: any learners that it seats are trained."""
+        return self.teacher.teach(study, study.simulator(), self.ledger)
+
     def play_one(self, plan: Plan, number: int) -> Words:
         """The row of one game, played here, under the same watch as any other."""
 
@@ -111,7 +118,7 @@ class Runner:
     def play(self, requests: Iterable[Request], total: int, label: str) -> Iterator[Request]:
         """Each request in turn, as soon as it is filled. `total` is all their games, for the progress bar."""
         steps: deque[_Step] = deque()
-        started, compiling, before = time.perf_counter(), self.timing.compile_seconds, self.timing.simulate_seconds
+        started, preparing, before = time.perf_counter(), self._seconds_not_playing, self.timing.simulate_seconds
         done = played = 0
 
         def already_filled() -> Iterator[Request]:
@@ -130,7 +137,7 @@ class Runner:
                     continue
                 games = self._take(step, chunk, total)
                 done, played = done + step.stored + games, played + games
-                seconds = time.perf_counter() - started - (self.timing.compile_seconds - compiling)
+                seconds = time.perf_counter() - started - (self._seconds_not_playing - preparing)
                 self.timing.simulate_seconds = before + seconds
                 self.progress.update(label, done, played, max(total, done), seconds)
                 if step.request.refusal or step.request.done == step.request.games:
@@ -139,6 +146,10 @@ class Runner:
         finally:
             chunks.close()
             self.progress.clear()
+
+    @property
+    def _seconds_not_playing(self) -> float:
+        return self.timing.compile_seconds + self.teacher.seconds
 
     def _take(self, step: _Step, chunk: Chunk, total: int) -> int:
         """Add a chunk to its request. Returns how many games it played, over all designs."""
@@ -163,7 +174,7 @@ class Runner:
             study = request.studies[index]
             if not is_watched(study) or not (unfinished := tally.total("unfinished")):
                 continue
-            watch = self._watches.setdefault(study.identity, Watch(study, self.mode(request.check)))
+            watch = self._watches.setdefault(study.identity, Watch(study, self.mode(request.check), self.simulator))
             if latest:
                 new = latest.totals.tallies[index]
                 watch.catch_up(tally.games - new.games, unfinished - new.total("unfinished"))
@@ -201,6 +212,8 @@ class Runner:
     def _chunks(self, request: Request, steps: deque[_Step]) -> Iterator[Task]:
         base, *others = request.studies
         repeats = [index for index, other in enumerate(others, 1) if other.identity == base.identity]
+        for study, simulator in zip(request.studies, request.simulators, strict=True):
+            self.teacher.teach(study, simulator, self.ledger)
         plan = Plan(request.simulators, self.mode(request.check), request.on_rows is not None, repeats)
         del request.simulators  # they are large, and the request may be kept long after it is filled
         if request.totals and not plan.can_extend(request.totals):
@@ -228,6 +241,7 @@ class Runner:
         if kernel.needs_compiling:
             how = " with checks" if mode.check else ""
             how += " for tree search" if simulator.mode(mode).search else ""
+            how += " for the learner" if simulator.mode(mode).learner else ""
             self.progress.say(f"Compiling {simulator.game.title}{how}. This happens once, and takes up to a minute.")
         if not kernel.ready:
             self.timing.compile_seconds += kernel.load()

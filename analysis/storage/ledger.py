@@ -75,6 +75,20 @@ class Ledger:
         if self.due:
             self.commit()
 
+    def learner(self, key: str) -> bytes | None:
+        with self._guarded():
+            if not self._db.execute("SELECT 1 FROM sqlite_master WHERE name = 'learners'").fetchall():
+                return None
+            found = self._db.execute("SELECT arrays FROM learners WHERE key = ?", (key,)).fetchall()
+        return bytes(found[0][0]) if found else None
+
+    def store_learner(self, key: str, arrays: bytes) -> None:
+        """So that games which are added later, on any machine, are played by the same one."""
+        with self._guarded():
+            self._db.execute("CREATE TABLE IF NOT EXISTS learners (key TEXT PRIMARY KEY, arrays BLOB)")
+            self._db.execute("INSERT OR REPLACE INTO learners VALUES (?, ?)", (key, arrays))
+        self.commit()
+
     @property
     def due(self) -> bool:
         return time.monotonic() - self._committed >= _COMMIT_EVERY  # Windows' clock can stand still for 16 ms

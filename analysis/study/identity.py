@@ -24,6 +24,8 @@ def identity_of(
     values = {key: value for key, value in inputs.values.items() if key not in idle}
     bots = {player.name: (player.base, weights_of(game, player), player.barred, player.search) for player in lineup}
     lists = {player.name: list(player.lists.items()) for player in lineup if player.lists}  # in order
+    learners = {player.name: player.learner for player in lineup if player.learner}
     sheets = {name: [table.digest for table in tables] for name, tables in contents.items()}
-    described = [source.digest, values, sorted(set_beside_sheets(game, inputs)), bots, sheets, *filter(None, [lists])]
+    described = [source.digest, values, sorted(set_beside_sheets(game, inputs)), bots, sheets]
+    described += filter(None, [lists, learners])
     return hashlib.sha256(json.dumps(described + source.prepared_digest(inputs), sort_keys=True).encode()).hexdigest()

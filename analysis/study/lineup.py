@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from ...sim.engine.rules.declarations import SEARCH_WEIGHTS
+from ...sim.engine.rules.declarations import LEARNER_WEIGHTS, SEARCH_WEIGHTS
 from ...sim.engine.rules.game import Game
 from ...sim.engine.rules.state import NOBODY
 from ...sim.engine.schema.errors import InputError, did_you_mean
@@ -29,6 +29,10 @@ def define_bots(game: Game, given: Mapping[str, Any], tables: Tables, problems: 
     usual = {name: weight.default for name, weight in SEARCH_WEIGHTS.items()} | dict(game.search)
     rollout = key_of(str(usual.pop("rollout", _default(game))))
     bots["search"] = Player("search", "random", search=usual, rollout=rollout)
+    usual = {name: weight.default for name, weight in LEARNER_WEIGHTS.items()} | dict(game.learner)
+    guide = key_of(str(usual.pop("guide", "random")))
+    if not _is_made_from_another("learner", settings):  # games and studies may have bots of their own by this name
+        bots.setdefault("learner", Player("learner", "random", learner=usual, rollout=guide))
     pending = dict(settings)
 
     def define(name: str, path: tuple[str, ...]) -> Player | None:
@@ -50,13 +54,21 @@ def define_bots(game: Game, given: Mapping[str, Any], tables: Tables, problems: 
 
     for name in settings:
         define(name, ())
-    plain = Param(None, "", choices=tuple(name for name, player in bots.items() if not player.search))
+    plain = Param(None, "", choices=tuple(name for name, player in bots.items() if player.is_plain))
     for name, player in bots.items():
-        with problems.about(key := f"bot.{name}.rollout"):
-            if player.search:
+        with problems.about(key := f"bot.{name}.{_helper_key(player)}"):
+            if not player.is_plain:
                 policy = bots[str(plain.validate(player.rollout, key))]
                 bots[name] = replace(player, base=policy.base, weights=policy.weights, lists=policy.lists)
     return bots
+
+
+def _is_made_from_another(name: str, settings: Mapping[str, Mapping[str, Any]]) -> bool:
+    return key_of(str(settings.get(name, {}).get("base", name))) != name
+
+
+def _helper_key(player: Player) -> str:
+    return "guide" if player.learner else "rollout"
 
 
 def _default(game: Game) -> str:
@@ -64,7 +76,7 @@ def _default(game: Game) -> str:
 
 
 def _follows_lists(game: Game, player: Player) -> bool:
-    return not player.search and game.all_bots[player.base].follows_lists
+    return player.is_plain and game.all_bots[player.base].follows_lists
 
 
 def is_bare(game: Game, player: Player) -> bool:
@@ -89,6 +101,9 @@ def bot_keys(game: Game, player: Player, tables: Tables) -> dict[str, Param]:
     if player.search:
         keys = {name: replace(weight, default=player.search[name]) for name, weight in SEARCH_WEIGHTS.items()}
         keys["rollout"] = Param(player.rollout, "The bot that plays the playouts", kind=str)
+    elif player.learner:
+        keys = {name: replace(weight, default=player.learner[name]) for name, weight in LEARNER_WEIGHTS.items()}
+        keys["guide"] = Param(player.rollout, "A bot whose choice it is told, and starts by trusting", kind=str)
     else:
         weights = game.all_bots[player.base].weights
         keys = {name: replace(w, default=player.weights.get(name, w.default)) for name, w in weights.items()}
@@ -110,13 +125,17 @@ def _adjust(game: Game, player: Player, own: Mapping[str, Any], tables: Tables, 
             elif weight != "base" and _follows_lists(game, player):
                 player = replace(player, lists={**player.lists, weight: _entries(key, value)})
             elif weight != "base":
-                kind, has = "search" if player.search else player.base, ", ".join(allowed) or "no weights"
+                kind = "search" if player.search else "learner" if player.learner else player.base
+                has = ", ".join(allowed) or "no weights"
                 raise InputError(f"{key} is not a key: {kind} has {has}.{did_you_mean(weight, allowed)}")
     if without := changes.pop("without", None):
         player = replace(player, barred=allowed["without"].choices.index(str(without)))
+    if not player.is_plain:
+        player = replace(player, rollout=key_of(str(changes.pop(_helper_key(player), player.rollout))))
     if player.search:
-        rollout = key_of(str(changes.pop("rollout", player.rollout)))
-        return replace(player, search={**player.search, **changes}, rollout=rollout)
+        return replace(player, search={**player.search, **changes})
+    if player.learner:
+        return replace(player, learner={**player.learner, **changes})
     return replace(player, weights={**player.weights, **changes})
 
 

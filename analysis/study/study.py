@@ -162,9 +162,13 @@ class Study:
         return any(player.search for player in self.lineup)
 
     @property
+    def learns(self) -> bool:
+        return any(player.learner for player in self.lineup)
+
+    @property
     def plain_bots(self) -> list[str]:
-        """Those that play without a search, and so are quick enough for any experiment."""
-        return [name for name, bot in self.bots.items() if not bot.search]
+        """Those that play without a search or training, and so are quick enough for any experiment."""
+        return [name for name, bot in self.bots.items() if bot.is_plain]
 
     @property
     def other_bots(self) -> list[str]:
@@ -225,12 +229,13 @@ class Study:
         return keys.section(self.given, name)
 
     def simulator(self) -> Simulator:
+        """Its learners, if it seats any, cannot play until a runner has taught them."""
         with self.source.keeping_what_is_read():
             return Simulator(self.game, self.inputs, self.lineup)
 
     def verify(self) -> None:
         """The game has its own say on whether the design is valid, and on the lists of every bot, seated or not."""
-        listing = [bot for bot in self.bots.values() if bot.lists and not bot.search]
+        listing = [bot for bot in self.bots.values() if bot.lists and bot.is_plain]
         if self.searches or any(bot.name not in self.inputs.bots for bot in listing):
             for first in range(0, len(listing), MAX_SEATS):
                 table = {bot.name: bot for bot in listing[first : first + MAX_SEATS]}

@@ -51,6 +51,8 @@ class BotTuner:
             knobs = read_knobs(study, asked)
         elif player.search:
             raise InputError(f"{self.bot} searches, and has no weights. Fit its rollout bot, {player.rollout}.")
+        elif player.learner:
+            raise InputError(f"{self.bot} trains itself, and has no weights to fit. Try `tabletune learn`.")
         else:
             keys = [prefix + weight for weight in study.game.all_bots[player.base].weights]
             knobs = [weight_knob(key, study.param(key)) for key in keys]

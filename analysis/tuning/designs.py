@@ -4,6 +4,7 @@ from ...sim.engine.schema.errors import InputError
 from ..results.result import Result
 from ..runner.runner import Runner
 from ..study.knobs import read_knobs
+from ..study.practice import ONE_TRAINING
 from ..study.study import Study, at_players
 from .goals import Goals
 from .outcomes import Design, Effort, Tuning
@@ -123,4 +124,6 @@ class DesignTuner:
             notes.append(best.result.about_loops)
         if refused := [trial for trial in search.trials.all.values() if trial.error]:
             notes.append(f"The game refused {len(refused):,} of the designs. For the first: {refused[0].error}")
+        if self.study.learns:
+            notes.append(ONE_TRAINING)
         return notes

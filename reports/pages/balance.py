@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from ...analysis.experiments.card_list import card_list_of
 from ...analysis.experiments.survey import Survey
 from ...analysis.results.result import Result
+from ...analysis.study.practice import ONE_TRAINING
 from ..findings.basics import basic_findings
 from ..findings.finding import Finding, worst_first
 from ..findings.items import item_findings
@@ -17,6 +18,7 @@ from .sheets import notice, reminders, sheet_tables
 
 _EXPERIMENTS = {
     "items": "what each card or item is worth",
+    "counts": "other numbers of players",
     "rulings": "other readings of the rules",
     "other_bots": "other bots",
     "prices": "other prices",
@@ -49,6 +51,9 @@ def _how_to_read(survey: Survey) -> Note:
     for effort in ("standard", "deep"):
         if added := listing(what for name, what in _EXPERIMENTS.items() if survey.left_out.get(name) == effort):
             said.append(f"With --effort {effort}, the report also tests {added}.")
+    if survey.study.learns:
+        said.append(ONE_TRAINING)
+        said.append("Prices, rulings and games without a card would each need a training, so they are left to a sweep.")
     return Note(" ".join(said))
 
 

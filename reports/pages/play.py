@@ -94,6 +94,7 @@ def _head_to_head(matches: Tournament) -> Table:
 def _bots_table(survey: Survey) -> Table:
     bots = survey.study.game.all_bots
     about = {name: bot.about for name, bot in bots.items()} | {"search": "Looks ahead by playing games out."}
+    about.setdefault("learner", "Taught itself this design.")
     rows: Rows = [
         [bot, about.get(bot, "Defined by the study."), Cell.of(result[PROBE_WINS], "bots"), result.games]
         for bot, result in survey.ladder.items()

@@ -58,10 +58,12 @@ def _bot(study: Study, name: str) -> dict[str, Any]:
     player = study.bots[name]
     if player.search:
         about = "Monte Carlo tree search, with another bot playing out the games."
+    elif player.learner:
+        about = "Teaches itself the design by self-play, the first time that it is seated."
     else:
         about = study.game.all_bots[player.base].about if player.base.lower() == name else f"Based on {player.base}."
     keys = bot_keys(study.game, player, study.tables)
-    if not player.search:
+    if player.is_plain:
         about += "".join(f" To {verb}: {'; '.join(entries)}." for verb, entries in player.lists.items())
     return {"about": about, "weights": [_entry(key, keys[key], "assumed") for key in keys if key != "without"]}
 

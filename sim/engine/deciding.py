@@ -1,4 +1,4 @@
-"""One compiled decision for a game that is stepped in plain Python, where a search would take minutes."""
+"""One decision for a game that is stepped in plain Python: a search, which would take minutes there, or a learner's."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -7,7 +7,6 @@ import numpy as np
 
 from .kernel import Kernel, Mode, kernel_for
 from .loop.job import LIVE, Job
-from .loop.search import COLUMNS, tree_size
 from .rules import hooks
 from .rules.state import GameDesign, GameState, Mind
 from .schema.records import Words
@@ -31,11 +30,12 @@ def decide_once(
 
 
 class Searcher:
-    """Makes the choices of a stepper's searching seats, just as a run does."""
+    """Makes the choices of a stepper's searching and learning seats, just as a run does."""
 
     def __init__(self, simulator: Simulator, jit: bool) -> None:
-        self._simulator, self._jit = simulator, jit
-        self.kernel: Kernel = kernel_for(simulator.game, Mode(jit=jit, search=True), decide_once)
+        # A learner is quick enough uncompiled.
+        self._simulator, self._jit = simulator, jit and any(player.search for player in simulator.lineup)
+        self.kernel: Kernel = kernel_for(simulator.game, simulator.mode(Mode(self._jit)), decide_once)
 
     def choice(self, stepper: Stepper) -> int:
         jobs, _, states, bots = records = self._simulator.workspace(self._jit, story=False)
@@ -44,7 +44,7 @@ class Searcher:
         for index, bot in enumerate(stepper.bots):
             self._words(bots, index)[:] = bot._words
         seat = stepper.state.seat
-        buffers = (np.zeros((tree_size(stepper.bots[seat]._playouts), COLUMNS), np.int64), new_heartbeat())
+        buffers = self._simulator.buffers(self._jit, new_heartbeat())
         one, two, three = (np.zeros((0,) * dimensions, np.int64) for dimensions in (1, 2, 3))
         action = self.kernel.play(*records, (one, two, three, two), two, one, buffers, 0)
         stepper.bots[seat]._words[:] = self._words(bots, seat)

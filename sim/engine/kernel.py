@@ -12,6 +12,11 @@ from .compiler.dispatch import compiled, dispatcher
 from .compiler.inlining import inline
 from .compiler.native import promise
 from .compiler.specialise import Specialiser, is_ours
+from .learning.choosing import learner_or
+from .learning.options import try_options
+from .learning.practising import play_and_learn
+from .learning.records import RECORDS
+from .learning.seeing import see_zones
 from .loop.audit import ask_and_audit, verify_action, verify_state
 from .loop.derived import derived_bindings
 from .loop.job import JOB
@@ -33,6 +38,7 @@ class Mode:
     jit: bool = True
     check: bool = False  # verify every action, audit the bots, and check all indexes
     search: bool = False
+    learner: bool = False
 
 
 def _chain(policies: Sequence[Function], index: int = 0) -> Function:
@@ -106,6 +112,10 @@ def bindings(game: Game, mode: Mode) -> dict[Any, Any]:
     decide = ask_or_search if mode.search else ask
     bound[hooks.seats] = _seats_between(*game.players)
     bound[hooks.play] = play_out
+    if mode.learner:
+        decide, bound[hooks.play] = learner_or(decide, mode.check), play_and_learn
+        # To copy and redeal zones for each option would take most of the learner's time.
+        bound[try_options if game.store else see_zones] = _skip
     if mode == Mode():
         # The last is `random`, which seldom has a table to itself.
         for policy, choose in enumerate(game.policies[:-1]):
@@ -143,7 +153,7 @@ class Kernel:
         check_use(game, specialise.copies)
         self.fingerprint = specialise.fingerprint
         self._play: Callable[..., int] = self._entry
-        self._types = (JOB, game.design_type, game.state_type, game.mind_type)
+        self._types = (JOB, game.design_type, game.state_type, game.mind_type, *(RECORDS if mode.learner else ()))
         self.ready, self._plain = not mode.jit, not checked
         self.name = build_name(specialise.fingerprint, checked, [dtype.descr for dtype in self._types])
         # Symbols are otherwise named by counters that restart in each process, so that one game's

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,8 @@ import numpy as np
 from .compiler.native import scramble
 from .compiler.strict import strict_view
 from .kernel import Mode, is_shipped, kernel_for
+from .learning.briefing import Learners
+from .learning.weights import Network
 from .loop import job as col
 from .loop.columns import Columns
 from .loop.rows import MAGNITUDE, SQUARES, SUM
@@ -143,8 +146,27 @@ class Simulator:
                 yield Span(start + span.start, span.length, span.reset, span.copied, counted_at)
 
     def mode(self, mode: Mode) -> Mode:
-        """Tree search is compiled only for a table that seats it."""
-        return replace(mode, search=any(player.search for player in self.lineup))
+        """Tree search and the learner are compiled only for a table that seats them."""
+        return replace(
+            mode,
+            search=any(player.search for player in self.lineup),
+            learner=any(player.learner for player in self.lineup),
+        )
+
+    def teach(self, networks: Mapping[str, Network]) -> None:
+        """Give its learners, by their names, what they have learned."""
+        self.lineup = [replace(player, network=networks.get(player.name)) for player in self.lineup]
+
+    @cached_property
+    def learners(self) -> Learners:
+        assert all(player.network for player in self.lineup if player.learner), "a learner is seated untrained"
+        return Learners.at(self.game, self.inputs, self.labels, self.lineup)
+
+    def buffers(self, jit: bool, heartbeat: Words) -> tuple[Any, ...]:
+        """Room for one thread's tree search, its heartbeat, and what any learners need."""
+        playouts = max(int(player.search["playouts"]) if player.search else 0 for player in self.lineup)
+        for_learners = self.learners.buffers(jit) if self.mode(PLAIN).learner else []
+        return np.zeros((tree_size(playouts), COLUMNS), np.int64), heartbeat, *for_learners
 
     def workspace(self, jit: bool, story: bool = True, strict: bool = False) -> list[Any]:
         """A job, a design, states and minds for one thread, as the kernel takes them."""
@@ -242,11 +264,7 @@ class Simulator:
         job = view(records[0].view(np.int64), col.JOB) if mode.jit else records[0][0]
         job.verified = verified
         tally = (np.zeros(width, np.int64), pairs, totals, products)
-        playouts = max(int(player.search["playouts"]) if player.search else 0 for player in self.lineup)
-        buffers = (
-            np.zeros((tree_size(playouts), COLUMNS), np.int64),
-            new_heartbeat() if heartbeat is None else heartbeat,
-        )
+        buffers = self.buffers(mode.jit, new_heartbeat() if heartbeat is None else heartbeat)
         play, started = kernel_for(self.game, self.mode(mode)).play, time.perf_counter()
         if play(*records, tally, rows, actions, buffers, first) < count:
             raise Stopped

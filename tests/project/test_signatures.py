@@ -24,7 +24,7 @@ SIGNATURES = {
 def signature(game):
     """Of whole-number totals, with each bot in every seat. Table time is left out: libraries round it differently."""
     study, totals = load_study(game), []
-    for bot in sorted(name for name, player in study.bots.items() if not player.search):
+    for bot in sorted(name for name, player in study.bots.items() if player.is_plain):
         result = run(study.set({"bots": [bot]}), games=40 if bot == "random" else 300)
         counted = [name for name in result.metrics if name.startswith(("win_share.", "counters.", "lead_changes"))]
         totals += [bot, result.turns_played, {name: f"{result.value(name):.9g}" for name in counted}]

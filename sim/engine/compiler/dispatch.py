@@ -47,13 +47,13 @@ def dispatcher(function: FunctionType, checked: bool, entry_code: CodeType) -> A
 
 
 def compiled(entry: Any, file: KernelFile, records: Sequence[np.dtype[np.void]]) -> Callable[..., int]:
-    """The machine code for the playout loop, whose first arguments are arrays of these `records`."""
+    """The machine code for the playout loop. Its first arguments are arrays of four `records`; any more are buffers."""
     require_hooks(entry)
     words = numba.int64
     tally = numba.types.Tuple([words[::1], words[:, ::1], words[:, :, ::1], words[:, ::1]])
-    buffers = numba.types.Tuple([words[:, ::1], words[::1]])
     arrays = [numba.types.Array(numba_type(dtype), 1, "C") for dtype in records]
-    signature = (*arrays, tally, words[:, ::1], words[::1], buffers, words)
+    buffers = numba.types.Tuple([words[:, ::1], words[::1], *arrays[4:]])
+    signature = (*arrays[:4], tally, words[:, ::1], words[::1], buffers, words)
     try:
         file.compile(entry, signature)
     except Exception as error:  # Numba lets through errors of any class

@@ -170,6 +170,18 @@ def word_of(record: Any, index: int) -> int:
     return int(record._words[index])
 
 
+def _float_of(_: Any, record: Any, index: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.bitcast(builder.load(_word_at(builder, *args)), ir.DoubleType())
+
+    return types.float64(record, types.int64), emit
+
+
+@_twin(_float_of)
+def float_of(record: Any, index: int) -> float:
+    return float(record._floats[index])
+
+
 # Atomic, so that the optimiser keeps what only another thread reads or writes.
 def _publish(_: Any, words: Any, index: Any, value: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:

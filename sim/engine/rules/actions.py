@@ -53,6 +53,11 @@ DECLINE = Action("decline")
 
 
 @inline
+def is_named(action: int) -> bool:
+    return action >= _NAMED
+
+
+@inline
 def count_parts(action: int) -> int:
     return action >> _PART_BITS & (1 << _COUNT_BITS) - 1 if action >= _NAMED else 0
 

@@ -40,6 +40,12 @@ SEARCH_WEIGHTS = {
     "depth": Param(0, "Turns after which a playout is judged by progress; 0 plays to the end", 0, 10_000),
     "exploration": Param(0.5, "How much it tries actions that look worse", 0, 10, kind=float),
 }
+LEARNER_WEIGHTS = {
+    "games": Param(200_000, "The games that it trains on", 100, 1_000_000_000),
+    "seed": Param(1, "The same seed trains the same learner", 0, 2**63 - 1),
+    "aim": Param("win", "What it plays for: the win, or the margin in score", choices=("win", "score")),
+    "skill": Param(1.0, "0 plays at random, and 1 its best", 0, 1, kind=float),
+}
 _STUDY_TABLES = ("bot.", "targets.", "sweep.", "tune.")
 _MOST_ENTRIES = 2**27  # a gigabyte
 _PLAIN_FUNCTIONS = {
@@ -208,7 +214,7 @@ def check_arguments(game: "Game") -> None:
             raise GameError(f"{name} must be a whole number, from {least} to {MAX_GAMES:,}.")
     if game.shared_win not in ("", "tie", "team"):
         raise GameError('shared_win must be "tie" or "team".')
-    for name in ("bots", "search", "targets", "events", "phrases", "labels", "grids", "notes"):
+    for name in ("bots", "search", "learner", "targets", "events", "phrases", "labels", "grids", "notes"):
         given = getattr(game, name)
         if not isinstance(given, Mapping) or not _are_names(given):
             raise GameError(f'{name} must be a dict with names for its keys, as in {name}={{"name": ...}}.')
@@ -233,17 +239,17 @@ def check_arguments(game: "Game") -> None:
             require_arguments(getattr(game, name), arguments, name)
     for name, phrase in game.phrases.items():
         require_arguments(phrase, ("fields",), f'The phrase "{name}"')
-    _check_search(game)
+    own_bot = Param(None, "", choices=(*game.bots, "random"))
+    _check_defaults("search", game.search, SEARCH_WEIGHTS | {"rollout": own_bot})
+    _check_defaults("learner", game.learner, LEARNER_WEIGHTS | {"guide": own_bot})
 
 
-def _check_search(game: "Game") -> None:
-    rollout = Param(None, "", choices=(*game.bots, "random"))
-    known = SEARCH_WEIGHTS | {"rollout": rollout}
-    for name, value in game.search.items():
+def _check_defaults(bot: str, defaults: Mapping[str, Any], known: Mapping[str, Param]) -> None:
+    for name, value in defaults.items():
         if name not in known:
-            raise GameError(f'search has no "{name}", but only {", ".join(known)}.{did_you_mean(name, known)}')
+            raise GameError(f'{bot} has no "{name}", but only {", ".join(known)}.{did_you_mean(name, known)}')
         try:
-            known[name].validate(value, f"The search's {name}")
+            known[name].validate(value, f"The {bot}'s {name}")
         except InputError as error:
             raise GameError(str(error)) from None
 

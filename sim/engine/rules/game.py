@@ -4,7 +4,7 @@ import inspect
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
@@ -109,8 +109,24 @@ class Player:
     weights: Mapping[str, Value] = field(default_factory=dict)
     barred: int = NOBODY
     search: Mapping[str, Any] | None = None  # if given, it searches, and the bot above plays its rollouts
-    rollout: str = ""
+    rollout: str = ""  # the name of that bot, or of a learner's guide
     lists: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # by verb, the entries in order of preference
+    learner: Mapping[str, Any] | None = None  # if given, it learns, and the bot above is its guide
+    network: Any = None  # what it has learned, once a runner has trained it
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether it plays by its function alone, and so costs neither search nor training."""
+        return not (self.search or self.learner)
+
+
+class OpenNumber(NamedTuple):
+    """A number in the state that the learner may see: an entry of a field, counted as if that were flat."""
+
+    field: str
+    entry: int = 0
+    stride: int = 0  # if each seat has one, how far on the next seat's is
+    secret: bool = False  # whether each seat sees only its own
 
 
 @dataclass(frozen=True)
@@ -168,6 +184,7 @@ class Game:
     players: tuple[int, int] = (2, 2)
     usual_players: int = 0
     search: Mapping[str, Value] = field(default_factory=dict)  # other defaults for the `search` bot
+    learner: Mapping[str, Value] = field(default_factory=dict)  # and for the `learner`
     max_rounds: int = 300
     games: int = 1_000_000
     turn_pace: int = 0  # turns a second on one core, roughly, by which reports size their experiments
@@ -203,6 +220,8 @@ class Game:
     rulebook: Rulebook | None = None
     more_labels: Callable[[Inputs], Labels] | None = None  # in place of those in `labels`, and no longer
     use_of: Callable[[Inputs], str] | None = None  # in place of its sheet's `used`
+    open_numbers: Callable[[Inputs], Iterable[OpenNumber]] | None = None  # all that the learner sees, besides zones
+    unlearnt_parts: Sequence[str] = ()  # the names of actions' parts that would tell the learner nothing
 
     def __post_init__(self) -> None:
         declarations.check_arguments(self)

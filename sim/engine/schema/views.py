@@ -83,7 +83,7 @@ def view(words: Words, dtype: np.dtype[np.void], arrays: type = np.ndarray) -> A
     return _view_class(dtype, arrays)(words)
 
 
-def _zeros(size: int) -> Words:
+def blank_words(size: int) -> Words:
     """Tables sized for the limits are mostly idle. Fresh pages cost nothing until touched, unlike reused ones."""
     if size < 2**20:
         return np.zeros(size // WORD, np.int64)
@@ -93,7 +93,7 @@ def _zeros(size: int) -> Words:
 
 def blank(dtype: np.dtype[np.void], declared: Mapping[str, Any]) -> Any:
     """A new record that holds each field's starting value."""
-    record = view(_zeros(dtype.itemsize), dtype)
+    record = view(blank_words(dtype.itemsize), dtype)
     for name, field in declared.items():
         if isinstance(field, Field) and np.any(field.start):
             if field.shape:

@@ -135,7 +135,7 @@ def test_a_bad_entry_is_refused_even_in_a_bot_that_is_not_seated(verb, entry, sa
 
 def test_a_table_without_one_has_the_same_bots_and_kernel_as_ever():
     plain, defined = toy("market"), toy("market", {"bot.x": {"base": "list", "buy": ["Hut"]}})
-    assert list(plain.bots) == ["spender", "random", "search"]
+    assert list(plain.bots) == ["spender", "random", "search", "learner"]
     assert kernel_for(defined.simulator().game, Mode(jit=False)) is kernel_for(plain.game, Mode(jit=False))
 
 

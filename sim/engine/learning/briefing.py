@@ -1,0 +1,108 @@
+"""What the learner is told of a design before it plays: which numbers to watch, and the actions' parts."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any
+
+import numpy as np
+
+from ..rules.game import Game, Inputs, Labels, OpenNumber, Player
+from ..rules.state import GameState
+from ..schema.errors import GameError
+from ..schema.fields import Counter, Field
+from ..schema.limits import MAX_SEATS
+from ..schema.records import Words, fields, offset_of
+from ..schema.sheets import name_hash
+from ..schema.views import PlainArray, blank_words, view
+from . import records
+from .records import BRIEF, MAX_VERBS, MAX_WATCHED, NET, NO_NET, TRACE
+from .weights import Network
+
+
+def _every_number(game: Game, labels: Labels) -> Iterator[OpenNumber]:
+    """Those of a game that does not say. Counters and scratch arrays are left out: no redeal changes them."""
+    seats = (MAX_SEATS, game.players[1])
+    yield from (OpenNumber("variant"), OpenNumber("role", stride=1), OpenNumber("score", stride=1))
+    own = [
+        name
+        for name, declared in fields(game.state).items()
+        if isinstance(declared, Field) and declared.reset and not isinstance(declared, Counter)
+        if name not in fields(GameState)
+    ]
+    for name in sorted(own, key=lambda name: game.state_type[name].itemsize):
+        first, *rest = game.state_type[name].shape or (1,)
+        named, each = next(iter(fields(game.state)[name].shape), None), math.prod(rest)
+        if named in seats and first > 1:
+            yield from (OpenNumber(name, index, each) for index in range(each))
+        else:
+            rows = len(labels[named]) if isinstance(named, str) and named in labels else first
+            yield from (OpenNumber(name, index) for index in range(rows * each))
+
+
+def _watched(game: Game, number: OpenNumber) -> tuple[int, int, int, int]:
+    flags = records.SECRET * number.secret
+    flags |= records.FRACTIONAL * (game.state_type[number.field].base.kind == "f")
+    flags |= records.COMPARED * (number.field == "score" and not number.secret)
+    key = name_hash(f"{number.field} {number.entry}")
+    return offset_of(game.state_type, number.field) + number.entry, number.stride, key, flags
+
+
+def brief_for(game: Game, inputs: Inputs, labels: Labels) -> Any:
+    brief = view(blank_words(BRIEF.itemsize), BRIEF)
+    numbers = game.open_numbers(inputs) if game.open_numbers else _every_number(game, labels)
+    watched = [_watched(game, number) for number in islice(numbers, MAX_WATCHED)]
+    brief.watched[: len(watched)], brief.watching = np.reshape(watched, (-1, 4)), len(watched)
+    brief.redeals = game.redeal is not None and game.open_numbers is None
+    brief.sees_progress = game.progress is not None and game.open_numbers is None and (brief.redeals or not game.hides)
+    sheet = next((name for name, spec in game.sheets.items() if spec.named), None)
+    brief.cards = len(labels[sheet]) if sheet else 0
+    if len(game.actions) > MAX_VERBS:
+        raise GameError(f"The learner can play a game with up to {MAX_VERBS} named actions.")
+    for index, action in enumerate(game.actions):
+        brief.verb[index] = action
+        for part, (name, kind) in enumerate(action.parts.items()):
+            meaning = records.SEAT if kind == "seat" else records.PLAIN
+            brief.parts[index, part] = records.IGNORED if name in game.unlearnt_parts else meaning
+    brief.verbs = len(game.actions)
+    brief.net[:] = NO_NET
+    return brief
+
+
+def sharpness_of(network: Network, skill: float) -> float:
+    """Less makes a choice that is nearly as good much likelier, and a blunder only a little."""
+    return network.sharpness * skill**3
+
+
+@dataclass(frozen=True)
+class Learners:
+    """The learners at one table, as all of its threads share them."""
+
+    nets: Words  # a record a row
+    brief: Any
+
+    @staticmethod
+    def at(game: Game, inputs: Inputs, labels: Labels, lineup: Sequence[Player]) -> "Learners":
+        brief = brief_for(game, inputs, labels)
+        networks = list(dict.fromkeys(player.network for player in lineup if player.network))
+        nets = new_nets(len(networks))
+        for words, network in zip(nets, networks, strict=True):
+            network.load_into(view(words, NET))
+        for place, player in enumerate(lineup):
+            if player.learner and player.network:
+                brief.net[place] = networks.index(player.network)
+                brief.sharpness[place] = sharpness_of(player.network, player.learner["skill"])
+        return Learners(nets, brief)
+
+    def buffers(self, jit: bool) -> list[Any]:
+        """For one thread, as the kernel takes them: the nets, the brief, and a trace of its own."""
+        blocks = self.nets, self.brief._words[None], blank_words(TRACE.itemsize)[None]
+        return [
+            words.view(dtype)[:, 0] if jit else [view(one, dtype, PlainArray) for one in words]
+            for words, dtype in zip(blocks, records.RECORDS, strict=True)
+        ]
+
+
+def new_nets(count: int) -> Words:
+    return blank_words(count * NET.itemsize).reshape(count, -1)

@@ -1,0 +1,135 @@
+"""What a kernel that seats the learner is given: networks, a brief for the table, and a trace to write in."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ..compiler.vectors import WIDTH
+from ..rules.actions import MAX_PARTS
+from ..rules.zones import MAX_ZONES
+from ..schema.fields import Floats, Ints, array
+from ..schema.limits import MAX_ACTIONS, MAX_SEATS, WORD
+from ..schema.records import fields, layout, offset_of
+
+MAX_ROWS = 1 << 14
+SLOTS = 2 * MAX_ROWS
+ROW_BITS = 16  # of an entry in `slots`. The rest is its feature's tag.
+NO_ROW = NO_NET = NO_OPTION = -1
+
+MAX_WATCHED, MAX_VERBS = 1024, 256
+MAX_INPUTS = 4096  # at one decision
+MOST_FEATURES = 2 * MAX_PARTS + 1  # of one action
+MAX_TRIED = 8  # where there are more options, none is tried
+MAX_DECISIONS, MAX_TERMS, MAX_OPTIONS = 1 << 12, 1 << 20, 16 * MAX_ACTIONS  # in one game's trace
+MAX_NOVEL, MAX_GAMES_AT_ONCE = 4096, 256
+
+# The columns of `watched`, and the bits of its flags.
+OFFSET, STRIDE, KEY, FLAGS = range(4)
+SECRET, FRACTIONAL, COMPARED = 1, 2, 4
+# What a part of a named action is.
+PLAIN, SEAT, IGNORED = range(3)
+# The columns of `outcomes`. The two leads are over the seat's rivals, or over nothing where it has none.
+REWARD, WON, SCORE_LEAD, PROGRESS_LEAD = range(4)
+
+
+@dataclass(frozen=True)
+class _Vectors:
+    rows: int
+
+    def layout(self) -> np.dtype[Any]:
+        return np.dtype((np.float32, (self.rows, WIDTH)))
+
+
+def _vectors(rows: int) -> Any:
+    return _Vectors(rows)
+
+
+class Net:
+    """A row of weights for each feature that it has met, found by the feature's key in a hash table."""
+
+    weights: Any = _vectors(MAX_ROWS)
+    scales: Floats = array(MAX_ROWS)  # which bring each input to a usual size
+    slots: Ints = array(SLOTS)
+
+
+class Brief:
+    """How to look at this design, who sits where, and what is rewarded. A place is one in the line-up."""
+
+    redeals: bool  # whether the watched words are read from a redealt copy
+    sees_progress: bool
+    watching: int
+    watched: Ints = array(MAX_WATCHED, 4)
+    verbs: int
+    verb: Ints = array(MAX_VERBS)
+    parts: Ints = array(MAX_VERBS, MAX_PARTS)
+
+    net: Ints = array(MAX_SEATS)  # by place, or NO_NET
+    sharpness: Floats = array(MAX_SEATS)  # 0 chooses at random
+
+    practice: bool  # whether games are traced and rewarded
+    learns: Ints = array(MAX_SEATS)  # by place: whether its decisions add to the gradient of net 0
+    cards: int
+    bar_chance: float
+    whim_chance: float
+    entropy: float  # its weight
+    foresight: float  # how far a decision is judged by the game's end, and not by the seat's next position
+    for_the_margin: bool
+    has_rivals: bool
+    splits_ties: bool
+    shaping: float  # the part of the reward that is for the lead, and not the win
+    lead_weights: Floats = array(2)
+    usual_lead: float
+
+
+class Trace:
+    """One thread's notes on the game that it is playing, and what its games have taught so far."""
+
+    decisions: int
+    seat: Ints = array(MAX_DECISIONS)
+    value: Floats = array(MAX_DECISIONS)
+    chosen: Ints = array(MAX_DECISIONS)  # an option
+    whim: Ints = array(MAX_DECISIONS)  # an option that was made likelier, or NO_OPTION
+    hidden: Any = _vectors(MAX_DECISIONS)
+    # Each decision's terms are its inputs, and then its options' features. These say where each stretch starts.
+    first_input: Ints = array(MAX_DECISIONS + 1)
+    first_option: Ints = array(MAX_DECISIONS + 1)
+    first_feature: Ints = array(MAX_OPTIONS)
+    last_feature: Ints = array(MAX_OPTIONS)
+
+    terms: int
+    most_terms: int
+    row: Ints = array(MAX_TERMS)
+    amount: Floats = array(MAX_TERMS)
+
+    action: Ints = array(MAX_OPTIONS)
+    logit: Floats = array(MAX_OPTIONS)  # once the decision is made, the log of its chance
+    chance: Floats = array(MAX_OPTIONS)
+
+    tried: int  # how many of the newest decision's options were: all or none
+    ending: Ints = array(MAX_TRIED)  # 1 if the try won the game, and -1 if it ended it otherwise
+    advance: Ints = array(MAX_TRIED)  # how far it took the seat, on a scale of logs
+
+    whim_seed: Ints = array(MAX_SEATS)
+    whims_left: Ints = array(MAX_SEATS)
+    pool_owner: Ints = array(MAX_ZONES)
+    returns: Floats = array(MAX_SEATS)
+
+    games: int
+    taught: int  # decisions
+    outcomes: Floats = array(MAX_GAMES_AT_ONCE, MAX_SEATS, 4)  # by place
+    gradient: Any = _vectors(MAX_ROWS)
+    sizes: Floats = array(MAX_ROWS, 2)  # how often each row was used, and the sum of its inputs' squares
+    novelties: int
+    novel: Ints = array(MAX_NOVEL, 2)  # the tag of a feature that has no row yet, and whether it is an input
+
+
+def _aligned(cls: type) -> np.dtype[np.void]:
+    """With its vectors first, and a size that keeps them on the bounds of cache lines in an array of records."""
+    declared = fields(cls)
+    usual = layout(declared, {})
+    names = sorted(declared, key=lambda name: (not isinstance(declared[name], _Vectors), offset_of(usual, name)))
+    return np.dtype([*((name, usual[name]) for name in names), ("_filler", np.int64, 8 - usual.itemsize // WORD % 8)])
+
+
+NET, BRIEF, TRACE = RECORDS = _aligned(Net), _aligned(Brief), _aligned(Trace)

@@ -1,0 +1,41 @@
+"""A network as plain arrays, and as the record that a kernel reads."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..compiler.vectors import WIDTH
+from ..schema.records import Words
+from .network import first_slot
+from .records import ROW_BITS, SLOTS
+
+
+@dataclass(frozen=True, eq=False)
+class Network:
+    """A row for each feature. The first is for the value of a position, and its tag means nothing."""
+
+    tags: Words
+    weights: NDArray[np.float32]
+    scales: NDArray[np.float64]
+    sharpness: float = 1.0  # by which its logits are multiplied when it plays its best
+
+    @staticmethod
+    def blank() -> "Network":
+        return Network(np.zeros(1, np.int64), np.zeros((1, WIDTH), np.float32), np.ones(1))
+
+    def load_into(self, net: Any) -> None:
+        rows = len(self.tags)
+        net.weights[:rows], net.scales[:rows], net.slots[:] = self.weights, self.scales, 0
+        index_rows(net, self.tags[1:].tolist(), 1)
+
+
+def index_rows(net: Any, tags: Sequence[int], first_row: int) -> None:
+    slots = net.slots
+    for row, tag in enumerate(tags, first_row):
+        slot = first_slot(tag)
+        while slots[slot]:
+            slot = (slot + 1) % SLOTS
+        slots[slot] = tag << ROW_BITS | row

@@ -1,0 +1,112 @@
+"""A course is followed by an exam against its earlier selves. One that fails is taken again, from nothing."""
+
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..learning.briefing import new_nets
+from ..learning.records import REWARD, SCORE_LEAD
+from ..learning.weights import Network
+from ..simulator import Simulator
+from .course import NETS, PUPIL, Course
+from .rewards import Rewards
+from .tables import TABLES, PlayAll, Room, in_turn
+
+ATTEMPTS = 3
+# Of the training games, the parts played again for each match.
+_FOR_A_RUNG, _FOR_SHARPNESS = 1 / 200, 1 / 20
+_SHARP = 4.0
+# Leads in reward, which for two players are twice the lead over an even share.
+_WORTH_SHARPENING, _FAR_BEHIND = 0.01, 0.1
+
+
+class Rung(NamedTuple):
+    """How the learner did after so many games, against itself at the end. Without rivals, each has its own table."""
+
+    games: int
+    played: int  # in this match
+    result: float  # a seat's share of wins or, if it plays for the margin, its lead in score
+    result_error: float
+    lead: float  # in reward, over the finished learner
+    error: float
+
+
+@dataclass(frozen=True)
+class Training:
+    network: Network
+    curve: list[Rung]  # the first is random play
+    attempts: int
+
+    @property
+    def beaten_by(self) -> Rung | None:
+        """The earlier self that it surely falls furthest behind, if it does by much."""
+        ahead = (rung for rung in self.curve if rung.lead - 3 * rung.error > _FAR_BEHIND)
+        return max(ahead, key=lambda rung: rung.lead, default=None)
+
+
+def train(
+    simulator: Simulator,
+    settings: Mapping[str, Any],
+    tell: Callable[[int, int], None] = lambda attempt, games: None,
+    play: PlayAll = in_turn,
+    jit: bool = True,
+) -> Training:
+    """`simulator` has a learner in every seat. `tell` hears of the games played after each batch."""
+    room, games = Room(simulator, new_nets(NETS), play, jit), settings["games"]
+    for attempt in range(1, ATTEMPTS + 1):
+        rewards = Rewards(simulator.game.shared_win, settings["aim"] == "score")
+        course = Course(room, rewards, [settings["seed"], attempt])
+        for played in course.take(games):
+            tell(attempt, played)
+        training = _Exam(room, rewards, games).sit(course, attempt)
+        if not training.beaten_by:
+            break
+    return training
+
+
+class _Exam:
+    def __init__(self, room: Room, rewards: Rewards, games: int) -> None:
+        self._room, self._games, self._has_rivals = room, games, rewards.has_rivals
+        terms = rewards.terms()
+        self._shown = SCORE_LEAD if terms["for_the_margin"] else REWARD
+        for table in room.tables:
+            table.set(terms | {"shaping": 0, "whim_chance": 0, "bar_chance": 0})
+
+    def sit(self, course: Course, attempt: int) -> Training:
+        sharpness = self._sharpness()
+        selves = [(PUPIL, 0.0), *((net, sharpness) for net in range(1, 1 + len(course.snapshots)))]
+        curve = [
+            self._match(games, earlier, (PUPIL, sharpness), _FOR_A_RUNG)
+            for games, earlier in zip([0, *course.snapshot_games], selves, strict=True)
+        ]
+        return Training(replace(course.pupil.network(), sharpness=sharpness), curve, attempt)
+
+    def _sharpness(self) -> float:
+        """Where it may need to bluff, it keeps mixing its choices, unless to favour the likeliest surely pays."""
+        if not (self._has_rivals and self._room.tables[0].simulator.game.hides):
+            return _SHARP
+        keener = self._match(self._games, (PUPIL, _SHARP), (PUPIL, 1), _FOR_SHARPNESS)
+        return _SHARP if keener.lead - 2 * keener.error > _WORTH_SHARPENING else 1.0
+
+    def _match(self, games: int, one: tuple[int, float], other: tuple[int, float], part: float) -> Rung:
+        """Each is a net and its sharpness."""
+        room = self._room
+        for index, table in enumerate(room.tables):
+            table.seat(room.places, *(one if self._has_rivals or index % 2 else other))
+            if self._has_rivals:
+                table.seat(room.sides(index)[1], *other)
+        played = room.play(max(int(self._games * part) // TABLES, 2))
+        if self._has_rivals:
+            sides = ([one[:, room.sides(index)[side]] for index, one in enumerate(played)] for side in (0, 1))
+        else:
+            sides = (played[start::2] for start in (1, 0))
+        ours, theirs = (np.concatenate([table.mean(axis=1) for table in side]) for side in sides)
+        leads = ours[:, REWARD] - theirs[:, REWARD]
+        return Rung(games, len(ours), *_mean_and_error(ours[:, self._shown]), *_mean_and_error(leads))
+
+
+def _mean_and_error(values: Any) -> tuple[float, float]:
+    return float(values.mean()), float(values.std(ddof=1)) / math.sqrt(len(values))
