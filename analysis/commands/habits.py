@@ -1,10 +1,12 @@
 """What a table's bots do, found by watching their games. Only decisions with more than one option count."""
 
+import math
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from statistics import median_low, quantiles
+from typing import NamedTuple
 
 from ...sim.engine.kernel import Mode
 from ...sim.engine.simulator import Simulator
@@ -13,6 +15,7 @@ from ...sim.engine.stepper import Stepper
 OPENING_ROUNDS = 2
 # Fewer turns than this say too little of how often a chance is taken.
 FEWEST_CHANCES = 30
+_DIFFERENT = 0.1  # in the share of its chances that a bot takes
 
 
 @dataclass(frozen=True)
@@ -34,6 +37,11 @@ class Habits:
     games: int
     actions: list[Habit]  # the most taken first
     opening: list[dict[str, float]]  # for each of the first rounds, the share of seats that take each action in it
+
+
+class Contrast(NamedTuple):
+    ours: Habit
+    theirs: Habit
 
 
 @dataclass
@@ -76,6 +84,7 @@ class _Namer:
 
 @dataclass(frozen=True)
 class _Decision:
+    bot: str
     seat: int
     turn: int
     round: int
@@ -91,18 +100,23 @@ def _decisions(simulator: Simulator, namer: _Namer, number: int, mode: Mode) -> 
         if len(legal := stepper.legal()) > 1:
             state, names = stepper.state, {one: namer.name(stepper, one) for one in legal}
             offered = frozenset(name for name, _ in names.values())
-            yield _Decision(state.seat, state.turns, state._round_number, offered, *names[action])
+            bot = simulator.lineup[stepper.job.order[state.seat]].name
+            yield _Decision(bot, state.seat, state.turns, state._round_number, offered, *names[action])
         stepper.step(action)
 
 
-def watch(simulator: Simulator, games: int, mode: Mode) -> Habits:
-    notes: dict[str, _Notes] = defaultdict(_Notes)
-    namer, opening = _Namer(simulator), [Counter[str]() for _ in range(OPENING_ROUNDS)]
-    for number in range(games):
-        decisions = list(_decisions(simulator, namer, number, mode))
-        chances, taken = set(), set()
+class _Diary:
+    """Of one bot."""
+
+    def __init__(self) -> None:
+        self._notes: dict[str, _Notes] = defaultdict(_Notes)
+        self._opening = [Counter[str]() for _ in range(OPENING_ROUNDS)]
+
+    def add(self, decisions: Sequence[_Decision], rounds: int) -> None:
+        """Those of one game."""
+        notes, chances, taken = self._notes, set(), set()
         for one in decisions:
-            third = 3 * (one.round - 1) // decisions[-1].round
+            third = 3 * (one.round - 1) // rounds
             chances |= {(name, one.seat, one.turn, third) for name in one.offered}
             taken.add((one.action, one.seat, one.turn, third))
             notes[one.action].rounds.append(one.round)
@@ -111,9 +125,34 @@ def watch(simulator: Simulator, games: int, mode: Mode) -> Habits:
             notes[name].chances[third] += 1
         for name, *_, third in taken:
             notes[name].taken[third] += 1
-        for index, counts in enumerate(opening):
+        for index, counts in enumerate(self._opening):
             counts.update(name for name, _ in {(one.action, one.seat) for one in decisions if one.round == index + 1})
-    seats = games * simulator.players
-    habits = sorted((one.habit(name, seats) for name, one in notes.items()), key=lambda one: (-one.times, one.action))
-    ranked = (sorted(counts.items(), key=lambda pair: (-pair[1], pair[0])) for counts in opening)
-    return Habits(games, habits, [{name: count / seats for name, count in one} for one in ranked])
+
+    def habits(self, games: int, seats: int) -> Habits:
+        habits = [one.habit(name, games * seats) for name, one in self._notes.items()]
+        habits.sort(key=lambda one: (-one.times, one.action))
+        ranked = (sorted(counts.items(), key=lambda pair: (-pair[1], pair[0])) for counts in self._opening)
+        return Habits(games, habits, [{name: count / games / seats for name, count in one} for one in ranked])
+
+
+def watch(simulator: Simulator, games: int, mode: Mode) -> dict[str, Habits]:
+    """Of each bot at the table, by its name."""
+    namer, diaries = _Namer(simulator), {bot: _Diary() for bot in simulator.bots}
+    for number in range(games):
+        decisions = list(_decisions(simulator, namer, number, mode))
+        for bot, diary in diaries.items() if decisions else ():
+            diary.add([one for one in decisions if one.bot == bot], decisions[-1].round)
+    seats = Counter(player.name for player in simulator.lineup)
+    return {bot: diary.habits(games, seats[bot]) for bot, diary in diaries.items()}
+
+
+def contrasts(ours: Habits, theirs: Habits) -> list[Contrast]:
+    """The actions that two bots take most differently, when both can."""
+    others, found = {habit.action: habit for habit in theirs.actions}, []
+    for habit in ours.actions:
+        if (other := others.get(habit.action)) and min(habit.chances, other.chances) >= FEWEST_CHANCES:
+            # The most that the standard error can be, were each turn a fresh chance.
+            error = 0.5 * math.sqrt(1 / habit.chances + 1 / other.chances)
+            if abs(habit.taken - other.taken) > max(_DIFFERENT, 4 * error):
+                found.append(Contrast(habit, other))
+    return sorted(found, key=lambda pair: -abs(pair.ours.taken - pair.theirs.taken))

@@ -14,7 +14,7 @@ from ..stats import estimates
 from ..stats.estimates import Estimate
 from ..study.lineup import names_from
 from ..study.study import Study
-from .habits import Habits, watch
+from .habits import Contrast, Habits, contrasts, watch
 from .tournament import Tournament, play_matches
 
 _GAMES, _GAMES_AGAINST_SEARCH = 10_000, 400
@@ -23,15 +23,24 @@ _GAMES_WATCHED = 200
 
 @dataclass(frozen=True)
 class Learning:
-    """`curve` is by games trained: a seat's share of wins, or its lead in score, against the finished learner."""
+    """`curve` is by games trained: a seat's share of wins, or its lead in score, against the finished learner.
+
+    For one that trains against a rival, it is against that.
+    """
 
     study: Study
     bot: str
     attempts: int
     curve: dict[int, Estimate]
     matches: dict[str, Tournament]  # by the other bot
-    alone: Result  # with the learner in every seat
-    habits: Habits
+    usual: Result  # at a table like those at which it trained
+    habits: Habits  # there
+    contrasts: list[Contrast]  # with its rival, if it trained against one
+
+    @property
+    def rival(self) -> str | None:
+        rival = self.study.bots[self.bot].rival
+        return rival.name if rival and self.study.players > 1 else None
 
     @property
     def settings(self) -> dict[str, Any]:
@@ -51,7 +60,7 @@ class Learning:
 
     @property
     def warnings(self) -> list[str]:
-        said = list(self.alone.warnings)
+        said = list(self.usual.warnings)
         if self.beaten_by:
             said.append(
                 f"{self.bot} plays worse than {', '.join(self.beaten_by)}. Before you trust it, "
@@ -62,7 +71,7 @@ class Learning:
     def to_json(self) -> dict[str, Any]:
         return {
             "bot": self.bot,
-            "settings": self.settings,
+            "settings": self.settings | {"against": self.rival},
             "attempts": self.attempts,
             "curve": [{"games": games, **estimate.to_json()} for games, estimate in self.curve.items()],
             "against": {other: as_json(share) for other, share in self.against.items()},
@@ -91,25 +100,27 @@ def learn(
     if not learners:
         raise InputError('This study has a bot of its own named "learner". Rename it, so that ours can be trained.')
     name = str(Param(None, "", choices=tuple(learners)).validate(learners[0] if bot is None else bot, "--bot"))
-    usual = [other for other, player in study.bots.items() if player.is_plain or other in seated]
-    others = names_from("--bots", bots, tuple(study.bots)) if bots else usual
-    table = study.set({"bots": [name]})
+    rivals = [rival.name] * (study.players - 1) if (rival := study.bots[name].rival) else []
+    plain = [other for other, player in study.bots.items() if player.is_plain or other in (*seated, *rivals)]
+    others = names_from("--bots", bots, tuple(study.bots)) if bots else plain
+    table = study.set({"bots": [name, *rivals], "rotate_seats": True} if rivals else {"bots": [name]})
 
     def games_against(other: str) -> int:
         return games or (_GAMES_AGAINST_SEARCH if study.bots[other].search else min(_GAMES, study.games))
 
     with Runner(**options) as runner:
         training = runner.teacher.training(study, name, None)
-        (alone,) = runner.results([table], games_against(name), "Playing itself")
+        (usual,) = runner.results([table], games_against(name), "Playing")
         matches = {
             other: play_matches(runner, study, [name, other], games_against(other))
             for other in dict.fromkeys(others)
             if other != name
         }
-        habits = watch(runner.simulator(table), min(_GAMES_WATCHED, alone.games), runner.mode())
+        habits = watch(runner.simulator(table), min(_GAMES_WATCHED, usual.games), runner.mode())
     is_share = (study.bots[name].learner or {})["aim"] == "win"
     curve = {rung.games: _estimate(rung, is_share) for rung in training.curve}
-    return Learning(study, name, training.attempts, curve, matches, alone, habits)
+    unlike = contrasts(habits[name], habits[rivals[0]]) if rivals else []
+    return Learning(study, name, training.attempts, curve, matches, usual, habits[name], unlike)
 
 
 def _estimate(rung: Rung, is_share: bool) -> Estimate:

@@ -39,6 +39,7 @@ _CLAIMS = {
     "tournament": _Claim(4, "quick", "standard"),
     "prices": _Claim(20, "standard", "deep"),
     "search": _Claim(30, "standard", "deep"),
+    "exploiter": _Claim(6, "standard", "standard"),
 }
 
 
@@ -48,6 +49,7 @@ class Budget:
     shares: dict[str, float]  # the games of each other experiment that is to be run
     left_out: dict[str, str]  # experiments that need more effort, and the effort that they need
     turns: float  # in a game, roughly
+    learners_cost: float = 1  # of a game with one more learner, in ordinary games
 
     def games(self, experiment: str, designs: int = 1, part: float = 1, cost: float = 1) -> int:
         """The games for each of `designs`, from `part` of an experiment's share, at `cost` ordinary games each."""
@@ -73,6 +75,13 @@ def check_effort(effort: str) -> None:
         raise InputError(f'effort is "{effort}", but must be quick, standard or deep.{did_you_mean(effort, EFFORTS)}')
 
 
+def _has_an_exploiter(study: Study) -> bool:
+    """Training takes longer than the rest of a report, so only a study that seats the learner or sets it up has one."""
+    rival, ours = study.lineup[-1], study.bots["learner"].learner
+    asked = study.learns or any(key.startswith("bot.learner.") for key in study.given)
+    return bool(asked and ours and study.players > 1 and not (rival.search or rival.rival))
+
+
 def _possible(study: Study, games_finish: bool) -> list[str]:
     """The experiments that can tell something about this design, less those that would train a learner many times."""
     card_list, (fewest, most) = card_list_of(study), study.game.players
@@ -85,6 +94,7 @@ def _possible(study: Study, games_finish: bool) -> list[str]:
         "ladder": games_finish,
         "tournament": games_finish and study.players > 1,
         "search": games_finish and not study.searches,
+        "exploiter": games_finish and _has_an_exploiter(study),
     }
     return [experiment for experiment in _CLAIMS if needs.get(experiment, True)]
 
@@ -118,4 +128,4 @@ def plan_budget(runner: Runner, study: Study, effort: str) -> Budget:
     left = max(affordable - headline, affordable * min(least_left, 0.5))
     del weights["headline"]
     shares = {experiment: left * weight / sum(weights.values()) for experiment, weight in weights.items()}
-    return Budget(headline, shares, left_out, turns)
+    return Budget(headline, shares, left_out, turns, 1 + pace * turns / study.players / _LEARNERS_PACE)

@@ -13,6 +13,7 @@ from ..runner.runner import Runner
 from ..study.study import Study
 from .budget import Budget, plan_budget, search_cost
 from .card_list import card_list_of
+from .exploiting import Exploit, exploit
 from .items import Item, measure_items, measure_unused
 from .prices import DearItem, measure_dear_items, measure_prices
 from .story import Story, tell_story
@@ -37,6 +38,7 @@ class Survey:
     rulings: dict[str, Result] = field(default_factory=dict)  # by the assumption that was changed
     other_bots: dict[str, Result] = field(default_factory=dict)  # with that bot in every seat
     ladder: dict[str, Result] = field(default_factory=dict)  # with that bot, as PROBE, among the study's own
+    exploit: Exploit | None = None  # which is on the ladder too
     tournament: Tournament | None = None
     replays: dict[str, Replay] = field(default_factory=dict)
 
@@ -90,6 +92,9 @@ def run_survey(runner: Runner, study: Study, effort: str, precision: float | Non
         survey.other_bots = play_variations(runner, other_tables(study), budget, "other_bots", "Other bots")
     if "ladder" in planned:
         survey.ladder = _climb_ladder(runner, study, budget)
+    if "exploiter" in planned:
+        survey.exploit = exploit(runner, study, budget)
+        survey.ladder[survey.exploit.name] = survey.exploit.result
     entrants = [bot for bot in study.plain_bots if bot != "random"][:_MOST_ENTRANTS]
     if "tournament" in planned and headline.sides != "together" and (matches := math.comb(len(entrants), 2)):
         survey.tournament = play_matches(runner, study, entrants, budget.games("tournament", matches))

@@ -51,7 +51,7 @@ class Teacher:
         stored = unpack_learner(ledger.learner(key)) if ledger else None
         training = stored or self._known.pop(key, None) or unpack_learner(read_cached(key))
         if training is None:
-            training = self._train(practice)
+            training = self._train(practice, ledger)
             write_cached(key, pack_learner(training))
         if ledger and not stored:
             ledger.store_learner(key, pack_learner(training))
@@ -65,9 +65,10 @@ class Teacher:
             raise InputError(Problem(text, f"bot.{bot}.games"))
         return training
 
-    def _train(self, practice: Practice) -> Training:
-        simulator, settings = practice.simulator(), practice.player.learner
-        assert settings
+    def _train(self, practice: Practice, ledger: Ledger | None) -> Training:
+        simulator, settings, rival = practice.simulator(), practice.settings, practice.study.bots[practice.bot].rival
+        if rival and rival.learner:
+            simulator.teach({"rival": self.training(practice.study, rival.name, ledger).network})
         self._load(simulator, Mode())
         started = began = time.perf_counter()
         latest = 0, 0

@@ -22,10 +22,12 @@ def identity_of(
 ) -> str:
     idle = ("games", "title", *(key for key in inputs.values if key.endswith((".file", ".sheet"))))
     values = {key: value for key, value in inputs.values.items() if key not in idle}
+    rivals = {player.name: player.rival.name for player in lineup if player.rival}
+    lineup = [*lineup, *(player.rival for player in lineup if player.rival)]
     bots = {player.name: (player.base, weights_of(game, player), player.barred, player.search) for player in lineup}
     lists = {player.name: list(player.lists.items()) for player in lineup if player.lists}  # in order
     learners = {player.name: player.learner for player in lineup if player.learner}
     sheets = {name: [table.digest for table in tables] for name, tables in contents.items()}
     described = [source.digest, values, sorted(set_beside_sheets(game, inputs)), bots, sheets]
-    described += filter(None, [lists, learners])
+    described += filter(None, [lists, learners, rivals])
     return hashlib.sha256(json.dumps(described + source.prepared_digest(inputs), sort_keys=True).encode()).hexdigest()

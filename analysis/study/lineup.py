@@ -60,7 +60,17 @@ def define_bots(game: Game, given: Mapping[str, Any], tables: Tables, problems: 
             if not player.is_plain:
                 policy = bots[str(plain.validate(player.rollout, key))]
                 bots[name] = replace(player, base=policy.base, weights=policy.weights, lists=policy.lists)
+    _find_rivals(bots, problems)
     return bots
+
+
+def _find_rivals(bots: dict[str, Player], problems: Problems) -> None:
+    """Until now, a learner's `rival` has had only a name."""
+    able = Param(None, "", choices=tuple(name for name, bot in bots.items() if not (bot.search or bot.rival)))
+    for name, player in bots.items():
+        with problems.about(key := f"bot.{name}.against"):
+            if player.rival:
+                bots[name] = replace(player, rival=bots[str(able.validate(player.rival.name, key))])
 
 
 def _is_made_from_another(name: str, settings: Mapping[str, Mapping[str, Any]]) -> bool:
@@ -104,6 +114,8 @@ def bot_keys(game: Game, player: Player, tables: Tables) -> dict[str, Param]:
     elif player.learner:
         keys = {name: replace(weight, default=player.learner[name]) for name, weight in LEARNER_WEIGHTS.items()}
         keys["guide"] = Param(player.rollout, "A bot whose choice it is told, and starts by trusting", kind=str)
+        rival = player.rival.name if player.rival else None
+        keys["against"] = Param(rival, "A bot that it trains against, in place of itself", kind=str)
     else:
         weights = game.all_bots[player.base].weights
         keys = {name: replace(w, default=player.weights.get(name, w.default)) for name, w in weights.items()}
@@ -135,7 +147,8 @@ def _adjust(game: Game, player: Player, own: Mapping[str, Any], tables: Tables, 
     if player.search:
         return replace(player, search={**player.search, **changes})
     if player.learner:
-        return replace(player, learner={**player.learner, **changes})
+        rival = Player(key_of(str(changes.pop("against"))), "") if "against" in changes else player.rival
+        return replace(player, learner={**player.learner, **changes}, rival=rival)
     return replace(player, weights={**player.weights, **changes})
 
 

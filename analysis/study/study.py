@@ -191,6 +191,7 @@ class Study:
         """The value of every key, and of the seated bots' weights, whether it was set or not."""
         values = {key: value for key, value in self.values.items() if not key.endswith(".file")}
         seated = {name for player in self.lineup for name in (player.name, player.rollout)}
+        seated |= {player.rival.name for player in self.lineup if player.rival}
         weights = {k: w.default for k, w in self.bot_keys.items() if k[4:].rpartition(".")[0] in seated}
         lists = {f"bot.{p.rollout or p.name}.{verb}": list(p.lists[verb]) for p in self.lineup for verb in p.lists}
         return values | weights | lists

@@ -1,8 +1,9 @@
 """Verdicts on the bots: whether they play well enough to judge by, and whether one strategy dominates."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
+from ...analysis.commands.habits import Contrast
 from ...analysis.commands.tournament import Tournament
 from ...analysis.experiments.items import MATTERS
 from ...analysis.experiments.survey import Survey
@@ -14,6 +15,7 @@ _STRONGER_BOT = 0.03
 # A bot that another outplays by this much is playing a different game from a skilled person's.
 _FAR_STRONGER_BOT = 0.2
 _DOMINANT = 0.1
+_MOST_CONTRASTS = 4
 
 
 def _best_by(survey: Survey, margin: float) -> str | None:
@@ -29,13 +31,25 @@ def shows_bots_weak(survey: Survey) -> str | None:
     return _best_by(survey, _FAR_STRONGER_BOT)
 
 
+def unlike(contrasts: Sequence[Contrast], rival: str) -> str:
+    said = (
+        f'"{ours.action}" in {ours.taken:.0%} ({rival}: {its.taken:.0%})' for ours, its in contrasts[:_MOST_CONTRASTS]
+    )
+    return f"Of the turns that it could, it chooses {listing(said)}."
+
+
 def _beside_ours(survey: Survey, bot: str) -> str:
     own = survey.study.values["bots"][0]
     theirs, ours = (percent(survey.ladder[name][PROBE_WINS]) for name in (bot, own))
     player = "a player who chooses at random" if bot == "random" else f"the {bot} bot"
+    how = ""
+    if (found := survey.exploit) and bot == found.name:
+        player = f"a learner that has practised with the {found.rival} bot"
+        how = f" {unlike(found.contrasts, found.rival)}" if found.contrasts else ""
     if survey.headline.sides == "together" and survey.study.players > 1:
-        return f"With {player} in one seat, the table wins {theirs} of games, against {ours} with the {own} bot there."
-    return f"{sentence(player)} wins {theirs} of games, where the {own} bot wins {ours}."
+        usual = f"against {ours} with the {own} bot there"
+        return f"With {player} in one seat, the table wins {theirs} of games, {usual}.{how}"
+    return f"{sentence(player)} wins {theirs} of games, where the {own} bot wins {ours}.{how}"
 
 
 def better_play(survey: Survey) -> Iterator[Finding]:
@@ -46,6 +60,9 @@ def better_play(survey: Survey) -> Iterator[Finding]:
         advice = "Write a better bot" if better == "random" or own == "search" else f"Seat it with --set bots={better}"
         if better == "random" and own != "search":
             advice += ", or seat one that looks ahead with --set bots=search --set bot.search.rollout=random"
+        if survey.exploit and better == survey.exploit.name:
+            learns = survey.study.bots[own].learner
+            advice = f"Raise bot.{own}.games" if learns else "Seat the learner with --set bots=learner"
         evidence = f"{_beside_ours(survey, better)} {advice}, and report again before you change the game."
         yield Finding.of("problem", "bots", lead, evidence, "skill", math.inf)
     elif best := _best_by(survey, _STRONGER_BOT):

@@ -23,6 +23,7 @@ _EXPERIMENTS = {
     "other_bots": "other bots",
     "prices": "other prices",
     "search": "a bot that searches ahead",
+    "exploiter": "a learner that practises against the bots",
 }
 
 

@@ -95,6 +95,8 @@ def _bots_table(survey: Survey) -> Table:
     bots = survey.study.game.all_bots
     about = {name: bot.about for name, bot in bots.items()} | {"search": "Looks ahead by playing games out."}
     about.setdefault("learner", "Taught itself this design.")
+    if survey.exploit:
+        about[survey.exploit.name] = f"A learner that has practised with {survey.exploit.rival}."
     rows: Rows = [
         [bot, about.get(bot, "Defined by the study."), Cell.of(result[PROBE_WINS], "bots"), result.games]
         for bot, result in survey.ladder.items()
@@ -118,7 +120,7 @@ def skill(survey: Survey) -> Iterator[Block]:
     yield _bots_table(survey)
     if survey.tournament:
         yield _head_to_head(survey.tournament)
-    plain = [bot for bot in ranked if bot != "search"]
+    plain = [bot for bot in ranked if bot != "search" and bot in survey.study.bots]
     games = f"{counted(survey.ladder[plain[0]].games, 'game')} a bot"
     yield could_find(games, {"win_share.1": [shares[bot] for bot in plain]}, len(shares))
     if "search" in shares:

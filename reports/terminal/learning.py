@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from ...analysis import Learning
 from ...analysis.commands.habits import FEWEST_CHANCES, Habit, Habits
+from ..findings.skill import unlike
 from ..words import columns, counted, full, listing
 
 _MOST_ACTIONS, _MOST_IN_A_SENTENCE = 25, 5
@@ -13,7 +14,7 @@ _TIMES_AS_OFTEN = 3
 
 
 def learning_lines(done: Learning) -> Iterator[str]:
-    study, together = done.study, done.alone.sides == "together"
+    study, together = done.study, done.usual.sides == "together"
     trained = f"{done.bot} trained on {counted(done.settings['games'], 'game')}"
     yield f"{study.title}, {counted(study.players, 'player')}: {trained}, with seed {done.settings['seed']}"
     if done.attempts > 1:
@@ -23,7 +24,7 @@ def learning_lines(done: Learning) -> Iterator[str]:
     is_share = done.settings["aim"] == "win"
     what = "share of wins" if is_share else "score" if together else "lead in score"
     yield f"\nAs it trained: {'the table' if together else 'a seat'}'s {what}" + (
-        "" if together else ", against the finished learner"
+        "" if together else f", against {done.rival or 'the finished learner'}"
     )
     yield from columns(
         [
@@ -34,19 +35,21 @@ def learning_lines(done: Learning) -> Iterator[str]:
 
     if done.matches:
         yield "\nWins, with each bot at a table of its own" if together else "\nIts share of games, with half the seats"
-        rows = [[done.bot, full(done.alone.wins[0], "bots"), counted(done.alone.games, "game")]] if together else []
+        rows = [[done.bot, full(done.usual.wins[0], "bots"), counted(done.usual.games, "game")]] if together else []
         for other, share in done.against.items():
             games = counted(done.matches[other].games, "game")
             rows.append([other if together else f"against {other}", full(share, "bots"), games])
         yield from columns(rows)
-    yield from _habit_lines(done.habits)
+    yield from _habit_lines(done.habits, done.rival or "itself")
+    if done.rival and done.contrasts:
+        yield unlike(done.contrasts, done.rival)
 
 
-def _habit_lines(habits: Habits) -> Iterator[str]:
+def _habit_lines(habits: Habits, company: str) -> Iterator[str]:
     if not habits.actions:
         yield "\nIt never has a choice to make."
         return
-    yield f"\nWhat it does, in {counted(habits.games, 'game')} with itself"
+    yield f"\nWhat it does, in {counted(habits.games, 'game')} with {company}"
     taken = [habit for habit in habits.actions if habit.rounds and habit.taken >= _HARDLY]
     heading = ["", "A seat, in a game", "Of the turns that it could", "Mostly in rounds"]
     yield from columns([heading, *map(_row, taken[:_MOST_ACTIONS])])

@@ -112,6 +112,7 @@ class Player:
     rollout: str = ""  # the name of that bot, or of a learner's guide
     lists: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # by verb, the entries in order of preference
     learner: Mapping[str, Any] | None = None  # if given, it learns, and the bot above is its guide
+    rival: "Player | None" = None  # the bot that a learner trains against, if not itself
     network: Any = None  # what it has learned, once a runner has trained it
 
     @property

@@ -12,8 +12,8 @@ from .rewards import Rewards
 from .tables import TABLES, Outcomes, Room
 
 SNAPSHOTS = 10
-PUPIL = 0  # among the nets. The snapshots follow it.
-NETS = 1 + SNAPSHOTS
+PUPIL = 0  # among the nets. The snapshots follow it, and the last is for a rival that is a learner too.
+NETS = 2 + SNAPSHOTS
 
 _STEPS = 4000  # where there are games enough
 # Pairs are the values at the start and at the end.
@@ -66,7 +66,7 @@ class Course:
             "bar_chance": _BARS,
             "foresight": 1 - 1 / (1 + _HORIZON * self._decisions),
         }
-        if self.snapshots and self._rewards.has_rivals:
+        if self.snapshots and self._rewards.has_rivals and room.is_self_play:
             # It meets most often those against which it does worst.
             chances = np.exp(-4 * np.array(self._leads))
             rivals = self._random.choice(len(chances), _LEAGUE, p=chances / chances.sum()).tolist()
@@ -83,7 +83,7 @@ class Course:
             ours, theirs = (outcomes[index][:, side, REWARD].mean() for side in self._room.sides(step + index))
             self._leads[rival] += 0.02 * (ours - theirs - self._leads[rival])
         trace = self._room.tables[-1].trace
-        decisions, trace.taught = trace.taught / outcomes[-1][:, :, REWARD].size, 0
+        decisions, trace.taught = trace.taught / (len(outcomes[-1]) * len(self._room.places)), 0
         self._decisions += 0.05 * (decisions - self._decisions)
 
 

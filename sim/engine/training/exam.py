@@ -24,7 +24,7 @@ _WORTH_SHARPENING, _FAR_BEHIND = 0.01, 0.1
 
 
 class Rung(NamedTuple):
-    """How the learner did after so many games, against itself at the end. Without rivals, each has its own table."""
+    """How the learner did after so many games, against itself at the end. They meet only in self-play among rivals."""
 
     games: int
     played: int  # in this match
@@ -54,7 +54,7 @@ def train(
     play: PlayAll = in_turn,
     jit: bool = True,
 ) -> Training:
-    """`simulator` has a learner in every seat. `tell` hears of the games played after each batch."""
+    """The first of `simulator`'s bots is trained. `tell` hears of the games played after each batch."""
     room, games = Room(simulator, new_nets(NETS), play, jit), settings["games"]
     for attempt in range(1, ATTEMPTS + 1):
         rewards = Rewards(simulator.game.shared_win, settings["aim"] == "score")
@@ -69,7 +69,7 @@ def train(
 
 class _Exam:
     def __init__(self, room: Room, rewards: Rewards, games: int) -> None:
-        self._room, self._games, self._has_rivals = room, games, rewards.has_rivals
+        self._room, self._games, self._face_to_face = room, games, rewards.has_rivals and room.is_self_play
         terms = rewards.terms()
         self._shown = SCORE_LEAD if terms["for_the_margin"] else REWARD
         for table in room.tables:
@@ -86,7 +86,7 @@ class _Exam:
 
     def _sharpness(self) -> float:
         """Where it may need to bluff, it keeps mixing its choices, unless to favour the likeliest surely pays."""
-        if not (self._has_rivals and self._room.tables[0].simulator.game.hides):
+        if not (self._face_to_face and self._room.tables[0].simulator.game.hides):
             return _SHARP
         keener = self._match(self._games, (PUPIL, _SHARP), (PUPIL, 1), _FOR_SHARPNESS)
         return _SHARP if keener.lead - 2 * keener.error > _WORTH_SHARPENING else 1.0
@@ -95,14 +95,14 @@ class _Exam:
         """Each is a net and its sharpness."""
         room = self._room
         for index, table in enumerate(room.tables):
-            table.seat(room.places, *(one if self._has_rivals or index % 2 else other))
-            if self._has_rivals:
+            table.seat(room.places, *(one if self._face_to_face or index % 2 else other))
+            if self._face_to_face:
                 table.seat(room.sides(index)[1], *other)
         played = room.play(max(int(self._games * part) // TABLES, 2))
-        if self._has_rivals:
+        if self._face_to_face:
             sides = ([one[:, room.sides(index)[side]] for index, one in enumerate(played)] for side in (0, 1))
         else:
-            sides = (played[start::2] for start in (1, 0))
+            sides = ([one[:, room.places] for one in played[start::2]] for start in (1, 0))
         ours, theirs = (np.concatenate([table.mean(axis=1) for table in side]) for side in sides)
         leads = ours[:, REWARD] - theirs[:, REWARD]
         return Rung(games, len(ours), *_mean_and_error(ours[:, self._shown]), *_mean_and_error(leads))

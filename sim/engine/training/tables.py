@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..kernel import Mode, kernel_for
-from ..learning.briefing import Learners, brief_for
+from ..learning.briefing import Learners, brief_for, sharpness_of
 from ..learning.choosing import TRACES
-from ..learning.records import MAX_GAMES_AT_ONCE, NO_NET, TRACE
+from ..learning.records import MAX_GAMES_AT_ONCE, NET, TRACE
 from ..loop.job import GAME
 from ..rules.state import NOBODY
 from ..schema.records import Words
@@ -47,8 +47,7 @@ class Table:
             else:
                 setattr(self.brief, name, value)
 
-    def seat(self, places: Sequence[int], net: int = NO_NET, sharpness: float = 1, learns: bool = False) -> None:
-        """With no net, each of those places is played by its own bot."""
+    def seat(self, places: Sequence[int], net: int, sharpness: float = 1, learns: bool = False) -> None:
         brief = self.brief
         for place in places:
             brief.net[place], brief.sharpness[place], brief.learns[place] = net, sharpness, learns
@@ -79,7 +78,17 @@ class Room:
     def __init__(self, simulator: Simulator, nets: Words, play: PlayAll = in_turn, jit: bool = True) -> None:
         self.nets, self._play, self.played = nets, play, 0
         self.tables = [Table(simulator, nets, jit) for _ in range(TABLES)]
-        self.places = range(simulator.players)
+        # The first place's bot is the one that trains. Any other keeps its own way of playing.
+        self.places = range(simulator.players if len(simulator.bots) == 1 else 1)
+        for place, player in enumerate(simulator.lineup):
+            if place not in self.places and player.learner:
+                player.network.load_into(view(nets[-1], NET))
+                for table in self.tables:
+                    table.seat([place], len(nets) - 1, sharpness_of(player.network, player.learner["skill"]))
+
+    @property
+    def is_self_play(self) -> bool:
+        return len(self.places) > 1
 
     def play(self, each: int) -> list[Outcomes]:
         first, self.played = self.played, self.played + each * TABLES

@@ -145,6 +145,37 @@ def test_learn_warns_when_another_bot_is_better():
     assert any("learner plays worse than hold" in warning for warning in done.warnings)
 
 
+def test_it_can_train_against_another_bot_and_says_how_it_differs():
+    done = learn(toy("lessons", {"bot.learner.against": "rock", "bot.learner.games": 2000}), games=200)
+    assert done.against["rock"].low > 0.9 and done.against["scissors"].high < 0.1
+    assert '"action 1" in 100% (rock: 0%)' in "\n".join(learning_lines(done))
+
+
+def test_it_can_train_against_a_learner(trainings):
+    settings = {"bot.second": {"base": "learner", "against": "learner", "skill": 1}, "bot.learner.skill": 0}
+    done = learn(toy("lessons", settings | {"lesson": "lowest", "bot.learner.games": 2000}), "second", games=600)
+    assert len(trainings) == 2 and abs(done.against["learner"].value - 2 / 3) < 2 * done.against["learner"].half_width
+
+
+def test_its_rivals_weights_are_part_of_what_it_is():
+    study = load_study("pig", {"bots": ["learner"], "bot.learner.against": "hold"})
+    other = study.set({"bot.hold.hold_at": 5})
+    assert (
+        study.identity != other.identity and Practice(study, "learner").identity != Practice(other, "learner").identity
+    )
+    for rival in ("learner", "search", "nobody"):
+        with pytest.raises(InputError, match=r"bot\.learner\.against"):
+            study.set({"bot.learner.against": rival})
+
+
+@pytest.mark.slow
+def test_a_reports_exploiter_finds_a_weak_bot_and_says_how(tmp_path):
+    settings = {"goal": 50, "bot.hold.hold_at": 2, "bot.learner.games": 8000, "games": 400, "bot.search.playouts": 1}
+    findings = write_report(load_study("pig", settings), tmp_path, format="md").findings
+    (text,) = (one.text for one in findings if (one.subject, one.severity) == ("bots", "problem"))
+    assert re.search(r'practised with the hold bot wins.*"hold, and bank N" in \d+% \(hold: \d+%\).*bots=learner', text)
+
+
 @pytest.mark.slow
 def test_a_comparison_of_two_trainings_says_what_its_intervals_leave_out():
     study = toy("lessons", {"bots": ["learner"]})
