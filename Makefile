@@ -44,6 +44,7 @@ lint: .venv/.lint
 # The peers get an environment of their own. Leave the machine idle while this runs.
 bench: .venv/.test .venv-peers/.installed
 	$(BIN)/python benchmarks/speed.py .venv-peers/bin/python
+	$(BIN)/python benchmarks/earlier.py
 	$(BIN)/python benchmarks/growth.py
 	$(BIN)/python benchmarks/pairing.py
 

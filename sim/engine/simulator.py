@@ -4,6 +4,7 @@ import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from mmap import mmap
 from typing import Any
 
 import numpy as np
@@ -171,7 +172,8 @@ class Simulator:
     def workspace(self, jit: bool, story: bool = True, strict: bool = False) -> list[Any]:
         """A job, a design, states and minds for one thread, as the kernel takes them."""
         game = self.game
-        states = np.zeros((col.STATES, len(self._fresh._words)), np.int64)
+        # States are sized for the worst case. Mapped memory is zeroed a page at a time, and only if it is touched.
+        states = np.frombuffer(mmap(-1, col.STATES * self._fresh._words.nbytes), np.int64).reshape(col.STATES, -1)
         for start, length in self._job.reset_spans[: self._job.resets]:
             states[col.FRESH, start : start + length] = self._fresh._words[start : start + length]
         states[col.FRESH, offset_of(game.state_type, "_story")] = story

@@ -11,6 +11,7 @@ from types import CodeType, SimpleNamespace
 from typing import Any
 
 from llvmlite.binding import Linkage
+from llvmlite.ir import AllocaInstr, CallInstr, StoreInstr
 from numba.core import ir, typed_passes, untyped_passes
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler, DefaultPassBuilder
@@ -40,6 +41,8 @@ class _Part(JITCodeLibrary):  # type: ignore[misc]
         for function in module.functions:
             for attribute in () if function.is_declaration else self.attributes:
                 function.attributes.add(attribute)
+            if not function.is_declaration:
+                _leave_results_unset(function)
         super().add_ir_module(module)
 
     def _optimize_functions(self, module: Any) -> None:
@@ -70,6 +73,22 @@ class _Part(JITCodeLibrary):  # type: ignore[misc]
     def codegen(self) -> Any:
         # Numba ends by giving the machine code its Python environment. Here is no such code, nor a use for that.
         return SimpleNamespace(set_env=lambda name, environment: None) if self._finalized else self._codegen
+
+
+def _leave_results_unset(function: Any) -> None:
+    """On entry, Numba zeroes the slots for the result and the error of every call, even those that are never made.
+
+    The call itself sets both. LLVM cannot tell, so a function with many branches would pay for them all.
+    """
+    calls = (one.args for block in function.blocks for one in block.instructions if isinstance(one, CallInstr))
+    slots = {
+        id(slot)
+        for args in calls
+        if len(args) > 1 and isinstance(args[1], AllocaInstr) and args[1].name.startswith("excinfo")
+        for slot in args[:2]
+    }
+    entry = function.blocks[0].instructions
+    entry[:] = [one for one in entry if not (isinstance(one, StoreInstr) and id(one.operands[1]) in slots)]
 
 
 def _with_callees(module: Any, callees: Iterable[Any]) -> Any:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from types import FunctionType
 from typing import Any
 
-from ..compiler.inlining import apart, inline
+from ..compiler.inlining import inline
 from . import interpreter
 from .words import Event, Function, Verb, parameters
 
@@ -27,7 +27,7 @@ def calling(functions: Mapping[Function, int], verbs: Iterable[Verb]) -> Any:
             f"    if function == {number}:",
             f"        {call}; return 0" if function in silent else f"        return int({call})",
         ]
-    return apart(
+    return inline(
         _written([*source, "    return 0"], {f"f{number}": function for function, number in functions.items()})
     )
 

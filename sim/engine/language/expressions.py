@@ -87,6 +87,8 @@ class Expressions(Writer):
                 )
             case op if op in _ARITHMETIC:
                 return self.compute(_ARITHMETIC[op], self.value(node["first"]), self.value(node["rest"]))
+            case "named" if not node["args"].parts:
+                return self.call(node["word"].which, {})
         result = self.register()
         self.set(result, NONE if node["kind"] else 0)
         with self.block() as done:
@@ -105,19 +107,12 @@ class Expressions(Writer):
 
     @contextmanager
     def counting(self, start: int, stop: Operand, size: int = 1) -> Iterator[tuple[Register, Label]]:
-        """A loop. It gives its counter, and the label that goes on to the next."""
+        """A `loop` of about `size` rounds."""
         self._searched *= size
         if self._searched > _MOST_SEARCHED:
             raise Refusal(None, "This has too many searches inside one another to be played in reasonable time.")
-        with self.scope():
-            counter, following = self.register(), Label()
-            self.set(counter, start - 1)
-            self.jump(following)
-            top = self.place()
-            yield counter, following
-            self.place(following)
-            self.emit(do.ADD, counter, 1, to=counter)
-            self.emit(do.IF_LESS, counter, stop, top)
+        with self.loop(start, stop) as found:
+            yield found
         self._searched //= size
 
     def count_of(self, kind: str) -> tuple[Operand, int]:

@@ -4,16 +4,19 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from .machine import FIRST_REGISTER, MAX_FRAME, OPERANDS
+from .machine import FIRST_REGISTER, MAX_FRAME, OPERANDS, WORD_BITS, ZERO
 from .tree import Refusal
 
 # Those up to WITH_BIT work out a number from their first two operands.
 ADD, SUBTRACT, MULTIPLY, DIVIDE, LESSER, GREATER, WITH_BIT = range(7)
 # These skip as many instructions as their third operand says, if their first two are so.
 IF_EQUAL, IF_UNEQUAL, IF_LESS, IF_BIT = range(7, 11)
-END, SEAT_AFTER, OPTION, ASK, AT_RANDOM, ROLL, STEP, TARGET, DETAIL, CANCEL = range(11, 21)
-LAST, UNTIL, WITH_VALUES, FIRE, DISCARD = range(21, 26)
-CALL = 26  # and on: one for each function of the vocabulary
+# This gives its first operand plus 1, and skips if that is less than its second.
+COUNT = 11
+END, SEAT_AFTER, OPTION, OPTIONS, SEAT_OPTIONS = range(12, 17)
+ASK, AT_RANDOM, ROLL, STEP, TARGET, DETAIL, CANCEL = range(17, 24)
+LAST, UNTIL, WITH_VALUES, FIRE, DISCARD = range(24, 29)
+CALL = 29  # and on: one for each function of the vocabulary
 
 LARGEST = 10**9  # products stop here, far short of overflow
 
@@ -32,8 +35,6 @@ Instruction = tuple[int, ...]
 
 
 class Writer:
-    """In the table an operand is twice a constant, or one more than twice a word of the frame."""
-
     def __init__(self) -> None:
         self._lines: list[tuple[int, Register | None, tuple[Operand, ...]]] = []
         self._free = FIRST_REGISTER + 1  # the first takes the results that nobody wants
@@ -80,18 +81,38 @@ class Writer:
             yield end
         self.place(end)
 
+    @contextmanager
+    def loop(self, start: int, stop: Operand) -> Iterator[tuple[Register, Label]]:
+        """Gives its counter, and the label that goes on to the next. One that only lists options is one instruction."""
+        with self.block() as end:
+            counter, top, following = self.register(), Label(), Label()
+            self.emit(COUNT, start - 1, stop, top, to=counter)
+            self.jump(end)
+            self.place(top)
+            yield counter, following
+            *tests, (operation, _, operands) = self._lines[top.index :] or [(END, None, ())]
+            if operation == OPTION and tests == [(SEAT_AFTER, operands[0], (counter, 0, following))]:
+                self._lines[-2:] = [(SEAT_OPTIONS, None, (start, stop))]
+                self.place(following)
+            elif operation == OPTION and operands == (counter,) and not any(counter in read for _, _, read in tests):
+                self._lines[-1] = (OPTIONS, None, (start, stop))
+                self.place(following)
+            else:
+                self.place(following)
+                self.emit(COUNT, counter, stop, top, to=counter)
+
     def table(self) -> tuple[Instruction, ...]:
         def encoded(operand: Operand, index: int) -> int:
             if isinstance(operand, Label):
-                return 2 * (operand.index - index - 1)
-            return 2 * operand.word + 1 if isinstance(operand, Register) else 2 * operand
+                operand = operand.index - index - 1
+            return operand.word if isinstance(operand, Register) else operand << WORD_BITS | ZERO
 
         return tuple(
             (
                 operation,
                 to.word if to else FIRST_REGISTER,
                 *(encoded(one, index) for one in operands),
-                *[0] * (OPERANDS - len(operands)),
+                *[ZERO] * (OPERANDS - len(operands)),
             )
             for index, (operation, to, operands) in enumerate(self._lines)
         )

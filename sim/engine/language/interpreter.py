@@ -45,7 +45,7 @@ def takes_effect(state: Any, design: Any, who: int, card: int) -> None:
 ASK_ALWAYS = False
 
 
-@apart
+@inline
 def run(state: Any, design: Any) -> None:
     """Resolve cards and events until none is left, somebody must decide, or the game is over."""
     script = state.script
@@ -69,7 +69,14 @@ def is_usable(state: Any, design: Any, seat: int, card: int) -> bool:
 
 @inline
 def operand(state: Any, frame: int, word: int) -> int:
-    return int(state.script.stack[frame + (word >> 1)]) if word & 1 else word >> 1
+    return int(state.script.stack[frame + (word & (1 << m.WORD_BITS) - 1)] + (word >> m.WORD_BITS))
+
+
+@inline
+def jump(state: Any, frame: int, to: int) -> int:
+    """The store keeps this a branch, which a processor predicts. As a select, each instruction waits for the last."""
+    state.script.stack[frame + m.NEXT] = to
+    return to
 
 
 @apart
@@ -80,6 +87,9 @@ def execute(state: Any, design: Any) -> None:
     at = script.stack[frame + m.NEXT]
     while True:
         operation, result = code[at, m.OPERATION], frame + code[at, m.RESULT]
+        if operation == do.END:
+            end_frame(state, design)
+            return
         a = operand(state, frame, code[at, m.FIRST_OPERAND])
         b = operand(state, frame, code[at, m.FIRST_OPERAND + 1])
         c = operand(state, frame, code[at, m.FIRST_OPERAND + 2])
@@ -87,20 +97,22 @@ def execute(state: Any, design: Any) -> None:
         if operation <= do.WITH_BIT:
             script.stack[result] = arithmetic(operation, a, b)
         elif operation <= do.IF_BIT:
-            at += c if holds(operation, a, b) else 0
-        elif operation == do.END:
-            end_frame(state, design)
-            return
+            if holds(operation, a, b):
+                at = jump(state, frame, at + c)
+        elif operation == do.COUNT:
+            script.stack[result] = a + 1
+            if a + 1 < b:
+                at = jump(state, frame, at + c)
         elif operation == do.SEAT_AFTER:
-            seat = script.stack[frame + m.YOU] + a
-            script.stack[result] = seat = seat - state.players if seat >= state.players else seat
-            at += c if is_out(state, seat) else 0
-        elif operation == do.OPTION:
-            add_option(state, a)
+            script.stack[result] = seat = seat_after_you(state, a)
+            if is_out(state, seat):
+                at = jump(state, frame, at + c)
+        elif operation <= do.SEAT_OPTIONS:
+            add_options(state, operation, a, b)
         else:
+            script.stack[frame + m.NEXT] = at
             d = operand(state, frame, code[at - 1, m.FIRST_OPERAND + 3])
             e = operand(state, frame, code[at - 1, m.FIRST_OPERAND + 4])
-            script.stack[frame + m.NEXT] = at
             if operation >= do.CALL:
                 script.stack[result] = call(state, design, operation - do.CALL, a, b, c, d, e)
             elif operation < do.LAST:
@@ -141,6 +153,25 @@ def add_option(state: Any, option: int) -> None:
     assert state.script.choices < m.MAX_OPTIONS, "a card offers more than 4,096 things to choose from"
     state.script.options[state.script.choices] = option
     state.script.choices += 1
+
+
+@inline
+def add_options(state: Any, operation: int, first: int, stop: int) -> None:
+    if operation == do.OPTION:
+        add_option(state, first)
+    elif operation == do.OPTIONS:
+        for option in range(first, stop):
+            add_option(state, option)
+    else:
+        for steps in range(first, stop):
+            if not is_out(state, seat_after_you(state, steps)):
+                add_option(state, seat_after_you(state, steps))
+
+
+@inline
+def seat_after_you(state: Any, steps: int) -> int:
+    seat: int = state.script.stack[state.script.frame + m.YOU] + steps
+    return seat - state.players if seat >= state.players else seat
 
 
 @inline

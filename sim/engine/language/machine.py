@@ -21,12 +21,14 @@ NONE = -1  # no thing: there was none to choose, or to find
 MAX_INSTRUCTIONS = 2**16
 MAX_OPTIONS = 4096
 MAX_LASTING = 256
-MAX_FRAME = 48
+MAX_FRAME = 49
 STACK_WORDS = 2**17
 
 # An instruction is an operation, the word of the frame that takes its result, and operands.
 OPERANDS = 5
 OPERATION, RESULT, FIRST_OPERAND = range(3)
+# An operand is a word of the frame, in its low bits, plus a constant. So reading one takes no branch.
+WORD_BITS = 6
 
 # The events that the engine knows. A game numbers its own from FIRST_EVENT.
 TURN_STARTS, TURN_ENDS, TARGETED, USES_WORD, FIRST_EVENT = range(5)
@@ -40,7 +42,7 @@ NO_QUESTION, WHETHER, WHICH_OPTION, HOW_MANY, WHICH_ANSWER, WHICH_PLAYER = range
 NEXT, BELOW, CARD, YOU = range(4)
 IN_EVENT = -1
 # A card's frame goes on with these, and then its program's own.
-PLAY, CAUSE, ASKED, SPARED, FIRST_REGISTER = range(4, 9)
+PLAY, CAUSE, ASKED, SPARED, ZERO, FIRST_REGISTER = range(4, 10)
 # PLAY numbers a play that left something lasting, which keeps the card on the table. Otherwise it is one of these.
 PASSING, PROBE = 0, -1
 # An event's frame goes on with these. Its YOU is the player whom it happens to.
@@ -56,6 +58,7 @@ UNLIMITED = -1
 AT_START, AT_END, WAITING = range(3)
 
 _TRAIL = 8
+_FEW_REGISTERS = 8
 
 
 class Programs:
@@ -230,12 +233,16 @@ def push_program(state: Any, design: Any, instruction: int, card: int, seat: int
     frame = push(state, design.programs.frame[card], instruction, card, seat)
     stack = state.script.stack
     stack[frame + PLAY], stack[frame + CAUSE] = play, event
-    stack[frame + ASKED], stack[frame + SPARED] = 1 << seat, 0
-    for word in range(frame + FIRST_REGISTER, state.script.top):
+    stack[frame + ASKED], stack[frame + SPARED], stack[frame + ZERO] = 1 << seat, 0, 0
+    # Most frames have only a few registers, and a loop of fixed length costs no mispredicted branch.
+    for register in range(_FEW_REGISTERS):
+        stack[frame + FIRST_REGISTER + register] = NONE
+    for word in range(frame + FIRST_REGISTER + _FEW_REGISTERS, state.script.top):
         stack[word] = NONE
     return frame
 
 
+@inline
 def start_card(state: Any, design: Any, seat: int, card: int) -> None:
     """Put a card's program on top of all that is being resolved. `run` then carries it out."""
     script = state.script

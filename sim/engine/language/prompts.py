@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 def _steps_offered(state: Any, design: Any) -> list[str]:
     """Empty if the deck's wording did not all fit in the design."""
     frame, stack = state.script.frame, state.script.stack
-    number = design.programs.code[stack[frame + m.NEXT] - 1, m.FIRST_OPERAND + 2] // 2
+    number = design.programs.code[stack[frame + m.NEXT] - 1, m.FIRST_OPERAND + 2] >> m.WORD_BITS
     cards = design.programs.prompts.tobytes().rstrip(b"\0").decode(errors="ignore").split("\0")
     lines = "".join(cards[stack[frame + m.CARD] :][:1]).split("\n")
     return lines[number].split("\t") if number < len(lines) else []

@@ -3,7 +3,7 @@
 from ... import NOBODY, Ints, Mind, apart, array, count_bits, inline, param
 from ...language import current_event
 from . import deck
-from .constants import MAX_PLAYERS, MAX_TILES, NEAREST
+from .constants import MAX_PLAYERS, MAX_TILES, NEAREST, OWN_TURN
 from .parameters import Design
 from .state import ON_SHOW, State, seat_after
 from .track import (
@@ -51,9 +51,11 @@ class Appraiser(Weights):
     spite: float  # what a tile lost by any opponent is worth
     focus: float  # and how much more, if they lead
     match_worth: float
+    home_stretch: int
 
     # Worked out whenever its hand changes: see `hand_summary.py`.
     hand_seen: int = -1
+    settled_at: int = -1
     die_setter: int
     reroller: int
     calm_until: int
@@ -61,6 +63,17 @@ class Appraiser(Weights):
     may_steal: bool
     own_moves: int
     aimed_moves: int
+
+
+@inline
+def home_stretch(state: State, design: Design, bot: Appraiser) -> int:
+    """The first tile from which a player might win before long."""
+    rolls = bot.finish
+    if design.secret_timing == OWN_TURN:
+        rolls *= 4 / 3  # rivals get a whole turn before its next chance
+    elif design.secrets_after_roll:
+        rolls /= 2  # it can still answer a winning roll
+    return state.end - int(rolls * design.roll_tiles[state.variant])
 
 
 def sit_down(state: State, design: Design, bot: Appraiser) -> None:
@@ -72,6 +85,7 @@ def sit_down(state: State, design: Design, bot: Appraiser) -> None:
     bot.spite, bot.focus = bot.bump * (1 - bot.leader) / (state.players - 1), bot.bump * bot.leader
     rolls = design.go_again + CARD_IN_ROLLS * design.use_cards
     bot.match_worth = bot.match * design.roll_tiles[state.variant] * rolls
+    bot.home_stretch = home_stretch(state, design, bot)
 
 
 @inline
@@ -251,14 +265,6 @@ def worth_of_many(state: State, design: Design, bot: Appraiser, card: int, first
             target = target_of(state, kind, state.seat, chosen, done)
             worth += effect_worth(state, design, bot, card, part, state.seat, target)
     return worth
-
-
-@inline
-def is_aimed(design: Design, card: int) -> bool:
-    aimed = False
-    for part in range(design.effects[card]):
-        aimed |= design.cards.target[card, part] == deck.OPPONENT
-    return aimed
 
 
 def first_aimed_part(design: Design, card: int) -> int:

@@ -7,15 +7,16 @@ from .appraisal import (
     WIN,
     Appraiser,
     best_destination,
+    best_of_many,
     card_worth,
+    destination_worth,
     first_aimed_part,
-    is_aimed,
     size_up,
     threat,
 )
 from .constants import NEAREST
 from .deck import AFTER_ROLL, BEFORE_ROLL, FACES, IN_REACTION, IN_WORDS
-from .hand_summary import held_with, might_gain, review_hand
+from .hand_summary import held_with, might_gain, might_meet_a_windfall, review_hand
 from .parameters import Design
 from .patience import bearable_loss, hand_is_full, has_windfall, is_due, worth_waiting
 from .state import (
@@ -39,6 +40,7 @@ from .track import (
     farthest_seat,
     is_match,
     next_of_color,
+    next_of_face,
     next_of_shape,
 )
 from .trying import best_under_lasting_cards, can_appraise, try_the_answers, try_the_secrets
@@ -145,12 +147,8 @@ def shield_if_harmed(state: State, design: Design, bot: Appraiser, bearable: flo
 
 @inline
 def heuristic(state: State, design: Design, bot: Appraiser) -> int:
-    if bot.slip > 0 and bot_luck(bot) < bot.slip:
-        return slip_up(state, design, bot)
-    if bot.hand_seen != state.hand_changes[state.seat]:
-        review_hand(state, design, bot)
-    if design.has_other_cards:
-        action = choose_by_trying(state, design, bot)
+    if bot.settled_at != state.hand_changes[state.seat]:
+        action = take_stock(state, design, bot)
         if action != NO_ACTION:
             return action
     if state.question == WHERE_TO:
@@ -164,6 +162,20 @@ def heuristic(state: State, design: Design, bot: Appraiser) -> int:
     if state.question == PLAY_A_SECRET:
         return best_secret(state, design, bot) if might_gain(state, bot) else PASS
     return answer_a_card(state, design, bot)
+
+
+@apart
+def take_stock(state: State, design: Design, bot: Appraiser) -> int:
+    """A bot that never slips, with no cards to try, has none of this to do until its hand changes."""
+    if bot.slip > 0 and bot_luck(bot) < bot.slip:
+        return slip_up(state, design, bot)
+    if bot.hand_seen != state.hand_changes[state.seat]:
+        review_hand(state, design, bot)
+    if design.has_other_cards:
+        return choose_by_trying(state, design, bot)
+    if bot.slip == 0:
+        bot.settled_at = bot.hand_seen
+    return NO_ACTION
 
 
 @apart
@@ -184,19 +196,25 @@ def slip_up(state: State, design: Design, bot: Mind) -> int:
 
 @apart
 def best_secret(state: State, design: Design, bot: Appraiser) -> int:
-    size_up(state, bot)
     # A full hand gives up even a card that gains nothing, to make room.
     best, best_worth = PASS, -1e-9 if hand_is_full(state, design) else 0.0
     for slot in range(state.hand_size[state.seat]):
         card = state.hand[state.seat, slot]
         if is_appraised_before_a_roll(design, card):
-            if is_aimed(design, card):
-                aim, worth = best_aim(state, design, bot, card, 0)
-            else:
-                aim, worth = NOBODY, card_worth(state, design, bot, card, 0, NOBODY)
-            if worth > best_worth and (is_due(state, design, bot, card) or has_windfall(state, design, bot, card, aim)):
-                best, best_worth = PLAY + card, worth
+            due = is_due(state, design, bot, card)
+            if due or might_meet_a_windfall(state, design, bot, card):
+                aim, worth = best_use(state, design, bot, card)
+                if worth > best_worth and (due or has_windfall(state, design, bot, card, aim)):
+                    best, best_worth = PLAY + card, worth
     return best
+
+
+@apart
+def best_use(state: State, design: Design, bot: Appraiser, card: int) -> tuple[int, float]:
+    size_up(state, bot)
+    if design.aimed[card]:
+        return best_aim(state, design, bot, card, 0)
+    return NOBODY, card_worth(state, design, bot, card, 0, NOBODY)
 
 
 def best_aim(state: State, design: Design, bot: Appraiser, card: int, part: int) -> tuple[int, float]:
@@ -211,12 +229,23 @@ def best_aim(state: State, design: Design, bot: Appraiser, card: int, part: int)
 
 @apart
 def best_face(state: State, design: Design, bot: Appraiser) -> tuple[int, float]:
-    best, best_worth = 0, -2 * WIN
-    for face in range(2 * FACES):
-        color, shape = dice_with(state, face)
-        worth = best_destination(state, design, bot, color, shape)[1]
-        if worth > best_worth:
-            best, best_worth = face, worth
+    start, best, best_worth = state.position[state.seat], 0, -2 * WIN
+    for first, kept in ((0, FACES + state.shape), (FACES, state.color)):
+        # Where only the nearest tiles count, the other die leads to the same one whatever the face.
+        other = next_of_face(state, design, start, kept)
+        other_worth = destination_worth(state, design, bot, other, False)
+        for face in range(first, first + FACES):
+            color, shape = dice_with(state, face)
+            if design.movement == NEAREST:
+                tile = next_of_face(state, design, start, face)
+                worth = destination_worth(state, design, bot, tile, is_match(state, design, tile, color, shape))
+                if is_match(state, design, other, color, shape):
+                    worth = max(worth, destination_worth(state, design, bot, other, True))
+                worth = max(worth, other_worth)
+            else:
+                worth = best_of_many(state, design, bot, color, shape)[1]
+            if worth > best_worth:
+                best, best_worth = face, worth
     return best, best_worth
 
 

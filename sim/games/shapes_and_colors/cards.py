@@ -39,6 +39,7 @@ def take_top_card(state: State, design: Design, who: int) -> None:
     receive(state, design, who, card)
 
 
+@inline
 def receive(state: State, design: Design, seat: int, card: int) -> None:
     """An open card is played at once. A secret one is kept, unless the hand is full."""
     usable = may_use(state, seat, card)

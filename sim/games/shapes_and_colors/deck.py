@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from ... import Deck, Flags, Ints, column
+from ... import Deck, Flags, Ints, column, rotate_bits
+from .constants import MAX_TILES
 
 COLORS = ("red", "orange", "yellow", "green", "blue", "purple")
 SHAPES = ("square", "circle", "triangle", "diamond", "heart", "star")
@@ -37,6 +38,9 @@ IN_WORDS, ON_OWN_TURN, CONDITIONAL = 16, 32, 64
 _TIMED = {"reroll": AFTER_ROLL, "set_die": AFTER_ROLL, "shield": IN_REACTION}
 # When a secret card is best played. A card that takes a rival's whole lead gains more the longer it waits.
 EARLY, LATE, TO_WIN, LAST_MOMENT = range(4)
+# What a bot that holds a card must watch for, in the order that `alarms` gives.
+ALARMS = 6
+OWN_MOVE, OWN_TILES, AIMED_MOVE, RANGE, STEALS, WAITS = range(ALARMS)
 SUFFIXES = ("", *map(str, range(2, MAX_EFFECTS + 1)))
 
 Card = Mapping[str, Any]
@@ -79,6 +83,21 @@ def best_moment(card: Card, can_win_at_any_time: bool) -> int:
     first = effects[0]
     runs_ahead = len(effects) == 1 and (first["effect"], first["target"]) == ("move", "self") and first["amount"] > 0
     return TO_WIN if runs_ahead and can_win_at_any_time else LATE
+
+
+def alarms(card: Card, moment: int) -> tuple[int, ...]:
+    """The ways in which a card that is played before a roll could fall due, or meet a windfall.
+
+    A move is a bit in a ring of 64 tiles. RANGE is how far from END a token starts to matter.
+    """
+    first, *more = parts(card)
+    effect, amount, target = first["effect"], first["amount"], first["target"]
+    moves = effect == "move" and not more
+    own, aimed = moves and target == "self", moves and target == "opponent"
+    always = bool(more) or effect in ("go_to", "draw", "none") or (moves and not own and not aimed)
+    step, tiles = rotate_bits(1, amount), max(amount, 0) * own
+    reach = MAX_TILES if always else amount * aimed
+    return step * own, tiles, step * aimed, reach, effect == "steal" and not more, moment in (LATE, LAST_MOMENT)
 
 
 def card_problems(card: Card) -> Iterator[str]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from ... import apart, note, pick
+from ... import apart, inline, note, pick
 from ...language import NONE, announce, cause, is_alone, is_heard, modifier_least
 from .cards import DISCARDS, REROLLS, STEALS, put_on_discards, receive
 from .constants import AT_MOST, COLOR_DIE, LOSES_TURNS, ROLLS, SET_BACK
@@ -33,7 +33,7 @@ def send(state: State, design: Design, who: int, space: int) -> None:
         move_by_card(state, design, who, space)
 
 
-@apart
+@inline
 def move_by_card(state: State, design: Design, who: int, space: int) -> None:
     start = state.position[who]
     if space != start and move_token(state, design, who, space):

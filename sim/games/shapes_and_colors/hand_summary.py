@@ -3,11 +3,11 @@
 So it sums up its hand whenever that changes, and can then tell at once that no card is worth a closer look.
 """
 
-from ... import NO_CARD, apart, inline, rotate_bits
+from ... import NO_CARD, inline, rotate_bits
 from . import deck
 from .appraisal import MAX_RIVALS, Appraiser, sit_down
 from .parameters import Design
-from .patience import hand_is_full, home_stretch
+from .patience import hand_is_full
 from .state import GO, ON_SHOW, State
 
 
@@ -20,7 +20,7 @@ def held_with(state: State, design: Design, effect: int) -> int:
     return NO_CARD
 
 
-@apart
+@inline
 def review_hand(state: State, design: Design, bot: Appraiser) -> None:
     if not bot.lanes:
         sit_down(state, design, bot)
@@ -28,50 +28,47 @@ def review_hand(state: State, design: Design, bot: Appraiser) -> None:
     bot.die_setter = bot.reroller = NO_CARD
     if state.playable[state.seat] & deck.AFTER_ROLL:
         bot.die_setter, bot.reroller = held_with(state, design, deck.SET_DIE), held_with(state, design, deck.REROLL)
-    bot.own_moves = bot.aimed_moves = bot.tiles_in_hand = 0
-    bot.calm_until = GO if bot.patience == 0 or hand_is_full(state, design) else state.end
-    bot.may_steal = False
+    own_moves = tiles = aimed_moves = reach = steals = waits = 0
     for slot in range(state.hand_size[state.seat]):
         card = state.hand[state.seat, slot]
-        if design.timing[card] & deck.BEFORE_ROLL and design.effects[card]:
-            sum_up(state, design, bot, card)
+        own_moves |= design.alarms[card, deck.OWN_MOVE]
+        tiles += design.alarms[card, deck.OWN_TILES]
+        aimed_moves |= design.alarms[card, deck.AIMED_MOVE]
+        reach = max(reach, design.alarms[card, deck.RANGE])
+        steals |= design.alarms[card, deck.STEALS]
+        waits |= design.alarms[card, deck.WAITS]
+    bot.own_moves, bot.tiles_in_hand, bot.aimed_moves, bot.may_steal = own_moves, tiles, aimed_moves, steals != 0
+    calm_until = state.end - max(1 + reach, 1 + tiles, waits * (state.end - bot.home_stretch))
+    bot.calm_until = GO if bot.patience == 0 or hand_is_full(state, design) else calm_until
 
 
 @inline
-def sum_up(state: State, design: Design, bot: Appraiser, card: int) -> None:
-    """Set an alarm for each way in which the card could fall due, or meet a windfall."""
-    effect, amount, target = design.cards.effect[card, 0], design.cards.amount[card, 0], design.cards.target[card, 0]
-    if design.effects[card] > 1 or effect in (deck.GO_TO, deck.DRAW, deck.NONE):
-        bot.calm_until = GO
-    elif effect == deck.STEAL:
-        bot.may_steal = True
-    elif effect == deck.MOVE and target == deck.SELF:
-        bot.own_moves |= rotate_bits(1, amount)
-        bot.tiles_in_hand += max(amount, 0)
-        bot.calm_until = min(bot.calm_until, state.end - 1 - bot.tiles_in_hand)
-    elif effect == deck.MOVE and target == deck.OPPONENT:
-        bot.aimed_moves |= rotate_bits(1, amount)
-        bot.calm_until = min(bot.calm_until, state.end - 1 - amount)
-    elif effect == deck.MOVE:
-        bot.calm_until = GO
-    if design.best_moment[card] in (deck.LATE, deck.LAST_MOMENT):
-        bot.calm_until = min(bot.calm_until, home_stretch(state, design, bot))
+def sets_off_an_alarm(state: State, bot: Appraiser, own_moves: int, aimed_moves: int, calm_until: int) -> bool:
+    """Whether one of the moves would land on a token, a token has passed the calm tiles, or the dice are on show."""
+    # These sets of tiles wrap round at 64. That can only raise a false alarm.
+    here = front = state.position[state.seat]
+    tokens, landings = 1 << (here & 63), rotate_bits(own_moves, here)
+    for lane in range(MAX_RIVALS):
+        if lane + 1 < state.players:
+            tile = state.position[bot.opponent[lane]]
+            tokens |= 1 << (tile & 63)
+            landings |= rotate_bits(aimed_moves, tile)
+            front = max(front, tile)
+    return (tokens & landings != 0) | (front >= calm_until) | (state.stage == ON_SHOW)
 
 
 @inline
 def might_gain(state: State, bot: Appraiser) -> bool:
     """False only if no card in the hand is worth more than waiting."""
-    # These sets of tiles wrap round at 64. That can only raise a false alarm.
-    here, front = state.position[state.seat], 0
-    tokens, landings = 1 << (here & 63), rotate_bits(bot.own_moves, here)
-    for lane in range(MAX_RIVALS):
-        if lane + 1 < state.players:
-            tile = state.position[bot.opponent[lane]]
-            tokens |= 1 << (tile & 63)
-            landings |= rotate_bits(bot.aimed_moves, tile)
-            front = max(front, tile)
-    alarms = tokens & landings
+    to_steal = 0
     if bot.may_steal:
         for lane in range(MAX_RIVALS):
-            alarms |= state.hand_size[bot.opponent[lane]]
-    return (alarms != 0) | (max(here, front) >= bot.calm_until) | (state.stage == ON_SHOW)
+            to_steal |= state.hand_size[bot.opponent[lane]]
+    return (to_steal != 0) | sets_off_an_alarm(state, bot, bot.own_moves, bot.aimed_moves, bot.calm_until)
+
+
+@inline
+def might_meet_a_windfall(state: State, design: Design, bot: Appraiser, card: int) -> bool:
+    calm_until = state.end - 1 - max(design.alarms[card, deck.RANGE], design.alarms[card, deck.OWN_TILES])
+    own_move, aimed_move = design.alarms[card, deck.OWN_MOVE], design.alarms[card, deck.AIMED_MOVE]
+    return sets_off_an_alarm(state, bot, own_move, aimed_move, calm_until)

@@ -4,7 +4,7 @@ from ....configs import SHEETS
 from ... import Floats, GameDesign, Ints, TextColumn, array, column, param, sheet
 from ...language import Programs, programs
 from .constants import MAX_BOARDS, MAX_HAND, MAX_TILES
-from .deck import COLORS, FACES, SHAPES, Cards, card_problems, describe_card
+from .deck import ALARMS, COLORS, FACES, SHAPES, Cards, card_problems, describe_card
 from .shorthand import card_as_columns, card_as_text
 from .texts import describe_text, text_problems
 from .words import VOCABULARY
@@ -110,16 +110,19 @@ class Design(GameDesign):
     go_of: Ints = array(MAX_BOARDS)  # where each board starts in the tables
     end_of: Ints = array(MAX_BOARDS)
     looks: Ints = array(_ALL_TILES)  # color * FACES + shape, or -1 for GO and END
-    ahead: Ints = array(_ALL_TILES, 2 * FACES)  # the next tile of each color, then of each shape; else END
+    # The next tile of each color, then of each shape; else END. Four to a word, so that boards stay in the cache.
+    ahead: Ints = array(_ALL_TILES, 2 * FACES // 4)
     reach: Ints = array(_ALL_TILES, 2)  # the first tile from which this one's color, or its shape, can lead here
     worst_bump: int  # the most tiles that a bump costs, taking a swap to undo an average move
     programs: Programs = programs()
     # For the bots, the effect columns are filled in for every card that they can express. The others have no effects.
     effects: Ints = array("cards")
     has_other_cards: bool
+    aimed: Ints = array("cards")  # whether its player chooses an opponent
     lasts: Ints = array("cards")
     timing: Ints = array("cards")
     best_moment: Ints = array("cards")
+    alarms: Ints = array("cards", ALARMS)
     has_last_moment_card: bool  # then a shield is worth keeping to the very end
     roll_tiles: Floats = array(MAX_BOARDS)  # how far the best destination of an average roll is
     match_chance: Floats = array(MAX_BOARDS)

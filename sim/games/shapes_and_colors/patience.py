@@ -4,10 +4,10 @@ What a card does to tiles and turns is there to be had later too, and is safer t
 is held until it is due, unless a windfall turns up first: a bump, END, or a change in what the dice on show will do.
 """
 
-from ... import inline
+from ... import apart, inline
 from . import deck
 from .appraisal import WIN, Appraiser, bump_worth, change_in_the_roll, target_of
-from .constants import MAX_PLAYERS, OWN_TURN
+from .constants import MAX_PLAYERS
 from .parameters import Design
 from .state import ON_SHOW, State
 from .track import card_destination, farthest_seat
@@ -27,17 +27,6 @@ def leading_tile(state: State) -> int:
     for seat in range(MAX_PLAYERS):
         lead = max(lead, state.position[seat])
     return lead
-
-
-@inline
-def home_stretch(state: State, design: Design, bot: Appraiser) -> int:
-    """The first tile from which a player might win before long."""
-    rolls = bot.finish
-    if design.secret_timing == OWN_TURN:
-        rolls *= 4 / 3  # rivals get a whole turn before its next chance
-    elif design.secrets_after_roll:
-        rolls /= 2  # it can still answer a winning roll
-    return state.end - int(rolls * design.roll_tiles[state.variant])
 
 
 @inline
@@ -69,12 +58,13 @@ def is_due(state: State, design: Design, bot: Appraiser, card: int) -> bool:
     if design.secrets_after_roll and state.stage != ON_SHOW:
         return False  # it can see the dice first
     if moment == deck.LATE:
-        return leading_tile(state) >= home_stretch(state, design, bot)
+        return leading_tile(state) >= bot.home_stretch
     # A rival's roll is the last chance to stop them. On its own roll, the bot can use their place at once.
     rival = farthest_seat(state, state.seat, 1, state.players - 1) if state.turn == state.seat else state.turn
-    return state.position[rival] >= home_stretch(state, design, bot)
+    return state.position[rival] >= bot.home_stretch
 
 
+@apart
 def has_windfall(state: State, design: Design, bot: Appraiser, card: int, chosen: int) -> bool:
     """Whether the card, aimed at `chosen`, gains enough that it would not gain later."""
     windfall = 0.0

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from ... import InputError, Inputs, Row, Table, scramble
 from ...language import load
 from .constants import ANY, ANY_TIME, BUMP_SWAPS, BUMP_TO_GO, MAX_BOARDS, MAX_TILES, NEXT
-from .deck import BEFORE_ROLL, COLORS, FACES, LAST_MOMENT, SHAPES, Cards, best_moment, parts, timing
+from .deck import BEFORE_ROLL, COLORS, FACES, LAST_MOMENT, SHAPES, Cards, alarms, best_moment, parts, timing
 from .shorthand import card_as_columns, card_as_text
 from .texts import timing_of
 from .words import VOCABULARY
@@ -27,7 +27,8 @@ def prepare(design: Any, inputs: Inputs) -> list[str]:
         end = len(board) + 1
         tiles = slice(go, go + end + 1)
         design.go_of[number], design.end_of[number] = go, end
-        design.looks[tiles], design.ahead[tiles], design.reach[tiles] = _tables(board)
+        design.looks[tiles], ahead, design.reach[tiles] = _tables(board)
+        design.ahead[tiles] = ahead.astype("<u2").view("<i8")
         if design.movement == ANY:
             design.reach[tiles] = 0
         design.roll_tiles[number], design.match_chance[number] = _average_roll(board, design.movement)
@@ -62,10 +63,13 @@ def _pack_effects(design: Any, row: int, card: Row) -> None:
     """For the bots: close the gaps that blank effect columns leave, and say when the card is best played."""
     for index, part in enumerate(parts(card)):
         design.effects[row] = index + 1
+        design.aimed[row] |= part["target"] == "opponent"
         for name in ("effect", "amount", "target", "color", "shape"):
             getattr(design.cards, name)[row, index] = vars(Cards)[name].encode(part[name])
     design.timing[row] = timing(card)
     design.best_moment[row] = best_moment(card, design.cards_can_win and design.secret_timing == ANY_TIME)
+    if design.timing[row] & BEFORE_ROLL:
+        design.alarms[row] = alarms(card, design.best_moment[row])
     can_be_held = card["secret"] and card["count"] and design.timing[row] & BEFORE_ROLL
     if can_be_held and design.best_moment[row] == LAST_MOMENT:
         design.has_last_moment_card = True

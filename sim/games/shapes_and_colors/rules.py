@@ -73,7 +73,9 @@ def apply(state: State, design: Design, action: int) -> None:
         if move_token(state, design, state.turn, tile):
             if matches_the_dice(state, design, tile):
                 state.stage = MATCHED
-            elif not is_resolving(state):
+                if not is_resolving(state):
+                    reward_a_match(state, design)
+            if not is_resolving(state):
                 next_roll(state, design)
     elif action == PASS and question == PLAY_A_SECRET:
         state.to_poll &= state.to_poll - 1
@@ -132,8 +134,7 @@ def play_on(state: State, design: Design) -> None:
             answer_the_dice(state, design)
         elif state.stage in (TO_ROLL, ON_SHOW):
             poll_or_go_on(state, design)
-        elif state.stage == TURN_BEGUN or state.goes_again:
-            state.goes_again = False
+        elif state.stage == TURN_BEGUN:
             prepare_to_roll(state, design)
         else:
             next_roll(state, design)
@@ -164,10 +165,12 @@ def waits_for_cards(state: State, event: int, stage: int) -> bool:
 
 @inline
 def next_roll(state: State, design: Design) -> None:
-    """After a move that does not go again: an extra roll from a card, or the next turn."""
+    """After a move: another roll, for a match or from a card, or the next turn."""
     if state.over:
         return
-    if state.extra_rolls[state.turn] and state.stage != TURN_OVER:
+    if state.goes_again:
+        state.goes_again = False
+    elif state.extra_rolls[state.turn] and state.stage != TURN_OVER:
         state.extra_rolls[state.turn] -= 1
     else:
         if state.stage != TURN_OVER and waits_for_cards(state, TURN_ENDS, TURN_OVER):

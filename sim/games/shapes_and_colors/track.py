@@ -16,14 +16,19 @@ NO_TILE = -1
 
 
 @inline
+def next_of_face(state: State, design: Design, tile: int, face: int) -> int:
+    return design.ahead[state.go + tile, face >> 2] >> 16 * (face & 3) & 0xFFFF
+
+
+@inline
 def next_of_color(state: State, design: Design, tile: int, color: int) -> int:
     """END stands in where no tile ahead has the color."""
-    return design.ahead[state.go + tile, color]
+    return next_of_face(state, design, tile, color)
 
 
 @inline
 def next_of_shape(state: State, design: Design, tile: int, shape: int) -> int:
-    return design.ahead[state.go + tile, FACES + shape]
+    return next_of_face(state, design, tile, FACES + shape)
 
 
 @inline

@@ -2,12 +2,12 @@
 
 from ... import apart, inline, is_imagining, list_actions, shortlist
 from ...language import NONE, TARGETED, WHICH_ANSWER, current_card, current_event
-from .appraisal import CARD_IN_ROLLS, Appraiser, destination_worth, size_up
+from .appraisal import CARD_IN_ROLLS, Appraiser, destination_worth, home_stretch, size_up
 from .constants import BUMPED, LANDS, MATCHES
 from .deck import IN_WORDS
 from .moves import matches_the_dice
 from .parameters import Design
-from .patience import home_stretch, leading_tile, worth_waiting
+from .patience import leading_tile, worth_waiting
 from .state import AIM_AT, PASS, PLAY, STAY, State
 from .track import farthest_seat
 
