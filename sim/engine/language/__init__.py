@@ -39,6 +39,7 @@ from .reading import Number, Problem, Reading, load
 from .reminders import ends_with, last_action, mentions
 from .tree import Node
 from .vocabulary import Vocabulary
+from .voice import WAYS_TO_GO
 from .words import (
     Amount,
     Event,
@@ -64,6 +65,7 @@ __all__ = [
     "TURN_ENDS",
     "TURN_STARTS",
     "USES_WORD",
+    "WAYS_TO_GO",
     "WHETHER",
     "WHICH_ANSWER",
     "WHICH_OPTION",

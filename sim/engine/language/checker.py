@@ -23,7 +23,6 @@ def _alternatives(node: Node) -> Iterator[Node]:
 
 
 class Checker(Clauses):
-    causes: tuple[Node, ...] = ()  # the events that set off the steps being read
     in_trigger = False
 
     def sentences(self, sentences: Sequence[Node]) -> Node:
@@ -151,6 +150,19 @@ class Checker(Clauses):
             return NOTHING
         test = negated(test) if node["negated"] else test
         return Node("if", node.at, test=test, then=then, otherwise=None if otherwise == NOTHING else otherwise)
+
+    def _or_if(self, node: Node) -> Node:
+        """ "Advance 3, or 6 if you are last" """
+        usual, other = node["usual"], node["other_amount"]
+        verb = usual["predicate"] if usual.op == "by" else usual
+        slots = self.vocabulary.slots(verb["word"]) if verb.op == "verb" else {}
+        amounts = [name for name in slots if verb["args"][name] and verb["args"][name].op == "number"]
+        if len(amounts) != 1 or other["unit"] not in (None, slots[amounts[0]]):
+            raise Refusal(other.at, "It is not clear what number this replaces.")
+        then = usual.but(predicate=verb.but(args=verb["args"].but(**{amounts[0]: other["amount"]})))
+        if usual["subject"] not in (None, YOU):
+            raise Refusal(other.at, 'Write "If ..., ... Otherwise, ...".')
+        return self._if(Node("if", node.at, test=node["test"], then=then, otherwise=usual))
 
     def _case(self, node: Node) -> Node:
         test = Node("came_up" if node["names"] else "compare", node.at, **node.parts).but(then=None, otherwise=None)

@@ -25,6 +25,11 @@ def _is_simple(predicate: Node) -> bool:
     return _is_simple(predicate["body"]) if predicate.op in _WRAPPERS else predicate.op in _SIMPLE
 
 
+def _is_any_one(players: Node) -> bool:
+    """As "any other player" is. "Anyone on a star" may be several."""
+    return not any(one.op in ("narrowed", "property") or one.at.inflected for one in players.walk())
+
+
 def _has_a_loop(step: Node) -> bool:
     return step.op == "verb" and any(part.op == "each" for part in (step["who"], *step["args"].children()))
 
@@ -32,12 +37,17 @@ def _has_a_loop(step: Node) -> bool:
 class Clauses(References):
     actor: Node = YOU  # who does what is written as an order
     duration: Node | None = None  # as parsed, for the effects being read
+    causes: tuple[Node, ...] = ()  # the events that set off the steps being read
     steps_read = 0
 
     def step(self, node: Node) -> Node:
         self.steps_read += 1
         if self.steps_read > MAX_STEPS:
             raise Refusal(node.at, f"With its words spelt out, this text has over {MAX_STEPS:,} parts.")
+        if node["follows"]:
+            if not self.causes or any(event["word"] not in node["follows"] for event in self.causes):
+                raise Misparse(node.at, "On a card that waits in a hand, it is not clear what this means.")
+            node = node.but(follows=None)
         stays = node.op == "verb" and node["word"].permanent and self.duration == FOR_GOOD
         if self.duration and node.op not in _MAY_LAST and not stays:
             raise Refusal(node.at, "This happens once, so it cannot last for a time.")
@@ -53,6 +63,7 @@ class Clauses(References):
             self.reminded.add(one.at)
         if step.op not in ("steps", "word"):
             self.last_step = step.op if step.op in ("verb", "may") and not _has_a_loop(step) else ""
+            self.last_verb = step
         return step
 
     def _then(self, node: Node) -> Node:
@@ -79,6 +90,8 @@ class Clauses(References):
         check_predicate(predicate, imperative=subject is None)
         if subject is None:
             return self.step(predicate)
+        if node["made"] and subject.op == "any" and _is_any_one(subject):
+            subject = Node("some", subject.at, **subject.parts)  # "make any player ..." is one of your choice
         if subject.op == "you_and":
             if not _is_simple(predicate):
                 raise Refusal(subject.at, "Two players can share only one action. Write a sentence for each.")
@@ -204,6 +217,8 @@ class Clauses(References):
             raise Refusal(node["thing"].at, "Only one can be chosen.")
         self.mention([thing], thing)
         self.known[thing["kind"]] = OPPONENT if thing == OPPONENT else object()
+        if thing.op == "random":
+            self.drawn[thing["kind"]] = self.known[thing["kind"]]
         return Node("pick", node.at, thing=thing)
 
     def _roll(self, node: Node) -> Node:

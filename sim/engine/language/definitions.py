@@ -60,7 +60,7 @@ def meanings_of(idiom: Idiom, vocabulary: "Vocabulary") -> list[Node]:
     except (Refusal, ValueError, RecursionError) as error:
         message = f'The idiom "{listed(idiom.phrases)[0]}" means "{idiom.means}", which is not understood without it.'
         raise GameError(message) from error
-    return [tree.but(held=idiom.held) for tree in trees]
+    return [tree.but(held=idiom.held, follows=tuple(idiom.follows) or None) for tree in trees]
 
 
 def idiom_rules(idiom: Idiom, vocabulary: "Vocabulary") -> Iterator[Rule]:

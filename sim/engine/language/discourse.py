@@ -26,10 +26,10 @@ def join(sentences: Sequence[Node]) -> list[Node]:
             _add_reminders(joined, sentence)
         elif sentence.op == "else":
             _add_otherwise(joined, sentence)
-        elif sentence.op in ("limit", "proviso"):
+        elif sentence.op in ("limit", "proviso", "lasts"):
             if not joined:
                 raise Refusal(sentence.at, "There is no sentence before this for it to qualify.")
-            joined[-1] = (_limited if sentence.op == "limit" else _narrowed)(joined[-1], sentence)
+            joined[-1] = {"limit": _limited, "proviso": _narrowed, "lasts": _timed}[sentence.op](joined[-1], sentence)
         elif not joined:
             joined.append(sentence["body"] if sentence.op == "afterwards" else sentence)
         elif joined[-1]["asked"] and not joined[-1]["otherwise"] and sentence.op not in _BRANCHING:
@@ -141,6 +141,13 @@ def _limited(node: Node, limit: Node) -> Node:
     if node.op != "by" or node["predicate"].op in ("and", "or", "then"):
         raise Refusal(limit.at, "It is not clear what this limits. Put it in brackets after its number.")
     return node.but(predicate=Node("capped", node["predicate"].at, body=node["predicate"], **limit.parts))
+
+
+def _timed(node: Node, lasts: Node) -> Node:
+    """ "You cannot be bumped. Lasts 2 turns." """
+    if any(one.op == "lasting" or one["duration"] for one in node.walk()):
+        raise Refusal(lasts.at, "This says twice how long it lasts.")
+    return Node("lasting", node.at, body=node, duration=lasts["duration"])
 
 
 def _narrowed(node: Node, proviso: Node) -> Node:

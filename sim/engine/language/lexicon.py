@@ -109,6 +109,8 @@ def _kind_rules(kind: Kind) -> Iterator[Rule]:
     yield rule(name, f"\\( {{{name}}} \\)")
     yield rule(some, f"(a|one|some) {things}", "some", kind=name)
     yield rule(some, f"any [one] {things}", "any", kind=name)
+    if name != "player":
+        yield rule(some, f"a {things} , any {noun}", "some", kind=name)
     yield rule(name, f"(a|one|any) {things} {choice}", "chosen", kind=name)
     yield rule(name, f"(your favorite {things}|(whichever|whatever) {things} you <like>)", "chosen", kind=name)
     yield rule(name, f"[a|one] target {things}", "chosen", kind=name)
@@ -143,11 +145,19 @@ def _name_rules(kind: Kind) -> Iterator[Rule]:
     yield rule(f"{name}_quality", f"[a] {{names:{names}}}", "among")
     it = Node("pronoun", kind=name)
     yield rule("open", f"[on|if|for] [a] {{names:{names}}} (:|-) {{then:sequence}}", "case", thing=it)
+
+    def both_cases(at: int, slots: dict[str, Any]) -> list[Node]:
+        second = Node("case", slots["other"].at, thing=it, names=slots["other"], then=slots["otherwise"])
+        return [Node("case", at, thing=it, names=slots["names"], then=slots["then"], otherwise=second)]
+
     # In "Red, orange or yellow: ...", the comma is the list's.
     yield Rule(
         "sentence",
         f"[on|if] [a] {{names:{names}}} (,|=|?|means) {{then:sequence}}",
         lambda at, slots: [] if slots["then"].op == "case" else [Node("case", at, thing=it, **slots)],
+    )
+    yield Rule(
+        "sentence", f"{{names:{names}}} , {{then:part}} (;|,) {{other:{names}}} , {{otherwise:part}}", both_cases
     )
     came_up = "((you|they) (roll|rolled|get|got|flip)|it (come up|land|land on|show))"
     yield rule("claim", f"{came_up} [a] {{names:{names}}}", "came_up", thing=it)
@@ -160,9 +170,13 @@ def _unit_rules(unit: Unit) -> Iterator[Rule]:
     yield rule(name, f"{{many}} {after}")
     if unit.bare:
         yield rule(name, "{plain} more")
-    yield Rule(name, f"(a [<extra>|single]|another) {noun}", lambda at, slots: [ONE])
+    yield rule(name, f"(a|another) [<extra>|whole|whopping] {{plain}} {after}")
+    yield rule(name, f"(just|only) {{plain}} {after}")
+    yield rule(name, f"{{plain}} (whole|big|giant|little|tiny|measly|shiny) {noun}")
+    yield Rule(name, f"(a [<extra>|single|whole|big|giant|little|tiny]|another) {noun}", lambda at, slots: [ONE])
     yield rule(name, f"([a number of] {noun} equal to|as many {noun} as) {{amount}}")
     yield rule(name, f"as many {noun} as (there are {{counted}})")
+    yield rule("other_amount", f"{{amount:plain}} {noun}", "other_amount", unit=name)
     if unit.up_to:
         yield rule(name, f"up to {{most:plain}} {after} [of {{chooser:whose}} choice]", "up_to")
         yield rule(name, f"any number of {noun}", "up_to", most=ANY_NUMBER)
@@ -177,7 +191,8 @@ def _quantity_rules(quantity: Quantity) -> Iterator[Rule]:
         return
     yield rule("term", f"{{whose}} {noun}", "quantity", word=quantity)
     yield rule("counted", f"{noun} [that] {{whose:player}} {have} {held}", "quantity", word=quantity)
-    yield rule("counted", f"{noun} in {{whose}} hand", "quantity", word=quantity)
+    yield rule("counted", f"{noun} in {{whose}} (hand|purse|pocket)", "quantity", word=quantity)
+    yield rule("counted", f"[one] of {{whose}} {noun}", "quantity", word=quantity)
     yield rule(quantity.name, f"all [of] [your|their] {noun}", "quantity", word=quantity)
     yield rule(quantity.name, f"half [of] (your|their) {noun}", "half", first=Node("quantity", word=quantity))
     halved = Node("half", first=Node("quantity", word=quantity), up=True)

@@ -53,21 +53,28 @@ def verbs_for(quantity: Quantity) -> list[Verb]:
 def phrases_for(quantity: Quantity) -> dict[str, list[str]]:
     some, noun = f"{{amount:{quantity.name}}}", quantity.noun
     owned = f"the {noun}" if quantity.shared else f"{{who:whose}} {noun}"
+    for_good = "[permanently]" if quantity.permanent else ""
     settings = [f"set~ {owned} to {{amount}}", f"{owned} become {{amount}}"]
     return {
         "gain": [
             f"gain~ {some} [, to a total of at most {{most:plain}}]",
-            f"(get|take|collect|earn|receive|score|add|+) {some} [from the (bank|supply)]",
-            f"(increase|raise) {owned} by {{amount:term}}",
-            f"{owned} (increase|rise|go up) by {{amount:term}}",
+            f"(gain|get|take|collect|earn|receive|score|add|+) {some} [from the (bank|supply)]",
+            f"(grab|pocket|find|win|claim|pick up|scoop up|help yourself to) {some} [from the (bank|supply)]",
+            f"get {some} back",
+            f"(get|grab|give) yourself {some}",
+            f"the bank (give|pay|hand) {{who}} {some}",
+            f"(increase|raise|boost|bump up) {owned} by {{amount:term}}",
+            f"{owned} {for_good} (increase|rise|go up|grow|is increased) by {{amount:term}}",
         ],
         "lose": [
             f"lose~ {some}",
+            f"(lose|forfeit|give up|return) {some} to the (bank|supply)",
+            f"(forfeit|give up) {some}",
             f"(decrease|reduce|lower) {owned} by {{amount:term}}",
-            f"{owned} (decrease|drop|fall|go down) by {{amount:term}}",
+            f"{owned} {for_good} (decrease|drop|fall|go down|shrink|is reduced) by {{amount:term}}",
         ],
-        "pay": [f"(pay~|spend) {some} [to the (bank|supply)]"],
+        "pay": [f"(pay~|spend|cough up|fork (out|over)) {some} [to the (bank|supply)]"],
         "set": settings if quantity.shared else [f"now have~ exactly {some}", *settings],
-        "steal": [f"(steal~|take) {some} (from|off) {{whom}}"],
-        "give": [f"(give~|pay) {some} to {{whom}}", f"(give|pay) {{whom}} {some}"],
+        "steal": [f"(steal~|take|grab|swipe|snatch|pinch|nab|nick|snag|pickpocket|collect) {some} (from|off) {{whom}}"],
+        "give": [f"(give~|pay|hand|hand over) {some} to {{whom}}", f"(give|pay|hand) {{whom}} {some}"],
     }

@@ -1,7 +1,9 @@
 """Read a text: understand each sentence whole and in one way, or say where that fails."""
 
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import islice, pairwise
 from typing import TYPE_CHECKING, Any
 
 from ..schema.errors import InputError
@@ -10,16 +12,19 @@ from .cards import LASTING
 from .clauses import in_order
 from .machine import MAX_INSTRUCTIONS
 from .suggestions import nearest
-from .tokens import COLUMN, DIE, Token, numbers_in
+from .tokens import COLUMN, DIE, NUMBER, Token, numbers_in, stem
 from .tree import Misparse, Node, Refusal
-from .words import Event, Verb
+from .words import Event, Quantity, Verb
 
 if TYPE_CHECKING:
     from .vocabulary import Vocabulary
 
 MAX_CHARACTERS = 2000
 MAX_WORDS = 200  # in a sentence
-_MAX_PROBLEMS = 5
+_MAX_PROBLEMS, _MAX_TELLINGS = 5, 12
+_NAMES_A_PLAYER = ("opponent", "player", "rival", "leader", "everyone", "anyone", "someone", "whoever")
+_EFFECTS = ("verb", "modifier", "forbid", "cancel", "nothing")
+_STOPS = re.compile("[.!…]*")
 
 
 @dataclass(frozen=True)
@@ -119,7 +124,7 @@ def parsed(vocabulary: "Vocabulary", tokens: Sequence[Token], start: str = "sent
             return Node("hole" if node.op == "hole" else "column", token, name=token.value)
         return (
             Node("die", token, sides=token.value)
-            if token.word == DIE
+            if token.word == DIE or node["sided"]
             else Node("number", replace(token, word=_OWN), value=token.value)
         )
 
@@ -166,12 +171,16 @@ class _Reader:
     def __init__(self, vocabulary: "Vocabulary", text: str, held: bool, columns: Mapping[str, Any]) -> None:
         self.vocabulary, self.text, self.held, self.columns = vocabulary, text, held, columns
         self.sentences: list[Node] = []
+        self.stories: list[Sequence[Token]] = []
 
     def program(self, *more: Node) -> Node:
         return self.vocabulary.program_of([*self.sentences, *more], self.held, self.columns)
 
-    def understand(self, tokens: Sequence[Token]) -> Node:
-        """The one parse of a sentence that makes sense after those before it."""
+    def understand(self, tokens: Sequence[Token], following: Sequence[Token] = ()) -> Node:
+        """The one parse of a sentence that makes sense after those before it, and with "Lasts 2 turns" after it."""
+        says_how_long = any(token.word == "last" for token in following[:3]) and len(following) <= MAX_WORDS
+        after = parsed(self.vocabulary, following) if says_how_long and self._parses(following) else []
+        lasts = [tree for tree in after if tree.op == "lasts"][:1]
         meanings: dict[Node, Node] = {}
         refusals = []
         trees = parsed(self.vocabulary, tokens)
@@ -181,7 +190,7 @@ class _Reader:
             if meanings and reminders[tree] > reminders[next(iter(meanings.values()))]:
                 break
             try:
-                meanings.setdefault(self.program(tree), tree)
+                meanings.setdefault(self.program(tree, *lasts), tree)
             except Refusal as refusal:
                 refusal.at = refusal.at or tokens[0]
                 refusals.append(refusal)
@@ -192,10 +201,57 @@ class _Reader:
             raise max(refusals, key=lambda one: (not isinstance(one, Misparse), one.at.start, one.message))
         return next(iter(meanings.values()))
 
+    def rule_in(self, tokens: Sequence[Token], opening: bool) -> Sequence[Token]:
+        """A sentence without its story, if it has one and cannot be parsed with it."""
+        stories = self.vocabulary.stories
+        if stories is None or len(tokens) > MAX_WORDS or self._parses(tokens):
+            return tokens
+        for whole in islice(self._with_a_noun(tokens), _MAX_TELLINGS):
+            if self._parses(whole):
+                return whole
+        end = "?" if tokens[-1].word == "?" else self.text[tokens[-1].end :].lstrip(" ")[:1].strip() or "."
+        for telling in islice(stories.tellings(tokens, end, opening), _MAX_TELLINGS):
+            if not telling.rule or self._parses(telling.rule):
+                self.stories += telling.stories
+                return telling.rule
+        return tokens
+
+    def _with_a_noun(self, tokens: Sequence[Token]) -> Iterator[Sequence[Token]]:
+        """After "gain 2 coins", a bare "gain 5" is of coins too. Cards differ, so "discard 1" may be one of those."""
+        stocks = {word.name for word in self.vocabulary.words if isinstance(word, Quantity) and word.change}
+        nouns = {stem(name)[0] for name in stocks}
+        before = [token for one in self.vocabulary.cut(self.text).sentences for token in one]
+        for place, token in enumerate(tokens):
+            named = {one.word for one in before if one.start < token.start} & nouns
+            if token.word == NUMBER and len(named) == 1:
+                after = place + 1 + any(one.word == "more" for one in tokens[place + 1 : place + 2])
+                yield [*tokens[:after], replace(tokens[after - 1], word=min(named), value=None), *tokens[after:]]
+
+    def _parses(self, tokens: Sequence[Token]) -> bool:
+        return bool(self.vocabulary.grammar.parse(_with_names(self.vocabulary, tokens)))
+
+    def check_stories(self, program: Node, rules: Sequence[Token]) -> None:
+        """Leaving them out must not leave a blank card, or a pronoun that meant somebody in them."""
+        if not self.stories:
+            return
+        if not any(node.op in _EFFECTS for tree in (program["body"], *self.sentences) for node in tree.walk()):
+            raise Refusal(self.stories[0][0], 'This is no rule that is known. For a blank, add "Nothing happens."')
+        told = [token for story in self.stories for token in story]
+        for token in sorted([*told, *rules], key=lambda one: one.start):
+            if token.word in _NAMES_A_PLAYER:
+                return
+            if token.word in ("they", "them", "their") and token.start > told[0].start:
+                raise Refusal(token, "This could mean somebody in the story before it. Say which player.")
+
+    def flavour(self) -> list[str]:
+        """Each story as it was written."""
+        ends = (_STOPS.match(self.text, story[-1].end) for story in self.stories)
+        return [self.text[story[0].start : end.end()] for story, end in zip(self.stories, ends, strict=True) if end]
+
     def is_understood(self, sentence: str) -> bool:
         try:
             (tokens,) = self.vocabulary.cut(sentence).sentences
-            return bool(self.vocabulary.grammar.parse(_with_names(self.vocabulary, tokens)) and self.understand(tokens))
+            return bool(self._parses(tokens) and self.understand(tokens))
         except (Refusal, ValueError):
             return False
 
@@ -232,13 +288,18 @@ def _read(reader: _Reader) -> Reading:
     passage, problems = vocabulary.cut(text), list[Problem]()
     if passage.flavour and not passage.sentences and "*" not in text:
         raise Refusal(None, 'This is only a cry. If it does nothing, add "Nothing happens."')
-    for tokens in passage.sentences:
+    rules: list[Token] = []
+    for sentence, following in pairwise([*passage.sentences, []]):
+        tokens: Sequence[Token] = sentence
         try:
+            if not (tokens := reader.rule_in(tokens, opening=not rules)):
+                continue
+            rules += tokens
             # After a sentence that is not understood, what the next refers to cannot be known.
             if problems:
                 parsed(vocabulary, tokens)
             else:
-                reader.sentences.append(reader.understand(tokens))
+                reader.sentences.append(reader.understand(tokens, following))
         except Refusal as refusal:
             problems.append(reader.problem(refusal, tokens))
         if len(problems) == _MAX_PROBLEMS:
@@ -246,6 +307,7 @@ def _read(reader: _Reader) -> Reading:
     if problems:
         return _unread(text, problems)
     program = vocabulary.finished(reader.program(), passage.sentences[-1][-1] if passage.sentences else None)
+    reader.check_stories(program, rules)
     if (
         program["answers"]
         and program["body"]["steps"] == ()
@@ -257,8 +319,8 @@ def _read(reader: _Reader) -> Reading:
         node.at for tree in reader.sentences for node in tree.walk() if node.op == "number" and node.at.word == _OWN
     }
     numbers = tuple(Number(token.value, token.start, token.end) for token in sorted(written, key=lambda one: one.start))
-    flavour = f" *Not played: {' '.join(passage.flavour)}*" if passage.flavour else ""
-    read_back = vocabulary.wording.card(program) + flavour
+    flavour = " ".join(sorted([*passage.flavour, *reader.flavour()], key=text.find))
+    read_back = vocabulary.wording.card(program) + (f" *Not played: {flavour}*" if flavour else "")
     reading = Reading(text, numbers, (), program, read_back, vocabulary.assemble(program))
     plain = reading.spelt_out if vocabulary.definitions and reading.uses else None
     return replace(reading, unheard=vocabulary.assemble(plain)) if plain else reading

@@ -56,6 +56,8 @@ class References:
         self.hiding: object = None  # the token of a sentence's subject, if another player was named before it
         self.reminded: set[Any] = set()  # where each reminder that has been checked was written
         self.last_step = ""  # "verb" or "may", if "if you do" can ask about it
+        self.last_verb = Node("verb")
+        self.drawn: dict[str, object] = {}  # for each kind, the token of the last that was picked at random
 
     @contextmanager
     def where(self, **changes: Any) -> Iterator[None]:
@@ -108,6 +110,10 @@ class References:
                 return node
             case "names":
                 return self.described(Node("some", at, kind=kind, filter=Node("among", at, names=node)), role)
+            case "named" if node["word"].by_chance and kind in self.drawn:
+                if self.known.get(kind) is not self.drawn[kind]:
+                    raise Refusal(at, f"This could refer to more than one {kind}. Say which.")
+                return self.that(kind, at)
             case "named":
                 return node.but(args=self.arguments(node, INSIDE))
             case "ordered":
@@ -272,6 +278,14 @@ class References:
 
     def test(self, node: Node) -> Node:
         at = node.at
+        if node["follows"]:
+            if (
+                self.last_step != "verb"
+                or self.last_verb["word"] not in node["follows"]
+                or self.last_verb["who"] != YOU
+            ):
+                raise Misparse(at, "It is not clear what this asks about. It must follow a single action.")
+            node = node.but(follows=None)
         match node.op:
             case "both" | "either":
                 first = self.test(node["first"])

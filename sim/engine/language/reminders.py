@@ -94,6 +94,7 @@ REMINDERS: list[Word] = [
     Reminder(
         [
             "even if (that|it|this) is you|even you|even yourself",
+            "if (that|it|this) is you [,] [then] (too bad|tough|tough luck|sorry|bad luck|lucky you)",
             "[that|it|which|this|who] (could|can|may|might) [well|even] be you",
         ],
         _all_players(may_be_you),

@@ -128,7 +128,9 @@ LEADER = Named(
     [
         "the leader",
         "the (leading|first place) player",
-        "the player (in the lead|in first [place]|in front|farthest ahead)",
+        "the (player|person) (in the lead|in first [place]|in front|farthest (ahead|along))",
+        "the (player|person) [who is] (closest|nearest) to (winning|[the] (finish [line]|end))",
+        "the (current leader|front runner|frontrunner)",
     ],
     leader,
 )
@@ -137,7 +139,7 @@ LAST = Named(
     [
         "the player in last place",
         "the (last|last place|trailing) player",
-        "the player (in last|farthest (behind|back))",
+        "the (player|person) (in last|at the back|farthest (behind|back))",
     ],
     last,
 )
@@ -194,6 +196,10 @@ SEAT_WORDS: list[Word] = [
     Idiom("the (next|nearest|closest) player ahead", "the nearest player ahead of you", type="player"),
     Idiom("the (next|nearest|closest) player behind", "the nearest player behind you", type="player"),
     Idiom("everyone but {whom}", "everyone except {whom}", type="player"),
+    Idiom("the (player|person) (who|that) is [the] farthest (ahead|along)", "the leader", type="player"),
+    Idiom("the (player|person) (who|that) is [the] farthest (behind|back)", "the last player", type="player"),
+    Idiom("the (player|person) (who|that) is (winning|in the lead|in first [place])", "the leader", type="player"),
+    Idiom("the (player|person) (who|that) is (last|in last [place])", "the last player", type="player"),
     Idiom("leader|first place", "the leader", type="subject"),
     Idiom("last place|last player", "the last player", type="subject"),
     Property("player", is_ahead, after="(ahead of|in front of) {whom}"),
@@ -203,16 +209,20 @@ SEAT_WORDS: list[Word] = [
         is_first,
         does=[
             "is~ first or tied for first",
-            "is (first|the leader|leading|winning|in the lead|in first [place]|in front)",
+            "is (first|the leader|leading|winning|in the lead|in first [place]|in front|[the] farthest "
+            "(ahead|along)|ahead of everyone [else])",
         ],
     ),
     Property(
         "player",
         is_last,
-        does=["is~ last or tied for last", "is (last|in last [place]|the last player|farthest behind)"],
+        does=[
+            "is~ last or tied for last",
+            "is (last|in last [place]|the last player|[the] farthest (behind|back)|dead last|at the back)",
+        ],
     ),
     Test("it is {whose} turn", is_turn_of),
-    Amount("the number of seats", seat_count),
+    Amount("the number of seats", seat_count, each="player (in the game|at the table)"),
     COIN,
     Idiom("(flip|toss) a coin", "choose a random side of a coin"),
     STARTS_TURN,

@@ -11,6 +11,7 @@ from .tree import Refusal
 
 # The words of the grammar that stand for any number, die and column.
 NUMBER, DIE, COLUMN = "#number", "#die", "#column"
+SCENERY = "#scenery"  # a thing that is only in the story, as "the escalator" is
 MAX_NUMBER = 10_000
 
 _NUMBER_WORDS = (
@@ -37,6 +38,9 @@ _SPELT_OUT = {
     "there's": "there is",
     "who's": "who is",
     "whoever's": "whoever is",
+    "everything's": "everything is",
+    "nobody's": "nobody is",
+    "here's": "here is",
     "wont": "will not",
     "couldn't": "could not",
     "mustn't": "must not",
@@ -74,7 +78,7 @@ _NOT_PLURAL = {"as", "its", "yours", "theirs", "'s", "yes", "themselves", "alway
 _PIECE = re.compile(
     r"""(?P<flavour>\*[^*]*\*)
       | (?P<bullet>[.;]?\s*(?:•|\n\s*-(?=\s)))
-      | (?P<stop>[.!…]+(?!\d)|\n)
+      | (?P<stop>[.!…]+(?!\d)|\n|(?<=\s)[:;]-?[()DP](?=\s+[A-Z]|\s*$))
       | (?P<column>\{[^{}]*\})
       | (?P<die>[dD][0-9]+(?!\w))
       | (?P<number>(?:(?<![\w)])[-−])?[0-9]+(?![.,]?\w))
@@ -174,7 +178,10 @@ def cut(
         if piece.start() < resume or kind in ("hyphen", "unseen"):
             continue
         last = sentence[-1].word if sentence else ""
-        if not depth and (cry := _cry_at(text, piece.start(), not sentence, own)):
+        if not depth and last in ("?", ":") and (cry := _cry_at(text, piece.start(), True, own)):
+            passage.flavour.append(cry.group().strip(" -–—"))
+            resume = cry.end()
+        elif not depth and (cry := _cry_at(text, piece.start(), not sentence, own)):
             passage.flavour.append(cry.group().strip(" -–—") if not sentence else cry.group().strip(" ,-–—"))
             resume, trailing = cry.end(), here if sentence else None
         elif emoji and sentence and not trailing and piece.group() in emoji:

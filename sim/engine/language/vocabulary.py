@@ -1,6 +1,6 @@
 """A game's words, together with the engine's: what its texts are read and played with."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from copy import copy
 from functools import cache, cached_property, lru_cache
 from typing import Any
@@ -16,6 +16,7 @@ from .quantities import verbs_for
 from .reading import Reading, read
 from .reminders import REMINDERS
 from .seats import SEAT_WORDS
+from .stories import Stories
 from .tokens import Passage, cut, stem
 from .tree import Node
 from .wording import Wording
@@ -53,11 +54,13 @@ class Vocabulary:
         ask_always: bool = False,
         two_players: bool = False,
         emoji: Mapping[str, str] | None = None,
+        scenery: Collection[str] | None = None,
     ) -> None:
         """With `two_players`, "an opponent" and "they" can only be one player, and nobody is asked which.
 
         With `ask_always`, a player is chosen even where there is only one to choose. `emoji` gives the word that each
         stands for, in a game whose rules have no other icons: faces and the like beside a sentence are then flavour.
+        With `scenery`, a story needs no asterisks. It lists the game's words that one may use, as "red" in "a red bus".
         """
         quantities = [word for word in words if isinstance(word, Quantity)]
         implied = [Unit(one.name, one.noun) for one in quantities if one.change] + [
@@ -68,7 +71,7 @@ class Vocabulary:
         self.units = {word.name: word for word in self.words if isinstance(word, Unit)}
         self.fragments = english.FRAGMENTS | voice.FRAGMENTS | dict(fragments or {})
         self.examples, self.two_players = examples, two_players
-        self.emoji = emoji
+        self.emoji, self._scenery = emoji, scenery
         self.definitions: tuple[Definition, ...] = ()
         own = (getattr(word, name, None) for word in self.words for name in _FUNCTIONS)
         self.functions = {function: number for number, function in enumerate(dict.fromkeys(filter(callable, own)))}
@@ -86,6 +89,7 @@ class Vocabulary:
         self._read = lru_cache(maxsize=4096)(lambda *arguments: read(self, *arguments))
         self._extended = lru_cache(maxsize=16)(self._extend)
         vars(self).pop("grammar", None)
+        vars(self).pop("stories", None)
 
     def read(self, text: str, *, held: bool = False, columns: Mapping[str, Any] | None = None) -> Reading:
         """`held` says that the card waits in a hand until it is played. `columns` are those that `{name}` may mean."""
@@ -128,8 +132,14 @@ class Vocabulary:
         return prompts.option_in_words(self, state, design, option)
 
     def cut(self, text: str, holes: Mapping[str, str] | None = None) -> Passage:
-        own = {stem(one.phrase.partition("~")[0])[0] for one in self.definitions}
-        return cut(text, holes or {}, own, self.emoji)
+        return cut(text, holes or {}, self._own_words(), self.emoji)
+
+    def _own_words(self) -> set[str]:
+        return {stem(one.phrase.partition("~")[0])[0] for one in self.definitions}
+
+    @cached_property
+    def stories(self) -> Stories | None:
+        return None if self._scenery is None else Stories(self.grammar.words, self._scenery, self._own_words())
 
     # A rules file has its own way with each of these three.
     def program_of(self, sentences: Sequence[Node], held: bool, columns: Mapping[str, Any]) -> Node:

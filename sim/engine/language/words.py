@@ -145,6 +145,8 @@ class Named(Word):
     kind: str
     phrases: Phrases
     which: Function
+    _: KW_ONLY
+    by_chance: bool = False  # as "the color you rolled": where the text has drawn one at random, it means that one
 
 
 @dataclass(frozen=True, eq=False)
@@ -196,6 +198,7 @@ class Idiom(Word):
     _: KW_ONLY
     type: str = "action"  # or "sentence", "test", "amount", "event", "player" or a kind
     held: bool | None = None  # it means this only on a card that waits in a hand, or only on one that does not
+    follows: Sequence[Word] = ()  # it means this only in answer to these events, or as a test, after these verbs
 
 
 @dataclass(frozen=True, eq=False)

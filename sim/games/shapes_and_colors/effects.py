@@ -92,6 +92,10 @@ def gain_turns(state: State, design: Design, who: int, turns: int = 1) -> None:
     note(state, "extra_turn", who, turns)
 
 
+def next_to_play(state: State, design: Design, you: int) -> int:
+    return (you + (state.players - 1 if state.reversed else 1)) % state.players
+
+
 def reverse_order(state: State, design: Design) -> None:
     state.reversed = not state.reversed
     state.order_changed = True

@@ -1,5 +1,6 @@
 """What the race makes of a card in words: when it can be played, and whether it makes sense."""
 
+import re
 from collections.abc import Iterator
 
 from ... import Row
@@ -7,7 +8,17 @@ from ...language import Node, Reading
 from .deck import AFTER_ROLL, AT_ONCE, BEFORE_ROLL, CONDITIONAL, IN_REACTION, IN_WORDS, ON_OWN_TURN, timing
 from .shorthand import card_as_columns
 from .words import VOCABULARY
+from .words.moving import LANDS
 from .words.turns import DICE_VERBS, OWN_TURN, ROLLS
+
+# "Move 1 extra space" would come before a roll's own move, and after any move it would set itself off again.
+_LONGER_MOVE = r"\b(extra|more|additional|further|bonus) (space|tile|step|spot)"
+
+
+def _comes_with_any_move(node: Node) -> bool:
+    events = (node["events"] or node["answers"] or ()) if node.op in ("trigger", "card") else ()
+    repeats = node.op == "trigger" and not node["once"]
+    return any(one["word"] == ROLLS or (repeats and one["word"] == LANDS and not one["args"].parts) for one in events)
 
 
 def _dice_steps(node: Node, on_a_roll: bool) -> Iterator[Node]:
@@ -42,6 +53,8 @@ def text_problems(card: Row, reading: Reading) -> Iterator[str]:
         yield "The text says when to play the card, so it must be secret."
     if reading.remarks and reading.answers:
         yield "The text says twice when to play the card."
+    if any(map(_comes_with_any_move, reading.program.walk())) and re.search(_LONGER_MOVE, reading.text, re.IGNORECASE):
+        yield 'A card cannot make a move longer. Write "The next time you move, advance 2".'
     steps = list(_dice_steps(reading.program, False))
     if not steps or card_as_columns(card, reading):
         return

@@ -1,5 +1,6 @@
 """Between an item's text and its columns: the same item in the other form, and what a text may not say."""
 
+import re
 from collections.abc import Iterator
 from functools import cache
 from typing import Any
@@ -102,6 +103,10 @@ def reading_problems(reading: Reading) -> Iterator[str]:
         yield from _step_problems(step)
     if any(step["word"] == building.BUILD for node in program.walk() if node.op == "trigger" for step in node.walk()):
         yield "a piece is placed as the item is used, and cannot wait for a later moment."
+    if any(map(_sets_itself_off, program.walk())) and re.search(
+        r"\b(extra|more|additional|further) (space|step)", reading.text
+    ):
+        yield 'each extra space would be a move, and earn another. Write "Your moves go 1 space farther this turn".'
     on_a_space = [step["word"] for step in steps if step["args"]["space"]]
     if building.SPARES.name in reading.remarks and not (on_a_space and set(on_a_space) <= set(building.ALTERATIONS)):
         yield 'name the spaces that it cannot be used on straight after the choice, as in "Jump to a piece. Not D4."'
@@ -109,6 +114,11 @@ def reading_problems(reading: Reading) -> Iterator[str]:
         yield 'it is a reaction, but does not say to what. Write "When your opponent ..., you may discard this to ...".'
     if moving.IGNORES_WALLS.name in reading.remarks and not set(reading.verbs) & set(moving.OWN_MOVES):
         yield "it ignores walls, but makes no move of your own."
+
+
+def _sets_itself_off(node: Any) -> bool:
+    events = node["events"] if node.op == "trigger" and not node["once"] else ()
+    return any(one["word"] == moving.ENDS_A_MOVE and one["who"].op == "you" and not one["args"].parts for one in events)
 
 
 def _step_problems(step: Any) -> Iterator[str]:

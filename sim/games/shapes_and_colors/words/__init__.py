@@ -2,6 +2,7 @@
 
 from ....language import Vocabulary
 from .. import cards
+from ..deck import COLORS, SHAPES
 from . import holding, moving, spaces, turns
 
 VOCABULARY = Vocabulary(
@@ -16,6 +17,8 @@ VOCABULARY = Vocabulary(
     fragments=spaces.FRAGMENTS | moving.FRAGMENTS | turns.FRAGMENTS | holding.FRAGMENTS,
     # A card's opponent is named in a replay, and so is chosen, even in a game of two.
     ask_always=True,
+    emoji={"🎲": "die"},
+    scenery=[*COLORS, *SHAPES, "secret"],
     examples=[
         "Move forward 3 spaces.",
         "Go back 2 spaces for each player behind you.",

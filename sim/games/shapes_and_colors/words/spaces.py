@@ -6,12 +6,13 @@ from ..deck import COLORS, SHAPES
 
 FRAGMENTS = {
     "space": "(space|tile|spot)",
+    "rolled": "([that] you [just] (rolled|roll)|rolled|shown|on the die|that (come|came) up)",
 }
 
-NEXT = Order("space", "the next|next", effects.nth_ahead)
+NEXT = Order("space", "the [very] next|next|your next", effects.nth_ahead)
 PREVIOUS = Order("space", "the previous|the last|previous", effects.nth_behind)
 NEAREST = Order("space", "the nearest|the closest|nearest", effects.nth_nearest)
-GO = Named("space", "GO|[the] start|the beginning|the (starting|start|go) <space>", effects.go_space)
+GO = Named("space", "GO|[the] start|the [very] beginning|the (starting|start|go) <space>", effects.go_space)
 HAS_COLOR = Property(
     "space",
     moves.has_color,
@@ -23,7 +24,7 @@ HAS_SHAPE = Property(
     "space",
     moves.has_shape,
     before="{shape:shape_name}",
-    after="(of|with|showing) ({shape}|a {shape:shape_name})",
+    after="(of|with|showing) ({shape}|a {shape:shape_name}) [on it]",
     noun="{shape:shape_name}",
 )
 
@@ -45,8 +46,8 @@ WORDS = [
     Named("space", "the <space> [just|right|directly|immediately] (in front of|ahead of) {whom}", effects.space_ahead),
     Named("color", ["the color of {space}", "the same color as {space}"], effects.color_of),
     Named("shape", ["the shape of {space}", "the same shape as {space}"], effects.shape_of),
-    Named("color", "the color (last rolled|[that] you [just] rolled|on the die)", effects.color_rolled),
-    Named("shape", "the shape (last rolled|[that] you [just] rolled|on the die)", effects.shape_rolled),
+    Named("color", "the color (last rolled|<rolled>)", effects.color_rolled, by_chance=True),
+    Named("shape", "the shape (last rolled|<rolled>)", effects.shape_rolled, by_chance=True),
     HAS_COLOR,
     HAS_SHAPE,
     Property("space", effects.is_empty, before="(empty|unoccupied|free|open|vacant)"),
@@ -55,18 +56,26 @@ WORDS = [
     Property("player", effects.stands_on, after="[standing|sitting] (on|at) {space}", does="(stand|sit) on {space}"),
     Property("player", effects.stands_near, after="within {steps} of {space}"),
     Idiom("within {steps} of {whom}", "within {steps} of the space that {whom} is on", type="player_after"),
-    Idiom("the last {things:space_set} [that] you passed", "the previous {things}", type="space"),
-    Idiom("on {color:color_name}", "on a {color} space", type="player_after"),
+    Idiom("the (last|most recent) {things:space_set} [that] (you|they) passed", "the previous {things}", type="space"),
+    Idiom("[standing] on {color}", "on a space of {color}", type="player_after"),
+    Idiom("[standing] on (that|the chosen) shape", "on a space of that shape", type="player_after"),
     Idiom(
-        "the (next|previous|last|nearest|closest) {shape:shape_name} behind (you|them)",
-        "the previous {shape}",
+        "the (next|previous|last|nearest|closest|first) {things:space_set} behind (you|them)",
+        "the previous {things}",
         type="space",
     ),
     Idiom(
-        "the (previous|last|nearest|closest) {color:color_name} <space> behind (you|them)",
-        "the previous {color} space",
+        "the (next|nearest|closest|first) {things:space_set} "
+        "(ahead [of (you|them)]|in front of (you|them)|you (come to|see|reach))",
+        "the next {things}",
         type="space",
     ),
+    Idiom("the next {things:space_set} , whichever (come first|is (closer|nearer))", "the next {things}", type="space"),
+    Idiom("the same <space> as {whom}", "the space that {whom} is on", type="space"),
+    Idiom("the color [that] you is [standing] on", "the color of your space", type="color"),
+    Idiom("the shape [that] you is [standing] on", "the shape of your space", type="shape"),
+    Idiom("(matching|that match|in) {color}", "of {color}", type="space_after"),
+    Idiom("(matching|that match|that have) {shape}", "of {shape}", type="space_after"),
     Idiom("(put|place|leave) <this> (on|beside|next to) {space}", "consider {space}"),
     Modifier(constants.WILD_TILE, "{space} (count~ as|is) (every|any|all) color", values=["space"], everyone=True),
 ]

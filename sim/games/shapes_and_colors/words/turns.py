@@ -1,6 +1,6 @@
 """Words for turns and dice, and for when a card is played."""
 
-from ....language import Event, Idiom, Kind, Modifier, Remark, Unit, Verb
+from ....language import Event, Idiom, Kind, Modifier, Named, Remark, Unit, Verb
 from .. import constants, effects
 from ..deck import FACES
 
@@ -8,15 +8,30 @@ FRAGMENTS = {
     "miss": "(miss|skip|lose|sit out|forfeit)",
     "roll": "(roll|throw)",
     "reroll": "(reroll|re roll|rethrow)",
-    "any_face": "(any (face|side) [you (like|want)]|(a|the|any) (face|side) of your <choice>)",
+    "any_face": "((any|whichever|whatever) (face|side|result) [you <like>]|(a|the|any) (face|side|result) of your "
+    "<choice>"
+    "|(whatever|anything) you <like>)",
 }
 
 MISS = Verb(
-    ["miss~ {turns}", "<miss> {turns}", "<miss> ([your|their|the] next [{turns:plain}]|your|their) <turn>"],
+    [
+        "miss~ {turns}",
+        "<miss> {turns}",
+        "<miss> ([your|their|the] next [{turns:plain}]|your|their) <turn>",
+        "(sit|wait|rest|nap|sleep|snooze|(is|be|stay) (stuck|frozen)) [here|there] (for|through) {turns}",
+        "(wait|rest) [here|there] {turns}",
+        "(sit|stay) (out|here|there) for {turns}",
+        "sit {turns} out",
+        "sit (your|their|the) next [{turns:plain}] <turn> out",
+        "(sleep|snooze|nap) through (your|their) next [{turns:plain}] <turn>",
+    ],
     effects.miss_turns,
 )
 EXTRA_ROLL = Verb(
-    ["get~ {rolls:plain} extra roll~", "(take|get|gain|have) ({rolls:plain} <extra>|a <extra>|another) <roll>"],
+    [
+        "get~ {rolls:plain} extra roll~",
+        "(take|get|gain|have|earn|enjoy) ({rolls:plain} (<extra>|free)|a (<extra>|free)|another) <roll>",
+    ],
     effects.gain_rolls,
 )
 REROLL = Verb(["reroll~ both dice", "<reroll> [(both|the|your|their) dice]"], effects.reroll)
@@ -24,13 +39,13 @@ REROLL_ONE = Verb(["reroll~ {die}", "<reroll> {die}", "<roll> {die} again"], eff
 TURN_A_DIE = Verb(
     [
         "turn~ one die to any face",
-        "(turn|set|change) (one|a|either|any|one of the|one of your) (die|dice) to <any_face>",
+        "(turn|set|change|flip) (one|a|either|any|any one|one of the|one of your) (die|dice) to <any_face>",
     ],
     effects.turn_a_die,
     can=effects.can_turn_a_die,
 )
-SET_COLOR = Verb("(turn~|set|change) the color die to {color}", effects.set_color, can=effects.can_turn_a_die)
-SET_SHAPE = Verb("(turn~|set|change) the shape die to {shape}", effects.set_shape, can=effects.can_turn_a_die)
+SET_COLOR = Verb("(turn~|set|change|flip) the color die to {color}", effects.set_color, can=effects.can_turn_a_die)
+SET_SHAPE = Verb("(turn~|set|change|flip) the shape die to {shape}", effects.set_shape, can=effects.can_turn_a_die)
 DICE_VERBS = (REROLL, REROLL_ONE, TURN_A_DIE, SET_COLOR, SET_SHAPE)
 ROLLS = Event(
     constants.ROLLS,
@@ -46,7 +61,7 @@ OWN_TURN = Remark(
     [
         "play this only on your own turn",
         "<play> [<this>] [only] (on|during|at the <start> of) your [own] <turn>",
-        "<play> [<this>] [only] before (you <roll>|rolling|your <roll>)",
+        "<play> [<this>] [only|just|right] before (you <roll>|rolling|your <roll>)",
     ],
 )
 ANY_ROLL = Remark(
@@ -71,13 +86,26 @@ WORDS = [
         ["reverse~ the order of play", "reverse [the] (turn order|order of play|direction of play|play order)"],
         effects.reverse_order,
     ),
-    Idiom("(<roll>|<roll> (the|both) dice|go) again", "get 1 extra roll", held=False),
-    Idiom("<roll> (the|both|your|their) dice again", "reroll both dice", held=True),
+    Idiom("(<roll> [(the|both) dice]|go) (again|one more time|once more)", "get 1 extra roll", held=False),
+    Idiom("<roll> [(the|both) dice] and move again", "get 1 extra roll", held=False),
+    Idiom("<roll> {rolls:plain} more times", "get {rolls} extra rolls", held=False),
+    Idiom("<roll> ((the|both|your|their) dice|them both) (again|over)", "reroll both dice", held=True),
+    Idiom("<reroll> (them both|both of them)", "reroll both dice"),
+    Idiom("(play|turn order|the (order|direction) of play) (reverse|is reversed)", "reverse turn order", type="clause"),
+    Idiom("play (now go|go|continue) [in] the (other|opposite) (way|direction)", "reverse turn order", type="clause"),
     Idiom("<reroll> (one or both|either or both) dice", "reroll a die or reroll both dice"),
     Idiom("<reroll> (either die|one of (the|your|their) dice)", "reroll a die"),
     Idiom("<roll> the color (die|dice)", "choose a random color"),
     Idiom("<roll> the shape (die|dice)", "choose a random shape"),
     ROLLS,
+    Idiom("<roll> (again|over)", "reroll both dice", held=True, follows=[ROLLS]),
+    Named(
+        "player",
+        ["the next player in turn order", "the next player [to play]", "the player after you"],
+        effects.next_to_play,
+    ),
+    Idiom("(rolling|your roll)", "you roll", type="event"),
+    Idiom("any roll", "a player rolls", type="event"),
     Event(constants.MATCHES, "(get~|make|roll|land on) a match"),
     Event(
         constants.LOSES_TURNS,
@@ -94,7 +122,7 @@ WORDS = [
     ),
     Modifier(
         constants.ONE_DIE,
-        ["roll~ only {die:die_one}", "(only <roll>|<roll> (only|just)) {die:die_one}"],
+        ["roll~ only {die:die_one}", "[<may>] (only (<roll>|use)|(<roll>|use) (only|just)) {die:die_one}"],
         values=["die"],
     ),
     OWN_TURN,

@@ -1,7 +1,7 @@
 """The words that an item's text may use, beside the engine's."""
 
 from ....language import Idiom, Vocabulary
-from . import building, moving, prices, seeking, shopping, spaces
+from . import building, idioms, moving, prices, seeking, shopping, spaces
 
 VOCABULARY = Vocabulary(
     *spaces.WORDS,
@@ -10,11 +10,12 @@ VOCABULARY = Vocabulary(
     *seeking.WORDS,
     *shopping.WORDS,
     *prices.WORDS,
+    *idioms.WORDS,
     Idiom(
         "not (while|when|if) (carrying|holding) a key", "use this only if you are not carrying a key", type="sentence"
     ),
     Idiom("only (while|when|if) (carrying|holding) a key", "use this only if you are carrying a key", type="sentence"),
-    Idiom("the other guy", "your opponent", type="player"),
+    Idiom("the other (guy|side)|your (foe|enemy)", "your opponent", type="player"),
     next_held=shopping.next_held,
     play_answer=shopping.play_answer,
     fragments={
@@ -23,6 +24,8 @@ VOCABULARY = Vocabulary(
         for name, phrase in part.FRAGMENTS.items()
     },
     two_players=True,
+    emoji={"🪙": "coin", "💰": "coin", "🔑": "key"},
+    scenery=[*spaces.COLORS, "maze", "corridor", "gold", "secret", "hidden"],
     examples=[
         "Move up to 3 spaces.",
         "Move exactly 2 spaces, ignoring walls.",

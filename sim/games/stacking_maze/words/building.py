@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from .... import count_bits, note
-from ....language import Event, Idiom, Kind, Modifier, Remark, Unit, Verb
+from ....language import Event, Idiom, Kind, Modifier, Remark, Reminder, Unit, Verb, ends_with
 from ..effects import build, rotate, set_level, ways_to_lay
 from ..grid import EXIT_NAMES, LEVELS, SPACES, distance, fits, turned
 from ..maze import alterable, cover, lay, placeable, uncover
@@ -152,6 +152,7 @@ def _turn(times: int, way: str, *others: str) -> Verb:
 FRAGMENTS = {
     "rotate": "(rotate|turn|spin|twist)",
     "other_way": "(counterclockwise|anticlockwise|(counter|anti) clockwise)",
+    "to_most": "((up to|to a (maximum|max) of|no higher than|max|maximum) level {most:plain})",
     "angle": "([by] {degrees:plain} [degrees|°])",
     "spared": "\\( never the centre , a starting space or an occupied one \\)",
     "if_free": "([,] unless (someone|a player|anyone) is [standing] on it)",
@@ -162,15 +163,19 @@ FRAGMENTS = {
 }
 
 BUILD = Verb(
-    ["place~ a level {level:plain} piece", "(place|build|lay) (a|this) level {level:plain} (piece|tile)"],
+    [
+        "place~ a level {level:plain} piece",
+        "(place|build|lay|lay down|put down|add) (a|one|this) [new|free] level {level:plain} (piece|tile) [for free]",
+    ],
     build,
     can=can_build,
 )
 ROTATE = Verb(
     [
         "rotate~ {space} to face any way <spared>",
-        "<rotate> {space} [(to face|to|in) any (way|direction|orientation)|any way [you like]"
-        "|whichever way you (like|want)|however you (like|want)|freely]",
+        "<rotate> {space} [(to face|to|in) any (way|direction|orientation)|any way"
+        "|[to face|so [that] it face] (whichever|any) (way|direction) you <like>|however you <like>|as you "
+        "<like>|freely]",
     ],
     rotate,
     can=can_rotate,
@@ -180,7 +185,7 @@ ROTATIONS_BY = [
         [
             "rotate~ {space} {degrees:plain} degrees in either direction <spared>",
             "<rotate> {space} (<angle>|a quarter turn) "
-            "[[in] either (direction|way)|clockwise or <other_way>|left or right]",
+            "[[,] ([in] either (direction|way)|clockwise or <other_way>|left or right)]",
         ],
         rotate_by,
         can=can_rotate_by,
@@ -193,7 +198,8 @@ SET_LEVEL = Verb(
         "make~ {space} level {level:plain} <spared>",
         "make {space} [a] level {level:plain} [piece]",
         "(turn|change) {space} into a level {level:plain} (piece|version)",
-        "(set|change) {space} to level {level:plain}",
+        "(set|change|reset) {space} to level {level:plain}",
+        "(knock|bring|flatten|reduce) {space} [back] [down] to level {level:plain}",
         "{space} become level {level:plain}",
     ],
     set_level,
@@ -206,7 +212,11 @@ ALTERATIONS = [
     Verb(
         [
             "raise~ {space} by {levels} , to at most level {most:plain} <spared>",
-            "(raise|upgrade|lift) {space} [by] {levels}",
+            "(raise|upgrade|lift|boost|bump|build) {space} (up [by]|by) {levels}",
+            "(raise|upgrade|lift|boost) {space} {levels}",
+            "add {levels} to {space}",
+            "make {space} {levels} (taller|higher)",
+            "(raise|upgrade|lift) {space} [by] {levels} ([,] <to_most>|\\( <to_most> \\))",
             "{space} (gain|go up|rise) {levels}",
         ],
         raise_piece,
@@ -215,7 +225,9 @@ ALTERATIONS = [
     Verb(
         [
             "lower~ {space} by {levels} , to at least level {least:plain} <spared>",
-            "(lower|downgrade|reduce) {space} [by] {levels}",
+            "(lower|downgrade|reduce|sink|drop) {space} [by] {levels}",
+            "knock {space} down [by] {levels}",
+            "make {space} {levels} (shorter|lower)",
             "{space} (lose|go down|drop) {levels}",
         ],
         lower_piece,
@@ -224,8 +236,9 @@ ALTERATIONS = [
     Verb(
         [
             "remove~ the top piece of {space} <spared>",
-            "(remove|destroy|demolish) {space} [from the (board|maze)] [<if_free>]",
-            "(remove|destroy|take) the top (piece|tile) (of|from|off|off of|on) {space} [<if_free>]",
+            "(remove|destroy|demolish|smash|blow up) {space} [from the (board|maze)] [<if_free>]",
+            "(remove|destroy|take|smash|knock|lift|pop) the top (piece|tile) (of|from|off|off of|on) {space} "
+            "[<if_free>]",
         ],
         remove,
         can=can_alter,
@@ -242,6 +255,7 @@ ALTERATIONS = [
         [
             "move~ the top piece of {space} to an empty space <spared>",
             "(move|relocate|shift) {space} to (a|any) empty (space|square)",
+            "(pick up|lift|take) {space} and (put|place|drop|set) it [down] on (a|any) empty (space|square)",
         ],
         move_piece,
         can=can_move_piece,
@@ -258,7 +272,7 @@ ALTERATIONS = [
         [
             "add~ an exit to {space} <spared>",
             "add (a|one) (exit|opening) to {space}",
-            "(open|remove|break) (a|one) wall (of|on|in|from) {space}",
+            "(open|remove|break|knock (down|out)) (a|one) wall (of|on|in|from) {space}",
         ],
         reshape,
         can=can_open,
@@ -301,6 +315,17 @@ WORDS = [
         "swap a {things} with a {things}, {pair} pieces in all",
     ),
     Idiom("give {space} a (spin|turn|twist)", "rotate {space}"),
+    Idiom("give {space} a quarter turn", "rotate {space} 90 degrees"),
+    Idiom("<rotate> {space} (around|halfway [around]|a half turn)", "rotate {space} 180 degrees"),
+    Reminder(
+        "anywhere you (could|can) [normally|legally] (place (one|it|a piece)|build)"
+        "|(following|using) the (normal|usual) [placement] rules|(normal|usual) placement rules apply",
+        ends_with(BUILD),
+    ),
+    Reminder(
+        "(as long as|if|provided) (nobody|no one) is [standing] on it|it <cannot> have (anyone|a player) on it",
+        ends_with(*ALTERATIONS),
+    ),
     SPARES,
     Remark(
         "stays on the board",
@@ -322,7 +347,12 @@ WORDS = [
     Modifier(CANNOT_BUILD, ["cannot build on {space}", "cannot (place|put) a piece on {space}"], values=["space"]),
     Modifier(
         LOCKED,
-        ["{space} cannot be changed", "{space} <cannot> be (changed|altered)", "lock {space}"],
+        [
+            "{space} cannot be changed",
+            "{space} <cannot> be (changed|altered)",
+            "lock {space} [in place]",
+            "(nobody|no one) can (change|alter|rotate or change) {space}",
+        ],
         values=["space"],
         everyone=True,
     ),

@@ -3,7 +3,18 @@
 from collections.abc import Callable
 
 from .... import note
-from ....language import NONE, Event, Idiom, Kind, Modifier, Remark, Unit, Verb, is_heard, is_modified
+from ....language import (
+    NONE,
+    WAYS_TO_GO,
+    Event,
+    Kind,
+    Modifier,
+    Remark,
+    Unit,
+    Verb,
+    is_heard,
+    is_modified,
+)
 from ..grid import LINES, SIDE, SPACES, distance
 from ..maze import enterable, pieces, walk
 from ..modifiers import (
@@ -59,6 +70,10 @@ def push(state: State, design: Design, who: int, whom: int, landing: int) -> Non
 def can_push(state: State, design: Design, who: int, whom: int, steps: int, landing: int) -> bool:
     ends = walk_ends(state, design, whom, steps_for(state, whom, who, steps), design.exact_moves, False)
     return ends >> landing & 1 != 0
+
+
+def can_push_up_to(state: State, design: Design, who: int, whom: int, steps: int, landing: int) -> bool:
+    return walk_ends(state, design, whom, steps_for(state, whom, who, steps), False, False) >> landing & 1 != 0
 
 
 def jump(state: State, design: Design, who: int, you: int, destination: int) -> None:
@@ -138,17 +153,41 @@ def _walk(manner: int, through_walls: bool, *phrases: str) -> Verb:
     return Verb(phrases, does, can=can)
 
 
+_LEAPS = ("jump", "teleport", "leap", "hop", "bounce", "blink", "warp", "fly", "vault", "phase", "soar", "spring")
+# The others may or may not keep to the paths.
+_OFF_THE_PATH = (
+    *_LEAPS,
+    *[
+        "skip",
+        "climb",
+        "float",
+        "drift",
+        "glide",
+        "swoop",
+        "flutter",
+        "rocket",
+        "blast",
+        "swing",
+        "bound",
+        "slide",
+        "slip",
+    ],
+)
+
 FRAGMENTS = {
     "steps": "{steps:spaces}",
-    "go": "(move|walk|go|run|step|advance|travel|sneak|scoot|dash|sprint|creep|tiptoe|stroll|march|hurry|crawl)",
-    "leap": "(jump|teleport|leap|hop|bounce|blink|warp|fly|vault|phase)",
-    "by_paths": "([,] (along|on|following|via|through|using) [the|a] [connected|connecting|open] "
+    "go": f"({'|'.join(verb for verb in WAYS_TO_GO if verb not in _OFF_THE_PATH)})",
+    "leap": f"({'|'.join(_LEAPS)})",
+    "by_paths": "([,] (along|on|following|via|through|using) [the|a|any] [connected|connecting|open|existing] "
     "(path|pieces|corridor|maze|connection)|[,] as long as the (paths|pieces) connect"
     "|[,] (but|and) you (must|have to|have gotta|have got to|gotta) (follow|stay on) the path)",
     "no_walls": "([,] (ignoring|regardless of|through|over|right over|straight through) [the|any|all|a] wall"
     "|[,] even (through [a] wall|if there is a wall [in the way])|[,] (ignoring [the] (paths|connections))"
-    "|, walls or not|, (connected or not|walls do not matter))",
-    "any_way": "(orthogonally|in any direction)",
+    "|[,] (even if|whether or not) ((the|its) paths (do not connect|connect|is not connected)|it is [not] connected)"
+    "|[,] (walls or (not|no walls)|connected or not)|, (walls (do not matter|be damned|and all)|no (path|connection) "
+    "(needed|required)))",
+    "shove": "(push|shove|move|drag|nudge)",
+    "any_way": "(orthogonally|in any direction [you <like>]|in (a|the) direction of your <choice>)",
     "or_fewer": "(or (less|fewer)|\\( or (less|fewer) [if you (want|like|wish)] \\))",
     "as_ruled": "\\( or fewer , unless moves must be exact \\)",
     "whose_moves": "[all|each of] {who:whose} (moves|movement items|movement cards)",
@@ -160,6 +199,7 @@ WALK = _walk(
     False,
     "move~ <steps> along connected paths <as_ruled>",
     "<go> <steps> [<any_way>] [<by_paths>] [for free]",
+    "take {steps:plain} [quick|careful|little|small] step [<any_way>] [<by_paths>]",
 )
 WALK_UP_TO = _walk(
     UP_TO,
@@ -167,6 +207,7 @@ WALK_UP_TO = _walk(
     "move~ up to <steps> along connected paths",
     "<go> <up_to> <steps> [<any_way>] [<by_paths>]",
     "<go> <steps> <or_fewer> [<by_paths>]",
+    "take <up_to> {steps:plain} step [<any_way>] [<by_paths>]",
 )
 WALK_EXACTLY = _walk(
     EXACTLY,
@@ -185,9 +226,10 @@ JUMP = Verb(
 TELEPORT = Verb(
     [
         "jump~ to {space} , walls or not",
-        "(<go>|<leap>|return) [straight|directly|right] [back] (to|onto) {space} <no_walls>",
+        "(<go>|<leap>|return|climb|slip) [straight|directly|right] [back] (to|onto|into) {space} <no_walls>",
+        "(<go>|<leap>|climb|slip|pass) [right|straight] (over|through) (a|one|the) wall (to|onto|into) {space}",
         "<leap> [straight|directly|right] [back] (to|onto) {space}",
-        "(send|return|teleport) {who} [back] to {space}",
+        "(send|return|teleport|warp|banish|whisk) {who} [straight|all the way] [back] to {space}",
     ],
     teleport,
     can=can_land,
@@ -201,16 +243,23 @@ GO_TO = Verb(
 PUSH = Verb(
     [
         "push~ {whom} <steps> along connected paths <as_ruled>",
-        "(push|shove|move|drag) {whom} <steps> [<any_way>] [<by_paths>]",
+        "<shove> {whom} <steps> [<any_way>] [<by_paths>]",
     ],
     push,
     can=can_push,
+)
+SWAP = Verb(
+    ["swap~ places with {whom}", "(swap|switch|trade|exchange) (places|spots|positions|spaces) with {whom}"],
+    swap_places,
+    can=can_swap_places,
 )
 MARK = Verb(
     [
         "secretly mark~ a space",
         "secretly (mark|choose|pick|name|note|write down) (a|any|one) (space|square)",
-        "(mark|choose|pick) (a|any|one) (space|square) (secretly|in secret)",
+        "(mark|choose|pick|write down) (a|any|one) (space|square) (secretly|in secret)",
+        "((set|place|lay) a (secret|hidden)|(hide|secretly (set|place|lay)) a) (trap|snare) on (a|any|one) "
+        "(space|square)",
     ],
     place_mark,
     can=can_mark,
@@ -226,6 +275,11 @@ STOP = Verb(
     stop,
     can=is_moving,
 )
+ENDS_A_MOVE = Event(
+    MOVES,
+    ["end~ a move [on {space}]", "move|finish (moving|a move)", "(land|stop) on {space}"],
+    details={"space": "space", "steps": "amount"},
+)
 IGNORES_WALLS = Remark(
     "ignores walls", ["this move ignores walls", "[<this>|it] ignore [the|all] walls", "walls do not matter"]
 )
@@ -239,6 +293,7 @@ OWN_MOVES = [
         True,
         "move~ <steps> over pieces , ignoring walls <as_ruled>",
         "<go> <steps> [<any_way>] <no_walls>",
+        "take {steps:plain} step [<any_way>] <no_walls>",
     ),
     _walk(
         UP_TO,
@@ -284,24 +339,14 @@ WORDS = [
     *OWN_MOVES,
     PUSH,
     Verb(
-        ["swap~ places with {whom}", "(swap|switch|trade|exchange) (places|spots|positions|spaces) with {whom}"],
-        swap_places,
-        can=can_swap_places,
+        ["push~ {whom} up to <steps> along connected paths", "<shove> {whom} <up_to> <steps> [<any_way>] [<by_paths>]"],
+        push,
+        can=can_push_up_to,
     ),
+    SWAP,
     MARK,
     STOP,
-    Idiom(
-        "(you and {whom}|{whom} and you) (swap|switch|trade|exchange) (places|spots|positions|spaces)",
-        "swap places with {whom}",
-        type="sentence",
-    ),
-    Idiom("(<go>|return|<leap>) [straight] [back] (home|to start)", "jump to your starting space"),
-    Idiom("the marked (space|square)|that (space|square)", "that marked space", type="mark"),
-    Event(
-        MOVES,
-        ["end~ a move [on {space}]", "move|finish (moving|a move)", "(land|stop) on {space}"],
-        details={"space": "space", "steps": "amount"},
-    ),
+    ENDS_A_MOVE,
     Event(ENTERS_MARK, ["enter~ {mark}", "(<go>) (onto|on|into) {mark}"], details={"mark": "mark"}, then=go_on),
     Modifier(
         AT_MOST,
@@ -330,10 +375,9 @@ WORDS = [
         ],
         values=["steps"],
     ),
-    Modifier(CANNOT_MOVE, "cannot move"),
+    Modifier(CANNOT_MOVE, ["cannot move", "cannot move at all"]),
     Modifier(CANNOT_BE_MOVED, ["cannot be moved by an opponent", "cannot be (moved|pushed) [by [an|your] opponent]"]),
     Modifier(CANNOT_ENTER, ["cannot enter {space}", "cannot <go> (on|onto|into|through) {space}"], values=["space"]),
-    Idiom("stay (put|where you are) this turn", "cannot move this turn", type="deed"),
     Remark(
         "keeps the key",
         [

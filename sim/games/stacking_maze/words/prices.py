@@ -6,6 +6,7 @@ from itertools import product
 from ....language import Idiom, Modifier
 from ..modifiers import CHEAPER, DEARER, NEXT_CHEAPER
 
+_ANY_PRICE = 99
 _PRICED = ["category", "coins", "least"]
 
 
@@ -19,6 +20,9 @@ def _timed_prices() -> Iterator[Idiom]:
         for said, sort in sorts.items()
     }
     subjects["(everything|anything) you <buy>"] = "your items"
+    for (said, meant), turn in product(subjects.items(), ("", "this turn")):
+        if "next" in said:
+            yield Idiom(f"{said} {turn} (is free|cost nothing)", f"{meant} cost {_ANY_PRICE} less (min 0) {turn}")
     floors = {"": "", "<never_below>": "(min {least})"}
     for (said, meant), turn, (floor, least) in product(subjects.items(), ("this", "next"), floors.items()):
         yield Idiom(f"{said} {turn} turn cost <by> less {floor}", f"{meant} cost {{coins}} less {least} {turn} turn")
@@ -38,7 +42,7 @@ WORDS = [
         [
             "pay~ {coins:plain} more for each <sort>",
             "pay <by> (more|extra) (for (each|every|all)|per|for) <sort>",
-            "[all|each|every] <sort> cost {who} <by> (more|extra)",
+            "([all|each|every] <sort>|everything) [in <shop>] cost {who} <by> (more|extra)",
             "[all] {who:whose} (<sort>|purchase) cost <by> (more|extra)",
             "(everything|anything) {who} <buy> cost <by> (more|extra)",
         ],
@@ -49,7 +53,7 @@ WORDS = [
         [
             "pay~ {coins:plain} less for each <sort> [<floor>]",
             "pay <by> <less> (for (each|every|all)|per|for) <sort>",
-            "[all|each|every] <sort> cost {who} <by> <less>",
+            "([all|each|every] <sort>|everything) [in <shop>] cost {who} <by> <less>",
             "[all] {who:whose} (<sort>|purchase) cost <by> <less>",
             "(everything|anything) {who} <buy> cost <by> <less>",
         ],
@@ -60,7 +64,9 @@ WORDS = [
         [
             "pay~ {coins:plain} less for the next <sort> bought [<floor>]",
             "{who:whose} next (<sort>|purchase) cost <by> <less>",
-            "the next <sort> [that] {who} <buy> cost <by> <less>",
+            "the next (<sort>|thing) [that] {who} <buy> (cost <by> <less>|is <by> (cheaper|off))",
+            "{who:whose} next (<sort>|purchase) is <by> (cheaper|off)",
+            "(get|take|knock) <by> off your next (<sort>|purchase)",
         ],
         values=_PRICED,
         once=True,

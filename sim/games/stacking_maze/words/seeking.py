@@ -134,12 +134,13 @@ FRAGMENTS = {
     "a_key": "((a|any|one of (your|their)|your|their) key)",
     "own_keys": "([any|all|every|each|the] [of] [your|their] [hidden] key)",
     "sought": "([that] you (are (seeking|looking for)|seek|have not found))",
-    "learn": "(learn|find out|discover|(your opponent|they) (must|have to|have gotta|have got to|will) tell you)",
+    "learn": "(learn|find out|discover|(your opponent|they) (must|have to|have gotta|have got to|will) (tell "
+    "you|say)|(your opponent|they) tell you)",
     "which": "(the|which|what)",
     "of_a_key": "(of <one_key>|<one_key> is in|(hold|contain) <one_key>)",
     "one_key": "((a|a random|one|one of your) [hidden] key)",
     "nearest_key": "((your|the) (nearest|closest) [hidden] key)",
-    "find_out": "((<learn>|ask|check) (whether|if))",
+    "find_out": "((<learn>|ask [your opponent]|check|see) (whether|if))",
 }
 
 WORDS = [
@@ -156,13 +157,16 @@ WORDS = [
     Amount(
         "the number of keys that {who} have~ delivered",
         keys_delivered,
-        each="key [that] {who} (have delivered|delivered)",
+        each="key [that] {who} (have [already] delivered|delivered) [so far|already]",
     ),
+    Idiom("is (behind|losing) (on|in) keys", "have delivered fewer keys", type="player_does"),
+    Idiom("is (ahead|winning|leading) (on|in) keys", "have delivered more keys", type="player_does"),
     Idiom("(either|one) of you|either player", "a player", type="player"),
     Verb(
         [
             "drop~ the key in hand on the spot",
-            "drop (<a_key>|the key [that] (you|they) are carrying) [where (you|they) (are|stand)]",
+            "drop (<a_key>|(the|any) key [that] (you|they) are (carrying|holding)) "
+            "[[right] where (you|they) (are [standing]|stand)|on the spot]",
         ],
         drop_key,
         can=is_carrying,
@@ -180,7 +184,8 @@ WORDS = [
         [
             "learn~ whether {line} holds one of your hidden keys",
             "<find_out> {line} (hold|have|contain) (a|any|one of your) [hidden] key [<sought>]",
-            "<find_out> there is a [hidden] key (in|on) {line}",
+            "<find_out> there is (a|any|one of your) [hidden] key [hidden] (in|on) {line}",
+            "<find_out> (<one_key>|any of your [hidden] keys) is [hidden|hiding] (in|on) {line}",
         ],
         ask_about,
         can=can_ask_about,
@@ -189,6 +194,8 @@ WORDS = [
         [
             "search~ {space} for your keys",
             "search {space} [for (a|your) key]",
+            "(peek (at|under)|look (at|under)|check) {space} (for (a|your) key|to see if (<a_key>|<one_key>) is "
+            "[hidden] there)",
             "reveal <own_keys> on {space}",
             "<find_out> {space} (hold|have|contain) (a|one of your) [hidden] key [<sought>]",
         ],
@@ -201,7 +208,11 @@ WORDS = [
         can=can_ask_about,
     ),
     Verb(
-        ["reveal~ your keys within <steps>", "reveal <own_keys> within <steps> [of you]"],
+        [
+            "reveal~ your keys within <steps>",
+            "reveal <own_keys> [that is|hidden] within <steps> [of you]",
+            "<own_keys> within <steps> [of you] is revealed",
+        ],
         search_around,
         can=is_seeking,
     ),
@@ -236,17 +247,15 @@ WORDS = [
             "learn~ how far your nearest hidden key is , ignoring walls",
             "<learn> how (far [away]|many (spaces|steps) away) <nearest_key> is",
             "<learn> the distance to <nearest_key>",
+            "<learn> how (close|near) <nearest_key> is",
         ],
         tell_distance,
         can=is_seeking,
     ),
     Property("space", has_a_found_key, after="(with|holding|containing) (one of your|a) (revealed|found) key"),
     Idiom("(one of your|a|any) (revealed|found) key", "a space with a revealed key", type="space"),
-    Idiom(
-        "your opponent tell you (whether|if) {line} (hold|have|contain) <one_key>",
-        "learn whether {line} holds a key",
-        type="sentence",
-    ),
+    Idiom("<find_out> (<one_key>|any of your keys) is [hidden|hiding] there", "learn whether that line holds a key"),
+    Idiom("<find_out> (<one_key>|any of your keys) is [hidden|hiding] there", "search that space"),
     Event(FINDS, "(find~|reveal|discover) a key", details={"space": "space"}),
     Event(PICKS_UP, "(pick~ up|take up) a key", details={"space": "space"}),
     Event(DELIVERS, ["deliver~ a key", "(deliver|extract) <a_key>", "(bring|return) a key to the (centre|center)"]),

@@ -1,7 +1,18 @@
 """Words for coins, income, slots, the shop and turns."""
 
 from .... import may_use, note
-from ....language import NONE, Amount, Event, Idiom, Kind, Modifier, Property, Quantity, Remark, Verb, start_card
+from ....language import (
+    NONE,
+    Amount,
+    Event,
+    Kind,
+    Modifier,
+    Property,
+    Quantity,
+    Remark,
+    Verb,
+    start_card,
+)
 from ..effects import change_coins, change_slots, inherit, may_inherit, transfer_coins
 from ..items import BLANK
 from ..modifiers import CANNOT_BUY, CANNOT_USE, NO_INCOME, is_forbidden
@@ -200,7 +211,13 @@ FRAGMENTS = {
     "an_item": "((a|one|any|target) <sort>)",
     "slots": "([item] slot|inventory)",
     "shop": "(the (shop|store))",
+    "for_good": "(from now on|for the rest of the game|permanently)",
+    "trash": "(discard|destroy|remove|trash|throw (out|away)|toss [out])",
+    "get": "(gain|get|earn|collect|receive|take)",
+    "next_turn": "((at the start of your|on your) next turn|next turn)",
     "buy": "(buy|purchase)",
+    "steal": "(steal|take|grab|swipe|snatch|pinch|nab|nick|snag)",
+    "for_free": "([,] (for free|without paying [for it]|at no cost|free of charge|free|on the house))",
     "coin": "(coin|gold|buck|money|dollar)",
 }
 
@@ -218,6 +235,9 @@ ONCE_A_GAME = Remark(
         "each player may use this once per game",
         "[[use|usable] [<this>] only|only|limit] once (per|a) game",
         "limit one [use] per game",
+        "you <may> (only <play> <it_or_this>|<play> <it_or_this> [only]) once (per|a) game",
+        "[<this>] <may> only be used once (per|a) game",
+        "\\( [only] once (per|a) game [only] \\)",
     ],
 )
 REACTION = Remark("reaction", ["this is a reaction", "reaction|interrupt|response"])
@@ -236,37 +256,26 @@ WORDS = [
     Kind("place", count=MAX_PLACES, question="Which item in the shop?"),
     Kind("slot", count=MAX_SLOTS, question="Which stored item?"),
     Kind("item"),
-    Idiom("steal {count:plain} <coin>", "steal {count} coins from your opponent"),
-    Idiom("double (your|their) <coin>", "gain coins equal to your coins"),
-    Idiom("<buy> {count:plain} <extra> item this turn", "gain {count} purchases"),
-    Idiom("<buy> an <extra> item this turn", "gain 1 purchase"),
     Property("player", has_a_free_slot, does="have~ (a free|an empty) <slots>"),
     Amount("the number of items in {who:whose} slots", items_stored, each="item in {who:whose} <slots>"),
     Amount("the number of other items used this turn", others_used, each="other item [that] you [have] used this turn"),
     Amount("the (round number|number of the round)", the_round),
     Verb("(swap~|switch|trade|exchange) [all] [your|their] (coins|money|purse) with {whom}", swap_purses),
-    Idiom("drop {count:plain} <coin>", "lose {count} coins"),
-    Idiom(
-        "double your (income next turn|next income)",
-        "at the start of your next turn, gain coins equal to your income",
-        type="sentence",
-    ),
     INHERIT,
     RESERVE,
     Verb(
         [
             "discard~ <a_sort> from {whose} slots",
-            "(discard|destroy|remove|trash) <an_item> (from|in) [one of] {whose} <slots>",
+            "<trash> <an_item> (from|in) [one of] {whose} <slots>",
         ],
         destroy_item,
         can=holds,
     ),
-    Idiom("discard (a|one) stored item", "discard an item from your slots"),
     Verb(
         [
             "steal~ <a_sort> from {whom} , into a free slot",
-            "(steal|take) <an_item> (from|off) {whom}",
-            "(steal|take) <an_item> (from|out of) [one of] {whom:whose} <slots>",
+            "<steal> <an_item> (from|off) {whom}",
+            "<steal> <an_item> (from|out of) [one of] {whom:whose} <slots>",
         ],
         steal_item,
         can=can_steal_item,
@@ -274,21 +283,22 @@ WORDS = [
     Verb(
         [
             "take~ <a_sort> from the shop [that costs {price:plain} or less] for free , into a free slot",
-            "(take|grab|get|gain) (<an_item>|anything) (from|in) <shop> [<cheap>] (for free|without paying)",
-            "(take|grab|get|gain) (<an_item>|anything) <cheap> (from|in) <shop> (for free|without paying)",
+            "(take|grab|get|gain|help yourself to|pick) (<an_item>|anything) (from|in) <shop> [<cheap>] <for_free>",
+            "(take|grab|get|gain|help yourself to|pick) (<an_item>|anything) <cheap> (from|in) <shop> <for_free>",
         ],
         take_free,
         can=can_take_free,
     ),
     Verb(
-        ["discard~ <a_sort> from the shop", "(discard|destroy|remove|trash) <an_item> (from|in) <shop>"],
+        ["discard~ <a_sort> from the shop", "<trash> <an_item> (from|in) <shop>"],
         clear_place,
         can=is_on_offer,
     ),
     Verb(
         [
             "discard~ every unreserved item in the shop",
-            "(discard|clear|empty) ([the] (shop|store)|(every|all) item in <shop>)",
+            "(discard|clear|clear out|empty|wipe) ([the] [whole|entire] (shop|store)|((every|all [the]) "
+            "item|everything) in <shop>)",
         ],
         clear_shop,
     ),
@@ -296,12 +306,16 @@ WORDS = [
     Verb(
         [
             "replace~ every unreserved item in the shop",
-            "(refresh|reroll|replace) ([the] (shop|store)|(every|all) item in <shop>)",
+            "(refresh|reroll|replace) ([the] [whole|entire] (shop|store)|((every|all [the]) item|everything) in "
+            "<shop>)",
         ],
         refresh_shop,
     ),
     Verb(
-        ["take~ an extra turn after this one", "(take|get|have) (an <extra>|another) turn [after this one]"],
+        [
+            "take~ an extra turn after this one",
+            "(take|get|have) (an <extra>|another) turn [[right|straight|immediately] after this (one|turn)]",
+        ],
         take_extra_turn,
     ),
     Verb(
@@ -325,24 +339,19 @@ WORDS = [
         cancelled=note_cancelled,
         cancellable=True,
     ),
-    Idiom(
-        "<cancel> (an|your|target) opponent 's {category:category_name}",
-        "when your opponent uses a {category}, you may discard this to cancel it",
-        type="sentence",
-    ),
     Modifier(
         CANNOT_BUY,
         ["cannot buy any <sort>", "cannot <buy> ([a|any] <sort>|anything) [from <shop>]", "cannot (shop|use <shop>)"],
         values=["category"],
     ),
     Modifier(CANNOT_USE, ["cannot use any <sort>", "cannot <play> [a|any] <sort>"], values=["category"]),
-    Idiom("(build|place (a|any) piece|place pieces)", "cannot use any piece", type="forbidden_thing"),
     Modifier(
         NO_INCOME,
         [
             "collect~ no income",
             "[get|gain|receive|earn|have] no income",
             "cannot (collect|get|gain|receive) [any] income",
+            "do not (collect|get|gain|receive|earn) [any] income",
         ],
     ),
     ONCE_A_GAME,

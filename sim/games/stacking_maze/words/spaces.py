@@ -228,7 +228,10 @@ WORDS = [
         "space",
         is_unoccupied,
         before="unoccupied",
-        after=["[that] (nobody|no one|no player) (is|'s) [standing] on", "with (nobody|no one) on (it|them)"],
+        after=[
+            "[that] (nobody|no one|no player) (is|'s) [standing] on",
+            "with (nobody|no one) [standing] on (it|them)",
+        ],
     ),
     OCCUPIED,
     A_START,

@@ -101,6 +101,7 @@ def test_a_refusal_names_the_item(table):
         ("Jump over 1 space.", "D1 D5 B3"),
         ("Move 1 space diagonally.", "C2 C4 E4"),
         ("Push your opponent 2 spaces.", "D6 D5"),
+        ("Push your opponent up to 2 spaces.", "D6 D5"),
         ("Jump to a blue piece that is not D6.", "D2 C2 B3"),
     ],
 )
