@@ -6,7 +6,7 @@ from itertools import pairwise
 from .agreement import check_join, check_predicate
 from .clauses import NOTHING, Clauses, in_order
 from .discourse import join, waits
-from .references import AS_SUBJECT, UNCLEAR, negated
+from .references import AS_SUBJECT, OPPONENT, UNCLEAR, negated
 from .seats import ENDS_TURN, STARTS_TURN
 from .tree import YOU, Misparse, Node, Refusal
 
@@ -126,7 +126,8 @@ class Checker(Clauses):
         for one in (clause["predicate"] if subject else clause).walk():
             if one["kind"] in kinds and one.op not in ("you", "pronoun", "that", "pinned", "name"):
                 raise Refusal(later.at, "This speaks of something that is settled only later. Put it first.")
-        if "player" in kinds and subject and subject.op not in ("you", "pronoun", "that", "pinned"):
+        is_open = subject and subject != OPPONENT and subject.op not in ("you", "pronoun", "that", "pinned")
+        if "player" in kinds and subject and is_open:
             return self.pin(subject, lambda them: self.step(rebuild(clause.but(subject=them))))
         return None
 

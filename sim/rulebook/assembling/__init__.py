@@ -1,0 +1,1 @@
+"""From checked programs to the instructions and tables of one design."""

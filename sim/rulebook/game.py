@@ -1,0 +1,84 @@
+"""A rules file as a `Game`. Every one is compiled as the same game, so no edit compiles anything."""
+
+import re
+from dataclasses import replace
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Any
+
+from ..engine.rules.game import Bot, Game
+from ..engine.rules.zones import MAX_ZONES
+from ..engine.schema.limits import MAX_SEATS
+from ..engine.schema.sheets import sheet
+from ..engine.schema.texts import TextColumn
+from . import telling
+from .book import Book
+from .examining import Rulebook
+from .playing import questions, rules, turns
+from .playing import state as limits
+from .playing.state import VERBS, Cards, Design, Layout, State
+
+_MOST_LABELS = {
+    "moves": limits.MAX_MOVES,
+    "things": 8000,
+    "numbers": limits.MAX_NUMBERS,
+    "marks": limits.MAX_MARKS,
+    "zones": MAX_ZONES,
+    "sentences": limits.MAX_SENTENCES,
+    "copies": questions.MAX_COPIES,
+    "nothing": 1,
+}
+_ABOUT_LISTS = "Takes the first entry of its lists that is legal and whose condition holds."
+_IS_SCORED = re.compile(r"\b(points?|vp|score)\b|\b(most|highest|fewest|lowest)\b[^.]*\bwins?\b")
+
+
+@cache
+def _compiled() -> Game:
+    return Game(
+        title="A game in words",
+        state=State,
+        design=Design,
+        setup=rules.setup,
+        legal=questions.legal,
+        apply=rules.apply,
+        progress=turns.progress,
+        redeal=rules.redeal,
+        actions=questions.ACTIONS,
+        bots={"list": Bot(rules.follow_lists, about=_ABOUT_LISTS, follows_lists=True)},
+        players=(1, MAX_SEATS),
+        games=200_000,
+        turn_pace=300_000,
+        zones_of=lambda inputs: {},
+        labels={name: [""] * most for name, most in _MOST_LABELS.items()} | {"verbs": VERBS, "ways": ("left", "right")},
+        events=telling.EVENTS,
+        phrases=telling.PHRASES,
+        secrets=telling.SECRETS,
+        show=telling.show,
+    )
+
+
+@lru_cache(maxsize=16)
+def game_of(text: str, file: str) -> Game:
+    book, base = Book(text, file), _compiled()
+    parts = book.parts
+    texts = TextColumn(
+        vocabulary_for=book.words_for, mentions=book.mentions, blank_is_nothing=True, problems=book.problems_of_a_card
+    )
+    declared: dict[str, Any] = {"cards": sheet(Cards, "cards.csv", group="deck", text=texts, price="cost")}
+    return replace(
+        base,
+        compiled_as=base,
+        title=book.document.title or Path(file).stem,
+        design=type("Design", (Layout,), declared | {"__annotations__": {"cards": Cards}}),
+        players=parts.players,
+        usual_players=parts.usual_players,
+        roles=parts.roles,
+        scored=bool(_IS_SCORED.search(book.played_text)),
+        shared_win="team" if parts.teams else "tie",
+        rulebook=Rulebook(book),
+        prepare=book.prepare,
+        more_keys=lambda tables: book.document.keys.values(),
+        more_labels=book.labels,
+        zones_of=lambda inputs: book.linked(inputs).survey.zone_specs,
+        use_of=lambda inputs: book.linked(inputs).survey.use,
+    )

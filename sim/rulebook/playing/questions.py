@@ -1,0 +1,238 @@
+"""Offer a player their options, and take the answer.
+
+An option is one word: the move, which is the place in the rules or a card that offers it; which copy, where copies
+differ; the card's row, the seat, the number or the trait; and the copy itself. Its action is all but the last.
+"""
+
+from ...engine.compiler.inlining import apart, inline
+from ...engine.compiler.native import lowest_bit
+from ...engine.language import machine as m
+from ...engine.language.machine import NONE
+from ...engine.rules.actions import Action, pack, part_of
+from ...engine.rules.chance import pick
+from ...engine.rules.knowledge import show_copy
+from ...engine.rules.state import CUT_OFF, NOBODY, offer
+from ...engine.rules.zones import VIEWERS, stack_of, store_of
+from .finding import located, set_words
+from .frames import is_listed, list_length, listed
+from .standing import has_bonuses, price_of
+from .state import PLAYED_BY, UNLIMITED, Design, State
+
+PLAIN = Action("{move:moves}{thing:nothing}{copy:copies}")
+ON_A_CARD = Action("{move:moves} {thing:cards}{copy:copies}")
+ON_A_PLAYER = Action("{move:moves} {thing:seat}{copy:copies}")
+ON_A_NUMBER = Action("{move:moves} {thing}{copy:copies}")
+ON_A_THING = Action("{move:moves} {thing:things}{copy:copies}")
+ACTIONS = (PLAIN, ON_A_CARD, ON_A_PLAYER, ON_A_NUMBER, ON_A_THING)
+
+MAX_COPIES = 256  # of one card that differ, in one question
+_MOVE, _NTH, _THING = 44, 32, 16
+_LOW = (1 << 16) - 1
+_ZERO = 8192  # an action's parts are within this of 0
+REDEALT = -1  # a sealed choice that this copy of the game must not know
+
+
+@inline
+def _option(move: int, nth: int, thing: int, copy: int) -> int:
+    return move << _MOVE | nth << _NTH | thing + _ZERO << _THING | copy + 1
+
+
+@inline
+def move_of(option: int) -> int:
+    return option >> _MOVE
+
+
+@inline
+def thing_of(option: int) -> int:
+    return (option >> _THING & _LOW) - _ZERO
+
+
+@inline
+def value_of(option: int) -> int:
+    """What a program is given for an answer: a card's copy, or else the thing."""
+    return (option & _LOW) - 1 if option & _LOW else thing_of(option)
+
+
+@inline
+def action_of(design: Design, option: int) -> int:
+    move = move_of(option)
+    nth = option >> _NTH & MAX_COPIES - 1
+    return pack(design.move_action[move], move, design.move_first[move] + thing_of(option), nth)
+
+
+@inline
+def offer_thing(state: State, design: Design, move: int, thing: int) -> int:
+    script = state.script
+    if script.choices < m.MAX_OPTIONS and abs(thing) < _ZERO:
+        script.options[script.choices] = _option(move, 0, thing, NONE)
+        script.choices += 1
+    return 0
+
+
+@inline
+def offer_zone(state: State, design: Design, move: int, zone: int, rows: int, payer: int) -> int:
+    """The quick way: each different card of a zone that has no order and that the chooser sees, if they can pay."""
+    store, script, index = store_of(state), state.script, located(state, design, zone)
+    purse = UNLIMITED if payer == NONE else state.numbers[design.currency, payer]
+    is_plain, count = payer == NONE or not has_bonuses(state, design), script.choices
+    for word in range(set_words(state) if count + store.kinds < m.MAX_OPTIONS else 0):
+        bits = store.present[index, word] & design.sets[rows, word]
+        while bits:
+            row = word * 64 + lowest_bit(bits)
+            bits &= bits - 1
+            copy = store.tops[stack_of(store, index, row)]
+            script.options[count] = _option(move, 0, row, copy)
+            count += int((design.price[row] if is_plain else price_of(state, design, payer, copy)) <= purse)
+    script.choices = count
+    return 0
+
+
+@apart
+def offer_list(state: State, design: Design, move: int, cards: int, chooser: int, chosen: int) -> int:
+    """Each different card of a list, but for those already `chosen`. The chooser sees what is offered."""
+    store, script = store_of(state), state.script
+    first = script.choices
+    for index in range(list_length(state, design, cards)):
+        copy = listed(state, cards, index)
+        nth, is_new = 0, not is_listed(state, design, copy, chosen)
+        for earlier in range(first, script.choices):
+            if thing_of(script.options[earlier]) == store.row[copy]:
+                nth += 1
+                is_new &= not _are_alike(state, design, copy, value_of(script.options[earlier]))
+        if not store.facts[store.zone[copy], VIEWERS] >> chooser & 1:
+            show_copy(state, copy, 1 << chooser)
+        if is_new and nth < MAX_COPIES and script.choices < m.MAX_OPTIONS:
+            script.options[script.choices] = _option(move, nth, store.row[copy], copy)
+            script.choices += 1
+    return 0
+
+
+def _are_alike(state: State, design: Design, copy: int, other: int) -> bool:
+    marks, alike = state.marks.values, store_of(state).zone[copy] == store_of(state).zone[other]
+    for mark in range(PLAYED_BY + 1, design.marks):
+        alike &= marks[copy * design.marks + mark] == marks[other * design.marks + mark]
+    return alike
+
+
+def can_pay(state: State, design: Design, copy: int, who: int) -> int:
+    return int(price_of(state, design, who, copy) <= state.numbers[design.currency, who])
+
+
+@apart
+def _withhold(state: State, design: Design, barred: int) -> None:
+    """Drop the options that take a barred card, unless there are no others."""
+    script, kept = state.script, 0
+    for index in range(script.choices):
+        option = script.options[index]
+        if not (design.move_bars[move_of(option)] and thing_of(option) == barred):
+            script.options[kept] = option
+            kept += 1
+    script.choices = kept or script.choices
+
+
+@inline
+def _settle(state: State, option: int) -> None:
+    script = state.script
+    script.stack[script.asked_at], script.stack[script.asked_at + 1] = move_of(option), value_of(option)
+    script.question = script.choices = 0
+
+
+@inline
+def ask(state: State, design: Design, who: int, word: int) -> int:
+    """The answer's move and value go in a word of the frame and the next. With no option, the move is NONE."""
+    script = state.script
+    script.asked_at = script.frame + word
+    if state._barred[who] != NOBODY:
+        _withhold(state, design, state._barred[who])
+    if script.choices > 1:
+        state.seat, script.question = who, m.WHICH_OPTION
+    elif script.choices:
+        _settle(state, script.options[0])
+    else:
+        script.stack[script.asked_at] = script.stack[script.asked_at + 1] = NONE
+    return 0
+
+
+def seal(state: State, design: Design, who: int, move: int, value: int) -> int:
+    """Keep a seat's answer secret until all have answered."""
+    is_card = move != NONE and design.move_action[move] == ON_A_CARD
+    state.sealed[who] = 0 if move == NONE else _option(move, 0, store_of(state).row[value] if is_card else value, NONE)
+    return 0
+
+
+@apart
+def unseal(state: State, design: Design, who: int, word: int) -> int:
+    """As `ask`, with the sealed answer. If an earlier player has taken that, the seat chooses again."""
+    script, sealed = state.script, state.sealed[who]
+    state.sealed[who] = 0
+    for index in range(script.choices):
+        if script.options[index] >> _THING == sealed >> _THING:
+            script.options[0], script.choices = script.options[index], 1
+            break
+    if sealed == REDEALT and script.choices:
+        script.options[0], script.choices = script.options[pick(state, 0, script.choices)], 1
+    return ask(state, design, who, word)
+
+
+def redeal(state: State, design: Design, seat: int) -> None:
+    for other in range(state.players):
+        if other != seat and state.sealed[other]:
+            state.sealed[other] = REDEALT
+
+
+def is_stuck(state: State, design: Design, line: int) -> int:
+    """The rules leave a player with no move, and do not say what then."""
+    state.stuck, state.over = line, CUT_OFF
+    return 0
+
+
+def legal(state: State, design: Design) -> None:
+    for index in range(state.script.choices):
+        offer(state, action_of(design, state.script.options[index]))
+
+
+@inline
+def answer(state: State, design: Design, action: int) -> None:
+    script, move = state.script, part_of(action, 0)
+    wanted = _option(move, part_of(action, 2), part_of(action, 1) - design.move_first[move], NONE) >> _THING
+    option = script.options[0]
+    for index in range(1, script.choices):
+        option = script.options[index] if script.options[index] >> _THING == wanted else option
+    state.decisions += 1
+    state.seconds += design.decision_seconds
+    _settle(state, option)
+
+
+@inline
+def verbs_asked(state: State, design: Design) -> int:
+    """For a bot's lists: a bit for each verb among the options."""
+    verbs = 0
+    for index in range(state.script.choices):
+        verbs |= 1 << design.move_verb[move_of(state.script.options[index])]
+    return verbs
+
+
+@inline
+def find_option(state: State, design: Design, verb: int, rows: int, start: int) -> int:
+    """The place, from `start` on, of an option of that verb whose card is in a set, or NONE."""
+    for index in range(start, state.script.choices):
+        option = state.script.options[index]
+        if option & _LOW and design.sets[rows, thing_of(option) >> 6] >> (thing_of(option) & 63) & 1:  # noqa: SIM102
+            if design.move_verb[move_of(option)] == verb:
+                return index
+    return NONE
+
+
+def option_count(state: State, design: Design) -> int:
+    return state.script.choices
+
+
+def option_move(state: State, design: Design, index: int) -> int:
+    return move_of(state.script.options[index])
+
+
+def option_value(state: State, design: Design, index: int, verb: int, action: int) -> int:
+    """That of an option with this verb and this place among ACTIONS. Any other gives less than any value."""
+    option = state.script.options[index]
+    fits = design.move_verb[move_of(option)] == verb and design.move_action[move_of(option)] == ACTIONS[action]
+    return value_of(option) if fits else -UNLIMITED
