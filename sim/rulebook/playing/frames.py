@@ -15,7 +15,7 @@ def enter(state: State, design: Design, program: int, row: int, seat: int, this:
     """Put a program on top of all that is being resolved. Returns its frame."""
     frame = m.push(state, design.lengths[program], design.starts[program], row, seat)
     stack = state.script.stack
-    stack[frame + m.PLAY], stack[frame + m.CAUSE] = m.PASSING, NONE
+    stack[frame + m.PLAY], stack[frame + m.CAUSE], stack[frame + m.ZERO] = m.PASSING, NONE, 0
     stack[frame + m.ASKED], stack[frame + m.SPARED], stack[frame + THIS] = 1 << seat, 0, this
     return frame
 
