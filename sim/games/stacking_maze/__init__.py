@@ -4,6 +4,7 @@ from ... import Game
 from . import picture, rules, view, wording
 from .bots import BOTS
 from .bots.judging import judge
+from .bots.trying import remember
 from .grid import EXIT_NAMES, LINE_NAMES, SIDE, SPACE_NAMES
 from .keys import redeal
 from .parameters import more_keys
@@ -25,6 +26,7 @@ GAME = Game(
     invariant=rules.invariant,
     bots=BOTS,
     judge=judge,
+    remember=remember,
     search={"playouts": 100, "depth": 12},
     max_rounds=150,
     games=100_000,
@@ -37,7 +39,7 @@ GAME = Game(
     view=view.seat_view,
     describe=view.describe,
     secrets=view.SECRETS,
-    turn_pace=400_000,
+    turn_pace=200_000,
     notes={
         "assumptions": "The rulebook lacks its pictures and most of its shop. The starting board, the shelves, "
         "the prices and the thinking times are our stand-ins, not the original game's.",

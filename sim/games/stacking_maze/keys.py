@@ -1,6 +1,8 @@
 """Hiding, revealing, carrying and delivering keys."""
 
-from ... import apart, count_bits, inline, lowest_bit, note, pick, win
+import numpy as np
+
+from ... import apart, count_bits, in_bulk, inline, lowest_bit, note, pick, win
 from ...language import announce, is_heard
 from .grid import CENTRE, SPACES
 from .parameters import KEYS, Design
@@ -8,6 +10,8 @@ from .state import DELIVERS, EMPTY, FINDS, HINTS, PICKS_UP, State, round_of
 
 # Streams of chance.
 REDEALS, KEY_SHOWN = range(2)
+# A redeal closes in on a hiding by counting so many at a time.
+_STRIDES = (256, 32, 1)
 
 
 @inline
@@ -107,11 +111,16 @@ def deliver(state: State, design: Design, seat: int) -> None:
 
 
 @inline
-def is_possible(state: State, seat: int, hiding: int) -> bool:
-    """Whether a hiding fits all that a seat has learnt."""
-    return hiding & state.searched[seat] == state.revealed[seat] and (
-        state.clues[seat] == 0 or fits_hints(state, seat, hiding)
-    )
+def count_possible(state: State, design: Design, seat: int, first: int, last: int) -> int:
+    """How many of the hidings from `first` up to `last` fit all that a seat has learnt."""
+    searched, revealed, count = state.searched[seat], state.revealed[seat], 0
+    for number in range(first, last):
+        # Unsigned, since a test for an index that counts from the end would keep the loop from being vectorised.
+        count += int(design.hiding[np.uint64(number)] & searched == revealed)  # type: ignore[index]
+    for number in range(first, last if count and state.clues[seat] else 0):
+        if design.hiding[number] & searched == revealed:
+            count -= int(not fits_hints(state, seat, design.hiding[number]))
+    return count
 
 
 @apart
@@ -122,6 +131,7 @@ def fits_hints(state: State, seat: int, hiding: int) -> bool:
     return fitting
 
 
+@in_bulk
 def redeal(state: State, design: Design, seat: int) -> None:
     """A seat's keys could be in any hiding that fits what it has seen. It knows the other's: it hid them."""
     if not state.keys[seat]:
@@ -129,13 +139,13 @@ def redeal(state: State, design: Design, seat: int) -> None:
     for mark in range(state.marks):
         if state.secret_marks[1 - seat] >> mark & 1:
             state.mark[mark] = pick(state, REDEALS, SPACES)
-    fitting = 0
-    for number in range(design.hidings):
-        fitting += int(is_possible(state, seat, design.hiding[number]))
-    skipped, number = pick(state, REDEALS, fitting), -1
-    while skipped >= 0:
-        number += 1
-        skipped -= int(is_possible(state, seat, design.hiding[number]))
+    skipped, number = pick(state, REDEALS, count_possible(state, design, seat, 0, design.hidings)), 0
+    for stride in _STRIDES:
+        while True:
+            fitting = count_possible(state, design, seat, number, min(number + stride, design.hidings))
+            if fitting > skipped:
+                break
+            skipped, number = skipped - fitting, number + stride
     count_hidden(state, state.keys[seat], -1)
     state.keys[seat] = design.hiding[number]
     count_hidden(state, state.keys[seat], 1)

@@ -154,7 +154,7 @@ def walkable(state: State, design: Design, seat: int, steps: int) -> int:
     """Where a seat can end a move of so many steps."""
     (right, down), start = links(state), 1 << state.position[seat]
     steps = steps_allowed(state, seat, steps)
-    return walk(design.exact_moves, start, steps, right, down, enterable(state, design, seat)) & ~start
+    return walk(design.exact_moves != 0, start, steps, right, down, enterable(state, design, seat)) & ~start
 
 
 def jumpable(state: State, design: Design, seat: int, steps: int) -> int:

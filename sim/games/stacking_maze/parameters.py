@@ -17,6 +17,7 @@ FAR_HIDINGS = 384
 
 ADJACENT_PIECES, FIXED_PATTERN, SURROUNDING = range(3)
 ROWS_AND_COLUMNS, ROWS_OR_COLUMNS = range(2)
+TO_STAND, TO_ALTER, TO_SEARCH, TO_HINDER = (1 << purpose for purpose in range(4))
 ONCE_PER_GAME, ONE_AT_A_TIME = range(2)
 
 _START = "D1:ESW D7:NEW C4:NESW D4:NESW E4:NESW"
@@ -126,6 +127,9 @@ class Design(GameDesign):
     ignores_walls: Flags = array("items")
     once_a_game: Flags = array("items")
     lasts: Ints = array("items")  # the turns, of both players, over which an item's text plays out
+    recurs: Flags = array("items")  # all that it does goes on for the rest of the game
+    is_chancy: Flags = array("items")  # what it brings depends on luck, or on where the keys are
+    purposes: Ints = array("items")  # what the spaces that it asks for may be for: a bit for each
 
     # What anyone can tell from the shop's list.
     step_price: float  # coins for a step of walking, typically
@@ -133,6 +137,7 @@ class Design(GameDesign):
     cover: Ints = array(LEVELS + 1)  # the lowest level on sale that goes on each level, or 0
     longest_move: int
     effects_sold: int  # a bit for each
+    displaces_moves: Flags = array("items")  # it takes up a place that a move could have, in a shop with scripted items
 
 
 def more_keys(tables: Mapping[str, Sequence[Table]]) -> Iterator[Param]:

@@ -14,8 +14,9 @@ from ...language import load
 from .grid import LEVELS, SIDE, SPACE_NAMES, fits
 from .hidings import far_hidings, hiding_tables
 from .items import BLANK, CATEGORIES, EFFECTS, JUMP, MAX_PRICE, MOVE, PIECE, SCRIPTED, category_of, shapes_named
-from .parameters import FIXED_PATTERN, MAX_PLACES, USUAL_PLACES
-from .texts import has_a_shape, plain_effect, reading_of, span_of
+from .parameters import FIXED_PATTERN, MAX_PLACES, TO_STAND, USUAL_PLACES
+from .texts import has_a_shape, plain_effect, reading_of
+from .traits import is_chancy, purposes_of, recurs, span_of
 from .words.moving import IGNORES_WALLS
 from .words.shopping import ONCE_A_GAME
 
@@ -46,7 +47,11 @@ def prepare(design: Any, inputs: Inputs) -> None:
         design.scaled[category] = _scaled_prices(inputs.values[f"shop.price_scale.{name}"])
     _fill_shelves(design, items, shelves, places)
     _load_items(design, inputs.tables["items"][0])
-    _size_up_shop(design, [row for row, item in enumerate(items) if item["weight"] and places[key_of(item["shelf"])]])
+    sold = [[row for row in rows if items[row]["weight"]] for shelf, rows in shelves.items() if places[shelf]]
+    _size_up_shop(design, [row for rows in sold for row in rows])
+    for rows in sold if design.has_scripted else ():
+        moves = (design.items.effect[row] in (MOVE, JUMP) or design.purposes[row] & TO_STAND for row in rows)
+        design.displaces_moves[rows] = any(moves)
 
 
 def _misspelt_shelves(shelves: dict[str, list[int]], inputs: Inputs) -> Iterator[str]:
@@ -129,7 +134,10 @@ def _load_items(design: Any, table: Table) -> None:
             design.once_a_game[row] = ONCE_A_GAME.name in reading.remarks
         elif effect is None:
             design.items.effect[row], design.items.amount[row] = BLANK, 0
-        design.lasts[row] = span_of(reading) if reading else 1
+        design.lasts[row] = 1
+        if reading:
+            design.lasts[row], design.recurs[row] = span_of(reading), recurs(reading)
+            design.is_chancy[row], design.purposes[row] = is_chancy(reading), purposes_of(reading)
         category = item.get("category")
         design.category[row] = CATEGORIES.index(category) if category else category_of(effect)
         shapes = shapes_named(item["shape"]) if effect == "piece" or (reading and has_a_shape(reading)) else (0,)

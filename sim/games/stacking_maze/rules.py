@@ -1,7 +1,6 @@
 """The actions: hiding keys, buying, storing and using items, answering them, and ending the turn."""
 
 from ... import count_bits, end_turn, inline, note, offer
-from ...language import give_answer
 from .effects import offer_uses, use_directly
 from .grid import BOTTOM, EVERYWHERE, SPACES, TOP, fits
 from .items import SCRIPTED
@@ -9,7 +8,7 @@ from .keys import hide
 from .maze import lay
 from .modifiers import CANNOT_USE, is_forbidden
 from .parameters import KEYS, Design
-from .scripts import after_buying, can_be_used, is_quiet, settle, use_through_program
+from .scripts import after_buying, answer, borrow, can_be_used, is_quiet, settle, use_through_program
 from .shop import (
     buy,
     discard,
@@ -25,6 +24,7 @@ from .shop import (
 )
 from .state import (
     ANSWER,
+    BORROW,
     BUY_TO_STORE,
     BUY_TO_USE,
     DISCARD,
@@ -115,7 +115,9 @@ def apply(state: State, design: Design, action: int) -> None:
     elif verb == DISCARD:
         discard(state, seat, source_of(action))
     elif verb == ANSWER:
-        give_answer(state, option_of(action))
+        answer(state, option_of(action))
+    elif verb == BORROW:
+        borrow(state, design, source_of(action))
     else:
         take_item(state, design, action)
     if design.has_scripted:

@@ -6,6 +6,7 @@ from .items import PIECE, ROTATE, SCRIPTED
 from .keys import tell
 from .modifiers import mark_up, restore_prices, use_up_discounts
 from .parameters import Design
+from .shop import store
 from .state import (
     ACTING,
     BUY_TO_USE,
@@ -23,7 +24,7 @@ from .state import (
     verb_of,
 )
 from .turns import begin_turn, close_turn
-from .words import VOCABULARY, WHICH_EXITS
+from .words import VOCABULARY, WHICH_EXITS, WHICH_SITE, WHICH_SPACE
 from .words.shopping import count_use, may_be_used
 
 run, is_usable = VOCABULARY.interpreter()
@@ -62,6 +63,23 @@ def use_through_program(state: State, design: Design, item: int, exits: int, tar
     count_use(state, design, seat, item, exits)
     state.aim = NO_TARGET if design.items.effect[item] == SCRIPTED else target
     announce(state, USES, seat, design.category[item], item, 0)
+
+
+@apart
+def borrow(state: State, design: Design, place: int) -> None:
+    """The coins and the shop stay as they are, so a try differs from its rival only by what the item does."""
+    item, exits = state.ware[place], state.ware_exits[place]
+    if design.programs.answers[item]:
+        store(state, state.turn, item, exits)
+    else:
+        use_through_program(state, design, item, exits, NO_TARGET)
+
+
+@apart
+def answer(state: State, option: int) -> None:
+    if state.script.question in (WHICH_SPACE, WHICH_SITE):
+        state.space_in_question = option
+    give_answer(state, option)
 
 
 @apart

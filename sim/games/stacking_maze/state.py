@@ -12,6 +12,8 @@ ORDINALS = ("first", "second", "third")
 # An action is a verb, a place or slot, and a target. Hiding has the hiding's number in place of those two.
 # So has the answer to an item's question: its option, plus one.
 END, HIDE, BUY_TO_USE, BUY_TO_STORE, USE, DISCARD, ANSWER = range(7)
+# Never legal: in a bot's try, to have the use of an item in the shop without buying it.
+BORROW = ANSWER + 1
 NO_TARGET = -1
 _TARGET_BITS, _VERB_SHIFT = 10, 16
 
@@ -113,6 +115,7 @@ class State(GameState):
     script: Script = script()
     phase: int
     aim: int = NO_TARGET  # the target that came with the action, for an item that the effect columns can express
+    space_in_question: int  # the last that a player chose to change or build on
     shape_in_hand: Ints = array(2)
     used_once: Ints = array("items")  # a bit for each seat that has used one that is limited to once a game
     items_used: Ints = array(2)  # in this turn

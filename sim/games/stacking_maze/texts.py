@@ -25,8 +25,6 @@ _SENTENCES = {
     "steal_coins": "Steal {amount} coin{s} from your opponent.",
 }
 _BINDING = {moving.IGNORES_WALLS.name, shopping.ONCE_A_GAME.name}
-# Over so many turns, a bot tries an effect that lasts for good, or that waits for something.
-_USUAL_SPAN, _LONGEST_SPAN = 5, 9
 
 
 def _sentence(form: str, amount: int) -> str:
@@ -75,19 +73,6 @@ def plain_effect(reading: Reading, exact_moves: bool | None = None) -> tuple[str
 
 def has_a_shape(reading: Reading) -> bool:
     return building.BUILD in reading.verbs
-
-
-def span_of(reading: Reading) -> int:
-    """Over how many turns, of both players, a text plays out."""
-    program: Any = reading.program
-    span = _USUAL_SPAN if reading.answers else 1
-    for duration in (node["duration"] for node in program.walk() if node["duration"]):
-        turns = duration["turns"]
-        if duration.op == "for_good" or (turns and turns.op not in ("number", "column")):
-            span = max(span, _USUAL_SPAN)
-        elif duration.op != "this_turn":
-            span = max(span, 1 + 2 * (turns["value"] if turns else 1))
-    return min(span, _LONGEST_SPAN)
 
 
 def text_problems(item: Row, reading: Reading) -> Iterator[str]:

@@ -1,15 +1,16 @@
 """`greedy`: whatever brings it nearer to its goal right now, as the crow flies. It plans no route."""
 
 from .... import apart, bot_luck, inline, list_actions
-from ..grid import EVERYWHERE, SIDE, beside, within_steps
+from ..grid import EVERYWHERE, SIDE, beside
 from ..items import JUMP, MOVE, PIECE, ROTATE
 from ..maze import one_step, ways_if
 from ..parameters import Design
 from ..shop import must_buy
 from ..state import BUY_TO_USE, END, USE, State, source_of, target_of, unlaid, verb_of
-from .habits import any_of, cheapest_way_out, choose_hiding, coin_worth, errand, liking, slip_up, take_stock
+from .answering import spaces_offered, try_answers
+from .habits import cheapest_way_out, choose_hiding, coin_worth, errand, liking, slip_up, take_stock
 from .minds import Planner, Player
-from .trying import spaces_offered, try_answers, try_items
+from .trying import try_items
 
 # It looks this many steps along the maze from where it stands.
 _SIGHT = 5
@@ -31,8 +32,10 @@ def greedy(state: State, design: Design, bot: Planner) -> int:
 def answer(state: State, design: Design, bot: Planner) -> int:
     here, spaces = 1 << state.position[state.seat], spaces_offered(state)
     goals = nearest_goals(state, here)
-    nearest = spaces & within_steps(goals, gap(spaces, goals)) or spaces
-    return try_answers(state, design, bot, any_of(bot, nearest) if spaces else 0, beside(here))
+    for index in range(state.script.choices if spaces else 0):
+        space = state.script.options[index]
+        bot.promise[space] = 1 / (1 + gap(1 << space, goals)) + liking(bot, space)
+    return try_answers(state, design, bot, spaces != 0)
 
 
 @inline

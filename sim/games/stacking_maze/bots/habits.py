@@ -2,7 +2,7 @@
 
 from .... import bot_luck, bot_pick, choose_at_random, count_bits, inline, list_actions, lowest_bit, scramble
 from ..grid import CENTRE, COLUMN_A, COLUMN_G, ROW_1, ROW_7
-from ..items import JUMP, MOVE
+from ..items import JUMP, MOVE, SCRIPTED
 from ..keys import waiting_keys
 from ..parameters import FAR_HIDINGS, Design
 from ..shop import purse_limit
@@ -11,6 +11,8 @@ from .minds import AT_RANDOM, FAR, Player
 
 # To hide on the edges, a bot takes the best of a few hidings.
 HIDINGS_TRIED = 8
+# Coins that it would pay rather than use an item in words without trying it. The item may do it harm.
+_UNTRIED = 5
 _BORDER = ROW_1 | ROW_7 | COLUMN_A | COLUMN_G
 
 
@@ -90,6 +92,8 @@ def cheapest_way_out(state: State, design: Design, bot: Player) -> int:
             return END
         if verb_of(action) == BUY_TO_USE or verb_of(action) == BUY_TO_STORE:
             price = state.price[source_of(action)]
+            if verb_of(action) == BUY_TO_USE and design.items.effect[state.ware[source_of(action)]] == SCRIPTED:
+                price += _UNTRIED
             if ties == 0 or price < best_price:
                 best_price, ties = price, 0
             if price == best_price:

@@ -1,43 +1,48 @@
 """What the table at the end of a try is worth: the steps that each player has yet to go, less what they own."""
 
 from .... import count_bits, lowest_bit
-from ..grid import CENTRE, LEVELS, SIDE, SPACES, beside, distance
+from ..grid import CENTRE, EVERYWHERE, LEVELS, SIDE, SPACES, beside, distance
 from ..keys import waiting_keys
 from ..parameters import KEYS, Design
 from ..shop import income_of, purse_limit
 from ..state import EMPTY, HINTS, State
 from .appraisal import worth_held
-from .key_odds import weigh_odds
+from .key_odds import weigh_odds, weigh_prospects
 from .minds import DEAREST_FIX, GOAL_SPAN, Planner
 from .route import fixable, price_fixes, spread
 
 # All in steps of walking.
-_WIN = 200.0
-_FARTHEST = 48  # a way that costs more counts as this
+_WIN = 25.0  # and a trip for each key that the loser lacks
+_FARTHEST = 32  # a way that costs more counts as this
+_TRIP = 20.0  # to a key and back, usually
 _STOP = 2.5  # picking a key up, or delivering it
-_FINDING = 6.0  # learning where a key is
-_DOUBT = 8.0  # heading for the least likely space, rather than the likeliest
+_FINDING = 8.0  # learning where a key is
 _SLOT = 1.0  # for each key still to deliver
 _PACE = 3.0  # a turn
-_USUAL_BUILDING, _USUAL_REBUILDING = 2.5, 1.3
+_USUAL_BUILDING, _USUAL_REBUILDING, _USUAL_CURIOSITY = 2.5, 1.3, 17.0
 
 
 def note_beliefs(state: State, design: Design, bot: Planner) -> None:
     """Tries are judged by the odds as they were before. Otherwise a search would be judged by its luck."""
+    if bot.fix[0] == 0:
+        # A bot that plans no route has no weights for it.
+        bot.building, bot.rebuilding, bot.curiosity = _USUAL_BUILDING, _USUAL_REBUILDING, _USUAL_CURIOSITY
+        price_fixes(design, bot)
     weigh_odds(state, design, bot)
+    best = weigh_prospects(bot)
     for space in range(SPACES):
         bot.belief[space] = bot.odds[SIDE + space]
+        bot.doubt[space] = bot.curiosity * (1 - bot.prospect[space] / best)
     bot.found_before = state.revealed[state.seat]
     bot.coin_in_tries = bot.prudence / design.step_price / (1 + bot.stuck / 4)
 
 
 def judge(state: State, design: Design, bot: Planner, seat: int) -> float:
     if state.won[seat] or state.won[1 - seat]:
-        return _WIN if state.won[seat] else -_WIN
-    if bot.fix[0] == 0:
-        # A bot that plans no route has no weights for it.
-        bot.building, bot.rebuilding = _USUAL_BUILDING, _USUAL_REBUILDING
-        price_fixes(design, bot)
+        # Not so much that one lucky deal would swamp the others.
+        winner = seat if state.won[seat] else 1 - seat
+        lead = _WIN + _TRIP * (design.keys_to_win - state.delivered[1 - winner])
+        return lead if winner == seat else -lead
     survey(state, design, bot, CENTRE, 0)
     survey(state, design, bot, state.position[seat], 1)
     ours = steps_to_go(state, design, bot, seat, True) - _FINDING * keys_learnt(state, bot, seat)
@@ -66,45 +71,57 @@ def survey(state: State, design: Design, bot: Planner, source: int, row: int) ->
         while reached:
             bot.way[row, lowest_bit(reached)] = cost
             reached &= reached - 1
+        if seen & EVERYWHERE == EVERYWHERE:
+            break
 
 
 def steps_to_go(state: State, design: Design, bot: Planner, seat: int, is_own: bool) -> float:
-    """Each key is a trip from D4 and back. A player who is on the way to one has made part of its trip."""
-    known = waiting_keys(state, seat)
+    """Each key is a trip from D4 and back. The next starts from where the player stands."""
+    waiting, sure = waiting_keys(state, seat), bot.found_before | state.dropped[seat]
     if not is_own:
-        known |= state.keys[seat] & ~state.taken[seat]
-    likeliest = 1e-9
+        # It hid their keys, so it knows where their search must lead.
+        sure = waiting = waiting | state.keys[seat] & ~state.taken[seat]
+    out = back = keys = 0.0
     for space in range(SPACES):
-        likeliest = max(likeliest, bot.belief[space])
-    is_searching = is_own and known & (bot.found_before | state.dropped[seat]) == 0
-    trips = keys = 0.0
-    detour = float(_FARTHEST)
-    for space in range(SPACES):
-        chance = float(known >> space & 1)
-        if is_own and not (bot.found_before | state.dropped[seat]) >> space & 1:
-            chance = bot.belief[space]
-        trips += chance * (bot.way[0, space] + distance(space, CENTRE) + 2 * _STOP)
-        keys += chance
-        if known >> space & 1:
-            # A key underfoot means stepping off, and on again.
-            detour = min(detour, (bot.way[1, space] or 2) - bot.way[0, space])
-        elif is_searching and chance > 0:
-            detour = min(detour, bot.way[1, space] - bot.way[0, space] + _DOUBT * (1 - chance / likeliest))
-    to_fetch = design.keys_to_win - state.delivered[seat]
+        chance = float(waiting >> space & 1) if sure >> space & 1 or not is_own else bot.belief[space]
+        out, back, keys = out + chance * bot.way[0, space], back + chance * distance(space, CENTRE), keys + chance
+    trips, keys = out + back + 2 * _STOP * keys, max(keys, 1e-9)
+    later = design.keys_to_win - state.delivered[seat] - 1
     if state.carrying[seat] != EMPTY:
-        return (to_fetch - 1) * trips / max(keys, 1e-9) + bot.way[1, CENTRE] + _STOP
-    return to_fetch * trips / max(keys, 1e-9) + detour
+        return later * trips / keys + bot.way[1, CENTRE] + _STOP
+    least = 1e9
+    for space in range(SPACES):
+        if waiting >> space & 1:
+            home = distance(space, CENTRE) + 2 * _STOP
+            others = (
+                (trips - bot.way[0, space] - home) / (keys - 1) if sure >> space & 1 and keys > 1.5 else trips / keys
+            )
+            # A key underfoot means stepping off, and on again.
+            least = min(least, (bot.way[1, space] or 2) + home + later * others)
+        elif not waiting & sure:
+            # As the planner searches, or else a try would be praised merely for keeping it from its plan.
+            least = min(least, bot.way[1, space] + bot.doubt[space] + back / keys + 2 * _STOP + later * trips / keys)
+    return least
 
 
 def keys_learnt(state: State, bot: Planner, seat: int) -> float:
-    """The keys that it could expect to find where it has looked since, and half of those found from afar."""
-    hinted, here = 0, 1 << state.position[seat]
-    for number in range(HINTS):
-        hinted |= state.hints[seat, number]
+    """The keys that it could expect to find where it has looked since, and the doubt that hints have lifted."""
+    here = 1 << state.position[seat]
     keys = 0.5 * count_bits(waiting_keys(state, seat) & ~bot.found_before & ~(here | beside(here)))
-    for space in range(SPACES):
-        keys += bot.belief[space] * max(float(state.searched[seat] >> space & 1), 0.5 * (hinted >> space & 1))
+    keys += expected_on(bot, state.searched[seat])
+    for number in range(HINTS if state.clues[seat] else 0):
+        hint = state.hints[seat, number]
+        if hint and not hint & bot.found_before:
+            keys += max(0.0, 1 - expected_on(bot, hint))
     return min(keys, KEYS)
+
+
+def expected_on(bot: Planner, spaces: int) -> float:
+    keys = 0.0
+    while spaces:
+        keys += bot.belief[lowest_bit(spaces)]
+        spaces &= spaces - 1
+    return keys
 
 
 def wealth(state: State, design: Design, bot: Planner, seat: int, turns_left: float) -> float:

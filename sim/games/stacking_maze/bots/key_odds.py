@@ -70,6 +70,8 @@ def weigh_odds(state: State, design: Design, bot: Planner) -> None:
     anyhow = max(1 - bot.wariness, 1e-6) / design.hidings / (1 + bot.suspicion * _USUAL_STEPS)
     for space in range(SPACES):
         bot.odds[SIDE + space] *= anyhow * (1 + bot.suspicion * _STEPS_FROM_CENTRE[space])
+    if state.clues[state.seat]:
+        rule_out_by_hints(state, design, bot)
     add_far_hidings(design, bot, state.seat, searched, found)
     total = 1e-30
     for space in range(SPACES):
@@ -79,6 +81,15 @@ def weigh_odds(state: State, design: Design, bot: Planner) -> None:
         bot.odds[SIDE + space] *= scale
     if state.clues[state.seat]:
         heed_hints(state, bot)
+
+
+@apart
+def rule_out_by_hints(state: State, design: Design, bot: Planner) -> None:
+    for number in range(HINTS):
+        hint = state.hints[state.seat, number]
+        for rank in range(FAR_HIDINGS if hint and not hint & state.revealed[state.seat] else 0):
+            missed = design.hiding[design.far_hiding[state.seat, rank]] & hint == 0
+            bot.far_ruled_out[rank // BATCH] |= int(missed) << rank % BATCH
 
 
 @apart
@@ -121,8 +132,9 @@ def value_corner_pieces(state: State, bot: Planner) -> None:
         bot.corner_worth[exits] = bot.preparing * chance if state.level[corner] == 0 else 0.0
 
 
-def add_places_to_search(bot: Planner, first: int) -> None:
-    """Make every space a goal, from cost `first` up: the less that ending a turn there may reveal, the dearer."""
+@inline
+def weigh_prospects(bot: Planner) -> float:
+    """Work out what ending a turn on each space may reveal, and return the most."""
     for space in range(SPACES):
         at = SIDE + space
         across = bot.odds[at - 1] * _HAS_LEFT[space] + bot.odds[at + 1] * _HAS_RIGHT[space]
@@ -130,7 +142,12 @@ def add_places_to_search(bot: Planner, first: int) -> None:
     best = 1e-9
     for space in range(SPACES):
         best = max(best, bot.prospect[space])
-    scale = bot.curiosity / best
+    return best
+
+
+def add_places_to_search(bot: Planner, first: int) -> None:
+    """Make every space a goal, from cost `first` up: the less that ending a turn there may reveal, the dearer."""
+    scale = bot.curiosity / weigh_prospects(bot)
     for space in range(SPACES):
         cost = min(first + int(bot.curiosity + 0.5 - scale * bot.prospect[space]), GOAL_SPAN - 1)
         bot.goals[cost] |= int(bot.prospect[space] > 0) << space

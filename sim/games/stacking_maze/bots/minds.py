@@ -94,6 +94,7 @@ class Planner(Player):
     wanted_worth: float
     piece_in_sight: bool
     fare_action: int  # buys the cheapest move that gains a step
+    lacks_a_move: bool  # a walk would gain a step, but the shop has no move for it that can be appraised
     rings: int
     ring: Ints = array(RINGS + 1)  # where it can walk in so many steps
     walk_gain: Ints = array(RINGS + 1)
@@ -126,9 +127,19 @@ class Planner(Player):
 
     # For judging tries: what it knew before them, and the cost to each space from D4 and from a player.
     belief: Floats = array(SPACES)
+    doubt: Floats = array(SPACES)  # the steps that it would go to search in the best place, rather than in each
     found_before: int
     coin_in_tries: float
     way: Ints = array(2, SPACES)
+
+    # For each slot and place: until which turn its item is not worth trying, and what that was judged on.
+    rests_until: Ints = array(MAX_MEANS)
+    rests_on: Ints = array(MAX_MEANS)
+    wish: int  # the one of those that it is saving up for, until the turn below
+    wish_until: int
+    beyond_means: int  # a bit for each place whose item is being tried although it is too dear
+    sees_a_win: bool
+    promise: Floats = array(MAX_PLACES)  # of each option of a question, roughly
 
     # The opponent, as of `watched`.
     watched: int = EMPTY

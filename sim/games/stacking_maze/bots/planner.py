@@ -21,13 +21,14 @@ from ..state import (
     source_of,
     unlaid,
 )
-from ..words import WHICH_DESTINATION, WHICH_SPACE
-from .appraisal import appraise, best_end, broken_links, is_nearly_home, worth_held, worth_later
+from .answering import try_answers
+from .appraisal import appraise, broken_links, is_nearly_home, worth_held, worth_later
 from .habits import any_of, cheapest_way_out, choose_hiding, coin_worth, is_a_move, slip_up, take_stock
 from .minds import Planner
+from .ranking import can_rank, rank_options
 from .rivalry import watch_rival
 from .route import follow_plan, look_around, price_fixes
-from .trying import spaces_offered, try_answers, try_items
+from .trying import is_legal, try_items
 from .winning import winning_action
 
 NOTHING = -1e9
@@ -47,17 +48,13 @@ def planner(state: State, design: Design, bot: Planner) -> int:
 
 @apart
 def answer(state: State, design: Design, bot: Planner) -> int:
-    """Of spaces, its guess is the one that gains most to stand on, or else one that bears on a route."""
-    spaces = spaces_offered(state)
-    if not spaces:
-        return try_answers(state, design, bot, 0, 0)
-    if bot.turn_seen == 0:
-        price_fixes(design, bot)
-    size_up(state, design, bot)
-    telling, (_, favourite) = bot.site_spaces | bot.rival_route, best_end(bot, spaces)
-    if favourite == NO_TARGET or state.script.question not in (WHICH_DESTINATION, WHICH_SPACE):
-        favourite = any_of(bot, spaces & telling or spaces)
-    return try_answers(state, design, bot, favourite, telling)
+    ranked = can_rank(state)
+    if ranked:
+        if bot.turn_seen == 0:
+            price_fixes(design, bot)
+        size_up(state, design, bot)
+        rank_options(state, design, bot)
+    return try_answers(state, design, bot, ranked)
 
 
 @inline
@@ -67,11 +64,13 @@ def appraised_action(state: State, design: Design, bot: Planner) -> int:
     luck = bot_luck(bot) if bot.slips > 0 else 1.0
     # Only a bot that is meant to slip may pass up a win. One that is merely stuck does not.
     win = winning_action(state, design, bot) if luck >= bot.slip else END
-    if win != END:
+    # The search knows nothing of the restrictions that items in words may have put in force.
+    bot.sees_a_win = win != END and (state.script.modifiers == 0 or is_legal(state, design, win))
+    if bot.sees_a_win:
         return win
     if luck < bot.slips:
         return slip_up(state, design, bot)
-    may_buy = purchases_left(state, design, state.seat) > 0
+    may_buy, bot.lacks_a_move = purchases_left(state, design, state.seat) > 0, False
     if not may_buy and not has_stored(state):
         return END
     size_up(state, design, bot)
@@ -92,7 +91,7 @@ def appraised_action(state: State, design: Design, bot: Planner) -> int:
 def begin_turn(state: State, design: Design, bot: Planner) -> None:
     if bot.turn_seen == 0:
         price_fixes(design, bot)
-    take_stock(state, bot, bot.cost, bot.saving_up)
+    take_stock(state, bot, bot.cost, bot.saving_up != 0)
     if bot.stuck % PATIENCE == 0 < bot.stuck:
         bot.avoided |= bot.site_spaces & ~bot.goals[0] | 1 << state.position[1 - state.seat]
         bot.planned_for = EMPTY
@@ -165,6 +164,7 @@ def consider_uses(state: State, design: Design, bot: Planner) -> None:
                     consider(bot, action_of(BUY_TO_USE, place, target), worth)
                 elif price <= limit and worth > bot.wanted_worth:
                     bot.wanted_place, bot.wanted_worth = place, worth
+    bot.lacks_a_move = bot.fare_action == END and bot.walk_gain[bot.rings] > 0
     bot.saving_up = bot.wanted_place != EMPTY
     if bot.saving_up:
         bot.bar = bot.saving * bot.wanted_worth
@@ -256,7 +256,9 @@ def cycling_worth(state: State, design: Design, bot: Planner, item: int) -> floa
     sites = bot.site_spaces & within_reach(state, design, state.seat)
     if bot.piece_in_sight:
         return 0.0
-    if design.items.effect[item] == PIECE:
+    if bot.lacks_a_move and design.displaces_moves[item]:
+        helps = True
+    elif design.items.effect[item] == PIECE:
         helps = stackable(state, design.items.amount[item]) & sites != 0
     elif is_a_move(design, item):
         # A step would help, but every move on sale has the wrong length.

@@ -224,7 +224,8 @@ def ends_of_move(state: State, design: Design, bot: Planner, means: int, starts:
     item, open_spaces = bot.means_item[means], enterable(state, design, state.seat)
     if design.items.effect[item] == JUMP:
         return within_steps(starts, design.items.amount[item]) & bot.pieces[board] & open_spaces
-    return walk(design.exact_moves, starts, design.items.amount[item], bot.right[board], bot.down[board], open_spaces)
+    exact = design.exact_moves != 0
+    return walk(exact, starts, design.items.amount[item], bot.right[board], bot.down[board], open_spaces)
 
 
 def can_win(

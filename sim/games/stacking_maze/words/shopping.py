@@ -13,6 +13,7 @@ from ....language import (
     Verb,
     start_card,
 )
+from ..aiming import use_as_aimed
 from ..effects import change_coins, change_slots, inherit, may_inherit, transfer_coins
 from ..items import BLANK
 from ..modifiers import CANNOT_BUY, CANNOT_USE, NO_INCOME, is_forbidden
@@ -179,7 +180,7 @@ def count_use(state: State, design: Design, who: int, item: int, exits: int) -> 
 
 
 def start_item(state: State, design: Design, who: int, item: int) -> None:
-    if design.items.effect[item] != BLANK:
+    if design.items.effect[item] != BLANK and not use_as_aimed(state, design, who, item):
         start_card(state, design, who, item)
 
 

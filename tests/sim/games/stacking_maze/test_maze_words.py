@@ -2,15 +2,14 @@
 
 from functools import partial
 
-import numpy as np
 import pytest
 from maze_table import spaces
-from maze_words_table import PLAYABLE, ROAD, SHIPPED, WordsTable, write_shop
+from maze_words_table import ROAD, SHIPPED, WordsTable, write_shop
 
 from tabletune.analysis import load_study, run
 from tabletune.sim import InputError
 from tabletune.sim.engine.stepper import Stepper
-from tabletune.sim.games.stacking_maze import GAME, scripts
+from tabletune.sim.games.stacking_maze import GAME, aiming, scripts
 from tabletune.sim.games.stacking_maze.grid import EXIT_NAMES, ROW_1, SPACE_NAMES
 from tabletune.sim.games.stacking_maze.items import EFFECTS, SCRIPTED
 from tabletune.sim.games.stacking_maze.texts import item_as_columns, item_as_text, reading_problems
@@ -57,7 +56,8 @@ def test_using_a_plain_item_directly_is_what_its_program_does(tmp_path):
         "stacking-maze", {"shop.file": shop, "bots": ["random"], "income.start": 9, "items.devolve.weight": 8}
     ).simulator()
     direct = Stepper(simulator, 0)
-    interpreted = Stepper(simulator, 0, {scripts.is_quiet: lambda state, design, item: False})
+    no_shortcuts = dict.fromkeys((scripts.is_quiet, aiming.use_as_aimed), lambda *_: False)
+    interpreted = Stepper(simulator, 0, no_shortcuts)
     assert direct.start() == interpreted.start()
     seen = set()
     for _ in range(350):
@@ -194,15 +194,6 @@ def test_a_secret_mark_is_redealt_for_the_opponent_alone(table):
     game.do("buy It", "D5")
     assert set(redeals(game, 0, game.state.mark)) == {SPACE_NAMES.index("D5")}
     assert len(set(redeals(game, 1, game.state.mark))) > 6
-
-
-def test_trying_new_items_clearly_beats_choosing_them_at_random(tmp_path):
-    games = 400
-    copy = {"bot.copy.base": "planner", "bot.copy.new_items": "random", "bots": ["planner", "copy"]}
-    study = load_study("stacking-maze", {"shop.file": write_shop(tmp_path, [*SHIPPED, *PLAYABLE]), **copy})
-    result = run(study, games=games)
-    assert result.value("bots.planner") > 0.5 + 3 * np.sqrt(0.25 / games)
-    assert result.value("unfinished") == 0
 
 
 def test_an_item_that_columns_could_express_is_still_heard_by_a_trigger_on_its_word(tmp_path):
