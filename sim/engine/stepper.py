@@ -73,7 +73,7 @@ class Stepper:
     def start(self) -> list[Event]:
         self.state._log = []
         self._setup(self.state, self.design)
-        if not any(name == "turn" for name, _ in self.state._log) or self.state.turns > 1:
+        if sum(name == "turn" for name, _ in self.state._log) < self.state.turns:
             self.state._log.insert(0, ("turn", (0 if self.state.turns > 1 else self.state.turn,)))
         return self._events()
 

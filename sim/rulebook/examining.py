@@ -1,5 +1,6 @@
 """How a designer sees that we play their game: its examples, what is never reached, and why a game was stopped."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
@@ -34,6 +35,10 @@ class Examination:
 def _with(simulator: Simulator, values: dict[str, Any], lineup: list[Player] | None = None) -> Simulator:
     inputs = replace(simulator.inputs, values={**simulator.inputs.values, **values})
     return Simulator(simulator.game, inputs, lineup or simulator.lineup)
+
+
+def _words(move: str) -> list[str]:
+    return re.findall(r"-?\w+", move.lower())
 
 
 class Rulebook:
@@ -112,7 +117,7 @@ class Rulebook:
         events = stepper.start()
         for move in example["moves"]:
             options = {} if stepper.state.over else {stepper.label(action): action for action in stepper.legal()}
-            action = next((action for label, action in options.items() if key_of(label) == key_of(move)), None)
+            action = next((action for label, action in options.items() if _words(label) == _words(move)), None)
             if action is None:
                 offered = "; ".join(list(options)[:_MOST_LISTED])
                 now = f"Seat {stepper.state.seat + 1} can: {offered}" if options else "The game is over"

@@ -12,7 +12,7 @@ from itertools import takewhile
 from ...engine.language import instructions as do
 from ...engine.language.instructions import Label, Operand, Register
 from ...engine.language.machine import MAX_OPTIONS, NONE
-from ...engine.language.tree import Node
+from ...engine.language.tree import YOU, Node
 from ..playing import finding, frames, questions
 from ..playing.state import UNLIMITED
 from ..reading.cards import steps_of
@@ -88,7 +88,9 @@ class Menus(Moving):
         return [Entry(move, offer, take)]
 
     def _plain(self, option: Node, decider: Node, costs: Sequence[Node]) -> Entry:
-        label = self.vocabulary.wording.sentence(option).removeprefix("you ").replace(", then you ", ", then ")
+        # It is said to whoever decides, so its verbs are orders.
+        to_them = option.rebuilt(lambda node: node.but(who=YOU) if node["who"] == decider else node)
+        label = self.vocabulary.wording.sentence(to_them).removeprefix("you ").replace(", then you ", ", then ")
         label = label if len(label) <= _LONGEST_LABEL else f"{label[:_LONGEST_LABEL]}..."
         move = self.tables.add_move(Move(label, questions.PLAIN, "do"))
 

@@ -7,7 +7,7 @@ from ...engine.language.clauses import in_order
 from ...engine.language.discourse import join
 from ...engine.language.english import ONE, ZERO
 from ...engine.language.references import negated
-from ...engine.language.tree import YOU, Node, Refusal
+from ...engine.language.tree import YOU, Misparse, Node, Refusal
 from ..parts import PLAYER
 from .abilities import Abilities, is_standing
 from .lexicon import GAME_ENDS
@@ -39,10 +39,20 @@ def _limit_nesting(node: Node, level: int = 0) -> None:
         _limit_nesting(child, level - (child.op == "if" and child is node["otherwise"]))
 
 
+def _is_about_playing_it(sentence: Node) -> bool:
+    """ "Play this only if ..." and "Play this when ..." are no orders to play it."""
+    clause = sentence["then"] or sentence["body"] if sentence.op in ("if", "triggered") else None
+    if clause is None or clause.at.start != sentence.at.start:
+        return False
+    return any(one["verb"] == "play" and one["cards"] and one["cards"]["card"] == THIS for one in clause.walk())
+
+
 class Card(Abilities):
     def program(self, sentences: Sequence[Node]) -> Node:
         worths, guards, rest, stays = [], [], list[Node](), None
         for sentence in sentences:
+            if _is_about_playing_it(sentence):
+                raise Misparse(sentence.at, "This says when the card may be played.")
             with self.where(known={}, subject=YOU, chooser=None):
                 if sentence.op == "worth":
                     worths.append(self._worth(sentence))

@@ -38,7 +38,7 @@ def read_examples(passages: Passages, section: Section) -> Iterator[Node]:
 
 def _read(passages: Passages, part: str, lines: list[Line]) -> list[Any]:
     if part == "moves":
-        return [move for line in lines for text in re.split("[;,]", line.text) if (move := text.strip(" ."))]
+        return [move for line in lines for text in line.text.split(";") if (move := text.strip(" ."))]
     checker = Abilities(passages.vocabulary, {})
     sentences = [one for its in passages.block(lines, "sentence" if part == "given" else "test").lines for one in its]
     if part == "expect":

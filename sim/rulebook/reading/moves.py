@@ -70,7 +70,7 @@ class Moves(Things):
         if verb == "draw" and to and to["part"] and to["part"].owner == TABLE:
             verb = "put"
         if node["ordered"] and cards["how"] == "all":
-            cards = cards.but(how="chosen", count=Node("count", things=cards["things"]))
+            cards = cards.but(how="chosen", count=Node("count", things=cards["things"]), chooser=self.chooser)
         flags = {name: node[name] for name in ("shuffled", "free", "plays")}
         whom = whom if verb == "look" else None
         return Node("move", node.at, verb=verb, cards=cards, to=to, end=end, whom=whom, **flags)

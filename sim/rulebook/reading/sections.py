@@ -222,7 +222,7 @@ class _Reader(Passages):
         return area is not None and where["part"] is area and where["whose"] == YOU
 
     def _require_a_game(self, rules: Node) -> None:
-        if not {"turn", "round"} & self.steps.keys():
+        if not {"turn", "round"} & self.headings.keys():
             raise Refusal(None, 'The rules need a section "## Turn" or "## Round" that says what players do.')
         nodes = list(rules.but(examples=None).walk())
         ops = {node.op for node in nodes}
