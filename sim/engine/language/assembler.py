@@ -213,8 +213,11 @@ class Assembler(Settling):
                 self._take(parts[index], self.require(parts[index].node, value, done), node)
             if word.can:
                 self.emit(do.IF_EQUAL, self.call(word.can, self._values(parts)), 0, done)
+            # Who pays 1 of 3 coins has not done it.
+            is_asked = word.affords and not word.can and ("did", None) in self.pronouns
+            in_full = self.call(word.affords, self._values(parts)) if is_asked else 1
             result = self.call(word.does, self._values(parts))
-            self.remember("did", None, 1)
+            self.remember("did", None, in_full)
             if word.gives:
                 self.remember("that", word.gives, result)
 

@@ -143,7 +143,8 @@ class Clauses(References):
 
     def _verb(self, node: Node) -> Node:
         who, chooser = self._who(node)
-        with self.where(subject=who, chooser=chooser):
+        with self.where(subject=who, chooser=chooser, taking=node.op == "verb" and node["word"].takes):
+            self.check_person(node["own"])
             args = self._scale(node, self.arguments(node, AS_OBJECT))
             duration = self._lasts(node, who) if node.op != "verb" else None
         if node.op == "modifier" and node["word"].everyone and who != YOU:

@@ -11,6 +11,7 @@ from ..schema.errors import GameError, InputError
 from .grammar import MAX_READINGS, Rule
 from .lexicon import rules_for
 from .machine import USES_WORD
+from .phrases import OWN
 from .reading import MAX_CHARACTERS, parsed, problem_of
 from .tokens import NUMBER, cut
 from .tree import Node, Refusal
@@ -49,7 +50,14 @@ def _filled(template: Node, at: int, slots: Mapping[str, Any]) -> Node:
 
 
 def _meaning(bodies: Callable[[], Sequence[Node]]) -> Callable[[int, dict[str, Any]], list[Node]]:
-    return lambda at, slots: [_filled(body, at, slots) for body in bodies()]
+    return lambda at, slots: [_owned(_filled(body, at, slots), slots.get(OWN)) for body in bodies()]
+
+
+def _owned(node: Node, own: Node | None) -> Node:
+    """An idiom's "your" or "their" goes with the thing or the verbs that it stands for."""
+    if own is None or node.op == "ordered":
+        return node.but(own=own)
+    return node.rebuilt(lambda one: one.but(own=own) if one.op in ("verb", "modifier") else one)
 
 
 def meanings_of(idiom: Idiom, vocabulary: "Vocabulary") -> list[Node]:
@@ -67,7 +75,7 @@ def idiom_rules(idiom: Idiom, vocabulary: "Vocabulary") -> Iterator[Rule]:
     """What it means is parsed when it is first met."""
     meaning = _meaning(cache(lambda: meanings_of(idiom, vocabulary)))
     for phrase in listed(idiom.phrases):
-        yield Rule({"test": "claim", "amount": "term"}.get(idiom.type, idiom.type), phrase, meaning)
+        yield Rule({"test": "claim", "amount": "term"}.get(idiom.type, idiom.type), phrase, meaning, personal=True)
 
 
 def definition_rules(definition: Definition) -> list[Rule]:

@@ -22,6 +22,8 @@ def join(sentences: Sequence[Node]) -> list[Node]:
     for sentence in (part for whole in sentences for part in _cases_apart(whole)):
         if sentence.op == "if" and _denies_the_last(sentence, joined):
             sentence = Node("else", sentence.at, body=sentence["then"], denied=YOU)
+        if sentence.op == "if" and _is_the_other_outcome(sentence, joined):
+            sentence = Node("else", sentence.at, body=sentence["then"])
         if sentence.op == "reminding":
             _add_reminders(joined, sentence)
         elif sentence.op == "else":
@@ -66,6 +68,18 @@ def _denies_the_last(sentence: Node, joined: Sequence[Node]) -> bool:
         raise Refusal(
             sentence.at, 'This could go with the "if" or what follows it. Write "Otherwise", or use brackets.'
         )
+    return True
+
+
+def _is_the_other_outcome(sentence: Node, joined: Sequence[Node]) -> bool:
+    """In "You may A. If you do, B. If you don't, C", what you do not do is A."""
+    test = sentence["test"]
+    asked = [tail for tail in _tails(joined[-1] if joined else None) if _is_open_if(tail) and tail["test"]]
+    earlier = next((one for one in reversed(asked) if one["test"].op == "did"), None)
+    if test.op != "did" or earlier is None or earlier["test"]["negated"] == test["negated"]:
+        return False
+    if sentence["otherwise"] or test["unable"] or any(node.op in ("may", "to") for node in earlier["then"].walk()):
+        raise Refusal(sentence.at, 'This could ask about either action before it. Write "Otherwise", or use brackets.')
     return True
 
 

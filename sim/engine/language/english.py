@@ -1,6 +1,7 @@
 """The engine's part of the grammar: how steps, conditions, triggers, durations and amounts are put together."""
 
 from .grammar import Rule, rule
+from .phrases import OWN
 from .tokens import COLUMN, DIE, NUMBER
 from .tree import YOU, Node
 
@@ -272,6 +273,9 @@ PLAYERS = [
     rule("player", "they|them|themselves|he or she", "pronoun", kind="player"),
     rule("whose", "their [own]|his or her", "pronoun", kind="player"),
     rule("whose", "{player} 's"),
+    rule("whose", "one 's own", "own", kind="player"),  # for an idiom, whose subject may be anyone
+    *(rule(f"{OWN}_{word}", word, "own") for word in ("your", "you")),
+    *(rule(f"{OWN}_{word}", word, "own", third=True) for word in ("their", "they", "them")),
     rule("whose", "{things:player_set} 's", "bare", kind="player"),
     rule("player", "{whose} <token>"),
     rule("subject", "{player}"),

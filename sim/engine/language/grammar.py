@@ -11,7 +11,7 @@ from typing import Any
 from lark.parsers.earley_forest import TokenNode
 
 from .earley import Earley, TooHard
-from .phrases import Group, Literal, Phrase, Slot, parse_phrase
+from .phrases import Group, Literal, Phrase, Slot, parse_phrase, with_persons
 from .tokens import Token, spelt_out, stem
 from .tree import Node, Refusal
 
@@ -28,6 +28,7 @@ class Rule:
     phrase: str
     meaning: Meaning
     op: str = ""  # of the node that it makes, where that is known
+    personal: bool = False  # its "your" and "their" are handed to its meaning, in the slot OWN
 
 
 def rule(category: str, phrase: str, op: str = "", /, **fixed: Any) -> Rule:
@@ -60,7 +61,8 @@ class Grammar:
 
     def _learn(self, rules: Iterable[Rule]) -> None:
         for one in rules:
-            self._add(f"@{one.type}", parse_phrase(one.phrase, self._fragments), one.meaning)
+            phrase = parse_phrase(one.phrase, self._fragments)
+            self._add(f"@{one.type}", with_persons(phrase) if one.personal else phrase, one.meaning)
         self._alike: dict[tuple[str, tuple[str, ...]], list[_Production]] = defaultdict(list)
         for production in self._productions:
             self._alike[production.origin, production.symbols].append(production)

@@ -1,10 +1,12 @@
 """The vocabulary's part of the grammar: the rules that each declared word brings."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 from .english import ONE, ZERO
 from .grammar import Rule, rule
+from .phrases import OWN
 from .tree import YOU, Node
 from .words import (
     Amount,
@@ -31,8 +33,13 @@ ANY_NUMBER = Node("number", value=20)
 
 def _uses(category: str, phrases: Phrases, op: str, word: Word, **fixed: Any) -> Iterator[Rule]:
     """A word's own slots are kept apart, so that their names can be any."""
+
+    def meaning(at: int, slots: dict[str, Any]) -> list[Node]:
+        own = slots.pop(OWN, None)
+        return [Node(op, at, word=word, args=Node("args", **slots), own=own, **fixed)]
+
     for phrase in listed(phrases):
-        yield Rule(category, phrase, lambda at, slots: [Node(op, at, word=word, args=Node("args", **slots), **fixed)])
+        yield Rule(category, phrase, meaning, personal=op == "verb")
 
 
 def rules_for(word: Word) -> Iterator[Rule]:
@@ -182,6 +189,10 @@ def _unit_rules(unit: Unit) -> Iterator[Rule]:
         yield rule(name, f"any number of {noun}", "up_to", most=ANY_NUMBER)
 
 
+def _half(quantity: Quantity, up: bool | None, at: int, slots: dict[str, Any]) -> list[Node]:
+    return [Node("half", at, first=Node("quantity", at, word=quantity, stock=True, **slots), up=up)]
+
+
 def _quantity_rules(quantity: Quantity) -> Iterator[Rule]:
     noun, have = f"({quantity.noun})", "(have|hold|own|is holding|[have|'s] got)"
     held = "[in [your|their] hand]"
@@ -193,11 +204,9 @@ def _quantity_rules(quantity: Quantity) -> Iterator[Rule]:
     yield rule("counted", f"{noun} [that] {{whose:player}} {have} {held}", "quantity", word=quantity)
     yield rule("counted", f"{noun} in {{whose}} (hand|purse|pocket)", "quantity", word=quantity)
     yield rule("counted", f"[one] of {{whose}} {noun}", "quantity", word=quantity)
-    yield rule(quantity.name, f"all [of] [your|their] {noun}", "quantity", word=quantity)
-    yield rule(quantity.name, f"half [of] (your|their) {noun}", "half", first=Node("quantity", word=quantity))
-    halved = Node("half", first=Node("quantity", word=quantity), up=True)
-    up = "([,] <round_up>|\\( <round_up> \\))"
-    yield Rule(quantity.name, f"half [of] (your|their) {noun} {up}", lambda at, slots: [halved])
+    yield rule(quantity.name, f"all [of] [{{whose}}] {noun}", "quantity", word=quantity, stock=True)
+    for rounding, up in (("", None), ("([,] <round_up>|\\( <round_up> \\))", True)):
+        yield Rule(quantity.name, f"half [of] {{whose}} {noun} {rounding}", partial(_half, quantity, up))
     yield Rule(
         "question",
         f"{{bound:how_many}} {noun} [left]",

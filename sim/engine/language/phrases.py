@@ -8,6 +8,7 @@ from functools import lru_cache
 from ..schema.errors import GameError
 
 _PIECE = re.compile(r"\{[^}]*\}|<\w+>|\\.|#\w+|'s|[\w']+~?|\S")
+OWN = "#own"  # the slot of a word that stands for the verb's subject
 _USUAL_TYPES = {"who": "player", "whom": "player"}
 
 
@@ -94,3 +95,23 @@ def plainest(phrase: Phrase, filled: frozenset[str] = frozenset()) -> Iterator[L
         holding = [option for option in item.options if any(slot.name in filled for slot in slots_of(option))]
         if holding or not item.optional:
             yield from plainest((holding or item.options)[0], filled)
+
+
+def _word_of(item: Literal | Slot | Group | None) -> str:
+    return item.written if isinstance(item, Literal) else ""
+
+
+def with_persons(phrase: Phrase, after: str = "") -> Phrase:
+    """Each "your" or "their", and each half of a "(you|they)", as a slot: it must agree with the verb's subject."""
+
+    def marked(item: Literal | Slot | Group, following: str) -> Literal | Slot | Group:
+        if _word_of(item) in ("your", "their") and following != "opponent":
+            return Slot(OWN, f"{OWN}_{_word_of(item)}")
+        if not isinstance(item, Group):
+            return item
+        words = [_word_of(option[0]) if len(option) == 1 else "" for option in item.options]
+        if words in (["you", "they"], ["you", "them"]):
+            return Group(tuple((Slot(OWN, f"{OWN}_{word}"),) for word in words), item.optional)
+        return Group(tuple(with_persons(option, following) for option in item.options), item.optional)
+
+    return tuple(map(marked, phrase, [*map(_word_of, phrase[1:]), after]))

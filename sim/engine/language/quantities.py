@@ -46,7 +46,10 @@ def verbs_for(quantity: Quantity) -> list[Verb]:
         Verb(said["set"], set_to),
     ]
     if not quantity.shared:
-        verbs += [Verb(said["steal"], steal, gives="amount"), Verb(said["give"], give, affords=has, gives="amount")]
+        verbs += [
+            Verb(said["steal"], steal, gives="amount", takes=True),
+            Verb(said["give"], give, affords=has, gives="amount"),
+        ]
     return verbs
 
 
@@ -61,6 +64,7 @@ def phrases_for(quantity: Quantity) -> dict[str, list[str]]:
             f"(gain|get|take|collect|earn|receive|score|add|+) {some} [from the (bank|supply)]",
             f"(grab|pocket|find|win|claim|pick up|scoop up|help yourself to) {some} [from the (bank|supply)]",
             f"get {some} back",
+            f"add {{amount:plain}} to {owned}",
             f"(get|grab|give) yourself {some}",
             f"the bank (give|pay|hand) {{who}} {some}",
             f"(increase|raise|boost|bump up) {owned} by {{amount:term}}",

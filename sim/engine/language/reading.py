@@ -240,7 +240,7 @@ class _Reader:
         for token in sorted([*told, *rules], key=lambda one: one.start):
             if token.word in _NAMES_A_PLAYER:
                 return
-            if token.word in ("they", "them", "their") and token.start > told[0].start:
+            if token.word in ("they", "them", "their") and token not in told and token.start > told[0].start:
                 raise Refusal(token, "This could mean somebody in the story before it. Say which player.")
 
     def flavour(self) -> list[str]:

@@ -56,6 +56,7 @@ class References:
         self.hiding: object = None  # the token of a sentence's subject, if another player was named before it
         self.reminded: set[Any] = set()  # where each reminder that has been checked was written
         self.last_step = ""  # "verb" or "may", if "if you do" can ask about it
+        self.taking = False  # whether "all their coins" are another's than the subject's
         self.last_verb = Node("verb")
         self.drawn: dict[str, object] = {}  # for each kind, the token of the last that was picked at random
 
@@ -85,9 +86,18 @@ class References:
             raise Refusal(at, f"This could refer to more than one {what[2:]}. Say which.")
         return Node("that", at, kind=kind)
 
+    def check_person(self, own: Node | None) -> None:
+        """In "discard their hand" and "the leader discards your hand", it is not the subject's hand."""
+        is_yours = self.subject == YOU
+        if own and (is_yours if own["third"] else not is_yours and self.speaker == YOU):
+            message = 'This can only mean the player who acts. Make them the subject, as in "They discard a card".'
+            raise Refusal(own.at, message)
+
     def thing(self, node: Node, role: int) -> Node:
         kind, at = node["kind"], node.at
         match node.op:
+            case "own":
+                return YOU if self.subject == YOU else SUBJECT
             case "you":
                 return YOU if self.speaker == YOU else self.thing(self.speaker, role)
             case "pinned":
@@ -117,10 +127,11 @@ class References:
             case "named":
                 return node.but(args=self.arguments(node, INSIDE))
             case "ordered":
+                self.check_person(node["own"])
                 things = self.things(node["things"])
                 if any(one["word"] in node["word"].excludes for one in things["filters"]):
                     raise Misparse(at, "This looks both ways at once.")
-                return node.but(things=things)
+                return node.but(things=things, own=None)
         return self.described(node, role)
 
     def described(self, node: Node, role: int) -> Node:
@@ -247,7 +258,11 @@ class References:
                 return node.but(args=self.arguments(node, INSIDE))
             case "quantity" if not node["word"].shared:
                 owner = self.thing(node["whose"], INSIDE) if node["whose"] else YOU if self.subject == YOU else SUBJECT
-                return node.but(whose=owner)
+                if node["stock"] and (owner in (SUBJECT, self.subject)) == self.taking:
+                    raise Refusal(
+                        node.at, 'It is not clear whose these are. Say who loses them, or "take ... from" whom.'
+                    )
+                return node.but(whose=owner, stock=None)
             case "count":
                 return node.but(things=self.things(node["things"]))
             case "up_to":

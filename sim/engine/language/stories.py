@@ -61,7 +61,7 @@ class Stories:
         """`scenery` are words of the game that mean something else before a plain word, as in "a red bus"."""
         self._scenery, self._own = scenery, frozenset(own)
         self._of_rules = ({*grammar_words} - lists.HARMLESS) | lists.RULE_TALK | {*own}
-        self._long = sorted(word for word in self._of_rules if len(word) > 5)
+        self._long = sorted(word for word in self._of_rules if len(word) > 5 and not word.endswith("ing"))
         self._is_of_rules = lru_cache(maxsize=4096)(self._might_be_of_rules)
 
     def _might_be_of_rules(self, word: str) -> bool:
@@ -134,6 +134,8 @@ class Stories:
 
     def _is_a_statement(self, tokens: Sequence[Token]) -> bool:
         words = [token.word for token in tokens]
+        if words[0] == "someone" and words[1:] and (words[1] in lists.PAST or words[1].endswith("ed")):
+            return self._is_harmless(tokens[1:]) and "you" not in words
         if words[0] == "just" and len(words) > 2:
             return self._is_a_statement(tokens[1:])
         if len(words) < 2 or _SUBJECT.match(_said(tokens)):

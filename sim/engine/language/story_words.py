@@ -56,6 +56,7 @@ ONLY_BEFORE = {
 RULINGS = "is over|to the (top|bottom|rear)|catch up|the pack|the queue|^(stop|rest|wait|sleep|nap)$|time stop"
 # Everyday phrases, in which a word of the rules has another sense.
 SAYINGS = (
+    "brain freeze|bus pass|front door|front yard|to a friend|"
     "a race|a raise|all aboard|all day|all night|all over|all the way|as fast as you can|begin to|bump into|"
     "bumped into|by mistake|chocolate chip|force field|free lunch|free ride|full speed ahead|full steam ahead|get lost|"
     "get stuck|gold star|got lost|got stuck|ice cube|is lost|keep up|last night|lucky star|need more|no hurry|no rush|"
@@ -115,6 +116,7 @@ HARMLESS = (
     | ADJECTIVES
     | OUTINGS
     | _words(
+        "current thought "
         "'s , - and as ask away be best better blink blow blown bonus boost boot break bring but call careful carried "
         "carry catch chase check clear close come course day did discover do drag dragged drink drive drop fail fall "
         "fancy far favorite feel find flash fling flip forget found full get give go going good got grab hang happen "

@@ -18,7 +18,7 @@ VOCABULARY = Vocabulary(
     # A card's opponent is named in a replay, and so is chosen, even in a game of two.
     ask_always=True,
     emoji={"🎲": "die"},
-    scenery=[*COLORS, *SHAPES, "secret"],
+    scenery=[*COLORS, *SHAPES, "secret", "hidden", "free"],
     examples=[
         "Move forward 3 spaces.",
         "Go back 2 spaces for each player behind you.",

@@ -18,6 +18,7 @@ STEAL = Verb(
     ],
     effects.steal,
     affords=effects.has_a_secret,
+    takes=True,
     repeats="secrets",
 )
 DRAW = Verb(

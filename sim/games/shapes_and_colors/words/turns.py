@@ -17,7 +17,7 @@ MISS = Verb(
     [
         "miss~ {turns}",
         "<miss> {turns}",
-        "<miss> ([your|their|the] next [{turns:plain}]|your|their) <turn>",
+        "<miss> ([{who:whose}|the] next [{turns:plain}]|{who:whose}) <turn>",
         "(sit|wait|rest|nap|sleep|snooze|(is|be|stay) (stuck|frozen)) [here|there] (for|through) {turns}",
         "(wait|rest) [here|there] {turns}",
         "(sit|stay) (out|here|there) for {turns}",
@@ -98,6 +98,8 @@ WORDS = [
     Idiom("<roll> the color (die|dice)", "choose a random color"),
     Idiom("<roll> the shape (die|dice)", "choose a random shape"),
     ROLLS,
+    Idiom("<reroll> [both [of]] {whose} dice", "reroll both dice", follows=[ROLLS]),
+    Idiom("<reroll> one of {whose} dice", "reroll a die", follows=[ROLLS]),
     Idiom("<roll> (again|over)", "reroll both dice", held=True, follows=[ROLLS]),
     Named(
         "player",

@@ -9,8 +9,12 @@ _MOVING = [
         "swap places with {whom}",
         type="sentence",
     ),
-    Idiom("(<go>|return|<leap>) [straight] [back] (home|to start|to where you started)", "jump to your starting space"),
+    Idiom(
+        "(<go>|return|<leap>) [straight] [back] (home|to start|to where you started)",
+        "jump to one's own starting space",
+    ),
     Idiom("(<go>|<leap>) diagonally to (an adjacent|a neighboring) piece", "move 1 space diagonally"),
+    Idiom("<leap> [right] (next to|beside) {whom}", "jump to a piece next to {whom}"),
     Idiom("take #scenery [straight] [back] to {space}", "go straight to {space}"),
     Idiom("#scenery (take|lead|carry|whisk|bring) you [straight|right] [back] to {space}", "go straight to {space}"),
     Idiom("send your opponent [straight] [back] (home|to start)", "send your opponent to their starting space"),
@@ -38,7 +42,7 @@ _MOVING = [
 _SHOPPING = [
     Idiom("<steal> {count:plain} of {whom:whose} <coin>", "steal {count} coins from {whom} token"),
     Idiom(
-        "<steal> half [of] (your opponent 's|their) <coin>",
+        "<steal> half [of] your opponent 's <coin>",
         "steal coins equal to half your opponent's coins from your opponent",
     ),
     Idiom("add {count:plain} <coin> to your (purse|pocket|stash)", "gain {count} coins"),
@@ -62,6 +66,16 @@ _SHOPPING = [
         "<trash> (a|one|any) item [that] your opponent (have stored|is storing)",
         "discard an item from your opponent's slots",
     ),
+    Idiom(
+        "(every|each) turn <for_good> [,] [you] <get> {count:plain} <extra> <coin>",
+        "gain {count} income",
+        type="sentence",
+    ),
+    Idiom(
+        "<cancel> (the|an) {category:category_name} [that] your opponent (just (used|played)|is (using|playing))",
+        "when your opponent uses a {category}, you may discard this to cancel it",
+        type="sentence",
+    ),
     Idiom("<steal> one of {whose} [stored] items", "steal an item from {whose} slots"),
     Idiom("<steal> (a|one|any) stored item from your opponent", "steal an item from your opponent"),
     Idiom("(discard|destroy|smash|break|trash) one of {whose} [stored] items", "discard an item from {whose} slots"),
@@ -70,8 +84,8 @@ _SHOPPING = [
         "|(your|the) [usual|normal] (purse|coin) (limit|cap) [still] apply",
         lambda step: True,
     ),
-    Idiom("(steal|swipe|pinch|pickpocket) {count:plain} <coin>", "steal {count} coins from your opponent"),
-    Idiom("double (your|their) <coin>", "gain coins equal to your coins"),
+    Idiom("(steal|swipe|pinch|pickpocket) {count:plain} <coin>", "steal {count} coins from an opponent"),
+    Idiom("double (your|their) <coin>", "gain coins equal to one's own coins"),
     Idiom("(<buy> {count:plain} <extra> item|make {count:plain} <extra> purchase) this turn", "gain {count} purchases"),
     Idiom(
         "(<buy> (an <extra>|another|a second) item|make (an <extra>|another|a second) purchase) this turn",
@@ -79,7 +93,7 @@ _SHOPPING = [
     ),
     Idiom(
         "(collect|take|get|gain) your income (again|a second time|[right] now|immediately)",
-        "gain coins equal to your income",
+        "gain coins equal to one's own income",
     ),
     Idiom(
         "<get> {now:plain} <coin> [right] now [,] and [another] {later:plain} [more] [<coin>] <next_turn>",
@@ -104,7 +118,7 @@ _SHOPPING = [
         "at the start of your next turn, gain coins equal to your income",
         type="sentence",
     ),
-    Idiom("discard (a|one) stored item", "discard an item from your slots"),
+    Idiom("discard (a|one) stored item", "discard an item from one's own slots"),
     Idiom(
         "<cancel> (an|your|target) opponent 's {category:category_name}",
         "when your opponent uses a {category}, you may discard this to cancel it",

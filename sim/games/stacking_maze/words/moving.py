@@ -154,25 +154,9 @@ def _walk(manner: int, through_walls: bool, *phrases: str) -> Verb:
 
 
 _LEAPS = ("jump", "teleport", "leap", "hop", "bounce", "blink", "warp", "fly", "vault", "phase", "soar", "spring")
-# The others may or may not keep to the paths.
-_OFF_THE_PATH = (
-    *_LEAPS,
-    *[
-        "skip",
-        "climb",
-        "float",
-        "drift",
-        "glide",
-        "swoop",
-        "flutter",
-        "rocket",
-        "blast",
-        "swing",
-        "bound",
-        "slide",
-        "slip",
-    ],
-)
+# These may or may not keep to the paths, or be a move at all.
+_UNSURE = "blast bolt bound charge climb cycle drift float flutter glide pop rocket skip slide slip surge swing swoop"
+_OFF_THE_PATH = (*_LEAPS, *_UNSURE.split(), "speed")
 
 FRAGMENTS = {
     "steps": "{steps:spaces}",

@@ -43,7 +43,7 @@ WORDS = [
             "pay~ {coins:plain} more for each <sort>",
             "pay <by> (more|extra) (for (each|every|all)|per|for) <sort>",
             "([all|each|every] <sort>|everything) [in <shop>] cost {who} <by> (more|extra)",
-            "[all] {who:whose} (<sort>|purchase) cost <by> (more|extra)",
+            "[all] {who:whose} (<sort>|purchase) cost (<by> (more|extra)|{coins:plain} (more|extra) <coin>)",
             "(everything|anything) {who} <buy> cost <by> (more|extra)",
         ],
         values=_PRICED[:2],

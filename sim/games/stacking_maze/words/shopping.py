@@ -258,7 +258,11 @@ WORDS = [
     Kind("slot", count=MAX_SLOTS, question="Which stored item?"),
     Kind("item"),
     Property("player", has_a_free_slot, does="have~ (a free|an empty) <slots>"),
-    Amount("the number of items in {who:whose} slots", items_stored, each="item in {who:whose} <slots>"),
+    Amount(
+        "the number of items in {who:whose} slots",
+        items_stored,
+        each=["item in {who:whose} <slots>", "item [that] {who} have stored"],
+    ),
     Amount("the number of other items used this turn", others_used, each="other item [that] you [have] used this turn"),
     Amount("the (round number|number of the round)", the_round),
     Verb("(swap~|switch|trade|exchange) [all] [your|their] (coins|money|purse) with {whom}", swap_purses),
@@ -271,6 +275,7 @@ WORDS = [
         ],
         destroy_item,
         can=holds,
+        affords=holds,
     ),
     Verb(
         [
@@ -322,7 +327,7 @@ WORDS = [
     Verb(
         [
             "skip~ {turns:plain} turn~ , income included",
-            "(skip|miss|lose) (a|{turns:plain}|(your|their) next [{turns:plain}]) turn",
+            "(skip|miss|lose) (a|{turns:plain}|{who:whose} next [{turns:plain}]) turn",
         ],
         skip_turns,
     ),

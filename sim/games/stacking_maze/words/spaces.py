@@ -216,7 +216,7 @@ PROTECTED_NAMES = [
 ]
 
 WORDS = [
-    Kind("space", "(space|square)", names=SPACE_NAMES),
+    Kind("space", "(space|square|spot)", names=SPACE_NAMES),
     Kind("color", "color of piece", names=COLORS),
     Kind("line", "(row or column|column or row|line)", len(LINES)),
     *PROTECTED_NAMES,

@@ -441,8 +441,9 @@ class Scene:
         for _ in itertools.repeat(None, values.get(word.repeats, 1)):
             if word.can and not self.call(word.can, **values):
                 return
+            in_full = bool(word.can or not word.affords or self.call(word.affords, **values))
             result = self.call(word.does, **values)
             self.game.settle()
-            self.pronouns["did"] = True
+            self.pronouns["did"] = in_full
             if word.gives:
                 self.pronouns["amount"] = result

@@ -71,6 +71,12 @@ def test_what_may_be_a_rule_is_no_story(rule):
         "A wizard appears! Choose a color.",
         "Draw a card. If you land on a star, advance 3.",
         "Draw 2 cards and discard 1.",
+        "Pick an opponent. Discard their hand.",
+        "Pick an opponent. Discard all their secret cards.",
+        "Take all secret cards from the leader.",
+        "The leader discards a card of your choice.",
+        "The leader goes back to the nearest star behind you.",
+        "You may draw a card. If you do, you may advance 2. If you don't, go back 2.",
         "Swap places with the leader. If you land on a star, advance 3.",
         "Go back 2, or 3 cards if you are last.",
         "Roll the color die. Name a color. Advance to the next space of the color you rolled.",
@@ -98,6 +104,11 @@ def test_the_manual_tells_stories_from_rules_as_the_language_does():
 @pytest.mark.parametrize(
     ("text", "plain"),
     [
+        ("Choose a player and skip their next turn.", "Choose a player. They miss a turn."),
+        (
+            "You may discard a card. If you do, advance 5. If you don't, go back 2.",
+            "You may discard a card. If you do, advance 5; otherwise, go back 2.",
+        ),
         ("Take two giant steps forward.", "Advance 2."),
         ("Head on over to the next blue tile.", "Move to the next blue space."),
         ("Move forward until you reach a heart.", "Advance to the next heart."),
@@ -132,6 +143,7 @@ def test_an_open_card_in_a_chatty_voice(text, plain):
     [
         ("Got bumped? Play this and you don't have to go back to GO.", "Play when you are bumped. Cancel it."),
         ("Play after an opponent rolls. They roll again.", "Play when an opponent rolls. They reroll both dice."),
+        ("Play when an opponent rolls. Reroll their dice.", "Play when an opponent rolls. Reroll both dice."),
         ("Don't like your roll? Roll the dice again.", "Reroll both dice."),
         ("Hang on to this one. Whenever you like, use it to hop forward 3.", "Advance 3."),
     ],
@@ -157,3 +169,10 @@ def test_the_next_player_follows_the_order_of_play(tmp_path, first, after):
     deck = {"It": {"secret": "yes", "text": f"{first} The next player goes back 1."}}
     table = Table(tmp_path, (10, 20, 30), (), deck, hands={1: ["It"]})
     assert table.do("play It").at == after
+
+
+@pytest.mark.parametrize(("held", "after"), [([], (12, 30)), (["Other"], (10, 30))])
+def test_a_card_cannot_be_taken_from_an_empty_hand(tmp_path, held, after):
+    text = "Go back 1. Advance 1. Take a card from the leader. If you can't, advance 2."
+    deck = {"It": {"secret": "yes", "text": text}, "Other": {"secret": "yes", "text": "Nothing happens."}}
+    assert Table(tmp_path, (10, 30), (), deck, hands={1: ["It"], 2: held}).do("play It").at == after

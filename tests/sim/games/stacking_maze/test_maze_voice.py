@@ -24,6 +24,9 @@ def program(text):
         ("Climb onto a neighboring piece, even if the paths don't connect.", "Jump to an adjacent piece."),
         ("A hidden tunnel leads you back to D4.", "Go to D4."),
         ("Your opponent trips on a rock. They cough up 3 coins.", "Your opponent pays 3 coins."),
+        ("Your opponent goes home.", "Your opponent jumps to their starting space."),
+        ("Your opponent doubles their coins.", "Your opponent gains coins equal to their coins."),
+        ("Skip their next turn.", "Your opponent skips a turn."),
         ("Swipe 2 of your opponent's coins.", "Steal 2 coins."),
         ("Grab 2 🪙. If you're carrying a key, gain 5 instead.", "Gain 2 coins, or 5 if you are carrying a key."),
         ("From now on you earn 1 extra coin each turn.", "Increase your income by 1."),
@@ -62,6 +65,10 @@ def test_an_item_in_a_chatty_voice(text, plain):
         "Pay 2 coins to feed the troll.",
         "The goblins attack! They steal 2 coins from you.",
         "Gain 3.",
+        "Steal all coins from your opponent.",
+        "Choose an opponent. Gain half their coins.",
+        "Your opponent loses half your coins.",
+        "Your opponent reveals one of your keys.",
         "Gain 1 slot and gain 2 coins. Your opponent loses 1.",
         "Float 3 spaces.",
         "Jump up to 2 spaces. Walls still apply.",
@@ -91,3 +98,20 @@ def test_the_next_item_can_be_free(tmp_path):
     game = WordsTable(tmp_path, "Your next item is free.", ["Devolve @9"], purse=0, settings=settings)
     game.do("buy It", "store Devolve")
     assert game.items[game.state.stored[0, 0]] == "Devolve"
+
+
+@pytest.mark.parametrize(
+    ("text", "theirs", "after"),
+    [
+        ("Your opponent pays 3 coins. If they can't, gain 5 coins.", 3, [1, 0]),
+        ("Your opponent pays 3 coins. If they can't, gain 5 coins.", 2, [6, 0]),
+        ("Take all their coins from your opponent.", 6, [7, 0]),
+        ("You may pay 2 coins. If you do, gain 9 coins. If you don't, gain 3 coins.", 0, [4, 0]),
+    ],
+)
+def test_whose_coins_and_whether_they_were_paid(tmp_path, text, theirs, after):
+    game = WordsTable(tmp_path, text, purse=1)
+    game.state.purse[1] = theirs
+    game.state.coins_earned = game.state.coins_held = 1 + theirs
+    game.do("buy It")
+    assert list(game.state.purse[:2]) == after
