@@ -286,7 +286,7 @@ def _counter(counter: Counter, glossary: Glossary) -> Iterator[Entry]:
         )
         yield rule(unit, f"(all [of] the|the) {noun}", "quantity", word=quantity)
         return
-    yield Verb(said["steal"], Meaning(do.steal, counter), gives="amount")
+    yield Verb(said["steal"], Meaning(do.steal, counter), gives="amount", takes=True)
     yield Verb(said["give"], Meaning(do.give, counter), affords=pays, gives="amount")
     yield rule("measure", noun, "quantity", word=quantity)
     yield rule(unit, f"{{whose}} {noun}", "quantity", word=quantity)
