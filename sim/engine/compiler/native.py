@@ -4,6 +4,7 @@ All unsigned and wrapping arithmetic stays in this file: in Numba, uint64 mixed 
 signed or float.
 """
 
+import inspect
 from collections.abc import Callable
 from typing import Any
 
@@ -21,10 +22,31 @@ _GOLDEN = 0x9E3779B97F4A7C15
 _ROUNDS = ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB))
 _I64 = ir.IntType(64)
 BLOCK = 16  # words that are compared at once
+# Numba's type for each annotation. An argument with any other is taken as it comes.
+_TYPES: dict[object, Any] = {int: types.int64, float: types.float64, bool: types.boolean, None: types.none}
 
 
-def _twin(typer: Callable[..., Any]) -> Callable[[F], F]:
+def _twin(emit: Callable[..., Any]) -> Callable[[F], F]:
+    """`emit` takes a builder and the function's arguments, with each array as the address of its data."""
+
+    def lower(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        values = [
+            context.make_array(kind)(context, builder, value).data if isinstance(kind, types.Array) else value
+            for kind, value in zip(signature.args, args, strict=True)
+        ]
+        result = emit(builder, *values)
+        return context.get_dummy_value() if signature.return_type == types.none else result
+
     def mark(function: F) -> F:
+        declared = inspect.signature(function)
+
+        def typer(_: Any, *given: Any, **named: Any) -> Any:
+            kinds = declared.bind(*given, **named).arguments
+            takes = [_TYPES.get(declared.parameters[name].annotation, kind) for name, kind in kinds.items()]
+            return _TYPES[declared.return_annotation](*takes), lower
+
+        typer.__name__ = emit.__name__
+        typer.__dict__["__signature__"] = inspect.signature(emit)  # Numba names the arguments by it, less the first
         function.__dict__["native"] = intrinsic(typer)
         return function
 
@@ -35,14 +57,11 @@ def _signed(word: int) -> int:
     return word - (word >> 63 << 64)
 
 
-def _scramble(_: Any, seed: Any, index: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        word = builder.add(args[0], builder.mul(args[1], _I64(_GOLDEN)))
-        for shift, factor in _ROUNDS:
-            word = builder.mul(builder.xor(word, builder.lshr(word, _I64(shift))), _I64(factor))
-        return builder.xor(word, builder.lshr(word, _I64(31)))
-
-    return types.int64(types.int64, types.int64), emit
+def _scramble(builder: Any, seed: Any, index: Any) -> Any:
+    word = builder.add(seed, builder.mul(index, _I64(_GOLDEN)))
+    for shift, factor in _ROUNDS:
+        word = builder.mul(builder.xor(word, builder.lshr(word, _I64(shift))), _I64(factor))
+    return builder.xor(word, builder.lshr(word, _I64(31)))
 
 
 @_twin(_scramble)
@@ -54,11 +73,8 @@ def scramble(seed: int, index: int) -> int:
     return _signed(word ^ word >> 31)
 
 
-def _branch_off(_: Any, key: Any, index: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return builder.xor(args[0], builder.mul(args[1], _I64(_GOLDEN)))
-
-    return types.int64(types.int64, types.int64), emit
+def _branch_off(builder: Any, key: Any, index: Any) -> Any:
+    return builder.xor(key, builder.mul(index, _I64(_GOLDEN)))
 
 
 @_twin(_branch_off)
@@ -67,8 +83,8 @@ def branch_off(key: int, index: int) -> int:
     return _signed((int(key) ^ int(index) * _GOLDEN) & _MASK)
 
 
-def _count_bits(_: Any, bits: Any) -> Any:
-    return types.int64(types.int64), lambda context, builder, signature, args: builder.ctpop(args[0])
+def _count_bits(builder: Any, bits: Any) -> Any:
+    return builder.ctpop(bits)
 
 
 @_twin(_count_bits)
@@ -76,11 +92,8 @@ def count_bits(bits: int) -> int:
     return (int(bits) & _MASK).bit_count()
 
 
-def _lowest_bit(_: Any, bits: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return builder.cttz(args[0], ir.IntType(1)(0))
-
-    return types.int64(types.int64), emit
+def _lowest_bit(builder: Any, bits: Any) -> Any:
+    return builder.cttz(bits, ir.IntType(1)(0))
 
 
 @_twin(_lowest_bit)
@@ -89,12 +102,9 @@ def lowest_bit(bits: int) -> int:
     return (int(bits) & -int(bits)).bit_length() - 1 if bits else 64
 
 
-def _rotate_bits(_: Any, bits: Any, places: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        shift = builder.module.declare_intrinsic("llvm.fshl", [_I64], ir.FunctionType(_I64, [_I64] * 3))
-        return builder.call(shift, [args[0], *args])
-
-    return types.int64(types.int64, types.int64), emit
+def _rotate_bits(builder: Any, bits: Any, places: Any) -> Any:
+    shift = builder.module.declare_intrinsic("llvm.fshl", [_I64], ir.FunctionType(_I64, [_I64] * 3))
+    return builder.call(shift, [bits, bits, places])
 
 
 @_twin(_rotate_bits)
@@ -104,19 +114,16 @@ def rotate_bits(bits: int, places: int) -> int:
     return _signed(word & _MASK | word >> 64)
 
 
-def _count_below(_: Any, words: Any, blocks: Any, limit: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        block, lanes = ir.VectorType(_I64, BLOCK), ir.VectorType(ir.IntType(32), BLOCK)
-        data = builder.bitcast(context.make_array(words)(context, builder, args[0]).data, block.as_pointer())
-        limits = builder.shuffle_vector(builder.insert_element(block(None), args[2], _I64(0)), block(None), lanes(None))
-        total = cgutils.alloca_once_value(builder, _I64(0))
-        with cgutils.for_range(builder, args[1]) as loop:
-            below = builder.icmp_signed("<", builder.load(builder.gep(data, [loop.index]), align=WORD), limits)
-            bits = builder.zext(builder.bitcast(below, ir.IntType(BLOCK)), _I64)
-            builder.store(builder.add(builder.load(total), builder.ctpop(bits)), total)
-        return builder.load(total)
-
-    return types.int64(words, types.int64, types.int64), emit
+def _count_below(builder: Any, words: Any, blocks: Any, limit: Any) -> Any:
+    block, lanes = ir.VectorType(_I64, BLOCK), ir.VectorType(ir.IntType(32), BLOCK)
+    data = builder.bitcast(words, block.as_pointer())
+    limits = builder.shuffle_vector(builder.insert_element(block(None), limit, _I64(0)), block(None), lanes(None))
+    total = cgutils.alloca_once_value(builder, _I64(0))
+    with cgutils.for_range(builder, blocks) as loop:
+        below = builder.icmp_signed("<", builder.load(builder.gep(data, [loop.index]), align=WORD), limits)
+        bits = builder.zext(builder.bitcast(below, ir.IntType(BLOCK)), _I64)
+        builder.store(builder.add(builder.load(total), builder.ctpop(bits)), total)
+    return builder.load(total)
 
 
 @_twin(_count_below)
@@ -125,12 +132,8 @@ def count_below(words: Any, blocks: int, limit: int) -> int:
     return int((words[: blocks * BLOCK] < limit).sum())
 
 
-def _promise(_: Any, truth: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        builder.assume(args[0])
-        return context.get_dummy_value()
-
-    return types.none(types.boolean), emit
+def _promise(builder: Any, truth: Any) -> None:
+    builder.assume(truth)
 
 
 @_twin(_promise)
@@ -143,13 +146,8 @@ def _word_at(builder: Any, record: Any, index: Any) -> Any:
     return builder.gep(builder.bitcast(record, _I64.as_pointer()), [index])
 
 
-def _copy_words(_: Any, target: Any, source: Any, start: Any, count: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        to, origin = (_word_at(builder, record, args[2]) for record in args[:2])
-        cgutils.raw_memcpy(builder, to, origin, args[3], WORD)
-        return context.get_dummy_value()
-
-    return types.none(target, source, types.int64, types.int64), emit
+def _copy_words(builder: Any, target: Any, source: Any, start: Any, count: Any) -> None:
+    cgutils.raw_memcpy(builder, _word_at(builder, target, start), _word_at(builder, source, start), count, WORD)
 
 
 @_twin(_copy_words)
@@ -158,11 +156,8 @@ def copy_words(target: Any, source: Any, start: int, count: int) -> None:
     target._words[start : start + count] = source._words[start : start + count]
 
 
-def _word_of(_: Any, record: Any, index: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return builder.load(_word_at(builder, *args))
-
-    return types.int64(record, types.int64), emit
+def _word_of(builder: Any, record: Any, index: Any) -> Any:
+    return builder.load(_word_at(builder, record, index))
 
 
 @_twin(_word_of)
@@ -170,11 +165,8 @@ def word_of(record: Any, index: int) -> int:
     return int(record._words[index])
 
 
-def _float_of(_: Any, record: Any, index: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return builder.bitcast(builder.load(_word_at(builder, *args)), ir.DoubleType())
-
-    return types.float64(record, types.int64), emit
+def _float_of(builder: Any, record: Any, index: Any) -> Any:
+    return builder.bitcast(_word_of(builder, record, index), ir.DoubleType())
 
 
 @_twin(_float_of)
@@ -183,13 +175,8 @@ def float_of(record: Any, index: int) -> float:
 
 
 # Atomic, so that the optimiser keeps what only another thread reads or writes.
-def _publish(_: Any, words: Any, index: Any, value: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        data = context.make_array(words)(context, builder, args[0]).data
-        builder.store_atomic(args[2], builder.gep(data, [args[1]]), "monotonic", WORD)
-        return context.get_dummy_value()
-
-    return types.none(words, types.int64, types.int64), emit
+def _publish(builder: Any, words: Any, index: Any, value: Any) -> None:
+    builder.store_atomic(value, builder.gep(words, [index]), "monotonic", WORD)
 
 
 @_twin(_publish)
@@ -197,12 +184,8 @@ def publish(words: Words, index: int, value: int) -> None:
     words[index] = value
 
 
-def _observe(_: Any, words: Any, index: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        data = context.make_array(words)(context, builder, args[0]).data
-        return builder.load_atomic(builder.gep(data, [args[1]]), "monotonic", WORD)
-
-    return types.int64(words, types.int64), emit
+def _observe(builder: Any, words: Any, index: Any) -> Any:
+    return builder.load_atomic(builder.gep(words, [index]), "monotonic", WORD)
 
 
 @_twin(_observe)
@@ -215,8 +198,10 @@ def _note(_: Any, state: Any, event: Any, *values: Any) -> Any:
     return signature, lambda context, builder, signature, args: context.get_dummy_value()
 
 
-@_twin(_note)
 def note(state: Any, event: str, *values: float) -> None:
     """Tell the replay what happened. It costs nothing in a run: compiled rules leave it out."""
     if state._log is not None:
         state._log.append((event, values))
+
+
+note.__dict__["native"] = intrinsic(_note)

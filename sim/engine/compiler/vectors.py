@@ -3,7 +3,6 @@
 Nothing is fused or reordered, so every processor, and plain Python, gets the same bits.
 """
 
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -12,7 +11,7 @@ from numba import types
 from numba.extending import models, register_model
 from numpy.typing import NDArray
 
-from .native import _twin
+from .native import _TYPES, _twin
 
 WIDTH = 64
 Vector = NDArray[np.float32]
@@ -32,24 +31,19 @@ class _VectorModel(models.PrimitiveModel):  # type: ignore[misc]
         super().__init__(manager, kind, _VECTOR)
 
 
-_vector = VectorType()
+_TYPES[Vector] = VectorType()
 
 
 def _lanes(builder: Any, vector: Any, lanes: list[int]) -> Any:
     return builder.shuffle_vector(vector, vector, ir.Constant(ir.VectorType(_INDEX, len(lanes)), lanes))
 
 
-def _address(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    data = context.make_array(signature.args[0])(context, builder, args[0]).data
-    return builder.gep(builder.bitcast(data, _VECTOR.as_pointer()), [args[1]])
+def _address(builder: Any, table: Any, row: Any) -> Any:
+    return builder.gep(builder.bitcast(table, _VECTOR.as_pointer()), [row])
 
 
-def _of_values(emit: Callable[..., Any]) -> Callable[..., Any]:
-    return lambda context, builder, signature, args: emit(builder, *args)
-
-
-def _zeros(_: Any) -> Any:
-    return _vector(), _of_values(lambda builder: _VECTOR(None))
+def _zeros(builder: Any) -> Any:
+    return _VECTOR(None)
 
 
 @_twin(_zeros)
@@ -57,11 +51,8 @@ def zeros() -> Vector:
     return np.zeros(WIDTH, np.float32)
 
 
-def _row_of(_: Any, table: Any, row: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return builder.load(_address(context, builder, signature, args), align=4)
-
-    return _vector(table, types.int64), emit
+def _row_of(builder: Any, table: Any, row: Any) -> Any:
+    return builder.load(_address(builder, table, row), align=4)
 
 
 @_twin(_row_of)
@@ -70,12 +61,8 @@ def row_of(table: Any, row: int) -> Vector:
     return np.array(table[row])
 
 
-def _set_row(_: Any, table: Any, row: Any, vector: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        builder.store(args[2], _address(context, builder, signature, args), align=4)
-        return context.get_dummy_value()
-
-    return types.none(table, types.int64, _vector), emit
+def _set_row(builder: Any, table: Any, row: Any, vector: Any) -> None:
+    builder.store(vector, _address(builder, table, row), align=4)
 
 
 @_twin(_set_row)
@@ -83,12 +70,9 @@ def set_row(table: Any, row: int, vector: Vector) -> None:
     table[row] = vector
 
 
-def _plus(_: Any, total: Any, vector: Any, factor: Any) -> Any:
-    def emit(builder: Any, total: Any, vector: Any, factor: Any) -> Any:
-        first = builder.insert_element(_VECTOR(None), builder.fptrunc(factor, ir.FloatType()), _INDEX(0))
-        return builder.fadd(total, builder.fmul(vector, _lanes(builder, first, [0] * WIDTH)))
-
-    return _vector(_vector, _vector, types.float64), _of_values(emit)
+def _plus(builder: Any, total: Any, vector: Any, factor: Any) -> Any:
+    first = builder.insert_element(_VECTOR(None), builder.fptrunc(factor, ir.FloatType()), _INDEX(0))
+    return builder.fadd(total, builder.fmul(vector, _lanes(builder, first, [0] * WIDTH)))
 
 
 @_twin(_plus)
@@ -96,14 +80,11 @@ def plus(total: Vector, vector: Vector, factor: float) -> Vector:
     return total + vector * np.float32(factor)
 
 
-def _dot(_: Any, one: Any, other: Any) -> Any:
-    def emit(builder: Any, one: Any, other: Any) -> Any:
-        terms = builder.fmul(one, other)
-        while (half := terms.type.count // 2) > 0:
-            terms = builder.fadd(*(_lanes(builder, terms, list(range(start, start + half))) for start in (0, half)))
-        return builder.fpext(builder.extract_element(terms, _INDEX(0)), ir.DoubleType())
-
-    return types.float64(_vector, _vector), _of_values(emit)
+def _dot(builder: Any, one: Any, other: Any) -> Any:
+    terms = builder.fmul(one, other)
+    while (half := terms.type.count // 2) > 0:
+        terms = builder.fadd(*(_lanes(builder, terms, list(range(start, start + half))) for start in (0, half)))
+    return builder.fpext(builder.extract_element(terms, _INDEX(0)), ir.DoubleType())
 
 
 @_twin(_dot)
@@ -114,11 +95,8 @@ def dot(one: Vector, other: Vector) -> float:
     return float(terms[0])
 
 
-def _where_positive(_: Any, gate: Any, vector: Any) -> Any:
-    def emit(builder: Any, gate: Any, vector: Any) -> Any:
-        return builder.select(builder.fcmp_ordered(">", gate, _VECTOR(None)), vector, _VECTOR(None))
-
-    return _vector(_vector, _vector), _of_values(emit)
+def _where_positive(builder: Any, gate: Any, vector: Any) -> Any:
+    return builder.select(builder.fcmp_ordered(">", gate, _VECTOR(None)), vector, _VECTOR(None))
 
 
 @_twin(_where_positive)
