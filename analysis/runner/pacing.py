@@ -6,6 +6,8 @@ from .request import Request
 
 _FIRST_CHUNK = 8
 _WARY_CHUNKS = (32, 256)  # where they end
+# Each design in a chunk is set up and tallied apart. Of a shorter turn than this, that would be a large part.
+_LEAST_SECONDS_A_DESIGN = 0.025
 # Up to about here, starting joblib costs more than a second core saves.
 _SMALL_JOB_GAMES, _SMALL_JOB_SECONDS = 2000, 0.03
 
@@ -29,7 +31,8 @@ def is_small(requests: Iterable[Request], total: int, paces: dict[object, float]
 def games_in_a_chunk(request: Request, seconds: float, pace: float | None) -> int:
     """`pace` is the seconds that a game takes, if that is known."""
     if pace:
-        return max(1, int(seconds / pace / len(request.studies)))
+        each = max(seconds / len(request.studies), min(seconds, _LEAST_SECONDS_A_DESIGN))
+        return max(1, int(each / pace))
     return 1 if any(study.searches for study in request.studies) else max(1, _FIRST_CHUNK // len(request.studies))
 
 
