@@ -26,6 +26,11 @@ def without_side_experiments(monkeypatch):
         monkeypatch.delitem(budget._CLAIMS, experiment)
 
 
+def seeds_from(known):
+    """Twelve seeds to search. One that is known to serve comes first, and the rest are for when play changes."""
+    return sorted(range(1, 13), key=lambda seed: seed != known)
+
+
 def assert_first(found, subject, words):
     assert (found[0].severity, found[0].subject) == ("problem", subject), [one.text for one in found[:3]]
     assert words in found[0].text
@@ -52,7 +57,7 @@ def test_one_such_card_outranks_the_decks_two_switches(tmp_path, without_side_ex
 def test_a_card_that_may_be_too_strong_is_named_beside_one_that_surely_is(tmp_path, without_side_experiments):
     deck = with_row(tmp_path, "deck.csv", "Rocket,1,no,move,60,self,,")
     # At so few games both cards are on the edge of being sure, so some seed soon leaves only the Rocket in doubt.
-    surveys = (survey_of(RACE, games=3000, seed=seed, **{"deck.file": deck}) for seed in range(1, 13))
+    surveys = (survey_of(RACE, games=3000, seed=seed, **{"deck.file": deck}) for seed in seeds_from(2))
     found = findings_of(next(survey for survey in surveys if list(too_strong(survey.items)) == ["Switch"]))
     assert about(found, "cards.switch", "is too strong").severity == "problem"
     assert about(found, "cards.rocket", "may be too strong").severity == "unsettled"
@@ -61,7 +66,7 @@ def test_a_card_that_may_be_too_strong_is_named_beside_one_that_surely_is(tmp_pa
 @pytest.mark.slow
 def test_every_card_that_may_be_too_strong_is_named(tmp_path, without_side_experiments):
     deck = with_row(tmp_path, "deck.csv", "Rocket,1,no,move,60,self,,")
-    surveys = (survey_of(RACE, games=1000, seed=seed, **{"deck.file": deck}) for seed in range(1, 13))
+    surveys = (survey_of(RACE, games=1000, seed=seed, **{"deck.file": deck}) for seed in seeds_from(7))
     survey = next(s for s in surveys if not too_strong(s.items) and {"Rocket", "Switch"} <= looks_too_strong(s))
     (doubt,) = [finding.text for finding in findings_of(survey) if "may be too strong" in finding.text]
     assert "Rocket" in doubt

@@ -33,7 +33,9 @@ def differences(a, b):
 # With six rounds, only 7 uneven games in 600 would be unfinished. Counts that small move in such large steps that
 # Wilson's interval covers 96.5% exactly, too near the limit to test by sampling.
 @pytest.mark.parametrize(
-    "design", [{"even_turns": True, "players": 4}, {"edge": 1, "max_rounds": 5}], ids=["shared", "uneven"]
+    "design",
+    [pytest.param({"even_turns": True, "players": 4}, marks=pytest.mark.trial), {"edge": 1, "max_rounds": 5}],
+    ids=["shared", "uneven"],
 )
 def test_intervals_cover_exact_values(design):
     study = dash(**design, games=600)

@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 from dash_truth import dash, truth
 from pytest import approx
+from replaying import events_of
 from scipy import stats
 
 from tabletune.analysis import InputError, compare, load_study, replay, run
@@ -69,7 +70,7 @@ def test_a_replay_is_the_very_game_in_that_row(race, games_of, number):
 @pytest.mark.parametrize("change", [{"bots": ["random"]}, {"cards.hop.count": 20}], ids=["bot", "card"])
 def test_changing_a_bot_or_a_card_leaves_each_seats_dice_alone(race, change):
     def dice(study, number, seat):
-        rolls = [event for event in replay(study, number).events if event["event"] == "roll"]
+        rolls = [event for event in events_of(study, number) if event["event"] == "roll"]
         return [(roll["color"], roll["shape"]) for roll in rolls if roll["seat"] == seat]
 
     plain = race.set({"cards.reroll.count": 0, "cards.pick_a_face.count": 0})  # these two touch the dice
@@ -86,7 +87,7 @@ def test_changing_a_card_leaves_the_board_the_seating_and_the_other_cards_order_
     pd.testing.assert_frame_equal(games_of(a, games=300)[drawn], games_of(b, games=300)[drawn])
     for number in range(3):
         before, after = (
-            [e["card"] for e in replay(study, number).events if e["event"] == "draw" and e["card"] != "Leap"][:6]
+            [e["card"] for e in events_of(study, number) if e["event"] == "draw" and e["card"] != "Leap"][:6]
             for study in (a, b)
         )
         assert len(before) == 6

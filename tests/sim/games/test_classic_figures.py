@@ -29,7 +29,7 @@ def errors_off(result, metric, known, their_games=math.inf):
     return abs(result.value(metric) - known) / error
 
 
-@pytest.mark.parametrize("games", [500_000, pytest.param(5_000_000, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("games", [500_000, pytest.param(5_000_000, marks=pytest.mark.trial)])
 @pytest.mark.parametrize(("game", "players", "their_games", "figures"), KNOWN, ids=[f"{k[0]}-{k[1]}" for k in KNOWN])
 def test_the_known_figures_are_reproduced(game, players, their_games, figures, games):
     result = run(load_study(game, {"players": players}), games=games)

@@ -8,8 +8,9 @@ import hypothesis
 from hypothesis import strategies as st
 from race_referee import referee
 from race_rules import COLORS, SHAPES, TIMED_EFFECTS, Card, Effect, Rules
+from replaying import first_games
 
-from tabletune.analysis import load_study, replay
+from tabletune.analysis import load_study
 
 SHEETS = files("tabletune.configs") / "sheets"
 BOTS = ("balanced", "toddler", "racer", "bully", "hoarder", "farthest", "random")
@@ -83,8 +84,7 @@ class Design:
         return load_study("shapes-and-colors", settings)
 
     def replays(self, folder, games):
-        study = self.study(folder)
-        return [replay(study, game).events for game in range(games)]
+        return first_games(self.study(folder), games)
 
     def referee(self, events):
         referee(self.boards, self.deck, self.rules, events)

@@ -14,7 +14,7 @@ from scipy.sparse.linalg import gmres
 from tabletune.analysis import load_study, run
 
 STANDARD_ERRORS = 4
-SIZES = [100_000, pytest.param(1_000_000, marks=pytest.mark.slow)]
+SIZES = [100_000, pytest.param(1_000_000, marks=pytest.mark.trial)]
 
 # Players, rules, win shares, mean turns and mean rolls, from 20 million games a row of benchmarks/race.c.
 WITHOUT_CARDS = [

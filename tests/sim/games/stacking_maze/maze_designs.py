@@ -17,8 +17,9 @@ from maze_referee_rules import (
     Rules,
     stays_on_board,
 )
+from replaying import first_games
 
-from tabletune.analysis import load_study, replay
+from tabletune.analysis import load_study
 
 BOTS = ("planner", "saver", "rusher", "saboteur", "greedy", "random")
 # The amounts worth trying for each effect. Repeats make a value likelier.
@@ -77,8 +78,7 @@ class Design:
         return settings
 
     def replays(self, folder, games):
-        study = load_study("stacking-maze", self.settings(folder))
-        return [replay(study, number).events for number in range(games)]
+        return first_games(load_study("stacking-maze", self.settings(folder)), games)
 
     def referee(self, events):
         referee(self.items, self.rules, events)

@@ -8,8 +8,9 @@ from hypothesis import HealthCheck, Phase, given, settings
 from maze_designs import BOTS, Design, designs
 from maze_referee import EVENT_FIELDS, PLAIN_COUNTERS
 from maze_referee_rules import Item, Rules
+from replaying import events_of
 
-from tabletune.analysis import load_study, replay, run
+from tabletune.analysis import load_study, run
 
 
 def sights(events):
@@ -66,7 +67,7 @@ def test_games_with_a_key_on_the_centre_are_legal(tmp_path, keys_to_win):
     table = pd.read_csv(tmp_path / "games.csv")
     after_reveal = set()
     for number in table.index[table["counters.keys_hidden.d4"] > 0][:60]:
-        events = replay(study, number).events
+        events = events_of(study, number)
         design.referee(events)
         kinds = [event["event"] for event in events]
         after_reveal |= {
