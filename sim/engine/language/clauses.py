@@ -149,6 +149,8 @@ class Clauses(References):
             duration = self._lasts(node, who) if node.op != "verb" else None
         if node.op == "modifier" and node["word"].everyone and who != YOU:
             raise Misparse(node.at, "This is about the whole table, not one player.")
+        if node.op == "verb" and node["word"].on_another and args["whom"] in (who, SUBJECT):
+            raise Misparse(node.at, "This can be done only to another player.")
         for part in args.children() if node.op == "verb" else ():
             if part["word"] in node["word"].excludes:
                 raise Misparse(part.at, "This does not go with the verb before it.")

@@ -97,6 +97,15 @@ class Reading:
     def answers(self) -> list[Event]:
         return [event["word"] for event in self.program["answers"]] if self.program else []
 
+    def goes_on_after(self, verb: Verb) -> bool:
+        """Whether a "then" puts another verb after this one, which matters if this one takes turns to play out."""
+        nodes = list(self.program.walk()) if self.program else []
+        if any(node.op == "trigger" for node in nodes):
+            return False
+        steps = [node for node in nodes if node.op == "verb" and node.at]
+        between = (self.text[one.at.end : later.at.start] for one, later in pairwise(steps) if one["word"] == verb)
+        return any(re.search(r"\b(then|after)", words, re.IGNORECASE) for words in between)
+
     @property
     def lasts(self) -> bool:
         return bool(self._words(*LASTING))

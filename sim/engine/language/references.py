@@ -311,6 +311,8 @@ class References:
             case "did":
                 if not self.last_step or (node["unable"] and self.last_step == "may"):
                     raise Refusal(at, "It is not clear what this asks about. It must follow a single action.")
+                if self.last_step == "verb" and _never_fails(self.last_verb, bool(node["unable"])):
+                    raise Refusal(at, 'The action before does what it can, and never fails. Test first, with "If ...".')
                 return negated(Node("did", at)) if node["negated"] else Node("did", at)
             case "compare":
                 return node.but(amount=self.amount(node["amount"]), bound=self.bound(node["bound"]))
@@ -374,6 +376,14 @@ class References:
             places = [bindings.get(kind, (None, False)) for bindings in each]
             clear = all(place is not None and (named or kind not in self.known) for place, named in places)
             self.known[kind] = object() if clear else UNCLEAR
+
+
+def _never_fails(step: Node, is_asked: bool) -> bool:
+    """As going back from the start does not, nor stealing from an empty purse. A step may still lack a player."""
+    word = step["word"]
+    if word.can or word.affords:
+        return False
+    return word.takes or (is_asked and step["who"] == YOU and not any(part["kind"] for part in step["args"].walk()))
 
 
 def negated(test: Node) -> Node:

@@ -88,6 +88,7 @@ class Verb(Word):
     repeats: str = ""  # an amount: `does` is called so many times, and what each sets off is resolved in between
     gives: str = ""  # the kind of thing that `does` returns, or "amount", for "it" and "that many"
     permanent: bool = False  # what it changes stays changed, so "for the rest of the game" adds nothing
+    on_another: bool = False  # its subject cannot be named as its {whom}
     takes: bool = False  # its amount comes from another player, so "all" must say whose
     excludes: Sequence[Word] = ()  # words that make no sense in its slots
 

@@ -9,7 +9,7 @@ from .deck import AFTER_ROLL, AT_ONCE, BEFORE_ROLL, CONDITIONAL, IN_REACTION, IN
 from .shorthand import card_as_columns
 from .words import VOCABULARY
 from .words.moving import LANDS
-from .words.turns import DICE_VERBS, OWN_TURN, ROLLS
+from .words.turns import DICE_VERBS, MISS, OWN_TURN, ROLLS
 
 # "Move 1 extra space" would come before a roll's own move, and after any move it would set itself off again.
 _LONGER_MOVE = r"\b(extra|more|additional|further|bonus) (space|tile|step|spot)"
@@ -55,6 +55,8 @@ def text_problems(card: Row, reading: Reading) -> Iterator[str]:
         yield "The text says twice when to play the card."
     if any(map(_comes_with_any_move, reading.program.walk())) and re.search(_LONGER_MOVE, reading.text, re.IGNORECASE):
         yield 'A card cannot make a move longer. Write "The next time you move, advance 2".'
+    if reading.goes_on_after(MISS):
+        yield 'The rest would happen before the missed turn. Put it first, or write "At the start of your next turn".'
     steps = list(_dice_steps(reading.program, False))
     if not steps or card_as_columns(card, reading):
         return

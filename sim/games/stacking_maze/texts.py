@@ -92,6 +92,8 @@ def reading_problems(reading: Reading) -> Iterator[str]:
         r"\b(extra|more|additional|further) (space|step)", reading.text
     ):
         yield 'each extra space would be a move, and earn another. Write "Your moves go 1 space farther this turn".'
+    if reading.goes_on_after(shopping.SKIP):
+        yield 'the rest would happen before the skipped turn. Put it first, or write "At the start of your next turn".'
     on_a_space = [step["word"] for step in steps if step["args"]["space"]]
     if building.SPARES.name in reading.remarks and not (on_a_space and set(on_a_space) <= set(building.ALTERATIONS)):
         yield 'name the spaces that it cannot be used on straight after the choice, as in "Jump to a piece. Not D4."'

@@ -357,7 +357,12 @@ class Things(Checker):
                 same = Node("fits", at, thing=thing, filter=Node("same", at, whom=whom))
                 self.mention([] if thing.op in ("some", "each") else [thing], same)
                 return negated(same) if node["negated"] else same
-            case "fits" if node["filter"].op == "member_holds" and node["thing"].op not in ("some", "any", "each", "no"):
+            case "fits" if node["filter"].op == "member_holds" and node["thing"].op not in (
+                "some",
+                "any",
+                "each",
+                "no",
+            ):
                 raise Misparse(at, "This is said of a zone.")
             case "title_held":
                 held = node.but(negated=None)

@@ -103,9 +103,11 @@ WORDS = [
     Idiom("<roll> (again|over)", "reroll both dice", held=True, follows=[ROLLS]),
     Named(
         "player",
-        ["the next player in turn order", "the next player [to play]", "the player after you"],
+        ["the next player in turn order", "the (next player to play|player after you)"],
         effects.next_to_play,
     ),
+    # After a verb, it may be the next on the track.
+    Idiom("the next player", "the next player in turn order", type="subject"),
     Idiom("(rolling|your roll)", "you roll", type="event"),
     Idiom("any roll", "a player rolls", type="event"),
     Event(constants.MATCHES, "(get~|make|roll|land on) a match"),

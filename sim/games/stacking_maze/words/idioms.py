@@ -15,6 +15,8 @@ _MOVING = [
     ),
     Idiom("(<go>|<leap>) diagonally to (an adjacent|a neighboring) piece", "move 1 space diagonally"),
     Idiom("<leap> [right] (next to|beside) {whom}", "jump to a piece next to {whom}"),
+    Idiom("move (your <token>|yourself) <steps> [<by_paths>]", "move {steps}"),
+    Idiom("move (your <token>|yourself) <up_to> <steps> [<by_paths>]", "move up to {steps}"),
     Idiom("take #scenery [straight] [back] to {space}", "go straight to {space}"),
     Idiom("#scenery (take|lead|carry|whisk|bring) you [straight|right] [back] to {space}", "go straight to {space}"),
     Idiom("send your opponent [straight] [back] (home|to start)", "send your opponent to their starting space"),

@@ -231,6 +231,7 @@ PUSH = Verb(
     ],
     push,
     can=can_push,
+    on_another=True,
 )
 SWAP = Verb(
     ["swap~ places with {whom}", "(swap|switch|trade|exchange) (places|spots|positions|spaces) with {whom}"],
@@ -326,6 +327,7 @@ WORDS = [
         ["push~ {whom} up to <steps> along connected paths", "<shove> {whom} <up_to> <steps> [<any_way>] [<by_paths>]"],
         push,
         can=can_push_up_to,
+        on_another=True,
     ),
     SWAP,
     MARK,

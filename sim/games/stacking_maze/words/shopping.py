@@ -230,6 +230,13 @@ INHERIT = Verb(
 RESERVE = Verb(
     ["reserve~ an item in the shop", "reserve (a|one|any) item [(in|from) <shop>]"], reserve, can=can_reserve
 )
+SKIP = Verb(
+    [
+        "skip~ {turns:plain} turn~ , income included",
+        "(skip|miss|lose) (a|{turns:plain}|{who:whose} next [{turns:plain}]) turn",
+    ],
+    skip_turns,
+)
 ONCE_A_GAME = Remark(
     "once a game",
     [
@@ -324,13 +331,7 @@ WORDS = [
         ],
         take_extra_turn,
     ),
-    Verb(
-        [
-            "skip~ {turns:plain} turn~ , income included",
-            "(skip|miss|lose) (a|{turns:plain}|{who:whose} next [{turns:plain}]) turn",
-        ],
-        skip_turns,
-    ),
+    SKIP,
     Verb(["end~ your turn", "{who:whose} turn end"], end_own_turn, can=is_acting),
     Event(
         BUYS,

@@ -71,6 +71,8 @@ def test_what_may_be_a_rule_is_no_story(rule):
         "A wizard appears! Choose a color.",
         "Draw a card. If you land on a star, advance 3.",
         "Draw 2 cards and discard 1.",
+        "Go back 3. If you can't, miss a turn.",
+        "Swap places with the next player.",
         "Pick an opponent. Discard their hand.",
         "Pick an opponent. Discard all their secret cards.",
         "Take all secret cards from the leader.",
@@ -176,3 +178,10 @@ def test_a_card_cannot_be_taken_from_an_empty_hand(tmp_path, held, after):
     text = "Go back 1. Advance 1. Take a card from the leader. If you can't, advance 2."
     deck = {"It": {"secret": "yes", "text": text}, "Other": {"secret": "yes", "text": "Nothing happens."}}
     assert Table(tmp_path, (10, 30), (), deck, hands={1: ["It"], 2: held}).do("play It").at == after
+
+
+def test_nothing_waits_for_a_missed_turn_unless_it_says_when(tmp_path):
+    with pytest.raises(InputError, match="before the missed turn"):
+        Table(tmp_path, deck={"Nap": {"text": "Miss a turn, then advance 6."}})
+    for text in ("Advance 6, then miss a turn.", "Miss a turn. Then at the start of your next turn, advance 6."):
+        assert Table(tmp_path, deck={"Nap": {"text": text}}).at == (0, 0)

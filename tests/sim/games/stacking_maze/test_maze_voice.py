@@ -27,6 +27,7 @@ def program(text):
         ("Your opponent goes home.", "Your opponent jumps to their starting space."),
         ("Your opponent doubles their coins.", "Your opponent gains coins equal to their coins."),
         ("Skip their next turn.", "Your opponent skips a turn."),
+        ("Move your token 2 spaces.", "Move 2 spaces."),
         ("Swipe 2 of your opponent's coins.", "Steal 2 coins."),
         ("Grab 2 🪙. If you're carrying a key, gain 5 instead.", "Gain 2 coins, or 5 if you are carrying a key."),
         ("From now on you earn 1 extra coin each turn.", "Increase your income by 1."),
@@ -65,6 +66,7 @@ def test_an_item_in_a_chatty_voice(text, plain):
         "Pay 2 coins to feed the troll.",
         "The goblins attack! They steal 2 coins from you.",
         "Gain 3.",
+        "Steal 2 coins. If you can't, gain 1 coin.",
         "Steal all coins from your opponent.",
         "Choose an opponent. Gain half their coins.",
         "Your opponent loses half your coins.",
@@ -82,9 +84,16 @@ def test_every_idiom_stands_for_something():
     assert all(meanings_of(word, VOCABULARY) for word in VOCABULARY.words if isinstance(word, Idiom))
 
 
-def test_a_move_cannot_earn_itself_another(tmp_path):
-    with pytest.raises(InputError, match="farther"):
-        WordsTable(tmp_path, "This turn, whenever you move, move 1 extra space.")
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("This turn, whenever you move, move 1 extra space.", "farther"),
+        ("Skip your next turn. Then gain 9 coins.", "before the skipped turn"),
+    ],
+)
+def test_what_would_be_played_otherwise_is_refused(tmp_path, text, message):
+    with pytest.raises(InputError, match=message):
+        WordsTable(tmp_path, text)
 
 
 def test_a_push_of_up_to_so_many_need_not_be_exact(tmp_path):
