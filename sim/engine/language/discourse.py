@@ -24,7 +24,9 @@ def join(sentences: Sequence[Node]) -> list[Node]:
             sentence = Node("else", sentence.at, body=sentence["then"], denied=YOU)
         if sentence.op == "if" and _is_the_other_outcome(sentence, joined):
             sentence = Node("else", sentence.at, body=sentence["then"])
-        if sentence.op == "reminding":
+        if joined and (exception := _exception_in(sentence)) and joined[-1].op == "by":
+            joined[-1] = _excepted(joined, exception)
+        elif sentence.op == "reminding":
             _add_reminders(joined, sentence)
         elif sentence.op == "else":
             _add_otherwise(joined, sentence)
@@ -81,6 +83,21 @@ def _is_the_other_outcome(sentence: Node, joined: Sequence[Node]) -> bool:
     if sentence["otherwise"] or test["unable"] or any(node.op in ("may", "to") for node in earlier["then"].walk()):
         raise Refusal(sentence.at, 'This could ask about either action before it. Write "Otherwise", or use brackets.')
     return True
+
+
+def _exception_in(sentence: Node) -> Node | None:
+    """As in "(No effect if you are first.)", which is about the step before it."""
+    node = sentence["body"] if sentence.op == "group" else sentence
+    if node.op != "if" or node["otherwise"] or node["test"].op == "did":
+        return None
+    then = node["then"]["predicate"] if node["then"].op == "by" else node["then"]
+    return node if then.op == "nothing" else None
+
+
+def _excepted(joined: Sequence[Node], exception: Node) -> Node:
+    if len(joined) > 1 or exception["then"].at.word not in ("no", "this"):
+        raise Refusal(exception.at, 'This could be tested before the step or after it. Write "... unless ...".')
+    return exception.but(then=joined[0], negated=None if exception["negated"] else True)
 
 
 def _add_reminders(joined: list[Node], sentence: Node) -> None:

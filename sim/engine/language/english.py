@@ -42,7 +42,7 @@ def _all(category: str, op: str, *phrases: str, **fixed: object) -> list[Rule]:
 SENTENCES = [
     rule("sentence", "{sequence}"),
     rule("sentence", "(then|and then|after that|afterwards|next|finally) [,] {body:sequence}", "afterwards"),
-    rule("sentence", "(otherwise|or else|else|if not|anything else) [<pause>] {body:sequence}", "else"),
+    rule("sentence", "(otherwise|or else|else|if not|[on] anything else) [<pause>] {body:sequence}", "else"),
     rule("sentence", "(but|however) [,] {conditional}"),
     *_all(
         "sentence",

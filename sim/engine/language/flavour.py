@@ -4,7 +4,8 @@ import re
 
 # None of these could be taken for something that a player must do.
 _CRIES = (
-    "ah+|aha|ahoy|alas|amazing|argh+|aw+|awesome|bad luck|bad news|bam|bang|beep|better luck next time|bingo|blast it|"
+    "worth it|what could (?:possibly )?go wrong|ah+|aha|ahoy|alas|amazing|argh+|aw+|awesome|bad luck|bad "
+    "news|bam|bang|beep|better luck next time|bingo|blast it|"
     "boing|bon voyage|bonk|bonus|boo hoo|boo|boom|bother|bravo|brilliant|brr+|bummer|buzz+|bye bye|bye|cheers|"
     "choo choo|choose wisely|congrats|congratulations|cool|crash|crikey|crunch|d'?oh|dang|darn|ding|drat|eek|"
     "enjoy the ride|enjoy|ew+|excellent|fantastic|finders keepers|giddy up|golly|good for you|good luck|good news|"
@@ -26,7 +27,8 @@ _CRIES = (
 _CRY = "(?:" + _CRIES.replace(" ?", r"[\s-]?").replace(" ", "[ ,-]+").replace("'", "['’]") + ")"
 _CRIES_IN_A_ROW = rf"{_CRY}(?: {_CRY}){{0,2}}"
 OPENING_CRY = re.compile(
-    rf"{_CRIES_IN_A_ROW}(?:[!.…]+|,|\s*[–—]|\s+-(?=\s)|\s*$)|\({_CRIES_IN_A_ROW}[!.…]*\)", re.IGNORECASE
+    rf"{_CRIES_IN_A_ROW}(?:[!.…]+|(?:, right)?\?(?=\s*$)|,|\s*[–—]|\s+-(?=\s)|\s*$)|\({_CRIES_IN_A_ROW}[!.…]*\)",
+    re.IGNORECASE,
 )
 CLOSING_CRY = re.compile(rf"[,–—-]\s*{_CRY}(?=\s*(?:[!.…]|$))|\({_CRY}[!.…]*\)", re.IGNORECASE)
 

@@ -104,6 +104,7 @@ def _kind_rules(kind: Kind) -> Iterator[Rule]:
     yield rule(f"{name}_tail", f"not {{filter:{name}_after}}", "lacking")
     yield rule(f"{name}_tail", f"[and] (that|who|which) {{{does}}}")
     yield rule(does, f"is [currently|already|still] {{{quality}}}")
+    yield rule(does, f"happen to be {{{quality}}}")
     yield rule(does, f"(currently|already|still) {{{does}}}")
     yield rule(does, f"is not [currently|already|yet] {{filter:{quality}}}", "lacking")
     yield rule(does, f"do not {{filter:{does}}}", "lacking")
@@ -152,6 +153,14 @@ def _name_rules(kind: Kind) -> Iterator[Rule]:
     yield rule(f"{name}_quality", f"[a] {{names:{names}}}", "among")
     it = Node("pronoun", kind=name)
     yield rule("open", f"[on|if|for] [a] {{names:{names}}} (:|-) {{then:sequence}}", "case", thing=it)
+
+    yield rule(
+        "sentence",
+        f"[on|if] [a] {{names:{names}}} (,|:) {{then:part}} ; (on anything else|anything else|otherwise) <pause> "
+        f"{{otherwise:part}}",
+        "case",
+        thing=it,
+    )
 
     def both_cases(at: int, slots: dict[str, Any]) -> list[Node]:
         second = Node("case", slots["other"].at, thing=it, names=slots["other"], then=slots["otherwise"])

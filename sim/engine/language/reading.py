@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import islice, pairwise
+from itertools import chain, islice, pairwise
 from typing import TYPE_CHECKING, Any
 
 from ..schema.errors import InputError
@@ -215,7 +215,7 @@ class _Reader:
         stories = self.vocabulary.stories
         if stories is None or len(tokens) > MAX_WORDS or self._parses(tokens):
             return tokens
-        for whole in islice(self._with_a_noun(tokens), _MAX_TELLINGS):
+        for whole in islice(chain(self._with_a_noun(tokens), self._with_the(tokens)), _MAX_TELLINGS):
             if self._parses(whole):
                 return whole
         end = "?" if tokens[-1].word == "?" else self.text[tokens[-1].end :].lstrip(" ")[:1].strip() or "."
@@ -235,6 +235,18 @@ class _Reader:
             if token.word == NUMBER and len(named) == 1:
                 after = place + 1 + any(one.word == "more" for one in tokens[place + 1 : place + 2])
                 yield [*tokens[:after], replace(tokens[after - 1], word=min(named), value=None), *tokens[after:]]
+
+    def _with_the(self, tokens: Sequence[Token]) -> Iterator[Sequence[Token]]:
+        """Cards save space, as in "Set color die to red"."""
+        grammar = self.vocabulary.grammar
+        if grammar.words.issuperset(token.word for token in tokens):
+            misfit = min(grammar.first_misfit(tokens), len(tokens) - 1)
+            for place in range(misfit, max(misfit - 3, -1), -1):
+                yield [
+                    *tokens[:place],
+                    replace(tokens[place], word="the", inflected=False, value=None),
+                    *tokens[place:],
+                ]
 
     def _parses(self, tokens: Sequence[Token]) -> bool:
         return bool(self.vocabulary.grammar.parse(_with_names(self.vocabulary, tokens)))

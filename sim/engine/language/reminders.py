@@ -143,7 +143,11 @@ REMINDERS: list[Word] = [
     Reminder("(round|rounded|rounding) down", _rounds_down),
     Reminder("in that order", lambda step: True),
     Reminder(
-        ["(one|single) use [only]", "discard [<it_or_this>] (after (use|using it|playing it)|afterwards|when used)"],
+        [
+            "(one|single) use [only]",
+            "discard [<it_or_this>] (after (use|using it|playing it)|afterwards|when used)",
+            "then discard it",
+        ],
         lambda step: not _has("trigger")(step),
     ),
 ]

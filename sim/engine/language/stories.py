@@ -85,7 +85,11 @@ class Stories:
             return False
         words = _SAYING.sub(lambda saying: re.sub(r"\S+", "so", saying.group()), _said(tokens)).split()
         for place, (word, after) in enumerate(pairwise([*words, "so"])):
-            is_a_modifier = not tokens[place].inflected and self._is_plain(after) and "to" not in words[:place]
+            is_a_modifier = (
+                not any(one.inflected for one in tokens[place : place + 2])
+                and self._is_plain(after)
+                and "to" not in words[:place]
+            )
             if word in self._scenery and is_a_modifier:
                 continue
             if word in lists.BEFORE_SCENERY and self._starts_with_a_thing(words[place + 1 :]):
@@ -104,7 +108,11 @@ class Stories:
 
     def _is_a_doing(self, tokens: Sequence[Token]) -> bool:
         """As in "(you) trip on a root", "(you) forgot your hat" and "(you) are sleepy"."""
-        words = [token.word for token in tokens if token.word not in ("just", "really", "accidentally", "suddenly")]
+        words = [
+            token.word
+            for token in tokens
+            if token.word not in ("just", "really", "barely", "nearly", "almost", "finally", "accidentally", "suddenly")
+        ]
         if not words or not self._is_harmless(tokens):
             return False
         verb, after = words[0], words[1] if len(words) > 1 else ""
@@ -134,6 +142,8 @@ class Stories:
 
     def _is_a_statement(self, tokens: Sequence[Token]) -> bool:
         words = [token.word for token in tokens]
+        if words[0] in ("he", "she") or _said(tokens[:2]) in ("everything is", "nobody like", "nobody know"):
+            return self._is_harmless(tokens[1:]) and len(words) > 2 and "you" not in words
         if words[0] == "someone" and words[1:] and (words[1] in lists.PAST or words[1].endswith("ed")):
             return self._is_harmless(tokens[1:]) and "you" not in words
         if words[0] == "just" and len(words) > 2:
@@ -145,6 +155,7 @@ class Stories:
         first = tokens[0]  # an order starts with a bare verb, and none of these does
         return (
             first.word in lists.DETERMINERS
+            or (len(words) > 3 and first.word in lists.PREPOSITIONS | {"that", "something", "what"})
             or first.word in lists.ADJECTIVES
             or _is_a_participle(first.word)
             or (first.inflected and self._is_plain(first.word) and words[1] not in lists.DETERMINERS)
@@ -163,7 +174,8 @@ class Stories:
             feeling = len(tokens) <= 2 and tokens[0].word in lists.ADJECTIVES
             return (feeling or bool(_RHETORICAL.match(_said(tokens)))) and self._is_harmless(tokens)
         if self._is_a_statement(tokens):
-            return end in "!.…" or len(tokens) > 2 or tokens[0].word == "you"
+            is_a_lead_in = tokens[0].word in lists.PREPOSITIONS  # "At the end of the day: ..."
+            return end in "!.…" or (not is_a_lead_in and (len(tokens) > 2 or tokens[0].word == "you"))
         if not self._is_harmless(tokens) or _SUBJECT.match(_said(tokens)):
             return False
         words = {token.word for token in tokens}
@@ -183,10 +195,19 @@ class Stories:
                 yield from self._after_a_story(tokens, place)
         if opening and self._is_an_opening(tokens[:-1] if tokens[-1].word == "?" else tokens, end):
             yield Telling((), [tokens])
-        # After a rule, a sentence is likelier to qualify it.
-        is_a_send_off = not opening and end == "!" and _POINTERS.isdisjoint(token.word for token in tokens)
-        if is_a_send_off and (self._is_a_statement(tokens) or (tokens[0].word == "enjoy" and self._is_a_doing(tokens))):
+        if not opening and self._is_a_send_off(tokens, end):
             yield Telling((), [tokens])
+
+    def _is_a_send_off(self, tokens: Sequence[Token], end: str) -> bool:
+        """After a rule, a sentence is likelier to qualify it: "It is slippery", "With a twist", "Flying!"."""
+        first = tokens[0].word
+        if not _POINTERS.isdisjoint(token.word for token in tokens) or first in lists.PREPOSITIONS or end not in "!.…":
+            return False
+        if end != "!" and _SUBJECT.match(_said(tokens)):
+            return False  # "You fall asleep." may be what comes of the rule
+        if len(tokens) == 1:
+            return end == "!" and self._is_harmless(tokens) and not first.endswith(("ly", "ing", "ed"))
+        return self._is_a_statement(tokens) or (first == "enjoy" and self._is_a_doing(tokens))
 
     def _after_a_story(self, tokens: Sequence[Token], place: int) -> Iterator[Telling]:
         """The word at `place` joins a story to the rule."""

@@ -21,7 +21,7 @@ RULE_TALK = _words(
     "elimination endgame enemy energy every everyone everything everywhere except exempt exhaust exile extra faster "
     "few fewer first forbid forbidden forward freeze froze frozen game guarded half halve hand he health holder home "
     "hundred if illegal immune immunity instant instead invincible invisible invulnerable jail kept last leader least "
-    "legal less life loot loser mana mandatory many marker may might minute moment more mulligan must neighbor "
+    "legal less loot loser mana mandatory many marker may might minute moment more mulligan must neighbor "
     "neither never next no nobody none nor north not nothing oldest once only opponent optional other ought owner "
     "paid pair paralyse paralyze partner pass passive pawn peek permanent persistent phase piece pile player point "
     "poison possession power previous price prison protect protection redo remove repeat require reset reshuffle "
@@ -56,7 +56,8 @@ ONLY_BEFORE = {
 RULINGS = "is over|to the (top|bottom|rear)|catch up|the pack|the queue|^(stop|rest|wait|sleep|nap)$|time stop"
 # Everyday phrases, in which a word of the rules has another sense.
 SAYINGS = (
-    "brain freeze|bus pass|front door|front yard|to a friend|"
+    "at home|every corner|this place|down the back|single file|like this one|brain freeze|bus pass|front door|front "
+    "yard|to a friend|"
     "a race|a raise|all aboard|all day|all night|all over|all the way|as fast as you can|begin to|bump into|"
     "bumped into|by mistake|chocolate chip|force field|free lunch|free ride|full speed ahead|full steam ahead|get lost|"
     "get stuck|gold star|got lost|got stuck|ice cube|is lost|keep up|last night|lucky star|need more|no hurry|no rush|"
@@ -66,6 +67,7 @@ SAYINGS = (
 )
 # What "you" may do in a story, in the present. To get, take or gain something may be a rule, whatever the thing is.
 DOINGS = frozenset(WAYS_TO_GO) - _words("move go advance skip proceed progress continue") | _words(
+    "miss "
     "bang bark befriend blow blush borrow bounce brave break bribe brush buckle burp catch chase cheer consult cough "
     "crash cross crouch cry cuddle dance daydream dig discover dive dodge doze dream drink drop duck dust eat enjoy "
     "faint fall feed feel find fire follow forget fumble gasp gaze giggle grease grip groan grow haggle hang hatch "
@@ -112,7 +114,7 @@ OUTINGS = _words(
 HARMLESS = (
     DETERMINERS
     | PREPOSITIONS
-    | DOINGS - {"spot"}
+    | DOINGS - {"miss", "spot"}
     | ADJECTIVES
     | OUTINGS
     | _words(
@@ -134,4 +136,7 @@ GRUMBLES = (
     "(do not like|hate|(unhappy|not happy) with) (your roll|that roll|what you rolled|the dice)|(bad|rotten) roll"
 )
 # Other ways in which a statement may start.
-OPENERS = r"(what|such) a|time (to|for)|here come|too (much|many)|so much|(down|up|into) the|off to|how|gone"
+OPENERS = (
+    r"(what|such) a|time (to|for)|here come|look (what|at)|life"
+    r"|too (much|many)|so much|(down|up|into) the|off to|how|gone"
+)

@@ -74,6 +74,13 @@ WORDS = [
     Idiom("(have|hold) (any|some)", "have a secret card", type="player_does"),
     Idiom("do have (any|some|one)", "have a secret card", type="player_does"),
     Idiom("(have|hold) none", "have no secret cards", type="player_does"),
+    Reminder(
+        "(resolve|play|follow) (it|them) (right away|at once|immediately) [,] unless (it|they) is secret",
+        ends_with(DRAW),
+    ),
+    Reminder(
+        "<this> do not count|not counting <this>", lambda step: any(node.op == "quantity" for node in step.walk())
+    ),
     Idiom("draw [yourself] another [one]", "draw 1 card"),
     Reminder(
         "(you (choose|pick|decide)|your (choice|pick)) [which [one]]",

@@ -12,6 +12,7 @@ FRAGMENTS = {
     "carry": "(#scenery (<push>|take|whisk|wash|throw|toss|fling|lift|zoom|speed|fly|chase|bounce|drop|set))",
     "via": "((like|on|in|across|over|through|down|up|along|with|past|around|off|into|under) #scenery)",
     "ride": "((ride|take|catch|climb|follow|chase|cross) #scenery)",
+    "flying": "(flying|sliding|tumbling|rolling|spinning|skidding|zooming|sailing)",
     "reach": "(reach|hit|get to|come to|land on|are on)",
     "forward": "(forward|ahead|on|up|along|onward|on ahead|on forward|on up)",
     "back": "(back|backward|on back|back down)",
@@ -28,6 +29,8 @@ FORWARD = Verb(
         "(<move> [<via>]|<pushed>|<ride>|take) {steps} <forward> [<via>]",
         "(<push>|<carry>) {who} (<forward> [by] {steps}|{steps} <forward>)",
         "advance {who} {steps}",
+        "roll <forward> {steps}",
+        "send {who} <flying> <forward> {steps}",
     ],
     effects.move_forward,
 )
@@ -35,7 +38,8 @@ BACK = Verb(
     [
         "move~ back {steps}",
         "[<fall> [<via>]|<ride>] <back> [by] {steps}",
-        "(retreat|back up|backtrack|reverse) {steps}",
+        "(retreat|back up|backtrack|reverse|roll <back>) {steps}",
+        "send {who} <flying> <back> {steps}",
         "(<fall> [<via>]|<ride>|take) {steps} <back>",
         "(<push>|<carry>|bump) {who} (<back> [by] {steps}|{steps} <back>)",
     ],
@@ -78,6 +82,7 @@ BUMPED = Event(
     [
         "is~ bumped [by {by:player}]",
         "(be|get) bumped [by {by:player}]",
+        "(is|be|get) bumped [back] to go",
         "{by:player} [would|is about to|try to] (bump {who}|land on {who}|land on {who:whose} <space>)",
     ],
     details={"by": "player", "space": "space"},
@@ -109,6 +114,11 @@ WORDS = [
         "move back to the previous {things}",
     ),
     Idiom("find {space} and <move> (there|to it)", "move to {space}"),
+    Idiom(
+        "the leader and {whom} (swap|switch|trade|exchange) <places>",
+        "the leader swaps places with {whom}",
+        type="clause",
+    ),
     Idiom("turn around and <fall> <back> {steps}", "move back {steps}"),
     Idiom("you (land|end up|stop) on {space}", "you are on {space}", type="test", follows=MOVES),
     Idiom("(that|this|it) (put|land) you on {space}", "you are on {space}", type="test", follows=MOVES),
@@ -136,7 +146,8 @@ WORDS = [
         [
             "[you] bump (anyone|whoever is|any player) [who is] [already|standing] there",
             "bumping (anyone|whoever is) [already] there|[normal|usual] bumping [rules] [still] apply",
-            "(if (anyone|someone) is [already] there [,]|if it is (occupied|taken) [,]) bump (them|that player)",
+            "(if (anyone|someone) is [already] there [,]|if it is (occupied|taken) [,]) (bump (them|that player)|they "
+            "(get|is) bumped)",
             "(anyone|whoever is) [already|standing] there (is|get) bumped",
             "(this|it|that) (do not count as|is not) a match|do not draw a card [for it|there]",
         ],

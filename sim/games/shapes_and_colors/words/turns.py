@@ -1,6 +1,6 @@
 """Words for turns and dice, and for when a card is played."""
 
-from ....language import Event, Idiom, Kind, Modifier, Named, Remark, Unit, Verb
+from ....language import Event, Idiom, Kind, Modifier, Named, Remark, Reminder, Unit, Verb, ends_with
 from .. import constants, effects
 from ..deck import FACES
 
@@ -78,7 +78,8 @@ WORDS = [
     Verb(
         [
             "take~ {turns:plain} extra turn~",
-            "(take|get|gain|have) ({turns:plain} <extra>|a <extra>|another) <turn> [after this (one|turn)]",
+            "(take|get|gain|have) ({turns:plain} <extra>|a <extra>|another) <turn> [[right|straight] after this "
+            "(one|turn)|when this (one|turn) (is over|end)]",
         ],
         effects.gain_turns,
     ),
@@ -97,6 +98,7 @@ WORDS = [
     Idiom("<reroll> (either die|one of (the|your|their) dice)", "reroll a die"),
     Idiom("<roll> the color (die|dice)", "choose a random color"),
     Idiom("<roll> the shape (die|dice)", "choose a random shape"),
+    Reminder("(you|they) <may> still play [your|their] secret cards", ends_with(MISS)),
     ROLLS,
     Idiom("<reroll> [both [of]] {whose} dice", "reroll both dice", follows=[ROLLS]),
     Idiom("<reroll> one of {whose} dice", "reroll a die", follows=[ROLLS]),

@@ -153,6 +153,7 @@ FRAGMENTS = {
     "rotate": "(rotate|turn|spin|twist)",
     "other_way": "(counterclockwise|anticlockwise|(counter|anti) clockwise)",
     "to_most": "((up to|to a (maximum|max) of|no higher than|max|maximum) level {most:plain})",
+    "either_way": "([in] either (direction|way)|clockwise or <other_way>|left or right|whichever way you <like>)",
     "angle": "([by] {degrees:plain} [degrees|°])",
     "spared": "\\( never the centre , a starting space or an occupied one \\)",
     "if_free": "([,] unless (someone|a player|anyone) is [standing] on it)",
@@ -184,8 +185,7 @@ ROTATIONS_BY = [
     Verb(
         [
             "rotate~ {space} {degrees:plain} degrees in either direction <spared>",
-            "<rotate> {space} (<angle>|a quarter turn) "
-            "[[,] ([in] either (direction|way)|clockwise or <other_way>|left or right)]",
+            "<rotate> {space} (<angle>|a quarter turn) [[,] <either_way>]",
         ],
         rotate_by,
         can=can_rotate_by,
@@ -300,6 +300,7 @@ SPARES = Remark(
     "spares",
     [
         "this cannot be used on the centre , a starting space or an occupied space",
+        "<spared_space> [(,|[,] and) <spared_space>] [[,] and <spared_space>] is (off limits|protected)",
         "[<this>] <cannot> be used on <spared_space> [(,|[,] or) <spared_space>] [[,] or <spared_space>]",
     ],
 )
@@ -315,7 +316,9 @@ WORDS = [
         "swap a {things} with a {things}, {pair} pieces in all",
     ),
     Idiom("give {space} a (spin|turn|twist)", "rotate {space}"),
-    Idiom("give {space} a quarter turn", "rotate {space} 90 degrees"),
+    Idiom("(swap|switch|exchange) the top pieces (of|on) {pair:plain} {things:space_set}", "swap {pair} {things}"),
+    Reminder("keys (do not move|stay (put|where they are))", ends_with(*ALTERATIONS)),
+    Idiom("give {space} a quarter turn [[,] <either_way>]", "rotate {space} 90 degrees"),
     Idiom("<rotate> {space} (around|halfway [around]|a half turn)", "rotate {space} 180 degrees"),
     Reminder(
         "anywhere you (could|can) [normally|legally] (place (one|it|a piece)|build)"
@@ -331,6 +334,7 @@ WORDS = [
         "stays on the board",
         [
             "no path may point off the board",
+            "(it|the [new] exit|exits|paths) <cannot> (point|lead|face) off the (board|edge)",
             "(its|the) (path|exit) <cannot> (meet|touch|connect (to|with)|point (at|off)|face) (<edge>|the board)",
             "skip any that would [end up] (point|pointing) off the board",
         ],

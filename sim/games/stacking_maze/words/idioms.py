@@ -2,6 +2,7 @@
 
 from ....language import Idiom, Reminder, ends_with
 from .moving import JUMP, PUSH, SWAP, WALK, WALK_EXACTLY, WALK_UP_TO
+from .shopping import UNPAID, USE
 
 _MOVING = [
     Idiom(
@@ -78,6 +79,17 @@ _SHOPPING = [
         "when your opponent uses a {category}, you may discard this to cancel it",
         type="sentence",
     ),
+    Idiom(
+        "<steal> {count:plain} <coin> from {whom} and (add them to|put them in) your purse",
+        "steal {count} coins from {whom}",
+    ),
+    Idiom(
+        "triple your (income next turn|next income)|your (income is tripled next turn|next income is tripled)",
+        "at the start of your next turn, gain coins equal to twice your income",
+        type="sentence",
+    ),
+    Idiom("<cancel> (the|that|their) (move|movement)", "cancel it", follows=[USE]),
+    Reminder("(they|you) keep the <coin> (they|you) [already] have", ends_with(UNPAID)),
     Idiom("<steal> one of {whose} [stored] items", "steal an item from {whose} slots"),
     Idiom("<steal> (a|one|any) stored item from your opponent", "steal an item from your opponent"),
     Idiom("(discard|destroy|smash|break|trash) one of {whose} [stored] items", "discard an item from {whose} slots"),

@@ -266,7 +266,12 @@ ENDS_A_MOVE = Event(
     details={"space": "space", "steps": "amount"},
 )
 IGNORES_WALLS = Remark(
-    "ignores walls", ["this move ignores walls", "[<this>|it] ignore [the|all] walls", "walls do not matter"]
+    "ignores walls",
+    [
+        "this move ignores walls",
+        "[<this>|it] ignore [the|all] walls",
+        "walls (do not (matter|count|stop you|block (you|this))|is ignored)",
+    ],
 )
 
 OWN_MOVES = [
@@ -368,6 +373,7 @@ WORDS = [
         "keeps the key",
         [
             "a key in hand comes along",
+            "(a|any|your) key [you (carry|is (carrying|holding))] come (along|with you|too)",
             "you (may|can) (bring|take|keep) (your|a|any) key [with you]",
             "you keep (your|any) key",
         ],

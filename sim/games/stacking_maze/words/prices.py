@@ -25,7 +25,10 @@ def _timed_prices() -> Iterator[Idiom]:
             yield Idiom(f"{said} {turn} (is free|cost nothing)", f"{meant} cost {_ANY_PRICE} less (min 0) {turn}")
     floors = {"": "", "<never_below>": "(min {least})"}
     for (said, meant), turn, (floor, least) in product(subjects.items(), ("this", "next"), floors.items()):
-        yield Idiom(f"{said} {turn} turn cost <by> less {floor}", f"{meant} cost {{coins}} less {least} {turn} turn")
+        yield Idiom(
+            f"{said} {turn} turn (cost <by> less|is <by> cheaper) {floor}",
+            f"{meant} cost {{coins}} less {least} {turn} turn",
+        )
 
 
 FRAGMENTS = {

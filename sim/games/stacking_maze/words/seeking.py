@@ -166,7 +166,7 @@ WORDS = [
         [
             "drop~ the key in hand on the spot",
             "drop (<a_key>|(the|any) key [that] (you|they) are (carrying|holding)) "
-            "[[right] where (you|they) (are [standing]|stand)|on the spot]",
+            "[[right] where (you|they) (are [standing]|stand)|on the spot|on (your|their) [current] space]",
         ],
         drop_key,
         can=is_carrying,

@@ -237,6 +237,23 @@ SKIP = Verb(
     ],
     skip_turns,
 )
+USE = Event(
+    USES,
+    ["use~ <a_sort>", "<play> (<a_sort>|anything|something)"],
+    details={"category": "category", "item": "item"},
+    then=start_item,
+    cancelled=note_cancelled,
+    cancellable=True,
+)
+UNPAID = Modifier(
+    NO_INCOME,
+    [
+        "collect~ no income",
+        "[get|gain|receive|earn|have] no income",
+        "cannot (collect|get|gain|receive) [any] income",
+        "do not (collect|get|gain|receive|earn) [any] income",
+    ],
+)
 ONCE_A_GAME = Remark(
     "once a game",
     [
@@ -338,29 +355,14 @@ WORDS = [
         ["buy~ <a_sort>", "<buy> (<a_sort>|anything|something) [from <shop>]"],
         details={"category": "category", "price": "amount"},
     ),
-    Event(
-        USES,
-        ["use~ <a_sort>", "<play> (<a_sort>|anything|something)"],
-        details={"category": "category", "item": "item"},
-        then=start_item,
-        cancelled=note_cancelled,
-        cancellable=True,
-    ),
+    USE,
     Modifier(
         CANNOT_BUY,
         ["cannot buy any <sort>", "cannot <buy> ([a|any] <sort>|anything) [from <shop>]", "cannot (shop|use <shop>)"],
         values=["category"],
     ),
     Modifier(CANNOT_USE, ["cannot use any <sort>", "cannot <play> [a|any] <sort>"], values=["category"]),
-    Modifier(
-        NO_INCOME,
-        [
-            "collect~ no income",
-            "[get|gain|receive|earn|have] no income",
-            "cannot (collect|get|gain|receive) [any] income",
-            "do not (collect|get|gain|receive|earn) [any] income",
-        ],
-    ),
+    UNPAID,
     ONCE_A_GAME,
     REACTION,
     Remark("no refund", ["there is no refund", "no refund"]),

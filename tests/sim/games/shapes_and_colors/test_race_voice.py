@@ -60,7 +60,9 @@ def test_what_may_be_a_rule_is_no_story(rule):
 @pytest.mark.parametrize(
     "text",
     [
-        "Advance 3. The moon is full.",
+        "Advance 3. With a twist.",
+        "Advance 3. You fall asleep.",
+        "Advance 3. If you are on a star, nothing happens.",
         "Advance 3. It is slippery!",
         "The dogs bark and go back 2.",
         "Move the robber forward 3.",
@@ -111,6 +113,10 @@ def test_the_manual_tells_stories_from_rules_as_the_language_does():
             "You may discard a card. If you do, advance 5. If you don't, go back 2.",
             "You may discard a card. If you do, advance 5; otherwise, go back 2.",
         ),
+        ("Move behind the leader. (No effect if you are first.)", "Move behind the leader unless you are first."),
+        ("Nearest player ahead of you goes back 3.", "The nearest player ahead of you goes back 3."),
+        ("All opponents: back 1.", "Each opponent goes back 1."),
+        ("Would everyone please discard a card.", "Each player discards a card."),
         ("Take two giant steps forward.", "Advance 2."),
         ("Head on over to the next blue tile.", "Move to the next blue space."),
         ("Move forward until you reach a heart.", "Advance to the next heart."),

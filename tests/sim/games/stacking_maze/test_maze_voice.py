@@ -28,6 +28,8 @@ def program(text):
         ("Your opponent doubles their coins.", "Your opponent gains coins equal to their coins."),
         ("Skip their next turn.", "Your opponent skips a turn."),
         ("Move your token 2 spaces.", "Move 2 spaces."),
+        ("Trade places with opponent.", "Swap places with your opponent."),
+        ("Jump up to 2 spaces. (Walls don't matter.)", "Jump up to 2 spaces. Walls do not matter."),
         ("Swipe 2 of your opponent's coins.", "Steal 2 coins."),
         ("Grab 2 🪙. If you're carrying a key, gain 5 instead.", "Gain 2 coins, or 5 if you are carrying a key."),
         ("From now on you earn 1 extra coin each turn.", "Increase your income by 1."),
