@@ -381,7 +381,7 @@ class References:
 def _never_fails(step: Node, is_asked: bool) -> bool:
     """As going back from the start does not, nor stealing from an empty purse. A step may still lack a player."""
     word = step["word"]
-    if word.can or word.affords:
+    if word is None or word.can or word.affords:
         return False
     return word.takes or (is_asked and step["who"] == YOU and not any(part["kind"] for part in step["args"].walk()))
 
