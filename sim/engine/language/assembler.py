@@ -213,9 +213,9 @@ class Assembler(Settling):
                 self._take(parts[index], self.require(parts[index].node, value, done), node)
             if word.can:
                 self.emit(do.IF_EQUAL, self.call(word.can, self._values(parts)), 0, done)
-            # Who pays 1 of 3 coins has not done it.
+            # Who pays 1 of 3 coins has not done it. To `affords`, any number above 0 is yes.
             is_asked = word.affords and not word.can and ("did", None) in self.pronouns
-            in_full = self.call(word.affords, self._values(parts)) if is_asked else 1
+            in_full = self.compute(do.LESSER, self.call(word.affords, self._values(parts)), 1) if is_asked else 1
             result = self.call(word.does, self._values(parts))
             self.remember("did", None, in_full)
             if word.gives:
