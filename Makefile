@@ -47,6 +47,7 @@ bench: .venv/.test .venv-peers/.installed
 	$(BIN)/python benchmarks/earlier.py
 	$(BIN)/python benchmarks/growth.py
 	$(BIN)/python benchmarks/pairing.py
+	$(BIN)/python benchmarks/in_words.py
 
 docs: .venv/.report
 	$(BIN)/python docs/write_reference.py
