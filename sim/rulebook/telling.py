@@ -27,6 +27,9 @@ EVENTS = {
     "status": "{who:seat} is {status:numbers}",
     "status_ends": "{who:seat} is no longer {status:numbers}",
     "trait": "{who:seat} {number:numbers} {value:things}",
+    "chose_player": "{who:seat} chooses {whom:seat}",
+    "chose_number": "{who:seat} {verb:moves} {number}",
+    "named": "{who:seat} names {thing:things}",
     "damage": "{who:seat} takes {amount} damage",
     "takes_effect": "{who:seat}'s {card:cards} takes effect",
     "spared": "{who:seat} is not affected",
@@ -69,6 +72,7 @@ PHRASES: dict[str, Callable[[Fields], str]] = {
     "shuffled": lambda f: _capital(f"{f['zone']} is shuffled"),
     "swapped": lambda f: _capital(f"{f['zone']} and {f['other']} change places"),
     "number": lambda f: f"{_whose(f)}: {f['before']} to {f['after']}",
+    "chose_number": lambda f: f"Seat {f['who']} {agreeing(f['verb'], True)} {f['number']}",
     "trait": lambda f: f"{_whose(f)}: {f['value']}",
     "title": lambda f: f"Seat {f['who']} is the {f['title']}" if _is_a_seat(f) else f"Nobody is the {f['title']}",
 }

@@ -81,7 +81,7 @@ class Menus(Moving):
                 if head.op == "move":
                     self._move(head, done, picked=value)
                 else:
-                    self._take_number(value)
+                    self._take_number(self.value(decider), move, value)
             self.after(head)
             self.step(Node("steps", steps=steps[len(costs) + 1 :]))
 
@@ -190,7 +190,8 @@ class Menus(Moving):
         verb = node["verb"]
         return self.tables.add_move(Move(verb, questions.ON_A_NUMBER, "number" if verb == "choose" else verb))
 
-    def _take_number(self, value: Operand) -> None:
+    def _take_number(self, who: Operand, move: int, value: Operand) -> None:
+        self.do(questions.tell_choice, who, move, value)
         self.remember("that", "amount", value)
         self.remember("did", None, 1)
 
@@ -201,7 +202,7 @@ class Menus(Moving):
             self._offer(node, move, done)
         taken, value = self.ask(who)
         self.stuck_if_none(node, taken, done)
-        self._take_number(value)
+        self._take_number(who, move, value)
 
     @contextmanager
     def _candidates(self, node: Node) -> Iterator[tuple[Register, Label]]:
@@ -236,7 +237,9 @@ class Menus(Moving):
                 with self._candidates(node) as (option, following):
                     suits(option, following)
                     self.do(questions.offer_thing, move, option)
-            self.set(result, self.ask(chooser)[1])
+            taken, value = self.ask(chooser)
+            self.do(questions.tell_choice, chooser, taken, value)
+            self.set(result, value)
         return result
 
     def feasible(self, node: Node, decider: Node, fails: Label) -> None:

@@ -12,6 +12,7 @@ from ...engine.language.tokens import cut
 from ...engine.language.tree import Node, Refusal
 from ...engine.language.words import Quantity
 from ..playing import frames, questions, turns
+from ..playing.rules import FUNCTIONS
 from ..playing.state import GAME_ENDS, MAX_GAUGES, RUNS_OUT, THIS, UNLIMITED
 from ..reading.entries import CARD_VERBS, LIST_VERBS, NUMBER_VERBS
 from ..reading.lexicon import unit_of
@@ -20,6 +21,7 @@ from .flow import Flow
 from .tables import STANDINGS
 
 _ZERO = Node("number", value=0)
+_BITS = 63
 
 
 class Programs(Flow):
@@ -32,7 +34,7 @@ class Programs(Flow):
         self.do(frames.start_phase, STANDINGS, YOU)
         seat = self.run(turns.player_from, self.run(turns.first_player))
         top = self.place()
-        self.do(turns.begin_round)
+        self.do(turns.begin_round, int("round" in self.tables.phases))
         if "round" in self.tables.phases:
             self.do(turns.go_round, self.line_of(self.survey.phases["round"]))
             self.do(frames.start_phase, self.tables.phases["round"], self.run(turns.first_player))
@@ -52,7 +54,7 @@ class Programs(Flow):
             top = self.place()
             self.take_turn(seat)
             before = self.compute(do.ADD, seat, 0)
-            self.emit(do.CALL + self.vocabulary.functions[turns.player_after], before, to=seat)
+            self.emit(do.CALL + FUNCTIONS[turns.player_after], before, to=seat)
             self.emit(do.IF_EQUAL, seat, NONE, over)
             self.unless(self.run(turns.closes_a_lap, before, seat), top)
 
@@ -175,20 +177,23 @@ class Programs(Flow):
             for verb in dict.fromkeys(entry["verb"] for entry in entries):
                 with self.block() as not_asked:
                     self.unless_bit(asked, LIST_VERBS.index(verb), not_asked)
+                    is_small = verb in CARD_VERBS and len(self.survey.every_row) < _BITS
+                    offered = self.run(questions.rows_offered, LIST_VERBS.index(verb)) if is_small else None
                     for entry in (entry for entry in entries if entry["verb"] == verb):
                         with self.block() as passed_over:
-                            self._entry(entry, passed_over)
+                            self._entry(entry, offered, passed_over)
                             self.jump(done)
 
-    def _entry(self, entry: Node, passed_over: Label) -> None:
+    def _entry(self, entry: Node, offered: Operand | None, passed_over: Label) -> None:
         verb = LIST_VERBS.index(entry["verb"])
         rows, others = self.survey.split(entry["things"]) if entry["things"] else (frozenset[int](), [])
         if entry["things"] and not (others or entry["field"] or entry["things"]["where"] or self.pronouns):
-            found = self.run(questions.find_option, verb, self.tables.set_of(rows), 0)
-            self.emit(do.IF_EQUAL, found, NONE, passed_over)
+            if offered and len(rows) == 1:
+                self.unless_bit(offered, min(rows), passed_over)
             if entry["test"]:
                 self.test(entry["test"], passed_over)
-            self.set(self.result, found)
+            self.emit(do.CALL + FUNCTIONS[questions.find_option], verb, self.tables.set_of(rows), to=self.result)
+            self.emit(do.IF_EQUAL, self.result, NONE, passed_over)
             return
         record = self.no_record()
         with self.counting(0, self.run(questions.option_count)) as (index, following):

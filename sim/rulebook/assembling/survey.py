@@ -16,8 +16,8 @@ from ..reading.cards import fixed_worth
 from ..reading.lexicon import DROP_OUT
 from ..reading.vocabulary import RuleWords
 
-# Cards go through it when two zones change places.
-SPARE = ZonePart("cards being passed", TABLE, "nobody", implied=True)
+# Cards go through it when two zones change places. Its name keeps it off the screen.
+SPARE = ZonePart("_spare", TABLE, "nobody", implied=True)
 _LASTING = ("trigger", "forbid")
 
 

@@ -5,7 +5,7 @@ differ; the card's row, the seat, the number or the trait; and the copy itself. 
 """
 
 from ...engine.compiler.inlining import apart, inline
-from ...engine.compiler.native import lowest_bit
+from ...engine.compiler.native import lowest_bit, note
 from ...engine.language import machine as m
 from ...engine.language.machine import NONE
 from ...engine.rules.actions import Action, pack, part_of
@@ -180,6 +180,18 @@ def redeal(state: State, design: Design, seat: int) -> None:
             state.sealed[other] = REDEALT
 
 
+def tell_choice(state: State, design: Design, who: int, move: int, value: int) -> int:
+    """Cards are seen to move, but any other choice must be said."""
+    if move != NONE:
+        if design.move_action[move] == ON_A_PLAYER:
+            note(state, "chose_player", who, value)
+        elif design.move_action[move] == ON_A_THING:
+            note(state, "named", who, design.move_first[move] + value)
+        elif design.move_action[move] == ON_A_NUMBER:
+            note(state, "chose_number", who, move, value)
+    return 0
+
+
 def is_stuck(state: State, design: Design, line: int) -> int:
     """The rules leave a player with no move, and do not say what then."""
     state.stuck, state.over = line, CUT_OFF
@@ -213,9 +225,19 @@ def verbs_asked(state: State, design: Design) -> int:
 
 
 @inline
-def find_option(state: State, design: Design, verb: int, rows: int, start: int) -> int:
-    """The place, from `start` on, of an option of that verb whose card is in a set, or NONE."""
-    for index in range(start, state.script.choices):
+def rows_offered(state: State, design: Design, verb: int) -> int:
+    """For a bot's lists, where a sheet has few rows: a bit for each card that is offered with this verb."""
+    rows = 0
+    for index in range(state.script.choices):
+        option = state.script.options[index]
+        rows |= int(option & _LOW != 0 and design.move_verb[move_of(option)] == verb) << (thing_of(option) & 63)
+    return rows
+
+
+@inline
+def find_option(state: State, design: Design, verb: int, rows: int) -> int:
+    """The place of the first option of that verb whose card is in a set, or NONE."""
+    for index in range(state.script.choices):
         option = state.script.options[index]
         if option & _LOW and design.sets[rows, thing_of(option) >> 6] >> (thing_of(option) & 63) & 1:  # noqa: SIM102
             if design.move_verb[move_of(option)] == verb:

@@ -97,11 +97,12 @@ def begin_turn(state: State, design: Design, seat: int) -> int:
 
 
 @apart
-def begin_round(state: State, design: Design) -> int:
+def begin_round(state: State, design: Design, is_told: int) -> int:
     state.numbers[ROUND, THE_TABLE] += 1
     for seat in range(state.players):
         state.numbers[OUT_OF_ROUND, seat] = 0
-    note(state, "round", state.numbers[ROUND, THE_TABLE])
+    if is_told:
+        note(state, "round", state.numbers[ROUND, THE_TABLE])
     return 0
 
 
