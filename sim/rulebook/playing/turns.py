@@ -90,7 +90,8 @@ def begin_turn(state: State, design: Design, seat: int) -> int:
         pass_turn(state, design, seat)
     else:
         state.has_begun, state.turn = True, seat
-        note(state, "turn", seat)
+        if not state.decisions:  # or else a replay has opened with it
+            note(state, "turn", seat)
     state.numbers[TURNS_TAKEN, seat] += 1
     state.seconds += design.turn_seconds
     return 0
