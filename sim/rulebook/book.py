@@ -1,10 +1,11 @@
 """One rules file, read with each sheet and assembled for each design that a study plays."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from functools import lru_cache
 from typing import Any
 
+from ..engine.language.clauses import in_order
 from ..engine.language.tree import Node
 from ..engine.rules.game import Inputs, Labels, Player
 from ..engine.schema.params import key_of
@@ -86,6 +87,11 @@ class Book:
         cards = {row: _with_keys(reading.program, keys) for row, reading in table.readings.items()}
         entries = [[(key, _with_keys(one, keys)) for key, one in self._entries(words, *bot)] for bot in lists]
         rules = rules.but(examples=(example,) if example else None)
+        heard = {
+            node["word"] for one in (rules, *cards.values()) for node in one.walk() if node.op in ("event", "forbid")
+        }
+        rules, cards = _spelt_out(rules, heard), {row: _spelt_out(card, heard) for row, card in cards.items()}
+        example = rules["examples"][0] if example else None
         survey = Survey(words, rules, cards, table, [entry for its in entries for _, entry in its])
         return Linked(self.document, survey, keys, inputs.values["players"], entries, example, TRACES in inputs.values)
 
@@ -109,6 +115,18 @@ class Book:
 
     def prepare(self, design: Any, inputs: Inputs) -> None:
         self.linked(inputs).fill(design)
+
+
+def _spelt_out(program: Node, heard: Collection[object]) -> Node:
+    """A designer's word that nothing waits for is only its steps."""
+
+    def plain(node: Node) -> Node:
+        if node.op == "word" and node["word"] not in heard:
+            body: Node = node["body"]
+            return body
+        return in_order(node["steps"]) if node.op == "steps" else node
+
+    return program.rebuilt(plain) if any(node.op == "word" for node in program.walk()) else program
 
 
 def _with_keys(program: Node, keys: Mapping[str, int]) -> Node:

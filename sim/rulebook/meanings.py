@@ -12,7 +12,7 @@ from typing import Any
 from ..engine.language import instructions as do
 from ..engine.language.instructions import Operand, Register, Writer
 from ..engine.language.machine import NONE
-from ..engine.language.seats import seat_count
+from ..engine.language.seats import on_the_left, on_the_right, seat_count
 from .glossary import Glossary
 from .parts import TABLE, Counter
 from .playing import finding, moves, numbers, turns
@@ -131,6 +131,16 @@ def add_one(out: Out, number: int, who: Operand) -> Operand:
 
 def reverse(out: Out, _: None) -> Operand:
     return out.run(numbers.set_number, THE_TABLE, REVERSED, _not(out, out.run(numbers.number_of, THE_TABLE, REVERSED)))
+
+
+def next_player(out: Out, onwards: bool, whom: Operand) -> Operand:
+    """Or the previous one, in the order of play as it is now."""
+    usual, reversed_ = (on_the_left, on_the_right) if onwards else (on_the_right, on_the_left)
+    seat = out.run(usual, whom)
+    with out.block() as done:
+        out.emit(do.IF_EQUAL, out.run(numbers.number_of, THE_TABLE, REVERSED), 0, done)
+        out.set(seat, out.run(reversed_, whom))
+    return seat
 
 
 def has_status(out: Out, name: str, player: Operand) -> Operand:

@@ -171,6 +171,7 @@ class _Reader:
             (r"(?:a|each) (player|card) (?:can|may) be (.+)", self._statuses),
             (r"one player (?:at a time )?(?:is|can be|may be) (.+)", self._titles),
             (r"(?:the )?players play (?:in (\w+) teams(?:, sitting alternately)?|together|as one team)", self._teams),
+            (r"(?:this is )?a co ?operative game()", self._teams),
             (rf"({moved}) cards go (?:to|in|into|on|onto) ({the})(.+)", self._target),
             (rf"cards are ({moved}) from ({the})(.+)", self._source),
             (r"costs are paid in (.+?)(,? when a card is played)?", self._currency),

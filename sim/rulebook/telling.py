@@ -58,7 +58,7 @@ def _moved(fields: Fields) -> str:
         return f"{cards} {agreeing('go', fields.get('cards', 1) == 1)} {way}"
     seat = f"Seat {fields['who']}"
     way = way.replace(f"{seat}'s", "their")
-    is_usual = fields["verb"] in ("play", "draw") and fields["source"].startswith(seat)
+    is_usual = fields["verb"] in ("play", "draw") and all(fields[end].startswith(seat) for end in ("source", "target"))
     return f"{seat} {agreeing(fields['verb'], True)} {cards}{'' if is_usual else f' {way}'}"
 
 

@@ -37,7 +37,7 @@ def failed_examples(study):
 
 def played_out(study, number=0):
     """A game in plain Python: the stepper at its end, and its events."""
-    stepper = Stepper(study.simulator(), number)
+    stepper = Stepper(study.simulator(), number, strict=True)
     events = stepper.start()
     while not stepper.state.over:
         events += stepper.step(stepper.choice())

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from .vocabulary import Vocabulary
 
 _MOST, _MOST_MENDED, _MOST_TRIED = 3, 2, 12
+_CONDITIONS = ("if", "unless", "when", "whenever", "while", "until")  # what follows one of these is no flavour
 _JOINS = (",", "and", ":", "-", "(", "?", "so")
 
 
@@ -43,6 +44,6 @@ def _mendings(vocabulary: "Vocabulary", text: str, tokens: Sequence[Token], misf
     for place in range(index, 0, -1):
         if tokens[place].word in _JOINS or (place == index and misfit.word not in vocabulary.grammar.words):
             yield f"{text[start : tokens[place - 1].end]} *{text[tokens[place].start : end]}*"
-    for place in range(index, len(tokens) - 1):
+    for place in range(index, len(tokens) - 1) if tokens[0].word not in _CONDITIONS else ():
         if tokens[place].word in _JOINS:
             yield f"*{text[start : tokens[place].end]}* {text[tokens[place + 1].start : end]}"

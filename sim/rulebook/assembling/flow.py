@@ -16,7 +16,7 @@ from ..playing import frames, numbers, questions, standing, turns
 from ..playing.state import COSTS_LESS, DAMAGED, DEALS_MORE, RUNS_OUT, THE_TABLE, VERBS
 from ..reading.cards import steps_of
 from ..reading.lexicon import IS_IN
-from .menus import Menus
+from .menus import Menus, aims_a_play
 from .tables import ALWAYS, STANDINGS
 
 _CHANGES = ("verb", "move", "score")
@@ -60,6 +60,9 @@ class Flow(Menus):
             asks_if_it_was = (
                 following and following.op == "if" and any(one.op == "did" for one in following["test"].walk())
             )
+            if following and aims_a_play(step, following):
+                self.pick_for(step, following)
+                continue
             with self.having(is_lenient=bool(asks_if_it_was) and step.op != "steps"):
                 self.step(step)
 

@@ -43,6 +43,15 @@ def _is_a_cost(step: Node, decider: Node) -> bool:
     )
 
 
+def aims_a_play(pick: Node | None = None, play: Node | None = None) -> bool:
+    if not (pick and play and pick.op == "pick" and play.op == "move" and play["verb"] == "play"):
+        return False
+    thing = pick["thing"]
+    return thing.op == "chosen" and any(
+        one.op == "that" and one["kind"] == thing["kind"] for one in play["cards"].walk()
+    )
+
+
 def _picks_first(step: Node, decider: Node) -> bool:
     if step.op not in ("move", "number_chosen") or step["who"] != decider:
         return False
@@ -95,7 +104,7 @@ class Menus(Moving):
         move = self.tables.add_move(Move(label, questions.PLAIN, "do"))
 
         def offer(barred: Label) -> None:
-            for step in steps_of(option)[: len(costs) + 1]:
+            for step in (*costs, Node("steps", steps=steps_of(option)[len(costs) :])):
                 self.feasible(step, decider, barred)
             self.do(questions.offer_thing, move, 0)
 
@@ -154,15 +163,18 @@ class Menus(Moving):
             self.remember("did", None, 1)
 
     def _choice(self, node: Node, done: Label) -> None:
+        self.remember("did", None, 0)
         who = self.decider(node, done)
         if node["picks"]:
             self._several(node, who)
+            self.remember("did", None, 1)
             return
         entries = self.entries(node, node["who"])
         self.offer(entries)
         answer = self.ask(who)
         self.stuck_if_none(node, answer[0], done)
         self.take(entries, answer, done)
+        self.remember("did", None, 1)
 
     def _several(self, node: Node, who: Operand) -> None:
         """Different options are picked, and then done in the order that they are written."""
@@ -243,7 +255,23 @@ class Menus(Moving):
         return result
 
     def feasible(self, node: Node, decider: Node, fails: Label) -> None:
-        if node.op == "number_chosen" and node["who"] == decider:
+        if node.op == "steps" and aims_a_play(*node["steps"][:2]):
+            pick, play = node["steps"][:2]
+            self.quantified(
+                {"it": Node("some", things=pick["thing"]["things"])},
+                lambda values, label: self._could_play(pick, play, values["it"], label),
+                fails,
+            )
+        elif node.op == "if" and not node["otherwise"] and not any(one.op == "did" for one in node["test"].walk()):
+            # An option that is all under a condition is there only while that holds.
+            with (
+                self.scope(),
+                self.having(earlier=dict(self.pronouns), pronouns={key: self.register() for key in self.pronouns}),
+            ):
+                self.test(node["test"], fails)
+            if not any(one.op == "that" for one in node["then"].walk()):
+                self.feasible(node["then"], decider, fails)
+        elif node.op == "number_chosen" and node["who"] == decider:
             with self.scope(), self.having(subject=self.value(decider)):
                 self.emit(do.IF_LESS, self.value(node["high"]), self.value(node["low"]), fails)
         elif node.op == "move" and not _leaves_something_open(node["cards"]):
@@ -251,6 +279,18 @@ class Menus(Moving):
                 self._has_the_cards(node, decider, fails)
         else:
             super().feasible(node, decider, fails)
+
+    def _could_play(self, pick: Node, play: Node, thing: Operand, fails: Label) -> None:
+        key = ("that", pick["thing"]["kind"])
+        with self.scope(), self.having(earlier={key: self.compute(do.ADD, thing, 0)}):
+            self.feasible(play, play["who"], fails)
+
+    def pick_for(self, pick: Node, play: Node) -> None:
+        """In "Choose a pile. Play a card higher than its top card", only a pile that allows a play is offered."""
+        with self.scope():
+            thing = self._settle(pick["thing"], lambda value, fails: self._could_play(pick, play, value, fails))
+            for pronoun in ("that", "the_chosen"):
+                self.remember(pronoun, pick["thing"]["kind"], thing)
 
     def _has_the_cards(self, node: Node, decider: Node, fails: Label) -> None:
         cards = node["cards"]

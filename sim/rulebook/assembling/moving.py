@@ -13,7 +13,7 @@ from .. import meanings
 from ..playing import finding, frames, moves, numbers, questions, standing
 from ..playing.state import DID, THE_TABLE, UNLIMITED, VERBS, WOULD
 from ..reading.moves import IN_PLACE, has_no_fixed_number, is_single
-from .offering import Offering
+from .offering import Offering, chosen_place
 
 _EVENTS = {"destroy": ("trash",), "buy": ("buy", "gain"), **{verb: (verb,) for verb in VERBS[:7] if verb != "buy"}}
 
@@ -45,7 +45,11 @@ class Moving(Offering):
         if excludes or ("group", "last") in wanted or (node["pools"] and ("group", "pool") in wanted):
             going.group = self.make_list(frames.new_list, 1 if is_single(cards) else UNLIMITED)
         with self.block() as over, self.done_by(node, over) as going.who:
-            going.to = self.zone(node["to"], over) if node["to"] and node["to"].op == "zone" else NONE
+            going.to = (
+                self.zone(node["to"], over)
+                if node["to"] and node["to"].op == "zone" and not chosen_place(node)
+                else NONE
+            )
             count = self._how_many(going)
             if needed and cards["how"] in ("chosen", "top", "bottom", "random") and not has_no_fixed_number(cards):
                 self.set(needed, count)
@@ -100,7 +104,7 @@ class Moving(Offering):
         """The commonest moves take one instruction, where nothing watches them. False if there is more to do."""
         node, survey = going.node, self.survey
         things, how, verb = node["cards"]["things"], node["cards"]["how"], node["verb"]
-        is_watched = going.card or going.moved or going.group or survey.marks or survey.logs_deeds
+        is_watched = chosen_place(node) or going.card or going.moved or going.group or survey.marks or survey.logs_deeds
         if (
             is_watched
             or self._events(node, WOULD)
@@ -252,7 +256,7 @@ class Moving(Offering):
             if verb in IN_PLACE:
                 self._leave_in_place(going, card, cancelled)
             else:
-                self._carry(going, card, flags)
+                self._carry(going, card, flags, cancelled)
             if going.card:
                 self.set(going.card, card)
             if going.moved:
@@ -290,11 +294,16 @@ class Moving(Offering):
         elif node["cards"]["things"] and node["cards"]["things"]["where"]["which"] == "pool":
             self.do(frames.unlist, self.pronouns["group", "pool"], card)
 
-    def _carry(self, going: _Going, card: Operand, flags: int) -> None:
+    def _carry(self, going: _Going, card: Operand, flags: int, missing: Label) -> None:
         node = going.node
         flags |= moves.TO_THE_BOTTOM * bool(node["end"]) | moves.UNPAID * bool(node["free"])
         flags |= moves.UNCOUNTED * (self.is_setup and node["verb"] != "draw")
         to = self.run(finding.zone_now, card) if node["to"].op == "origin" else going.to
+        if place := chosen_place(node):
+            with self.having(moving=card):
+                self.settled[id(place)] = self._settle(place, lambda value, fails: None)
+            self.remember("that", place["kind"], self.settled[id(place)])
+            to = self.zone(node["to"], missing)
         self.do(moves.carry, card, to, going.who, VERBS.index(node["verb"]) | flags)
 
     def _resolve(self, node: Node, card: Operand, who: Operand) -> None:

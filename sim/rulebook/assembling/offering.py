@@ -16,6 +16,12 @@ from .values import Values
 OPEN = ("chosen", "random", "up_to", "die")
 
 
+def chosen_place(move: Node) -> Node | None:
+    """Which of several piles a card goes to is chosen after the card, since it may depend on it."""
+    member = move["to"] and move["to"]["member"] if move.op == "move" else None
+    return member if member and member.op == "chosen" else None
+
+
 class Offering(Values):
     line_of: Callable[[Node], int]
     is_lenient = False  # whether the next step says what happens if this one cannot be done
@@ -48,13 +54,18 @@ class Offering(Values):
         return not node["free"] and (node["verb"] == "buy" or (node["verb"] == "play" and self.parts.pays_to_play))
 
     def _rows_for(self, node: Node) -> frozenset[int]:
-        return {"buy": self.survey.for_sale, "play": self.survey.playable}.get(node["verb"], self.survey.every_row)
+        return {"buy": self.survey.filled("cost"), "play": self.survey.playable}.get(
+            node["verb"], self.survey.every_row
+        )
 
     def allows(self, node: Node, card: Operand, fails: Label) -> None:
         """Whether the subject can pay for a card, and its "play only if" holds."""
         with self.scope():
             if self._is_paid_for(node):
                 self.unless(self.run(questions.can_pay, card, self.subject), fails)
+            if place := chosen_place(node):
+                with self.having(moving=card):
+                    self.quantified({"place": Node("some", things=place["things"])}, lambda values, label: None, fails)
             for row, program in self.survey.guarded.items() if node["verb"] == "play" else ():
                 with self.block() as other:
                     self.unless(self.run(finding.is_among, card, self.tables.set_of(frozenset([row]))), other)
@@ -69,7 +80,7 @@ class Offering(Values):
                     self.unless(holds, fails)
 
     def candidates(self, node: Node) -> Register:
-        is_limited = self._is_paid_for(node) or (node["verb"] == "play" and self.survey.guarded)
+        is_limited = self._is_paid_for(node) or chosen_place(node) or (node["verb"] == "play" and self.survey.guarded)
         suits = (lambda card, fails: self.allows(node, card, fails)) if is_limited else None
         return self.fitting_list(node["cards"]["things"], self._rows_for(node), suits)
 
@@ -89,7 +100,12 @@ class Offering(Values):
             and part not in self.survey.ordered
             and (part.seen_by == "all" or (part.seen_by == "owner" and is_own))
         )
-        is_plain = not others and self.survey.marks < 2 and not (node["verb"] == "play" and self.survey.guarded)
+        is_plain = (
+            not others
+            and not chosen_place(node)
+            and self.survey.marks < 2
+            and not (node["verb"] == "play" and self.survey.guarded)
+        )
         with self.block() as missing:
             if is_open and is_plain and (chosen == NONE or not self._stays_where_it_is(node)):
                 among, payer = (
@@ -105,7 +121,7 @@ class Offering(Values):
     @contextmanager
     def done_by(self, node: Node, missing: Label) -> Iterator[Operand]:
         """With its subject, and all that it leaves open but its cards, settled."""
-        inside = [Part(one) for one in node.walk() if one.op in OPEN]
+        inside = [Part(one) for one in node.walk() if one.op in OPEN and one is not chosen_place(node)]
         with self._moving_pronouns(node, [part for part in inside if part.node["kind"]]):
             who = self.require(node["who"], self.value(node["who"]), missing)
             self.unless_spared(node["who"], who, missing)

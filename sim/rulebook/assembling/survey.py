@@ -70,7 +70,7 @@ class Survey:
         """The rows that fit by what is printed on them, and the filters that must be tried in play."""
         rows = self.every_row
         for one in things["filters"]:
-            rows &= self.rows_of(one) if is_fixed(one) else self.for_sale if one["field"] == "cost" else rows
+            rows &= self.rows_of(one) if is_fixed(one) else rows
         return rows, [one for one in things["filters"] if not is_fixed(one)]
 
     def rows_of(self, fixed: Node) -> frozenset[int]:
@@ -84,9 +84,12 @@ class Survey:
         cells = enumerate(row[fixed["field"]] for row in self.table.rows)
         return frozenset(row for row, cell in cells if cell is not None and _is_within(cell, fixed["bound"]))
 
-    @cached_property
-    def for_sale(self) -> frozenset[int]:
-        return frozenset(index for index, row in enumerate(self.table.rows) if row.get("cost") is not None)
+    def filled(self, field: str) -> frozenset[int]:
+        """A card whose cell is blank has no such number: it is not the same as any other, nor higher, nor lower."""
+        column = "cost" if field == "price" else field
+        if column not in self.glossary.columns:
+            return self.every_row
+        return frozenset(index for index, row in enumerate(self.table.rows) if row[column] is not None)
 
     @cached_property
     def playable(self) -> frozenset[int]:

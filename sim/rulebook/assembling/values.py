@@ -11,7 +11,7 @@ from ...engine.language.machine import NONE
 from ...engine.language.seats import EXCEPT
 from ...engine.language.tree import Node
 from .. import meanings
-from ..parts import TABLE
+from ..parts import TABLE, ZonePart
 from ..playing import finding, frames, numbers, standing
 from ..playing.state import OWNERS, ROUND, THE_TABLE, TURNS_TAKEN, VERBS, YOURS
 from ..reading.abilities import is_fixed
@@ -25,6 +25,7 @@ _USUAL_CARDS = 20
 
 class Values(Writing):
     copies: Operand = 1  # of the card whose worth is being written
+    moving: Operand = NONE  # the card for which a place is being chosen
     is_valuing = False
 
     def zone(self, node: Node, missing: Label) -> Operand:
@@ -198,8 +199,9 @@ class Values(Writing):
         if id(node) in self.settled:
             return self.settled[id(node)]
         match node.op:
-            case "this" | "fitting" | "copies":
-                return {"this": self.this, "fitting": self.fitting, "copies": self.copies}[node.op]
+            case "this" | "fitting" | "copies" | "moving":
+                known: Operand = getattr(self, node.op)
+                return known
             case "table":
                 return THE_TABLE
             case "count" if node["things"]["kind"] == "card":
@@ -249,7 +251,7 @@ class Values(Writing):
         return self.run(numbers.number_of, self._player(node, done), TURNS_TAKEN)
 
     def _value_of_alike(self, node: Node, result: Register, done: Label) -> Operand:
-        cards = self.fitting_list(node["things"])
+        cards = self.fitting_list(node["things"], self.survey.filled(node["field"]))
         count = self.run(finding.count_alike, cards, self._column(node["field"]), node["how"])
         self.do(frames.drop_list, cards)
         return count
@@ -280,7 +282,7 @@ class Values(Writing):
 
     def keep_if_better(self, node: Node, card: Operand, record: Register, worse: Label) -> None:
         """Of cards that tie, the first is kept."""
-        value = self.field(card, node["field"])
+        value = self.filled(card, node["field"], worse)
         value = self.compute(do.SUBTRACT, 0, value) if node["lowest"] else value
         self.emit(do.IF_LESS, value, self.compute(do.ADD, record, 1), worse)
         self.set(record, value)
@@ -298,8 +300,8 @@ class Values(Writing):
 
     _value_of_best_member = _value_of_best
 
-    def _top_of(self, part: object, member: Operand, empty: Label) -> Operand:
-        card = self.run(finding.end_card, self.compute(do.ADD, member, self.survey.index_of(part)), 0)  # type: ignore[arg-type]
+    def _top_of(self, part: ZonePart, member: Operand, empty: Label) -> Operand:
+        card = self.run(finding.end_card, self.compute(do.ADD, member, self.survey.index_of(part)), 0)
         self.emit(do.IF_EQUAL, card, NONE, empty)
         return card
 
@@ -333,14 +335,23 @@ class Values(Writing):
         self.do(frames.drop_list, cards)
         self.unless(found, fails)
 
+    def filled(self, card: Operand, field: str, blank: Label) -> Operand:
+        if (rows := self.survey.filled(field)) != self.survey.every_row:
+            self.unless(self.run(finding.is_among, card, self.tables.set_of(rows)), blank)
+        return self.field(card, field)
+
     def _fits_cell(self, node: Node, card: Operand, fails: Label) -> None:
-        self.within(self.field(card, node["field"]), node["bound"], fails)
+        self.within(self.filled(card, node["field"], fails), node["bound"], fails)
 
     def _fits_like(self, node: Node, card: Operand, fails: Label) -> None:
-        theirs = self.field(self._card(node, fails), node["field"])
-        limit = Node("limit")
-        self.settled[id(limit)] = self.compute(do.ADD, theirs, self.value(node["plus"])) if node["plus"] else theirs
-        self.within(self.field(card, node["field"]), Node("bound", **{node["how"]: limit}), fails)
+        """Any card may go on an empty pile, where it must be higher or lower than the top one."""
+        limit, is_an_order = Node("limit"), node["card"].op == "end" and node["how"] in ("above", "below")
+        with self.block() as holds:
+            theirs = self.filled(self._card(node, holds if is_an_order else fails), node["field"], fails)
+            for name, operation in (("plus", do.ADD), ("minus", do.SUBTRACT)):
+                theirs = self.compute(operation, theirs, self.value(node[name])) if node[name] else theirs
+            self.settled[id(limit)] = theirs
+            self.within(self.filled(card, node["field"], fails), Node("bound", **{node["how"]: limit}), fails)
         del self.settled[id(limit)]
 
     def _fits_holds(self, node: Node, player: Operand, fails: Label) -> None:
@@ -377,8 +388,10 @@ class Values(Writing):
         self.fits(node["filter"], self._top_of(node["part"], member, fails), fails)
 
     def test(self, node: Node, fails: Label) -> None:
-        if node.op != "title_held":
+        if node.op == "did":  # a meaning gives any number above 0 for yes
+            self.emit(do.IF_LESS, self.pronouns["did", None], 1, fails)
+        elif node.op == "title_held":
+            with self.scope():
+                self.emit(do.IF_EQUAL, meanings.holder(self, node["name"]), NONE, fails)
+        else:
             super().test(node, fails)
-            return
-        with self.scope():
-            self.emit(do.IF_EQUAL, meanings.holder(self, node["name"]), NONE, fails)

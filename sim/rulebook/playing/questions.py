@@ -11,7 +11,7 @@ from ...engine.language.machine import NONE
 from ...engine.rules.actions import Action, pack, part_of
 from ...engine.rules.chance import pick
 from ...engine.rules.knowledge import show_copy
-from ...engine.rules.state import CUT_OFF, NOBODY, offer
+from ...engine.rules.state import NOBODY, offer
 from ...engine.rules.zones import VIEWERS, stack_of, store_of
 from .finding import located, set_words
 from .frames import is_listed, list_length, listed
@@ -194,7 +194,8 @@ def tell_choice(state: State, design: Design, who: int, move: int, value: int) -
 
 def is_stuck(state: State, design: Design, line: int) -> int:
     """The rules leave a player with no move, and do not say what then."""
-    state.stuck, state.over = line, CUT_OFF
+    state.stuck = line
+    m.give_up(state)
     return 0
 
 

@@ -12,7 +12,7 @@ from ...engine.language.vocabulary import Vocabulary
 from ...engine.language.words import Event, Verb
 from ...engine.rules.chance import bot_pick
 from ...engine.rules.knockouts import join_team
-from ...engine.rules.state import CUT_OFF, Mind
+from ...engine.rules.state import Mind
 from ...engine.rules.zones import store_of
 from ...engine.schema.limits import MAX_SEATS
 from . import finding, frames, moves, numbers, questions, standing, turns
@@ -91,7 +91,7 @@ def setup(state: State, design: Design) -> None:
 def _go_on(state: State, design: Design) -> None:
     _run(state, design)
     if not state.script.question and not state.over:
-        state.over = CUT_OFF
+        m.give_up(state)
 
 
 @inline

@@ -51,6 +51,8 @@ class CardWording(Wording):
         match thing.op:
             case "fitting":
                 return "they"
+            case "moving":
+                return "it"
             case "this":
                 return "this card"
             case "zone" if thing["member"]:
@@ -111,6 +113,9 @@ class CardWording(Wording):
                 return f"with {self.bound(node['bound'])} {field} on it"
             case "cell":
                 return f"with a {field} of {self.bound(node['bound'])}"
+            case "like" if field != "cost" and (node["plus"] or node["minus"]):
+                way = "higher" if node["plus"] else "lower"
+                return f"exactly {self.number(node['plus'] or node['minus'])} {way} than {self.inner(node['card'])}"
             case "like" if node["plus"]:
                 how = "up to" if node["how"] == "high" else "exactly"
                 return f"costing {how} {self.number(node['plus'])} more than {self.inner(node['card'])}"
@@ -147,6 +152,8 @@ class CardWording(Wording):
         match node.op:
             case "rows":
                 return f"{be} {with_article(node['name']) if node['noun'] else node['name']}"
+            case "either_filter" if any(one.op in ("member_holds", "member_top") for one in node.walk()):
+                return " or that ".join(self.filter(one, third) for one in node.children())
             case "either_filter" if any(one.op == "rows" for one in node.walk()):
                 return f"{be} {' or '.join(self.filter(one).removeprefix('is ') for one in node.children())}"
             case "in" | "not_that" | "cell" | "like" | "either_filter":

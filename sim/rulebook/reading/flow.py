@@ -1,6 +1,6 @@
 """Check the steps that give a game its shape: lists, loops, turns, phases and endings."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from copy import copy
 from dataclasses import dataclass
 from itertools import pairwise
@@ -59,16 +59,21 @@ def _for_each_in_turn(sentences: Sequence[Node]) -> list[Node]:
 
 
 class Flow(Moves):
-    in_loop = False
+    in_loop = in_a_choice = False
 
     def step(self, node: Node) -> Node:
         step = super().step(node)
-        if step.op in ("move", "number_chosen"):
-            self.last_step = "verb"
+        if step.op in ("move", "number_chosen", "choice"):
+            self.last_step = step.op
         return step
 
     def sentences(self, sentences: Sequence[Node]) -> Node:
-        return super().sentences(_for_each_in_turn(sentences))
+        step = super().sentences(_for_each_in_turn(sentences))
+        return step if self.in_a_choice else _without_free_passes(step)
+
+    def _macro(self, node: Node) -> Node:
+        """Messages then point at where the word is used."""
+        return super()._macro(node).rebuilt(lambda one: Node(one.op, one.at and node.at, **one.parts))
 
     def _block(self, node: Node) -> Node:
         return in_order(self.passage([sentence for line in node["block"].lines for sentence in line]))
@@ -214,9 +219,14 @@ class Flow(Moves):
         return Node("may", node.at, who=self._decider(node), body=self.branches([choice, None])[0])
 
     def _to(self, node: Node) -> Node:
-        if node["cost"].op != "move":
-            return super()._to(node)
-        return self._may(Node("may", node.at, body=Node("and", node.at, first=node["cost"], rest=node["body"])))
+        both = Node("may", node.at, body=Node("and", node.at, first=node["cost"], rest=node["body"]))
+        offer = self._may(both) if node["cost"].op == "move" else super()._to(node)
+        return offer.but(is_an_offer=self.in_a_choice or None)
+
+    def branches(self, nodes: Iterable[Node | None]) -> list[Node]:
+        nodes = list(nodes)
+        with self.where(in_a_choice=None not in nodes):
+            return super().branches(nodes)
 
     def _unless(self, node: Node) -> Node:
         if node["cost"].op != "move":
@@ -345,3 +355,20 @@ def _starts_afresh(run: Sequence[Node], tree: Node, opens_a_line: bool) -> bool:
     # A later "Otherwise" may go with a whole row of conditions.
     is_a_row = any(one.op == other.op == "if" for one, other in pairwise(after[-2:]))
     return not is_a_row and (opens_a_line or before[-1].op != "triggered")
+
+
+def _without_free_passes(step: Node) -> Node:
+    """ "Pay 1 coin to draw" may be declined, but not by a player who has just chosen it as an option."""
+
+    def committed(option: Node, who: Node) -> Node:
+        first, *rest = option["steps"] if option.op == "steps" and option["steps"] else [option]
+        return in_order([first["body"], *rest]) if first["is_an_offer"] and first["who"] == who else option
+
+    def changed(node: Node) -> Node:
+        if node.op != "choice":
+            return node
+        return node.but(options=tuple(committed(option, node["who"]) for option in node["options"]))
+
+    if not any(node["is_an_offer"] for node in step.walk()):
+        return step
+    return step.rebuilt(changed).rebuilt(lambda node: node.but(is_an_offer=None))

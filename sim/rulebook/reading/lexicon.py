@@ -105,8 +105,11 @@ def _general(glossary: Glossary) -> Iterator[Entry]:
     yield Property("player", Meaning(do.is_out_of_round), after="out of the round")
     yield Property("player", Meaning(do.is_out_of_round), does="have~ (passed|folded|dropped out)")
     yield Idiom("{whose} (partner|teammate)", "another player on {whose} team", type="player")
-    yield Idiom("the next player", "the player on your left", type="player")
-    yield Idiom("the previous player", "the player on your right", type="player")
+    yield Named("player", "the [next] player after {whom}", Meaning(do.next_player, True))
+    yield Named("player", "the player before {whom}", Meaning(do.next_player, False))
+    yield Idiom("the next player", "the player after you", type="player")
+    yield Idiom("the previous player", "the player before you", type="player")
+    yield Idiom("skip {whom}|{whom} is skipped", "{whom} misses a turn", type="clause")
     yield DROP_OUT
     yield Verb(["is~ back in the round", "rejoin the round"], Meaning(do.drop_out, 0))
     yield KNOCK_OUT
@@ -169,7 +172,10 @@ def _trait(trait: Trait, glossary: Glossary) -> Iterator[Entry]:
     yield Property(kind, Meaning(do.differs), after=f"(other than|except) {{other:{kind}}}")
     yield Named(kind, [f"the {noun} of {{card}}", f"{{card}} 's {noun}"], Meaning(do.cell, name))
     yield Idiom(f"its {noun}", f"the {noun} of it", type=kind)
-    yield Property("card", Meaning(do.has_trait, name), after=f"(of|with) {{value:{kind}}}")
+    yield (has := Property("card", Meaning(do.has_trait, name), after=f"(of|with) {{value:{kind}}}"))
+    yield Rule(
+        "matched", f"{{value:{kind}}}", lambda at, slots: [Node("property", at, word=has, args=Node("args", **slots))]
+    )
     yield Idiom(f"(of|with) the same {noun}", f"of the same {noun} as that card", type="card_after")
     if is_names:
         yield rule("action", "(name|announce) {thing:name}", "pick")
@@ -195,7 +201,14 @@ def _trait_holder(counter: Counter, trait: Trait) -> Iterator[Entry]:
     yield Named(kind, f"{whose} {name}", Meaning(do.trait_held, counter))
     whose = "the" if counter.owner == TABLE else "{who:whose}"
     value = f"{{value:{kind}}}"
-    yield Verb([f"set~ {whose} {name} to {value}", f"{whose} {name} becomes {value}"], Meaning(do.set_trait, counter))
+    yield Verb(
+        [
+            f"set~ {whose} {name} to {value}",
+            f"{whose} {name} (become|is|is now) {value}",
+            f"{value} become {whose} {name}",
+        ],
+        Meaning(do.set_trait, counter),
+    )
     if counter.owner == TABLE and short:
         yield Property("card", Meaning(do.has_held_trait, counter), before=short, noun=short)
 
@@ -220,6 +233,9 @@ def _zone(zone: ZonePart, glossary: Glossary) -> Iterator[Entry]:
             yield rule("clause", f"{passes} {way}", "pass_zones", part=zone, step=step)
     if zone is parts.zone("hand", owner=PLAYER):
         yield rule("card_after", "(in|from) hand", "held")
+        yield Idiom(
+            "empty (their|your) hand|(get rid of|play) all [of] their cards", "holds no cards", type="player_does"
+        )
     if zone is glossary.play_area:
         yield rule("card_after", "in play", "anyones", part=zone)
         yield rule(
@@ -245,6 +261,7 @@ def _family(zone: ZonePart) -> Iterator[Entry]:
     yield rule(f"{kind}_before", "empty", "member_holds", **empty)
     yield rule(f"{kind}_does", "(have|hold) {bound:how_many} {things:card_set}", "member_holds", part=zone)
     yield rule(f"{kind}_after", "with {bound:how_many} {things:card_set}", "member_holds", part=zone)
+    yield rule(f"{kind}_tail", f"{{first:{kind}_tail}} or {{rest:{kind}_tail}}", "either_filter")
     yield rule(f"{kind}_after", "whose top card {filter:card_does}", "member_top", part=zone)
     for extreme, lowest in (("<highest>", None), ("<lowest>", True)):
         phrase = f"the {{things:{kind}_set}} with the {extreme} top card"
@@ -263,7 +280,11 @@ def _counter(counter: Counter, glossary: Glossary) -> Iterator[Entry]:
     gains += [f"(add|put) {some} (to|on) the table"] if quantity.shared else []
     gain, pays = Verb(gains, Meaning(do.gain, counter)), Meaning(do.has_enough, counter)
     yield gain
-    yield Verb([*said["lose"], f"(subtract|take) {{amount}} from {owned}"], Meaning(do.lose, counter), affords=pays)
+    yield Verb(
+        [*said["lose"], f"(subtract|take) {{amount}} from {owned}", f"subtract {some}"],
+        Meaning(do.lose, counter),
+        affords=pays,
+    )
     yield Verb(said["pay"], Meaning(do.lose, counter), affords=pays)
     settings = [
         f"set~ {owned} to {{amount}}",
@@ -288,6 +309,7 @@ def _counter(counter: Counter, glossary: Glossary) -> Iterator[Entry]:
         return
     yield Verb(said["steal"], Meaning(do.steal, counter), gives="amount", takes=True)
     yield Verb(said["give"], Meaning(do.give, counter), affords=pays, gives="amount")
+    yield rule("player_does", f"(reach|get to) {{low:plain}} [or more] {noun}", "has", word=quantity)
     yield rule("measure", noun, "quantity", word=quantity)
     yield rule(unit, f"{{whose}} {noun}", "quantity", word=quantity)
     yield Rule("action", "have {holdings}", lambda at, slots: [Node("has_now", at, **slots)])

@@ -33,6 +33,11 @@ def _cards_from(zone: Node | None, count: Node, at: object) -> Node:
     return Node("selection", at, how="chosen", count=count, things=things)
 
 
+def _ends_on_a_zone(cards: Node) -> bool:
+    last = cards["things"] and cards["things"]["filter"]
+    return bool(last and last.op == "in" and last.at.word == "on")
+
+
 class Moves(Things):
     last_zone: Node | None = None  # for "shuffle it"
 
@@ -71,6 +76,8 @@ class Moves(Things):
             verb = "put"
         if node["ordered"] and cards["how"] == "all":
             cards = cards.but(how="chosen", count=Node("count", things=cards["things"]), chooser=self.chooser)
+        if to and to["member"] and to["member"].op == "chosen" and not is_single(cards):
+            raise Refusal(node.at, 'Choose the place in a sentence before, and say here "that ...".')
         flags = {name: node[name] for name in ("shuffled", "free", "plays")}
         whom = whom if verb == "look" else None
         return Node("move", node.at, verb=verb, cards=cards, to=to, end=end, whom=whom, **flags)
@@ -85,6 +92,8 @@ class Moves(Things):
             source = self.thing(node["source"], INSIDE) if node["source"] else self.usual_zone("draw", node.at)
         else:
             source = self.zone_of(decks[0], to["whose"])
+        if to["member"] and to["member"].op == "chosen":
+            raise Refusal(node.at, 'Choose the place in a sentence before, and say here "that ...".')
         cards = Node("selection", how="top", things=cards_in(source), fill=self.amount(node["fill"]))
         self.last_zone = to
         return Node("move", node.at, verb="put" if to["part"].owner == TABLE else "draw", cards=cards, to=to)
@@ -128,6 +137,10 @@ class Moves(Things):
         if raw["how"] == "one":
             raw = self._as_a_selection(raw["card"])
         how, at = raw["how"], raw.at
+        if move["verb"] == "play" and _ends_on_a_zone(raw) and not move["to"]:
+            raise Misparse(at, "This says where the card goes.")
+        if move["verb"] == "choose" and how == "all":
+            raise Misparse(at, "Say how many cards are chosen.")
         if how == "one":
             return raw.but(card=self._one_card(move, raw["card"]))
         if raw["things"] and move["verb"] in ("gain", "take", "give", "put", "choose"):
@@ -168,6 +181,9 @@ class Moves(Things):
         if raw["grouped"]:
             whole = raw["how"] == "all" and not raw["rest"]
             return things.but(where=self.group(at, whole=whole, rest=raw["rest"]))
+        if raw["but_the_top"]:
+            top = self.thing(Node("end", at, kind="card", zone=raw["zone"]), INSIDE)
+            things = cards_in(None, Node("not_that", at, card=top))
         if zone := raw["zone"] or move["zone"]:
             return self.in_zone(zone, things)
         whose = (raw["whose"] or move["victim"]) and self.thing(raw["whose"] or move["victim"], INSIDE)
@@ -193,7 +209,10 @@ class Moves(Things):
         verb, place = move["verb"], move["to"]
         end = "bottom" if place and place["end"] == "bottom" else None
         if place and place["zone"]:
-            to = self.thing(place["zone"], INSIDE)
+            with self.where(
+                aiming=bool(place["zone"]["member"]) and place["zone"]["member"].op in ("some", "any", "chosen")
+            ):
+                to = self.thing(place["zone"], INSIDE)
         elif place:
             last = self.known.get("pool" if cards["things"] else "last")
             was_left = isinstance(last, Group) and last.verb in IN_PLACE and last.where and last.where["part"]

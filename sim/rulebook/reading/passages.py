@@ -69,7 +69,8 @@ class Passages:
         except Refusal as refusal:
             if refusal.at in tokens and not line.block and start == "sentence":
                 text = " " * line.start + line.text
-                refusal.suggestions = nearest(self.vocabulary, text, tokens, refusal.at, self._is_parsed)
+                found = nearest(self.vocabulary, text, tokens, refusal.at, self._is_parsed)
+                refusal.suggestions = tuple(one for one in found if "*" not in one)  # in rules, it is seldom flavour
             self.refuse(refusal, line.start)
             return None
         return Sentence([tree.rebuilt(with_the_list) for tree in trees], tokens[0], opens)

@@ -134,10 +134,13 @@ OF_THE_RULES = [
     rule("sentence", "after (a|each|any|every) turn <pause> {body:sequence}", "ending", moment="turn"),
     rule("sentence", "after (a|each|any|every) round <pause> {body:sequence}", "ending", moment="round"),
     rule("sentence", "(as soon as|once) {test} <pause> {body:sequence}", "ending", moment="always"),
-    rule("sentence", "the first player who {filter:player_does} win [the game]", "first_to"),
+    rule("sentence", "the first player (who|to) {filter:player_does} win [the game]", "first_to"),
     rule("sentence", "the last (player|team) (standing|left|in the game) win [the game]", "last_standing"),
     rule("sentence", "[the (player|team) with] {order} win [the game]", "ranking"),
     rule("sentence", "(tie|remaining tie|further tie) go to the (player|team) with {order}", "tie_break"),
+    rule(
+        "sentence", "(in [case of] a tie|if [there is a] (tie|tied)) , the (player|team) with {order} win", "tie_break"
+    ),
     rule("sentence", "[if still tied ,] (tied player|they) share the (win|victory)", "ties_shared"),
     rule("sentence", "[any] [remaining|further] tie is shared", "ties_shared"),
     rule("order", "[the] (most|more|higher|<highest>) {measure:ranked}", "order"),

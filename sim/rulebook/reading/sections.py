@@ -17,6 +17,7 @@ from .flow import Sentence
 from .lexicon import KNOCK_OUT, phrase_of
 from .passages import Passages
 from .table import for_the_table
+from .things import cards_in
 from .vocabulary import RuleWords
 
 _HEADINGS = {
@@ -98,6 +99,7 @@ class _Reader(Passages):
             self._read(name, section, [sentence for line in block.lines for sentence in line])
         self.raise_any()
         self._play_subsections(sections)
+        self._bring_in_the_cards()
         self.raise_any()
         try:
             rules = self._put_together(examples)
@@ -131,6 +133,19 @@ class _Reader(Passages):
                 self.refuse(Refusal(step.at, 'It is not clear when this happens. Start with "Whenever".'), 0)
             else:
                 self.steps.setdefault(name, []).append(step)
+
+    def _bring_in_the_cards(self) -> None:
+        """In a setup that brings in none, "all the cards" are those of the sheet."""
+        if any(node.op == "bring_in" for steps in self.steps.values() for step in steps for node in step.walk()):
+            return
+        setup = self.steps.get("setup", [])
+        for index, step in enumerate(setup):
+            if step.op == "gather":
+                parts = {"to": step["zone"], "shuffled": step["shuffled"], "things": cards_in(None)}
+                setup[index] = Node("bring_in", step.at, who=YOU, column="count", **parts)
+                return
+        message = 'No cards come into the game. Under Setup, write "Shuffle all the cards into the deck."'
+        self.refuse(Refusal(None, message), self.headings["setup"].start if "setup" in self.headings else 0)
 
     def _calls(self, steps: Sequence[Node]) -> set[str]:
         nodes = [node for step in steps for node in step.walk()]

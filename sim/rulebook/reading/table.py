@@ -38,6 +38,9 @@ def for_the_table(node: Node, personal: Collection[str], at: object = None, has_
         return node
     if node["who"] == YOU and _is_the_tables(node, personal):
         node = node.but(who=THE_TABLE)
+        cards = node["cards"]
+        if cards and cards["how"] == "chosen" and any(one["noun"] for one in cards["things"]["filters"]):
+            node = node.but(cards=cards.but(how="random", chooser=None))  # copies of one card are all alike
     has_a_subject |= node["who"] not in (None, THE_TABLE)
 
     def changed(name: str, part: object) -> object:

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from .vocabulary import RuleWords
 
 FITTING = Node("fitting")  # the player of whom a description is being tested
+MOVING = Node("moving", kind="card")
 THIS = Node("this", kind="card")
 _PLACES = ("in", "held", "owned", "anyones", "grouped", "done")
 
@@ -53,6 +54,7 @@ def require_cards(raw: Node) -> None:
 
 class Things(Checker):
     fitting = False  # whether a description of a player is being read
+    aiming = False  # whether "it" is the card for which a place is being chosen
     acting = False  # whether "they" is the player who does a list of steps
 
     def __init__(self, vocabulary: "RuleWords", columns: Mapping[str, Any]) -> None:
@@ -73,6 +75,8 @@ class Things(Checker):
         return self.zone_of(self.parts.sources[verb], whose)
 
     def that(self, kind: str, at: Any) -> Node:
+        if kind == "card" and self.aiming:
+            return MOVING
         return YOU if kind == "player" and self.acting and kind not in self.known else super().that(kind, at)
 
     def _whose(self, node: Node) -> Node | None:
@@ -159,6 +163,8 @@ class Things(Checker):
             return super().things(node)
         filters, where = set[Node](), None
         for raw in _raw_filters(node):
+            if raw.op == "in" and any(one.op == "noun" and raw.at.start - one.at.end == 1 for one in node.walk()):
+                raise Misparse(raw.at, 'This goes with "the card" before it.')
             if raw.op == "in" and raw["zone"].op == "pile":
                 filters.add(self.filter(raw["zone"]["filter"]))
             if raw.op in _PLACES and where is None:
@@ -210,15 +216,16 @@ class Things(Checker):
                 card = self.thing(node["card"], INSIDE)
                 return Node("not_this", at) if card == THIS else node.but(card=card)
             case "either_filter":
-                return node.but(first=self.filter(node["first"]), rest=self.filter(node["rest"]))
+                *others, last = (self.filter(one) for one in _alternatives(node))
+                return reduce(lambda rest, first: node.but(first=first, rest=rest), reversed(others), last)
             case "cell":
                 bound = self.bound(node["bound"] or Node("bound", high=node["high"]))
                 field = self.field(node["field"], at)
                 return Node("cell", at, field=field, bound=bound, printed=field in self.glossary.columns or None)
             case "like":
                 card = self.thing(node["card"], INSIDE) if node["card"] else self.that("card", at)
-                plus = node["plus"] and self.amount(node["plus"])
-                return node.but(field=self.field(node["field"], at), card=card, plus=plus)
+                shift = {name: self.amount(node[name]) for name in ("plus", "minus") if node[name]}
+                return node.but(field=self.field(node["field"], at), card=card, **shift)
             case "holds":
                 return self._holds(node)
             case "has_most" | "has_best":
@@ -341,6 +348,11 @@ class Things(Checker):
         at = node.at
         bound = node["bound"] or Node("bound", low=node["low"])
         match node.op:
+            case "zone_holds" if (whose := node["zone"]["whose"]) and whose.op in ("some", "any", "each", "no", "bare"):
+                # "A player's hand is empty" is said of a player.
+                there = Node("in", at, zone=node["zone"].but(whose=None))
+                things = Node("narrowed", at, things=node["things"] or Node("things", at, kind="card"), filter=there)
+                return self.test(Node("fits", at, thing=whose, filter=Node("holds", at, things=things, bound=bound)))
             case "zone_holds":
                 things = self.in_zone(node["zone"], node["things"] and self.things(node["things"]))
                 return Node("compare", at, amount=Node("count", at, things=things), bound=self.bound(bound))
@@ -377,6 +389,10 @@ class Things(Checker):
         """Their lists are gone after a loop, and by the time that a trigger is set off."""
         for name in {"last", "pool"} & self.known.keys():
             self.known[name] = UNCLEAR
+
+
+def _alternatives(node: Node) -> list[Node]:
+    return [one for part in node.children() for one in _alternatives(part)] if node.op == "either_filter" else [node]
 
 
 def _listed(node: Node, joiner: str) -> list[Node]:

@@ -50,7 +50,7 @@ class RuleWords(Vocabulary):
         super().__init__(
             *(one for one in found if not isinstance(one, Rule)),
             fragments=phrases.FRAGMENTS
-            | {"points": f"({points}|victory points|points|vp)", "currency": f"({currency})"},
+            | {"points": f"({points}|victory points|points|vp|score)", "currency": f"({currency})"},
             examples=_EXAMPLES,
             two_players=parts.players == (2, 2),
         )
