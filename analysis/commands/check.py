@@ -122,7 +122,8 @@ def check(
             _require_the_same(runner, alone, rows, number, why)
         passed.append("A game's result depends on its number alone, not on what was played before it.")
         if runner.jit and not study.searches:
-            passed.append(f"The first {_same_in_python(runner, study, rows)} games are the same in plain Python.")
+            same = _same_in_python(runner, study, rows)
+            passed.append(f"The first {'game is' if same == 1 else f'{same} games are'} the same in plain Python.")
         told = retell(runner, study, 0, check=True)
     if result.looping and result.value("unfinished") == 1:
         raise GameError(f"No game ends. {result.about_loops}")
