@@ -101,6 +101,7 @@ PHRASES: dict[str, Callable[[Fields], str]] = {
     "income": _payment("collects"),
     "coins": _payment("gains"),
     "steal_coins": _payment("steals"),
+    "lose_coins": lambda e: f"{_seat(e)} loses {counted(e['coins'], 'coin')} and holds {e['purse']}",
     "think": _thought,
     "buy": lambda e: f"{_seat(e)} buys {e['item']} from place {e['place']} for {_price(e)}",
     "build": lambda e: f"{_seat(e)} builds a level-{e['level']} piece on {e['space']}, {_open_to(e)}",

@@ -146,10 +146,13 @@ def propose_item(state: State, design: Design, bot: Planner, usual: int, action:
         return
     note_beliefs(state, design, bot)
     cost, tried_as = (_MARGIN if turns == 1 else CHANCY_MARGIN), action
-    if verb_of(action) != USE and (turns > 1 or wait > 0):
-        # To pay would change the rest of the try, and a long one would then be mostly a matter of luck.
+    is_immediate = turns == 1 and wait == 0
+    if verb_of(action) != USE and not (is_immediate and design.purposes[item] & TO_STAND):
+        # To pay would change the rest of the try. A long one would then be mostly a matter of luck, and in a short one
+        # an idle item could win just by using up coins that would have gone on clearing a shelf.
         tried_as = action_of(BORROW, source_of(action), 0)
-        cost += bot.coin_in_tries * price
+        fullness = (state.purse[seat] - price / 2) / max(1, purse_limit(state, design, seat)) if is_immediate else 0.0
+        cost += bot.coin_in_tries * price * (1 - fullness)
     if wait > 0:
         bot.beyond_means |= 1 << source_of(action)
         action, cost = usual, cost + _WAITING * wait

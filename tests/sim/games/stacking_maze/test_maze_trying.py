@@ -81,6 +81,12 @@ def test_it_clearly_beats_a_copy_that_chooses_at_random(tmp_path, copy, shop, ga
     assert result.value("unfinished") == 0
 
 
+def test_it_seldom_buys_an_item_that_does_nothing_for_it(tmp_path):
+    idle = {"name": "Idle", "price": 2, "shelf": "new", "text": "If you have 999 or more coins, gain 1 coin."}
+    settings = {"shop.file": write_shop(tmp_path, [*SHIPPED, idle]), "shop.purchase_every": 0}
+    assert run(load_study("stacking-maze", settings), games=200).value("counters.used.idle") < 0.1
+
+
 def test_it_clears_a_shelf_on_which_no_move_helps(tmp_path):
     """Most of the sample's moves are seldom of use. If nobody buys them up, games take 90 rounds."""
     result = run(load_study("stacking-maze", {"shop.file": write_shop(tmp_path, INSTEAD)}), games=40)
