@@ -47,7 +47,7 @@ def _compiled() -> Game:
         bots={"list": Bot(rules.follow_lists, about=_ABOUT_LISTS, follows_lists=True)},
         players=(1, MAX_SEATS),
         games=200_000,
-        turn_pace=300_000,
+        turn_pace=200_000,
         zones_of=lambda inputs: {},
         labels={name: [""] * most for name, most in _MOST_LABELS.items()} | {"verbs": VERBS, "ways": ("left", "right")},
         events=telling.EVENTS,

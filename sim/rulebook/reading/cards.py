@@ -55,7 +55,7 @@ class Card(Abilities):
                 raise Misparse(sentence.at, "This says when the card may be played.")
             with self.where(known={}, subject=YOU, chooser=None):
                 if sentence.op == "worth":
-                    worths.append(self._worth(sentence))
+                    worths.append(self._worth_in(sentence))
                 elif sentence.op == "guard":
                     test = self.condition(sentence["test"])
                     guards.append(negated(test) if sentence["negated"] else test)
@@ -68,7 +68,7 @@ class Card(Abilities):
                     raise Refusal(sentence.at, "A card is whoever's zone it lies in. Say where it goes.")
         joined = join(rest)
         is_an_answer = bool(joined) and joined[0].op == "answer"
-        steps = [self._answer(joined)] if is_an_answer else steps_of(self.sentences(joined))
+        steps = [self._as_an_answer(joined)] if is_an_answer else steps_of(self.sentences(joined))
         require_all_on_top(steps)
         for step in steps:
             _limit_nesting(step)
@@ -91,12 +91,14 @@ class Card(Abilities):
         if area is None or area.owner != PLAYER:
             raise Refusal(node.at, 'No card can be in play: under Parts, write "Each player has a play area."')
 
-    def _answer(self, sentences: Sequence[Node]) -> Node:
+    def _as_an_answer(self, sentences: Sequence[Node]) -> Node:
         """It waits in a hand, and may be played when its event comes."""
         first, at = sentences[0], sentences[0].at
         if any(one.op == "answer" for one in sentences[1:]):
             raise Refusal(at, "When a card is played must come before what it does, and only once.")
         steps = tuple(filter(None, [first["body"], *sentences[1:]]))
+        if not steps:
+            raise Refusal(at, "This says when the card is played, but not what it does.")
         ability = self.ability(first, self.occasions(first), Node("answered", at, sentences=steps), "hand")
         return ability.but(is_an_answer=True)
 
@@ -129,7 +131,7 @@ class Card(Abilities):
                 yield "hand"
         yield "play"
 
-    def _worth(self, node: Node) -> Node:
+    def _worth_in(self, node: Node) -> Node:
         """That of all the copies that are scored together."""
         if self.parts.points is None:
             raise Refusal(node.at, "Players have no points.")
@@ -138,14 +140,14 @@ class Card(Abilities):
         if node["in_sets"]:
             sets = Node("divided", first=COPIES, rest=self.amount(node["size"] or Node("number", value=2)))
             return Node("in_sets", sets=sets, amount=self.amount(node["amount"]))
-        return Node("apiece", amount=self._value(node["worth"] or node))
+        return Node("apiece", amount=self._value_in(node["worth"] or node))
 
-    def _value(self, node: Node) -> Node:
+    def _value_in(self, node: Node) -> Node:
         if node.op == "value_if":
-            test, then = self.condition(node["test"]), self._value(node["worth"])
+            test, then = self.condition(node["test"]), self._value_in(node["worth"])
             return Node("when", test=test, then=then, otherwise=self.amount(node["otherwise"] or ZERO))
         if node.op == "value_capped":
-            return Node("lesser", first=self._value(node["worth"]), rest=self.amount(node["most"]))
+            return Node("lesser", first=self._value_in(node["worth"]), rest=self.amount(node["most"]))
         amount = self.amount(node["amount"])
         if not node["times"]:
             return amount

@@ -97,8 +97,8 @@ def test_the_first_to_a_goal_wins_in_the_middle_of_a_turn(tmp_path):
 
 
 def test_ties_are_broken_in_order_and_the_fewest_may_win(tmp_path):
-    rules = "The first player gains 1 point.\nThe player to the first player's right gains 1 coin.\n## Turn\nNothing happens."
-    rules += END.replace("Most", "Fewest") + "Ties go to the player with more health.\n"
+    rules = "The first player gains 1 point.\nThe player to the first player's right gains 1 coin.\n"
+    rules += "## Turn\nNothing happens." + END.replace("Most", "Fewest") + "Ties go to the player with more health.\n"
     assert _game(tmp_path, rules)[2] == [2, 3]
     assert _game(tmp_path, rules + "Ties go to the player with more coins.")[2] == [3]
 

@@ -64,7 +64,7 @@ def do_text(rng: random.Random, card: str, me: Player, foe: Player) -> None:
     elif card == "Second Wind":
         me.draw(rng, 2)
     elif card == "Sledge":
-        attack(rng, me, foe, 6)
+        attack(rng, me, foe, 7)
     elif card == "Shield Shove":
         attack(rng, me, foe, 3)
         me.armor += 1
@@ -90,7 +90,7 @@ def play(rng: random.Random, players: int) -> tuple[list[int], int]:
         rng.shuffle(deck)
         seats.append(Player(deck))
         seats[-1].draw(rng, 3)
-    seats[1].armor = 3
+    seats[1].armor = 4
     turns = 0
     while True:
         seat = turns % 2
