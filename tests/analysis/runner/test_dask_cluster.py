@@ -112,6 +112,11 @@ def test_a_custom_games_source_and_its_helpers_travel(address, tmp_path):
     assert there.value("win_share.2") > 0.5
 
 
+def test_rules_in_words_and_their_bots_travel(address):
+    study = load_study("push-your-luck", {"rules.goal": 10})
+    assert untimed(run(study, games=6, jit=False, cluster=address)) == untimed(run(study, games=6, jit=False))
+
+
 def test_a_game_that_fails_on_a_worker_is_named(address, tmp_path):
     with pytest.raises(GameError, match="Game 0 failed: ZeroDivisionError"):
         run(custom_study(tmp_path / "mine", "state.drift = 1 // state.rolls"), games=5, jit=False, cluster=address)
