@@ -28,6 +28,8 @@ def join(sentences: Sequence[Node]) -> list[Node]:
             joined[-1] = _excepted(joined, exception)
         elif sentence.op == "reminding":
             _add_reminders(joined, sentence)
+        elif sentence.op == "else" and sentence["body"].op == "instead" and not any(map(_waits_for_an_event, joined)):
+            _add_otherwise(joined, sentence.but(body=sentence["body"]["body"]))
         elif sentence.op == "else":
             _add_otherwise(joined, sentence)
         elif sentence.op in ("limit", "proviso", "lasts"):
@@ -83,6 +85,11 @@ def _is_the_other_outcome(sentence: Node, joined: Sequence[Node]) -> bool:
     if sentence["otherwise"] or test["unable"] or any(node.op in ("may", "to") for node in earlier["then"].walk()):
         raise Refusal(sentence.at, 'This could ask about either action before it. Write "Otherwise", or use brackets.')
     return True
+
+
+def _waits_for_an_event(sentence: Node) -> bool:
+    """There, "instead" may replace the event."""
+    return any(node.op in ("answer", "triggered") for node in sentence.walk())
 
 
 def _exception_in(sentence: Node) -> Node | None:

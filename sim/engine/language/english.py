@@ -27,7 +27,7 @@ FRAGMENTS = {
     "extra": "(more|extra|additional|further|bonus)",
     "max": "(max|maximum|a maximum of|maximum of|to a maximum of|up to a maximum of|at most|up to|no more than)",
     "min": "(min|minimum|a minimum of|minimum of|to a minimum of|at least|[but] (never|not) (less than|below))",
-    "like": "(choose|like|want|wish|prefer|fancy|please)",
+    "like": "(choose|[would] like|want|wish|prefer|fancy|please)",
     "round_up": "((rounded|round|rounding) up)",
     "die": "(die|dice|number die)",
 }
@@ -69,7 +69,8 @@ SENTENCES = [
     *_all(
         "remark",
         "keep",
-        "(keep|leave|put|place) <this> (face up|in play|in front of you|face up in front of you|on the table)",
+        "(keep|leave|put|place|hold on to) <this> ([,] face up|in play|in front of you|face up in front of you|on the "
+        "table)",
         "[<this>] (stay|remain) in play",
         "ongoing",
         where="play",
@@ -112,7 +113,7 @@ STEPS = [
     rule("part", "{body:joined} instead [of you]", "instead"),
     rule("part", "instead [,] {body:joined}", "instead"),
     rule("alternatives", "{first:clause} [,] or {rest:clause}", "or"),
-    rule("alternatives", "{first:joined} , or {rest:joined}", "or"),
+    rule("alternatives", "{first:joined} , or [else] {rest:joined}", "or"),
     rule("alternatives", "{first:clause} (,|[,] or) {rest:alternatives}", "or"),
     rule("joined", "{clause}"),
     rule("joined", "{and}"),

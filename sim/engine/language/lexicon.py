@@ -195,7 +195,7 @@ def _unit_rules(unit: Unit) -> Iterator[Rule]:
     yield rule("other_amount", f"{{amount:plain}} {noun}", "other_amount", unit=name)
     if unit.up_to:
         yield rule(name, f"up to {{most:plain}} {after} [of {{chooser:whose}} choice]", "up_to")
-        yield rule(name, f"any number of {noun}", "up_to", most=ANY_NUMBER)
+        yield rule(name, f"any number of {noun}|as many {noun} as you <like>", "up_to", most=ANY_NUMBER)
 
 
 def _half(quantity: Quantity, up: bool | None, at: int, slots: dict[str, Any]) -> list[Node]:

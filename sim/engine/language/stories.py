@@ -142,7 +142,12 @@ class Stories:
 
     def _is_a_statement(self, tokens: Sequence[Token]) -> bool:
         words = [token.word for token in tokens]
-        if words[0] in ("he", "she") or _said(tokens[:2]) in ("everything is", "nobody like", "nobody know"):
+        if words[0] in ("he", "she") or _said(tokens[:2]) in (
+            "everything is",
+            "nobody is",
+            "nobody like",
+            "nobody know",
+        ):
             return self._is_harmless(tokens[1:]) and len(words) > 2 and "you" not in words
         if words[0] == "someone" and words[1:] and (words[1] in lists.PAST or words[1].endswith("ed")):
             return self._is_harmless(tokens[1:]) and "you" not in words
@@ -155,7 +160,7 @@ class Stories:
         first = tokens[0]  # an order starts with a bare verb, and none of these does
         return (
             first.word in lists.DETERMINERS
-            or (len(words) > 3 and first.word in lists.PREPOSITIONS | {"that", "something", "what"})
+            or (len(words) > 3 and first.word in lists.PREPOSITIONS | {"that", "something", "what", "behind", "it"})
             or first.word in lists.ADJECTIVES
             or _is_a_participle(first.word)
             or (first.inflected and self._is_plain(first.word) and words[1] not in lists.DETERMINERS)
@@ -183,7 +188,7 @@ class Stories:
         is_an_order = self._is_a_doing(tokens) and len(tokens) > 2 and tokens[0].word not in lists.PERFORMANCES
         # With a full stop, one word may be a keyword, and "Sing loudly." is an order.
         is_a_name = len(tokens) > 1 and not words & lists.PREPOSITIONS and not tokens[-1].word.endswith("ly")
-        is_a_name &= tokens[-1].word in lists.HARMLESS
+        is_a_name &= tokens[-1].word in lists.HARMLESS or len(words - {","}) == 1  # "Clomp, clomp."
         return (is_a_title and (end in ("!", "-") or (end == "." and is_a_name))) or is_an_order
 
     def tellings(self, tokens: Sequence[Token], end: str, opening: bool) -> Iterator[Telling]:
@@ -205,7 +210,7 @@ class Stories:
             return False
         if end != "!" and _SUBJECT.match(_said(tokens)):
             return False  # "You fall asleep." may be what comes of the rule
-        if len(tokens) == 1:
+        if len(tokens) == 1 or (len(tokens) == 2 and tokens[1].word in lists.OCCASIONS):
             return end == "!" and self._is_harmless(tokens) and not first.endswith(("ly", "ing", "ed"))
         return self._is_a_statement(tokens) or (first == "enjoy" and self._is_a_doing(tokens))
 

@@ -56,6 +56,7 @@ ONLY_BEFORE = {
 RULINGS = "is over|to the (top|bottom|rear)|catch up|the pack|the queue|^(stop|rest|wait|sleep|nap)$|time stop"
 # Everyday phrases, in which a word of the rules has another sense.
 SAYINGS = (
+    "go wild|went wild|name is|helping hand|roll up|"
     "at home|every corner|this place|down the back|single file|like this one|brain freeze|bus pass|front door|front "
     "yard|to a friend|"
     "a race|a raise|all aboard|all day|all night|all over|all the way|as fast as you can|begin to|bump into|"
@@ -97,7 +98,8 @@ ADJECTIVES = _words(
 )
 # Any other question may be a condition, as "Wearing socks?" is.
 RHETORICAL = (
-    r"feeling|need (a|some|to|more)|want (a|some|to)|fancy (a|some)|why|tired of|ready|in a (hurry|rush)|guess what"
+    "feeling|need (a|some|to|more)|want (a|some|to)|fancy (a|some)|why|who need|tired of|ready|in a (hurry|rush)|"
+    "guess what"
 )
 # Why a player goes back or waits: "to fetch your hat", "while you dry off".
 ERRANDS = _words(
@@ -131,6 +133,8 @@ HARMLESS = (
         "wash washed way welcome well what whisk whole whopping wish work write yank you yourself"
     )
 )
+# What a title after the rule may end with, as "Laundry day!" does.
+OCCASIONS = _words("day night party time")
 # These ask only whether a player wants to use the card.
 GRUMBLES = (
     "(do not like|hate|(unhappy|not happy) with) (your roll|that roll|what you rolled|the dice)|(bad|rotten) roll"

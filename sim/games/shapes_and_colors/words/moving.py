@@ -30,6 +30,7 @@ FORWARD = Verb(
         "(<push>|<carry>) {who} (<forward> [by] {steps}|{steps} <forward>)",
         "advance {who} {steps}",
         "roll <forward> {steps}",
+        "+ {steps}",
         "send {who} <flying> <forward> {steps}",
     ],
     effects.move_forward,

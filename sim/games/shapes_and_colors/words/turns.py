@@ -110,6 +110,11 @@ WORDS = [
     ),
     # After a verb, it may be the next on the track.
     Idiom("the next player", "the next player in turn order", type="subject"),
+    Idiom("(turn|set|change) the color die to <any_face>", "turn the color die to a color"),
+    Idiom("(turn|set|change) the shape die to <any_face>", "turn the shape die to a shape"),
+    Idiom("give the color die a (roll|throw)", "roll the color die"),
+    Idiom("give the shape die a (roll|throw)", "roll the shape die"),
+    Idiom("once you have rolled", "after you roll", type="trigger"),
     Idiom("(rolling|your roll)", "you roll", type="event"),
     Idiom("any roll", "a player rolls", type="event"),
     Event(constants.MATCHES, "(get~|make|roll|land on) a match"),

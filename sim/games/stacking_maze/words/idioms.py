@@ -23,7 +23,7 @@ _MOVING = [
     Idiom("send your opponent [straight] [back] (home|to start)", "send your opponent to their starting space"),
     Reminder(
         "walls still (apply|count|block you)|(no|without) (going|walking|passing) through walls"
-        "|you (must|have to) (follow|stay on|stick to) the path|normal movement rules apply",
+        "|you (must|have to) (follow|stay on|stick to) the path|normal movement rules apply|connected paths only",
         ends_with(WALK, WALK_UP_TO, WALK_EXACTLY, PUSH),
     ),
     Reminder(

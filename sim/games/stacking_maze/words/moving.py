@@ -375,7 +375,7 @@ WORDS = [
             "a key in hand comes along",
             "(a|any|your) key [you (carry|is (carrying|holding))] come (along|with you|too)",
             "you (may|can) (bring|take|keep) (your|a|any) key [with you]",
-            "you keep (your|any) key",
+            "(you|they) keep (your|their|any) key [[,] if (you|they) have one]",
         ],
     ),
     IGNORES_WALLS,

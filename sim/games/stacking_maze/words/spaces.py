@@ -221,6 +221,7 @@ WORDS = [
     Kind("line", "(row or column|column or row|line)", len(LINES)),
     *PROTECTED_NAMES,
     Idiom("(that|the same|the chosen) <piece>", "that space", type="space"),
+    Idiom("(other than|except) {space:space_one}", "that is not {space}", type="space_tail"),
     Property("space", is_a_piece, noun="<piece>"),
     Property("space", is_an_unoccupied_piece, noun="(empty|vacant|free) <piece>"),
     Property("space", is_bare, after="(with no|without a) piece [on it]"),
