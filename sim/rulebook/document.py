@@ -38,7 +38,8 @@ class Section:
 
 class Document:
     def __init__(self, text: str, file: str) -> None:
-        self.text, self.file = text, file
+        self.text = text = "\n".join(text.splitlines())
+        self.file = file
         self.title = ""
         self.keys: dict[str, Param] = {}  # by their names in braces
         self.sections = [Section("", 0, 2)]  # the first has what stands before any heading
@@ -46,7 +47,7 @@ class Document:
         self._open: list[Line] = []  # the last line, after each line whose list it is in
         self._wraps = False
         for start, line in zip(self._line_starts, text.split("\n"), strict=True):
-            self._add(_EMPHASIS.sub(lambda mark: " " * len(mark.group()), line.replace("\r", " ")), start)
+            self._add(_EMPHASIS.sub(lambda mark: " " * len(mark.group()), line), start)
 
     def line_of(self, position: int) -> int:
         return bisect_right(self._line_starts, position)
