@@ -7,6 +7,7 @@ from typing import Any
 
 from ..engine.language.clauses import in_order
 from ..engine.language.tree import Node
+from ..engine.language.wording import Wording
 from ..engine.rules.game import Inputs, Labels, Player
 from ..engine.schema.params import key_of
 from ..engine.schema.sheets import Row, Table
@@ -90,7 +91,10 @@ class Book:
         heard = {
             node["word"] for one in (rules, *cards.values()) for node in one.walk() if node.op in ("event", "forbid")
         }
-        rules, cards = _spelt_out(rules, heard), {row: _spelt_out(card, heard) for row, card in cards.items()}
+        rules, cards = (
+            _spelt_out(rules, heard, words.wording),
+            {row: _spelt_out(card, heard, words.wording) for row, card in cards.items()},
+        )
         example = rules["examples"][0] if example else None
         survey = Survey(words, rules, cards, table, [entry for its in entries for _, entry in its])
         return Linked(self.document, survey, keys, inputs.values["players"], entries, example, TRACES in inputs.values)
@@ -117,7 +121,7 @@ class Book:
         self.linked(inputs).fill(design)
 
 
-def _spelt_out(program: Node, heard: Collection[object]) -> Node:
+def _spelt_out(program: Node, heard: Collection[object], wording: Wording) -> Node:
     """A designer's word that nothing waits for is only its steps."""
 
     def plain(node: Node) -> Node:
@@ -126,7 +130,15 @@ def _spelt_out(program: Node, heard: Collection[object]) -> Node:
             return body
         return in_order(node["steps"]) if node.op == "steps" else node
 
-    return program.rebuilt(plain) if any(node.op == "word" for node in program.walk()) else program
+    def named(node: Node) -> Node:
+        """An option that is one such word is offered by it."""
+        if node.op != "choice":
+            return node
+        return node.but(
+            names=tuple(wording.phrase(one["said"], one["args"]) if one.op == "word" else "" for one in node["options"])
+        )
+
+    return program.rebuilt(named).rebuilt(plain) if any(node.op == "word" for node in program.walk()) else program
 
 
 def _with_keys(program: Node, keys: Mapping[str, int]) -> Node:

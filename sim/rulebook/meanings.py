@@ -125,6 +125,20 @@ def steal(out: Out, counter: Counter, who: Operand, whom: Operand, amount: Opera
     return give(out, counter, whom, who, amount)
 
 
+def pay_in(out: Out, about: tuple[Counter, Counter], who: Operand, amount: Operand) -> Operand:
+    return _transfer(out, *about, who, amount)
+
+
+def take_out(out: Out, about: tuple[Counter, Counter], who: Operand, amount: Operand) -> Operand:
+    return _transfer(out, about[1], about[0], who, amount)
+
+
+def _transfer(out: Out, source: Counter, target: Counter, who: Operand, amount: Operand) -> Operand:
+    moved = out.compute(do.LESSER, amount, out.compute(do.GREATER, value(out, source, who), 0))
+    lose(out, source, who, moved)
+    return _add(out, target, who, moved)
+
+
 def add_one(out: Out, number: int, who: Operand) -> Operand:
     return out.run(numbers.add_number, who, number, 1)
 

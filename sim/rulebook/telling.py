@@ -29,6 +29,7 @@ EVENTS = {
     "trait": "{who:seat} {number:numbers} {value:things}",
     "chose_player": "{who:seat} chooses {whom:seat}",
     "chose_number": "{who:seat} {verb:moves} {number}",
+    "chose": "{who:seat} chooses to {option:moves}",
     "named": "{who:seat} names {thing:things}",
     "damage": "{who:seat} takes {amount} damage",
     "takes_effect": "{who:seat}'s {card:cards} takes effect",

@@ -7,7 +7,7 @@ decision: which card, or none.
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from itertools import takewhile
+from itertools import takewhile, zip_longest
 
 from ...engine.language import instructions as do
 from ...engine.language.instructions import Label, Operand, Register
@@ -67,13 +67,14 @@ class Menus(Moving):
     def after(self, step: Node) -> None:
         """Called when a step that may change the game has been written."""
 
-    def entries(self, option: Node, decider: Node) -> list[Entry]:
+    def entries(self, option: Node, decider: Node, name: str = "") -> list[Entry]:
         steps = steps_of(option)
         if option.op == "choice" and option["who"] == decider and not option["picks"]:
-            return [entry for one in option["options"] for entry in self.entries(one, decider)]
+            named = zip_longest(option["options"], option["names"] or ())
+            return [entry for one, its in named for entry in self.entries(one, decider, its or "")]
         costs = list(takewhile(lambda step: _is_a_cost(step, decider), steps[:-1]))
         if not steps or not _picks_first(head := steps[len(costs)], decider):
-            return [self._plain(option, decider, costs)]
+            return [self._plain(option, decider, costs, name)]
         move = self.card_move(head) if head.op == "move" else self._number_move(head)
 
         def offer(barred: Label) -> None:
@@ -96,19 +97,24 @@ class Menus(Moving):
 
         return [Entry(move, offer, take)]
 
-    def _plain(self, option: Node, decider: Node, costs: Sequence[Node]) -> Entry:
+    def _plain(self, option: Node, decider: Node, costs: Sequence[Node], name: str = "") -> Entry:
         # It is said to whoever decides, so its verbs are orders.
         to_them = option.rebuilt(lambda node: node.but(who=YOU) if node["who"] == decider else node)
         label = self.vocabulary.wording.sentence(to_them).removeprefix("you ").replace(", then you ", ", then ")
         label = label if len(label) <= _LONGEST_LABEL else f"{label[:_LONGEST_LABEL]}..."
-        move = self.tables.add_move(Move(label, questions.PLAIN, "do"))
+        move = self.tables.add_move(Move(name or label, questions.PLAIN, "do"))
 
         def offer(barred: Label) -> None:
             for step in (*costs, Node("steps", steps=steps_of(option)[len(costs) :])):
                 self.feasible(step, decider, barred)
             self.do(questions.offer_thing, move, 0)
 
-        return Entry(move, offer, lambda value: self.step(option))
+        def take(value: Operand) -> None:
+            if name:
+                self.do(questions.tell_choice, self.value(decider), move, 0)
+            self.step(option)
+
+        return Entry(move, offer, take)
 
     def _offer(self, step: Node, move: int, barred: Label) -> None:
         if step.op == "number_chosen":

@@ -355,7 +355,8 @@ class Values(Writing):
         del self.settled[id(limit)]
 
     def _fits_holds(self, node: Node, player: Operand, fails: Label) -> None:
-        self.within(self.measured(Node("count", things=node["things"]), player), node["bound"], fails)
+        amount = Node("alike", how=1, field=node["alike"]) if node["alike"] else Node("count")
+        self.within(self.measured(amount.but(things=node["things"]), player), node["bound"], fails)
 
     def _fits_same(self, node: Node, player: Operand, fails: Label) -> None:
         self.quantified(
@@ -366,10 +367,17 @@ class Values(Writing):
         rivals: Node = node["among"] or Node("things", kind="player", filters=())
         return rivals
 
+    def _compared(self, measure: Node, player: Operand, has_none: Label) -> Operand:
+        """Who has no card has neither the highest nor the lowest."""
+        with self.having(fitting=player):
+            return (
+                self.field(self._card(measure, has_none), measure["field"]) if measure["card"] else self.value(measure)
+            )
+
     def _fits_has_best(self, node: Node, player: Operand, fails: Label) -> None:
-        own = self.measured(node["measure"], player)
-        with self.each(self._rivals(node)) as (other, _):
-            theirs = self.measured(node["measure"], other)
+        own = self._compared(node["measure"], player, fails)
+        with self.each(self._rivals(node)) as (other, following):
+            theirs = self._compared(node["measure"], other, following)
             self.emit(do.IF_LESS, *((theirs, own) if node["fewest"] else (own, theirs)), fails)
 
     def _fits_alone(self, node: Node, player: Operand, fails: Label) -> None:

@@ -189,6 +189,8 @@ def tell_choice(state: State, design: Design, who: int, move: int, value: int) -
             note(state, "named", who, design.move_first[move] + value)
         elif design.move_action[move] == ON_A_NUMBER:
             note(state, "chose_number", who, move, value)
+        elif design.move_action[move] == PLAIN:
+            note(state, "chose", who, move)
     return 0
 
 

@@ -19,6 +19,11 @@ def _the_best_player(at: int, slots: dict[str, Any]) -> list[Node]:
     return [Node("any", at, kind="player", **slots)] if is_one else []
 
 
+def _so_many_players(at: int, slots: dict[str, Any]) -> list[Node]:
+    things = Node("narrowed", at, things=slots["things"], filter=slots["filter"])
+    return [Node("there_are", at, things=things, bound=slots["bound"])]
+
+
 def _moves(verb: str, *phrases: str, **fixed: object) -> list[Rule]:
     return _all("action", "move", *phrases, verb=verb, **fixed)
 
@@ -273,7 +278,10 @@ TESTS = [
     rule("player", "the player who {filter:player_does}", "any", kind="player"),
     rule("player", "the (only|remaining) {things:player_set} [left]", "any", kind="player", filter=ALONE),
     rule("player", "the last {things:player_set} (left|remaining)", "any", kind="player", filter=ALONE),
-    rule("measure", "[total] {field} (in {zone}|among {cards})", "total"),
+    rule("measure", "(total|combined) {field} (in {zone}|among {cards})", "total"),
+    rule("measure", "({field}|card) (in {zone}|among {cards})", "best"),
+    rule("player_does", "<have> {bound:how_many} card of (one|a single|the same) {alike} [in {zone}]", "holds_alike"),
+    Rule("claim", "({bound}|{bound:exact}) {things:player_set} {filter:player_does}", _so_many_players),
     rule("player", "the (player who (played|put|placed)|owner of) {card}", "player_of", kind="player"),
     rule("player", "(its|that card 's) owner", "player_of", kind="player", card=THAT_CARD),
 ]

@@ -160,6 +160,9 @@ class CardWording(Wording):
                 return f"{be} {self._after(node, False)}"
             case "not_this":
                 return f"{be} other than this card"
+            case "holds" if node["alike"]:
+                where = self._where(node["things"]["where"])
+                return f"{have} {self.bound(node['bound'])} cards of one {spoken(node['alike'])} {where}"
             case "holds" if node["things"]["where"].op == "owned":
                 return f"{agreeing('own', third)} {self._some(node['bound'], node['things'].but(where=None))}"
             case "holds" | "member_holds":
@@ -183,6 +186,9 @@ class CardWording(Wording):
                 return f"{most} {self.plain(measure['word'].noun, plural=True)}"
             case "turns_taken":
                 return f"{most} turns"
+            case "cell_of":
+                among = self.all_of(measure["card"]["things"])
+                return f"the {'lowest' if node['fewest'] else 'highest'} {spoken(measure['field'])} among {among}"
         return f"the {'lowest' if node['fewest'] else 'highest'} {self.amount(measure).removeprefix('the ')}"
 
     def test(self, node: Node) -> str:

@@ -281,7 +281,7 @@ def _counter(counter: Counter, glossary: Glossary) -> Iterator[Entry]:
     gain, pays = Verb(gains, Meaning(do.gain, counter)), Meaning(do.has_enough, counter)
     yield gain
     yield Verb(
-        [*said["lose"], f"(subtract|take) {{amount}} from {owned}", f"subtract {some}"],
+        [*said["lose"], f"subtract {{amount}} from {owned}", f"subtract {some}"],
         Meaning(do.lose, counter),
         affords=pays,
     )
@@ -305,7 +305,7 @@ def _counter(counter: Counter, glossary: Glossary) -> Iterator[Entry]:
             "compare",
             amount=Node("quantity", word=quantity),
         )
-        yield rule(unit, f"(all [of] the|the) {noun}", "quantity", word=quantity)
+        yield from _pot(counter, glossary)
         return
     yield Verb(said["steal"], Meaning(do.steal, counter), gives="amount", takes=True)
     yield Verb(said["give"], Meaning(do.give, counter), affords=pays, gives="amount")
@@ -320,6 +320,24 @@ def _counter(counter: Counter, glossary: Glossary) -> Iterator[Entry]:
     reaches = "(reach|drop to|fall to|hit|be reduced to|is reduced to)"
     runs_out = f"{{who:whose}} {noun} [would] {reaches} {{zero:plain}} [or less]"
     yield Event(numbers.RUNS_OUT, [f"run~ out of {noun}", runs_out], which=which)
+
+
+def _pot(pot: Counter, glossary: Glossary) -> Iterator[Entry]:
+    """Players pay into a counter of the table's, and take from it."""
+    own = [one for one in glossary.counters if one.owner == PLAYER]
+    besides_points = [one for one in own if one is not glossary.parts.points] or own
+    stake = (
+        glossary.parts.currency or glossary.parts.counter("chips") or (len(besides_points) == 1 and besides_points[0])
+    )
+    for counter in own:
+        some, about = f"{{amount:{unit_of(counter.name)}}}", (counter, pot)
+        pays = f"(pay~|put|add|bet|ante) {some} (into|to|in) the {pot.name}"
+        yield Verb(pays, Meaning(do.pay_in, about), affords=Meaning(do.has_enough, counter))
+        yield Verb(f"take~ {some} from the {pot.name}", Meaning(do.take_out, about))
+        if counter is stake:
+            yield Idiom(
+                f"(take|win|collect) the {pot.name}", f"take {counter.name} equal to the {pot.name} from the {pot.name}"
+            )
 
 
 def _verb(at: int, word: Verb, slots: dict[str, Any]) -> Node:

@@ -139,6 +139,8 @@ class Moves(Things):
         how, at = raw["how"], raw.at
         if move["verb"] == "play" and _ends_on_a_zone(raw) and not move["to"]:
             raise Misparse(at, "This says where the card goes.")
+        if move["shuffled"] and how == "all" and raw["things"] == _ANY and not raw["whose"]:
+            raise Misparse(at, "These are all the cards of the game.")
         if move["verb"] == "choose" and how == "all":
             raise Misparse(at, "Say how many cards are chosen.")
         if how == "one":

@@ -22,6 +22,7 @@ _START = "[[,] <starting> {start:player} [,]]"
 FLOW = [
     Rule("block", BLOCK, lambda at, slots: [Node("hole", at)]),
     rule("clause", "{body:block}", "group"),
+    rule("open", "{times:per} [, do this] : {body:block}", "for_each"),
     rule("open", "{duration} [<pause>] {body:block}", "lasting"),
     rule("choice", "<choose> (one|one of these|one of the following) [<pause>] {options:block}", "choice"),
     rule("choice", "<may> <choose> (one|one of these|one of the following) [<pause>] {options:block}", "may_choose"),

@@ -228,6 +228,15 @@ class Things(Checker):
                 return node.but(field=self.field(node["field"], at), card=card, **shift)
             case "holds":
                 return self._holds(node)
+            case "property" if (value := node["args"]["value"]) and value.op == "some" and value.at.word == "one":
+                raise Misparse(at, "These cards are alike.")
+            case "holds_alike":
+                with self.where(fitting=True):
+                    cards = self.in_zone(node["zone"]) if node["zone"] else cards_in(self._held_by(FITTING))
+                field = node["alike"]["name"]
+                if field not in self.glossary.cell_columns:
+                    raise Refusal(at, "This must be a column of the sheet.")
+                return Node("holds", at, things=cards, alike=field, bound=self.bound(node["bound"]))
             case "has_most" | "has_best":
                 return Node("has_best", at, measure=self.measure(node), fewest=node["fewest"])
             case "member_holds":
@@ -262,6 +271,12 @@ class Things(Checker):
             if raw["things"]:
                 things = self._theirs(raw["things"], node.op == "order" or node.at.word == "own", node.at)
                 return Node("count", node.at, things=things)
+            if raw.op == "best":
+                field = self.field(raw["field"], raw.at)
+                card = Node(
+                    "best", raw.at, kind="card", things=self.counted_cards(raw), field=field, lowest=node["fewest"]
+                )
+                return Node("cell_of", raw.at, field=field, card=card)
             if raw["word"]:
                 return Node("quantity", node.at, word=raw["word"], whose=FITTING)
             return self.amount(raw)

@@ -17,6 +17,7 @@ A player can be asleep.
 One player can be the dealer.
 ## Words
 To rest N: gain N health. Lose 1 coin.
+To check: nothing happens.
 ## Setup
 Put each card's count in the supply.
 """
@@ -84,6 +85,20 @@ def test_subsections_are_played_in_order_and_a_turn_that_ends_early_is_still_fin
     turn = "## Turn\nGain 1 point.\n### Work\nGain 10 points.\nThe work phase ends.\nGain 500 points.\n"
     turn += "### Play\nPlay the nap phase.\nGain 500 points.\n## Nap\nGain 100 points.\nYour turn ends.\n"
     assert _game(tmp_path, turn + END)[1] == [222] * 3
+
+
+def test_all_the_cards_are_the_sheets_in_a_setup_that_brings_in_no_others(tmp_path):
+    rules = PARTS.replace("Put each card's count in the supply", "Shuffle all the cards into the deck")
+    rules += "## Turn\nGain 1 point for each card in the deck." + END
+    assert played_out(study_in(tmp_path, rules, CARDS))[0].state.score[0] == 72
+
+
+def test_a_list_is_done_for_each_card(tmp_path):
+    turn = "## Turn\nGain 3 Ants. Gain a Cat.\nFor each card in your hand:\n"
+    turn += "- If you hold at least 3 cards with the same rank as it, trash each card with the same rank as it.\n"
+    assert _game(tmp_path, turn + "Gain 1 point for each card in your hand." + END.replace("2 rounds", "1 round"))[
+        1
+    ] == [1, 1, 1]
 
 
 def test_what_holds_always_goes_for_every_player(tmp_path):
