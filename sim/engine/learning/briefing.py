@@ -21,9 +21,9 @@ from .records import BRIEF, MAX_VERBS, MAX_WATCHED, NET, NO_NET, TRACE
 from .weights import Network
 
 
-def _every_number(game: Game, labels: Labels) -> Iterator[OpenNumber]:
+def _every_number(game: Game, labels: Labels, players: int) -> Iterator[OpenNumber]:
     """Those of a game that does not say. Counters and scratch arrays are left out: no redeal changes them."""
-    seats = (MAX_SEATS, game.players[1])
+    seats, doubtful = (MAX_SEATS, game.players[1]), list[OpenNumber]()
     yield from (OpenNumber("variant"), OpenNumber("role", stride=1), OpenNumber("score", stride=1))
     own = [
         name
@@ -36,9 +36,12 @@ def _every_number(game: Game, labels: Labels) -> Iterator[OpenNumber]:
         named, each = next(iter(fields(game.state)[name].shape), None), math.prod(rest)
         if named in seats and first > 1:
             yield from (OpenNumber(name, index, each) for index in range(each))
+            # Its length may be that of a full table by chance.
+            doubtful += (OpenNumber(name, index) for index in range(players * each, min(first * each, MAX_WATCHED)))
         else:
             rows = len(labels[named]) if isinstance(named, str) and named in labels else first
             yield from (OpenNumber(name, index) for index in range(rows * each))
+    yield from doubtful
 
 
 def _watched(game: Game, number: OpenNumber) -> tuple[int, int, int, int]:
@@ -51,7 +54,7 @@ def _watched(game: Game, number: OpenNumber) -> tuple[int, int, int, int]:
 
 def brief_for(game: Game, inputs: Inputs, labels: Labels) -> Any:
     brief = view(blank_words(BRIEF.itemsize), BRIEF)
-    numbers = game.open_numbers(inputs) if game.open_numbers else _every_number(game, labels)
+    numbers = game.open_numbers(inputs) if game.open_numbers else _every_number(game, labels, inputs.values["players"])
     watched = [_watched(game, number) for number in islice(numbers, MAX_WATCHED)]
     brief.watched[: len(watched)], brief.watching = np.reshape(watched, (-1, 4)), len(watched)
     brief.redeals = game.redeal is not None and game.open_numbers is None
