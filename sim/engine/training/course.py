@@ -19,7 +19,7 @@ _STEPS = 4000  # where there are games enough
 # Pairs are the values at the start and at the end.
 _RATE = (0.003, 0.0001)
 _ENTROPY = (0.008, 0.0005)
-_WHIMS = (0.3, 0.1)  # the share of seats that have some
+_WHIMS = (0.4, -0.2)  # the share of seats that have some, which reaches none before the end
 _BARS = 0.25  # the share of seats that are barred from a card
 _SHAPED = 0.4  # the part of the course over which the reward passes from the lead to the win
 _HORIZON = 0.03  # the part of a game, on average, after which a decision is judged by the position

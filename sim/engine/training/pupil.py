@@ -15,10 +15,11 @@ _SPREAD = 0.1  # of an input's first weights
 # Inputs that are met after so many steps start at zero: the hidden units already differ, and noise would only mislead.
 _RANDOM_STEPS = 10
 # A row that is seldom used takes smaller steps than Adam would give it, since one game would otherwise decide it.
-_CAUTION = 0.01
+_CAUTION = 0.1
 _SCALE_MEMORY = 0.995
 # All of a decision's inputs push a hidden unit the same way, so with more than this, each takes a smaller step.
 _USUAL_INPUTS = 30
+_FOR_OUTPUTS = 2  # times the rate, for the rows of actions and of the value
 
 
 class Pupil:
@@ -52,7 +53,9 @@ class Pupil:
         self._steps += 1
         is_input = self._is_input[:rows]
         inputs = sizes[is_input, 0].sum() / max(sizes[VALUE_ROW, 0], 1)
-        self._move(gradient, np.where(is_input, rate / max(inputs / _USUAL_INPUTS, 1), rate).astype(np.float32))
+        self._move(
+            gradient, np.where(is_input, rate / max(inputs / _USUAL_INPUTS, 1), rate * _FOR_OUTPUTS).astype(np.float32)
+        )
         if rescale:
             used = np.flatnonzero(sizes[:, 0] > 0.5)
             self._net.scales[used] = np.sqrt(sizes[used, 0] / sizes[used, 1])
