@@ -1,12 +1,13 @@
 """A rules file as a `Game`. Every one is compiled as the same game, so no edit compiles anything."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
-from ..engine.rules.game import Bot, Game
+from ..engine.rules.game import Bot, Game, OpenNumber
 from ..engine.rules.zones import MAX_ZONES
 from ..engine.schema.limits import MAX_SEATS
 from ..engine.schema.sheets import sheet
@@ -30,6 +31,14 @@ _MOST_LABELS = {
 }
 _ABOUT_LISTS = "Takes the first entry of its lists that is legal and whose condition holds."
 _IS_SCORED = re.compile(r"\b(points?|vp|score)\b|\b(most|highest|fewest|lowest)\b[^.]*\bwins?\b")
+
+
+def _open_numbers(count: int) -> Iterator[OpenNumber]:
+    """Counters, statuses and titles are open to all. Scores are not among them, since those may count hidden cards."""
+    yield from (OpenNumber("role", stride=1), OpenNumber("is_ending"), OpenNumber("last_round"))
+    for number in range(limits.OUT_OF_ROUND, count):
+        yield OpenNumber("numbers", number * (MAX_SEATS + 1), stride=1)
+        yield OpenNumber("numbers", number * (MAX_SEATS + 1) + limits.THE_TABLE)
 
 
 @cache
@@ -81,4 +90,6 @@ def game_of(text: str, file: str) -> Game:
         more_labels=book.labels,
         zones_of=lambda inputs: book.linked(inputs).survey.zone_specs,
         use_of=lambda inputs: book.linked(inputs).survey.use,
+        open_numbers=lambda inputs: _open_numbers(len(book.linked(inputs).survey.glossary.numbers)),
+        unlearnt_parts=("copy",),
     )

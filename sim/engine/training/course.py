@@ -18,13 +18,17 @@ NETS = 2 + SNAPSHOTS
 _STEPS = 4000  # where there are games enough
 # Pairs are the values at the start and at the end.
 _RATE = (0.003, 0.0001)
-_ENTROPY = (0.008, 0.0005)
+# Its weight is this over a seat's decisions in a game. Where those are few, each counts for much, and must mix to bluff.
+_ENTROPY = (0.3, 0.02)
 _WHIMS = (0.4, -0.2)  # the share of seats that have some, which reaches none before the end
 _BARS = 0.25  # the share of seats that are barred from a card
 _SHAPED = 0.4  # the part of the course over which the reward passes from the lead to the win
 _HORIZON = 0.03  # the part of a game, on average, after which a decision is judged by the position
 _LEAGUE = 3  # tables at which it meets an earlier self
 _RIVALS_SHARPNESS = 2
+_FEWEST_DECISIONS = 2
+# After this part of the course it meets only itself, and its weights are averaged.
+_SETTLING = 0.7
 
 
 class Course:
@@ -48,7 +52,10 @@ class Course:
             rivals = self._lay_tables(step, done)
             self._take_stock(step, self._room.play(each), rivals)
             self.pupil.step([table.trace for table in self._room.tables], _between(_RATE, done), done < 0.5)
+            if done >= _SETTLING:
+                self.pupil.remember()
             yield (step + 1) * each * TABLES
+        self.pupil.settle()
 
     def _take_snapshot(self, games: int) -> None:
         self.snapshots.append(self.pupil.network())
@@ -60,13 +67,13 @@ class Course:
         """Returns the snapshot that it meets at each of the first tables."""
         room, rivals = self._room, []
         terms = self._rewards.terms() | {
-            "entropy": _between(_ENTROPY, done),
+            "entropy": _between(_ENTROPY, done) / max(self._decisions, _FEWEST_DECISIONS),
             "shaping": max(1 - done / _SHAPED, 0.0),
             "whim_chance": _between(_WHIMS, done),
             "bar_chance": _BARS,
             "foresight": 1 - 1 / (1 + _HORIZON * self._decisions),
         }
-        if self.snapshots and self._rewards.has_rivals and room.is_self_play:
+        if self.snapshots and self._rewards.has_rivals and room.is_self_play and done < _SETTLING:
             # It meets most often those against which it does worst.
             chances = np.exp(-4 * np.array(self._leads))
             rivals = self._random.choice(len(chances), _LEAGUE, p=chances / chances.sum()).tolist()

@@ -20,7 +20,7 @@ ATTEMPTS = 3
 _FOR_A_RUNG, _FOR_SHARPNESS = 1 / 200, 1 / 20
 _SHARP = 4.0
 # Leads in reward, which for two players are twice the lead over an even share.
-_WORTH_SHARPENING, _FAR_BEHIND = 0.01, 0.1
+_WORTH_SHARPENING, _FAR_BEHIND = 0.04, 0.1
 
 
 class Rung(NamedTuple):

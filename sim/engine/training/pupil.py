@@ -35,7 +35,8 @@ class Pupil:
         self._momentum = np.zeros((MAX_ROWS, WIDTH), np.float32)
         self._variance = np.zeros((MAX_ROWS, WIDTH), np.float32)
         self._sizes = np.zeros((MAX_ROWS, 2))
-        self._steps = 0
+        self._mean = np.zeros((MAX_ROWS, WIDTH), np.float32)
+        self._steps = self._remembered = 0
 
     def network(self) -> Network:
         rows = len(self._tags)
@@ -63,6 +64,16 @@ class Pupil:
             if trace.novelties:
                 self._add_rows(trace.novel[: trace.novelties])
                 trace.novelties = 0
+
+    def remember(self) -> None:
+        """Count its present weights towards their mean."""
+        rows, self._remembered = len(self._tags), self._remembered + 1
+        self._mean[:rows] += (self._net.weights[:rows] - self._mean[:rows]) / self._remembered
+
+    def settle(self) -> None:
+        """Take that mean. Self-play circles round a good mix of choices, and seldom stands on it."""
+        if self._remembered:
+            self._net.weights[: len(self._tags)] = self._mean[: len(self._tags)]
 
     def _move(self, gradient: Any, rates: Any) -> None:
         momentum, variance = self._momentum[: len(gradient)], self._variance[: len(gradient)]

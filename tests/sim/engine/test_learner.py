@@ -81,6 +81,12 @@ def test_a_redeal_changes_nothing_that_it_sees_of_zones(name, settings, games):
     assert len(played.rows) == games
 
 
+@pytest.mark.parametrize("template", ["deduction", "draft", "trick-taking"])
+def test_a_redeal_changes_nothing_that_it_sees_of_a_game_in_words(template):
+    played = acquainted(load_study(template, {"max_rounds": 3}), 1).play(0, 1, IN_PYTHON_WITH_CHECKS)
+    assert len(played.rows) == 1
+
+
 def test_the_check_would_catch_it_reading_a_hidden_choice():
     simulator = acquainted(toy("lessons"), 20)
     simulator.play(0, 20, IN_PYTHON_WITH_CHECKS)

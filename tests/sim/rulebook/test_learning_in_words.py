@@ -1,0 +1,89 @@
+"""The learner in games that are written in words."""
+
+from itertools import count, product
+
+import pytest
+from engine_toys import TOYS
+
+from tabletune.analysis import load_study, run
+from tabletune.analysis.runner.runner import Runner
+from tabletune.sim.engine.compiler.specialise import Specialiser
+from tabletune.sim.engine.kernel import Mode, bindings
+from tabletune.sim.engine.learning.choosing import TRACES
+from tabletune.sim.engine.rules import hooks
+from tabletune.sim.engine.simulator import new_heartbeat
+from tabletune.sim.engine.stepper import Stepper
+
+
+class Kuhn:
+    """The whole game's tree, with the learner's chances at each decision."""
+
+    def __init__(self, simulator):
+        self._simulator, self._buffers = simulator, simulator.buffers(False, new_heartbeat())
+        self._decide = Specialiser(bindings(simulator.game, Mode(jit=False, learner=True)))(hooks.decide)
+        self.nodes, deals = {}, set()
+        for number in count():
+            if (deal := tuple(self._at(number, ()).view(seat).text for seat in (0, 1))) not in deals:
+                deals.add(deal)
+                self._walk(number, deal, ())
+            if len(deals) == 6:
+                break
+        self.deals = sorted(deals)
+
+    def _at(self, number, path):
+        stepper = Stepper(self._simulator, number)
+        stepper.start()
+        for index in path:
+            stepper.step(stepper.legal()[index])
+        return stepper
+
+    def _walk(self, number, deal, path):
+        stepper = self._at(number, path)
+        if stepper.state.over:
+            self.nodes[deal, path] = None, [stepper.state.score[seat] - 2 for seat in (0, 1)]
+            return
+        self._decide(stepper.job, stepper._states, stepper.design, stepper.bots, self._buffers)
+        self.nodes[deal, path] = stepper.state.seat, self._buffers[TRACES][0].chance[:2].tolist()
+        for index in range(2):
+            self._walk(number, deal, (*path, index))
+
+    def _value(self, seat, plan, deal, path):
+        decider, found = self.nodes[deal, path]
+        if decider is None:
+            return found[seat]
+        chances = [1 - plan[path], plan[path]] if decider == seat else found
+        return sum(chance * self._value(seat, plan, deal, (*path, index)) for index, chance in enumerate(chances))
+
+    def best_response(self, seat):
+        """Chips a hand. Each card that the seat may hold has a plan of its own."""
+        paths = sorted({path for (_, path), (decider, _) in self.nodes.items() if decider == seat})
+        plans = [dict(zip(paths, picks, strict=True)) for picks in product((0, 1), repeat=len(paths))]
+        return sum(
+            max(sum(self._value(seat, plan, deal, ()) for deal in self.deals if deal[seat] == held) for plan in plans)
+            for held in {deal[seat] for deal in self.deals}
+        ) / len(self.deals)
+
+
+def exploitability(settings):
+    with Runner(jobs=1) as runner:
+        study = load_study(TOYS / "kuhn", {"bots": ["learner"], "bot.learner.aim": "score"} | settings)
+        game = Kuhn(runner.simulator(study))
+    return (game.best_response(0) + game.best_response(1)) / 2
+
+
+@pytest.mark.trial
+def test_random_play_of_kuhn_poker_is_as_exploitable_as_it_is_known_to_be():
+    assert exploitability({"bot.learner.skill": 0, "bot.learner.games": 100}) == pytest.approx(11 / 24)
+
+
+@pytest.mark.trial
+@pytest.mark.parametrize("seed", [1, 2, 3])
+def test_it_learns_to_bluff_in_kuhn_poker(seed):
+    assert exploitability({"bot.learner.seed": seed}) < 0.05
+
+
+@pytest.mark.trial
+def test_it_beats_the_deck_builders_lists():
+    study = load_study("deck-builder")
+    for bot, least in {"money": 0.9, "library": 0.78, "hag": 0.62}.items():
+        assert run(study.set({"bots": ["learner", bot]}), games=4000)["bots.learner"].high >= least
