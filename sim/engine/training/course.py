@@ -18,7 +18,7 @@ NETS = 2 + SNAPSHOTS
 _STEPS = 4000  # where there are games enough
 # Pairs are the values at the start and at the end.
 _RATE = (0.003, 0.0001)
-# Its weight is this over a seat's decisions in a game. Where those are few, each counts for much, and must mix to bluff.
+# Its weight is this over a seat's decisions in a game. Where those are few, each counts for much.
 _ENTROPY = (0.3, 0.02)
 _WHIMS = (0.4, -0.2)  # the share of seats that have some, which reaches none before the end
 _BARS = 0.25  # the share of seats that are barred from a card

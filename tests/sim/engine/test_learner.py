@@ -26,9 +26,9 @@ def choices(lesson, **settings):
 
 
 def test_it_mixes_where_any_habit_would_be_beaten():
-    done = learn(toy("lessons"), games=2000, jobs=1)
+    done = learn(toy("lessons", {"bot.learner.games": 32_000}), games=2000, jobs=1)
     # An even mix wins a third against each. 4 standard errors are 0.04, and the rest allows for an uneven one.
-    assert all(abs(done.against[bot].value - 1 / 3) < 0.12 for bot in ("rock", "paper", "scissors"))
+    assert all(abs(done.against[bot].value - 1 / 3) < 0.08 for bot in ("rock", "paper", "scissors"))
 
 
 def test_it_finds_out_that_the_lowest_score_wins():
@@ -41,7 +41,8 @@ def test_partners_learn_to_win_together():
 
 def test_its_aim_decides_between_the_likelier_win_and_the_greater_score():
     assert choices("gamble", aim="win")[2] > 0.9
-    assert choices("gamble", aim="score")[0] > 0.9
+    # The gamble gains little beside its spread, and signs are hidden, so it keeps mixing in the others a little.
+    assert choices("gamble", aim="score", games=32_000)[0] > 0.8
 
 
 def test_skill_runs_from_random_to_its_best():
