@@ -24,7 +24,7 @@ CARD_IN_ROLLS = 1.2
 # One word holds every opponent's tile, each in a lane with a bit to spare, so that all are compared at once.
 _LANE = (MAX_TILES + 1).bit_length() + 1
 MAX_RIVALS = MAX_PLAYERS - 1
-_ONES = sum(1 << _LANE * lane for lane in range(MAX_RIVALS))
+IN_EVERY_LANE = sum(1 << _LANE * lane for lane in range(MAX_RIVALS))
 
 
 class Weights(Mind):
@@ -62,7 +62,7 @@ class Appraiser(Weights):
     tiles_in_hand: int  # how far its cards can move it
     may_steal: bool
     own_moves: int
-    aimed_moves: int
+    aimed_move: int
 
 
 @inline
@@ -81,7 +81,7 @@ def sit_down(state: State, design: Design, bot: Appraiser) -> None:
     for lane in range(MAX_RIVALS):
         seat = seat_after(state, seat, 1 + int(seat_after(state, seat, 1) == state.seat))
         bot.opponent[lane] = seat
-    bot.lanes = (_ONES & (1 << _LANE * (state.players - 1)) - 1) << _LANE - 1
+    bot.lanes = (IN_EVERY_LANE & (1 << _LANE * (state.players - 1)) - 1) << _LANE - 1
     bot.spite, bot.focus = bot.bump * (1 - bot.leader) / (state.players - 1), bot.bump * bot.leader
     rolls = design.go_again + CARD_IN_ROLLS * design.use_cards
     bot.match_worth = bot.match * design.roll_tiles[state.variant] * rolls
@@ -97,9 +97,9 @@ def size_up(state: State, bot: Appraiser) -> None:
 
 
 @inline
-def rivals_from(bot: Appraiser, tile: int) -> int:
-    """How many opponents are on `tile` or beyond: those whose lane keeps its top bit when `tile` is taken from it."""
-    return count_bits(bot.rivals - tile * _ONES & bot.lanes)
+def rivals_from(bot: Appraiser, tile_in_lanes: int) -> int:
+    """How many opponents are on a tile or beyond: those whose lane keeps its top bit when the tile is taken from it."""
+    return count_bits(bot.rivals - tile_in_lanes & bot.lanes)
 
 
 @inline
@@ -118,7 +118,7 @@ def stake(state: State, bot: Appraiser, seat: int) -> float:
     """What a tile gained by `seat` is worth to the deciding seat."""
     if seat == state.seat:
         return bot.progress
-    return -bot.spite - bot.focus * (1 - min(rivals_from(bot, state.position[seat] + 1), 1))
+    return -bot.spite - bot.focus * (1 - min(rivals_from(bot, (state.position[seat] + 1) * IN_EVERY_LANE), 1))
 
 
 @inline
@@ -141,7 +141,7 @@ def bump_worth(state: State, design: Design, bot: Appraiser, seat: int, start: i
 def danger(state: State, design: Design, bot: Appraiser, tile: int) -> float:
     """The tiles that the deciding seat can expect to lose on `tile`, if all who can land there do."""
     by_color, by_shape = design.reach[state.go + tile, 0], design.reach[state.go + tile, 1]
-    faces = rivals_from(bot, by_color) + rivals_from(bot, by_shape) - 2 * rivals_from(bot, tile)
+    faces = rivals_from(bot, by_color) + rivals_from(bot, by_shape) - 2 * rivals_from(bot, tile * IN_EVERY_LANE)
     return faces * min(tile, design.worst_bump) * (1 / deck.FACES)
 
 

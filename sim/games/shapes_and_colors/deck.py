@@ -88,16 +88,16 @@ def best_moment(card: Card, can_win_at_any_time: bool) -> int:
 def alarms(card: Card, moment: int) -> tuple[int, ...]:
     """The ways in which a card that is played before a roll could fall due, or meet a windfall.
 
-    A move is a bit in a ring of 64 tiles. RANGE is how far from END a token starts to matter.
+    OWN_MOVE is a bit in a ring of 64 tiles. RANGE is how far from END a token starts to matter.
     """
     first, *more = parts(card)
     effect, amount, target = first["effect"], first["amount"], first["target"]
     moves = effect == "move" and not more
     own, aimed = moves and target == "self", moves and target == "opponent"
-    always = bool(more) or effect in ("go_to", "draw", "none") or (moves and not own and not aimed)
+    always = bool(more) or effect in ("go_to", "draw", "none") or (moves and not own and not (aimed and amount))
     step, tiles = rotate_bits(1, amount), max(amount, 0) * own
     reach = MAX_TILES if always else amount * aimed
-    return step * own, tiles, step * aimed, reach, effect == "steal" and not more, moment in (LATE, LAST_MOMENT)
+    return step * own, tiles, amount * aimed, reach, effect == "steal" and not more, moment in (LATE, LAST_MOMENT)
 
 
 def card_problems(card: Card) -> Iterator[str]:

@@ -112,7 +112,8 @@ class Design(GameDesign):
     looks: Ints = array(_ALL_TILES)  # color * FACES + shape, or -1 for GO and END
     # The next tile of each color, then of each shape; else END. Four to a word, so that boards stay in the cache.
     ahead: Ints = array(_ALL_TILES, 2 * FACES // 4)
-    reach: Ints = array(_ALL_TILES, 2)  # the first tile from which this one's color, or its shape, can lead here
+    # The first tile from which this one's color, or its shape, can lead here, in every lane of a bot's `rivals`.
+    reach: Ints = array(_ALL_TILES, 2)
     worst_bump: int  # the most tiles that a bump costs, taking a swap to undo an average move
     programs: Programs = programs()
     # For the bots, the effect columns are filled in for every card that they can express. The others have no effects.

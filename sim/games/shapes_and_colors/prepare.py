@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from ... import InputError, Inputs, Row, Table, scramble
 from ...language import load
+from .appraisal import IN_EVERY_LANE
 from .constants import ANY, ANY_TIME, BUMP_SWAPS, BUMP_TO_GO, MAX_BOARDS, MAX_TILES, NEXT
 from .deck import BEFORE_ROLL, COLORS, FACES, LAST_MOMENT, SHAPES, Cards, alarms, best_moment, parts, timing
 from .shorthand import card_as_columns, card_as_text
@@ -27,10 +28,9 @@ def prepare(design: Any, inputs: Inputs) -> list[str]:
         end = len(board) + 1
         tiles = slice(go, go + end + 1)
         design.go_of[number], design.end_of[number] = go, end
-        design.looks[tiles], ahead, design.reach[tiles] = _tables(board)
+        design.looks[tiles], ahead, reach = _tables(board)
         design.ahead[tiles] = ahead.astype("<u2").view("<i8")
-        if design.movement == ANY:
-            design.reach[tiles] = 0
+        design.reach[tiles] = 0 if design.movement == ANY else reach * IN_EVERY_LANE
         design.roll_tiles[number], design.match_chance[number] = _average_roll(board, design.movement)
         go += end + 1
     tiles_back = {BUMP_TO_GO: MAX_TILES + 1, BUMP_SWAPS: FACES}.get(design.bump_to, design.bump_to)

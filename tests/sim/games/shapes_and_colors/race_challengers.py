@@ -11,7 +11,7 @@ from tabletune.sim.games.shapes_and_colors.appraisal import Appraiser
 from tabletune.sim.games.shapes_and_colors.bots import heuristic
 from tabletune.sim.language import current_event
 
-HOLD, HOLD_FOR_OWN_ROLL, SHIELD_ONLY_AGAINST, ALWAYS_BUMP, HANG_BACK, RANDOM_WITH_WORDS = range(6)
+HOLD, HOLD_FOR_OWN_ROLL, SHIELD_ONLY_AGAINST, ALWAYS_BUMP, HANG_BACK, RANDOM_WITH_WORDS, RANDOM_ANSWERS = range(7)
 
 
 class Habit(Appraiser):
@@ -66,6 +66,8 @@ def at_random_with_words(state, design, bot, usual):
 def challenge(state, design, bot):
     usual = heuristic(state, design, bot)
     if bot.habit == RANDOM_WITH_WORDS:
+        return at_random_with_words(state, design, bot, usual)
+    if bot.habit == RANDOM_ANSWERS and state.script.question:
         return at_random_with_words(state, design, bot, usual)
     if bot.habit <= HOLD_FOR_OWN_ROLL and state.question == codes.PLAY_A_SECRET:
         return holding(state, bot, usual)

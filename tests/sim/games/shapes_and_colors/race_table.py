@@ -160,13 +160,14 @@ class Table:
         return self._stepper.progress()
 
 
-def _always(state, bot):
+def _always(*arguments):
     return True
 
 
 def choices_without_the_summary(simulator, game):
     """A game's actions, if its bots weigh their cards in full before every roll."""
-    stepper, actions = Stepper(simulator, game, {hand_summary.might_gain: _always}), []
+    shortcuts = (hand_summary.might_gain, hand_summary.might_meet_a_windfall)
+    stepper, actions = Stepper(simulator, game, dict.fromkeys(shortcuts, _always)), []
     stepper.start()
     while not stepper.state.over:
         actions.append(stepper.choice())

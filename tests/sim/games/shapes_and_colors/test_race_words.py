@@ -5,7 +5,7 @@ import math
 from pathlib import Path
 
 import pytest
-from race_challengers import RANDOM_WITH_WORDS, share_won
+from race_challengers import RANDOM_ANSWERS, RANDOM_WITH_WORDS, share_won
 from race_designs import write_sheet
 from race_table import Table
 
@@ -112,7 +112,7 @@ def test_a_bot_answers_a_cards_question_well(tmp_path):
 
 
 @pytest.mark.trial
-def test_the_default_bot_beats_one_that_makes_the_new_cards_choices_at_random():
-    games = 2000
-    share = share_won(2, RANDOM_WITH_WORDS, "Shush", 0, games, {"deck.file": str(SAMPLES)})
+@pytest.mark.parametrize(("habit", "games"), [(RANDOM_WITH_WORDS, 2000), (RANDOM_ANSWERS, 20_000)])
+def test_the_default_bot_beats_one_that_makes_the_new_cards_choices_at_random(habit, games):
+    share = share_won(2, habit, "Shush", 0, games, {"deck.file": str(SAMPLES)})
     assert share < 0.5 - 4 * math.sqrt(0.25 / games)
