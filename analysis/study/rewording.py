@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
+from ...sim.engine.language.tokens import MAX_NUMBER
 from ...sim.engine.schema.errors import InputError, Problem
 from ...sim.engine.schema.params import Param, key_of, show
 from ...sim.engine.schema.sheets import Row, Table
@@ -11,7 +12,7 @@ from ..inputs.sheets.forms import unplayed_titles
 from ..inputs.sheets.rows import row_problems
 from .texts import Texts, names_column
 
-NUMBER = Param(None, "A number in its text: n1 is the first, n2 the second, and so on", 0, 10**6)
+NUMBER = Param(None, "A number in its text: n1 is the first, n2 the second, and so on", 0, MAX_NUMBER)
 
 
 def cell_of(texts: Texts, table: Table, row: Row, header: str) -> Any:

@@ -151,6 +151,19 @@ def is_alone(state: Any) -> bool:
     return bool(state.script.frame == 0)
 
 
+def is_repeating(state: Any) -> bool:
+    """Whether the card being resolved was set off by something that it did itself. Such a chain may never end."""
+    stack, frame = state.script.stack, state.script.frame
+    card = stack[frame + CARD]
+    if card == NONE or stack[frame + CAUSE] == NONE:
+        return False
+    while frame:
+        frame = stack[frame + BELOW]
+        if stack[frame + CARD] == card and stack[frame + CAUSE] != NONE:
+            return True
+    return False
+
+
 @inline
 def cause(state: Any) -> int:
     """The event that the card being resolved answers or was set off by, or NONE."""

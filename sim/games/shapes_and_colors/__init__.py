@@ -37,7 +37,7 @@ GAME = Game(
     view=view.seat_view,
     describe=view.describe,
     secrets=view.SECRETS,
-    turn_pace=6_000_000,
+    turn_pace=5_000_000,
     notes={
         "seats": "The rulebook lets the last winner choose who starts. A winner who chooses to start "
         "has seat 1's chance of winning again.",

@@ -1,7 +1,7 @@
 """How bots play the cards that no columns can express: they try them on redealt copies, and judge the table after."""
 
 from ... import apart, inline, is_imagining, list_actions, shortlist
-from ...language import NONE, TARGETED, WHICH_ANSWER, current_card, current_event
+from ...language import NONE, TARGETED, WHICH_ANSWER, current_card, current_event, is_repeating
 from .appraisal import CARD_IN_ROLLS, Appraiser, destination_worth, home_stretch, size_up
 from .constants import BUMPED, LANDS, MATCHES
 from .deck import IN_WORDS
@@ -75,6 +75,8 @@ def try_the_answers(state: State, design: Design, bot: Appraiser) -> int:
     rival = AIM_AT + farthest_seat(state, state.seat, 1, state.players - 1)
     for index in range(count):
         guess = rival if state.actions[index] == rival else guess
+    if is_repeating(state):
+        return guess  # tries at each link of a chain that never ends would take hours
     # Of many tiles it tries a few, evenly spread.
     tried = min(count, _MOST_TRIED)
     for step in range(tried if count > 1 else 0):

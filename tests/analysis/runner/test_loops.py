@@ -45,6 +45,14 @@ def test_a_command_of_a_million_games_stops_and_names_the_card(race, command):
         COMMANDS[command](race)
 
 
+def test_so_does_a_loop_that_asks_a_question_each_time_round(race):
+    text = "Whenever anyone moves, an opponent moves to an empty space within 5 spaces of you."
+    study = race.set({"cards.echo.text": text, "cards.echo.count": 30})
+    assert study.simulator().turns_tried(1) < 10_000
+    with pytest.raises(GameError, match=NAMED):
+        run(study)
+
+
 def test_so_does_check_in_another_game(tmp_path):
     with pytest.raises(GameError, match=NAMED):
         check(with_echoes(BAZAAR, tmp_path, 4, 1, max_turn_steps=30), games=3000, jit=False)

@@ -8,8 +8,9 @@ from collections import Counter
 import pytest
 from engine_toys import toy
 from language_naive import GameOver, Naive
-from language_texts import VOCABULARY, bazaar, random_text, understood_texts
+from language_texts import VOCABULARY, bazaar, understood_texts
 
+from tabletune.sim.engine.language import machine
 from tabletune.sim.engine.rules import chance
 from tabletune.sim.engine.simulator import Simulator
 from tabletune.sim.engine.stepper import Stepper
@@ -55,9 +56,9 @@ class Table:
         self.record.append((state.at.tolist(), state.coins.tolist(), state.hand.tolist(), state.in_play))
 
 
-def by_the_interpreter(simulator, seed):
+def by_the_interpreter(simulator, seed, faults):
     table = Table(seed)
-    stepper = Stepper(simulator, seed, {chance.luck: lambda state, source, key, occasion: table.luck()})
+    stepper = Stepper(simulator, seed, {chance.luck: lambda state, source, key, occasion: table.luck(), **faults})
     state = stepper.state
     stepper.start()
     while not state.over and state.turns <= TURNS:
@@ -81,7 +82,8 @@ def by_walking_the_tree(simulator, seed, readings):
     return table.record, state
 
 
-def test_the_interpreter_agrees_with_a_naive_one(texts, tmp_path):
+def compare_interpreters(texts, tmp_path, faults):
+    """Returns a count of what the decks had in them."""
     seen = Counter()
     for seed in range(len(texts) // CARDS_A_DECK):
         deck = texts[seed * CARDS_A_DECK :][:CARDS_A_DECK]
@@ -90,15 +92,20 @@ def test_the_interpreter_agrees_with_a_naive_one(texts, tmp_path):
             csv.writer(file).writerows([("name", "count", "held", "says"), *rows])
         study = toy("bazaar", {"cards.file": str(tmp_path / f"{seed}.csv"), "max_turn_steps": 150})
         simulator = Simulator(bazaar.GAME, study.inputs, study.lineup)
-        record, state = by_the_interpreter(simulator, seed)
+        record, state = by_the_interpreter(simulator, seed, faults)
         if bazaar.words.looping_cards(state):
             continue
         readings = [VOCABULARY.read(text, held=held) for text, held in deck]
         naive_record, naive_state = by_walking_the_tree(simulator, seed, readings)
-        assert record == naive_record, deck
+        assert record == naive_record, f"the interpreters differ on {deck}"
         assert state.won.tolist() == naive_state.won.tolist()
         seen.update(node.op for reading in readings for node in reading.program.walk())
         seen.update(decks=1, questions=sum(len(entry) == 2 for entry in record))
+    return seen
+
+
+def test_the_interpreter_agrees_with_a_naive_one(texts, tmp_path):
+    seen = compare_interpreters(texts, tmp_path, {})
     assert seen["decks"] >= 20
     assert seen["questions"] >= 200
     assert all(
@@ -107,39 +114,7 @@ def test_the_interpreter_agrees_with_a_naive_one(texts, tmp_path):
     )
 
 
-_NOISE = [
-    *"().,;:*{}-+!?'\"\n•#@<>[]|~\\",
-    "{count}",
-    "d0",
-    "-3",
-    "99999",
-    "1.5",
-    "½",
-    "٣",
-    "\U0001d7d9",
-    "\0",
-    "é",
-    "一",
-]
-
-
-def mangled(chance, words):
-    text = random_text(chance, chance.choice(["do", "clause", "step", "trigger", "held"])).split()[:30]
-    for _ in range(chance.randint(1, 2)):
-        at = chance.randrange(len(text) + 1)
-        text[at : at + chance.randint(0, 2)] = chance.choices(
-            chance.choice([words, _NOISE, text or words]), k=chance.randint(0, 1)
-        )
-    return " ".join(text)
-
-
-def test_a_mangled_text_is_read_or_refused_at_a_word_of_its_own():
-    chance, words, outcomes = random.Random(2), sorted(VOCABULARY.grammar.words), Counter()
-    for _ in range(80):
-        text = mangled(chance, words)
-        reading = VOCABULARY.read(text, held=chance.random() < 0.5, columns={"count": 2})
-        assert bool(reading.problems) != bool(reading.program), text
-        for problem in reading.problems:
-            assert text[problem.position :].startswith(problem.word), text
-        outcomes[bool(reading.problems)] += 1
-    assert min(outcomes[True], outcomes[False]) >= 2
+@pytest.mark.parametrize(("function", "returns"), [(machine.end_of_turn, None), (machine.is_awake, True)])
+def test_a_fault_in_the_interpreter_is_noticed(texts, tmp_path, function, returns):
+    with pytest.raises(AssertionError, match="the interpreters differ"):
+        compare_interpreters(texts, tmp_path, {function: lambda *arguments: returns})

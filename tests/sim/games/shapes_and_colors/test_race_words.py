@@ -112,7 +112,8 @@ def test_a_bot_answers_a_cards_question_well(tmp_path):
 
 
 @pytest.mark.trial
-@pytest.mark.parametrize(("habit", "games"), [(RANDOM_WITH_WORDS, 2000), (RANDOM_ANSWERS, 20_000)])
-def test_the_default_bot_beats_one_that_makes_the_new_cards_choices_at_random(habit, games):
+@pytest.mark.parametrize("habit", [RANDOM_WITH_WORDS, RANDOM_ANSWERS])
+def test_the_default_bot_beats_one_that_makes_the_new_cards_choices_at_random(habit):
+    games = 2000
     share = share_won(2, habit, "Shush", 0, games, {"deck.file": str(SAMPLES)})
     assert share < 0.5 - 4 * math.sqrt(0.25 / games)
