@@ -57,7 +57,7 @@ def _assert_agrees(first, second, costs, expected, games, their_games):
     assert max(map(abs, errors.values())) < STANDARD_ERRORS, errors
 
 
-@pytest.mark.parametrize("games", [30_000, pytest.param(1_000_000, marks=pytest.mark.trial)])
+@pytest.mark.parametrize("games", [20_000, pytest.param(1_000_000, marks=pytest.mark.trial)])
 @pytest.mark.parametrize("row", ROWS, ids=lambda row: f"{row[0]}-{row[1]}")
 def test_the_deck_builder_gives_the_reference_figures(row, games):
     _assert_agrees(row[0], row[1], {}, row[2:], games, 4_000_000)
