@@ -21,7 +21,7 @@ _CRIES = (
     "too bad|toot|tough break|tough luck|tough|tweet|twinkle|ugh|uh oh|unlucky|up up and away|vroom|wahoo|watch out|"
     "way to go|we+e|well done|what a shame|what luck|whe+|whew|who+sh|whoa|whoopee|whoops|whoopsie|wonderful|woo ?hoo|"
     "woo+|woof|wow|yahoo|yawn|yay|yee ?haw|yikes|yippee|yoink|"
-    "you (?:lucky|poor|silly|clever|sneaky|speedy|naughty|clumsy) (?:duck|dog|thing|goose|devil|rascal|fox|soul)|"
+    "you (?:lucky|poor|silly|clever|sneaky|speedy|naughty|clumsy) (?:duck|dog|thing|devil|rascal|fox|soul)|"
     "you earned it|you're welcome|yuck|yum|yummy|zap|zo+m|zz+"
 )
 _CRY = "(?:" + _CRIES.replace(" ?", r"[\s-]?").replace(" ", "[ ,-]+").replace("'", "['’]") + ")"

@@ -135,7 +135,7 @@ def _load_items(design: Any, table: Table) -> None:
         elif effect is None:
             design.items.effect[row], design.items.amount[row] = BLANK, 0
         design.lasts[row] = 1
-        if reading:
+        if reading and design.items.effect[row] == SCRIPTED:
             design.lasts[row], design.recurs[row] = span_of(reading), recurs(reading)
             design.is_chancy[row], design.purposes[row] = is_chancy(reading), purposes_of(reading)
         category = item.get("category")
