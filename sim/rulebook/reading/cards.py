@@ -97,10 +97,8 @@ class Card(Abilities):
         if any(one.op == "answer" for one in sentences[1:]):
             raise Refusal(at, "When a card is played must come before what it does, and only once.")
         steps = tuple(filter(None, [first["body"], *sentences[1:]]))
-        if not steps:
-            raise Refusal(at, "This says when the card is played, but not what it does.")
         ability = self.ability(first, self.occasions(first), Node("answered", at, sentences=steps), "hand")
-        return ability.but(is_an_answer=True)
+        return ability.but(is_an_answer=True, is_empty=not steps or None)
 
     def _answered(self, node: Node) -> Node:
         with self.where(known=dict(self.known)):

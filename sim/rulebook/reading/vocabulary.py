@@ -106,6 +106,9 @@ class RuleWords(Vocabulary):
         return Card(self, columns).program(sentences)
 
     def finished(self, program: Node, last: Any) -> Node:
+        # Until the text has ended, what an answer does may be in the next sentence.
+        if any(node["is_empty"] for node in program.walk()):
+            raise Refusal(last, "This says when the card is played, but not what it does.")
         return program
 
     def assemble(self, program: Node) -> None:
