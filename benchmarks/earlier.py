@@ -22,7 +22,7 @@ from tabletune.analysis import load_study, run
 BEFORE_WORDS = "ea50523"
 PACKAGES = ("configs", "sim", "analysis", "reports", "cli")
 # Many short runs, so that both sides of each pair meet the machine in the same mood.
-REPEATS = 41
+REPEATS = 101
 
 
 def serve() -> None:

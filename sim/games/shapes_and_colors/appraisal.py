@@ -161,8 +161,11 @@ def best_destination(state: State, design: Design, bot: Appraiser, color: int, s
     by_color, by_shape = next_of_color(state, design, start, color), next_of_shape(state, design, start, shape)
     near, far = min(by_color, by_shape), max(by_color, by_shape)
     # A match is the next tile of both kinds, or the farther one.
-    near_worth = destination_worth(state, design, bot, near, False)
     far_worth = destination_worth(state, design, bot, far, is_match(state, design, far, color, shape))
+    near_worth = landing_worth(state, design, bot, state.seat, near)
+    if far_worth >= near_worth:
+        return far, far_worth
+    near_worth -= bot.risk * danger(state, design, bot, near)
     return far if far_worth >= near_worth else near, max(near_worth, far_worth)
 
 
