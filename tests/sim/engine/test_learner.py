@@ -42,7 +42,7 @@ def test_partners_learn_to_win_together():
 def test_its_aim_decides_between_the_likelier_win_and_the_greater_score():
     assert choices("gamble", aim="win")[2] > 0.9
     # The gamble gains little beside its spread, and signs are hidden, so it keeps mixing in the others a little.
-    assert choices("gamble", aim="score", games=32_000)[0] > 0.8
+    assert choices("gamble", aim="score", games=64_000)[0] > 0.9
 
 
 def test_skill_runs_from_random_to_its_best():
