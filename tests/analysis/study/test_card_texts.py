@@ -95,7 +95,7 @@ def test_a_blank_does_nothing_and_is_named_first_and_never_judged(deck):
     assert study.warnings[0] == study.notes[0] == run(study, games=2, jit=False).warnings[0]
     assert list(card_list_of(study).rows) == ["Stroll"]
     assert "blank" in reminders(study)["cards.riddle"]
-    assert "cannot be read" in str(refusal(study.set, {"cards.stroll.n1": 999_999}))
+    assert "from 0 to 10,000" in str(refusal(study.set, {"cards.stroll.n1": 999_999}))
 
 
 def test_numbers_are_written_back_into_the_sentence(deck):
