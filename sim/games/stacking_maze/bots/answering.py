@@ -1,7 +1,7 @@
 """An item's question: a bot has the likeliest answers tried."""
 
 from .... import apart, bot_pick, is_imagining, shortlist
-from ....language import HOW_MANY, NONE, WHETHER, current_card
+from ....language import HOW_MANY, NONE, WHETHER, current_card, is_repeating
 from ..parameters import Design
 from ..state import State, answer_of
 from ..words import WHICH_DESTINATION, WHICH_LANDING, WHICH_SITE, WHICH_SPACE, WHICH_SPOT
@@ -34,6 +34,8 @@ def try_answers(state: State, design: Design, bot: Planner, ranked: bool) -> int
     script, item, imagining = state.script, current_card(state), is_imagining(bot)
     if bot.new_items != BY_TRYING:
         return answer_of(script.options[bot_pick(bot, script.choices)])
+    if is_repeating(state):  # tries at each link of a chain that never ends would take hours
+        return answer_of(most_promising(state, bot) if ranked else evenly_spread(state, 0, 1))
     if not imagining:
         note_beliefs(state, design, bot)
     turns = 2 if item == NONE else design.lasts[item]
