@@ -1,0 +1,1 @@
+"""Real plays, set beside the simulated ones."""
