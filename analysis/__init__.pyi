@@ -19,4 +19,6 @@ from .stats.estimates import Estimate as Estimate
 from .study.study import Study as Study
 from .tuning.outcomes import BotFit as BotFit
 from .tuning.outcomes import Tuning as Tuning
+from .tuning.rewriting import rewrite_sheets as rewrite_sheets
+from .tuning.saving import apply as apply
 from .tuning.tuner import tune as tune

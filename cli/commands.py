@@ -132,6 +132,17 @@ def tune(
     s.finish(done.missed)
 
 
+@command({"set", "out", "json", "quiet"})
+def apply(s: "Session", study: Study) -> None:
+    """Make the changes given with --set, such as a report's fix, in a copy of your own sheets."""
+    from ..analysis.storage.writing import default_folder
+    from ..reports.terminal.tuning import applied_lines
+
+    done = analysis.apply(study, s.settings, s.flags.out or default_folder([study], "changed"))
+    s.warn(done.rewriting.notes)
+    s.print(done.to_json, lambda: [*applied_lines(done), "", f"Next: tabletune run {s.quoted(done.folder)}"])
+
+
 @command(PLAYING)
 def replay(
     s: "Session",

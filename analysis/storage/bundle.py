@@ -27,25 +27,23 @@ def study_text(given: Mapping[str, Any], heading: str = "") -> str:
 
 
 def bundle(
-    study: Study, heading: str = "", sheets: Mapping[str, tuple[str, bytes]] | None = None, unset: Collection[str] = ()
+    study: Study, heading: str = "", sheets: Mapping[Path, tuple[str, bytes]] | None = None, unset: Collection[str] = ()
 ) -> dict[str, bytes]:
     """The files of a folder that `load_study` opens.
 
-    `sheets` gives some sheets a new file name and contents, and `unset` are the keys that those make needless.
+    `sheets` gives some of the study's files a new name and contents, and `unset` are the keys that those make needless.
     """
     files = dict(study.source.files)
     given = {"game": study.source.name} | {key: value for key, value in study.given.items() if key not in unset}
-    for name, spec in study.game.sheets.items():
-        contents = [(Path(sheets[name][0]), sheets[name][1])] if sheets and name in sheets else None
-        if contents and contents[0][0].suffix == ".csv":
-            given.pop(f"{spec.group}.sheet", None)
-        copies = []
-        for path, data in contents or [(path, study.sheet_cache.bytes[path]) for path in study.files(name)]:
-            copy = f"{file_name(path.stem)}{path.suffix.lower()}"
-            while copy.lower() in map(str.lower, [*files, "study.toml"]):
-                copy = f"_{copy}"
-            files[copy] = data
-            copies.append(copy)
-        if copies:
+    names: dict[Path, str] = {}  # a workbook that holds several sheets is copied once
+    for sheet, spec in study.game.sheets.items():
+        for path in study.files(sheet):
+            if path not in names:
+                name, data = (sheets or {}).get(path) or (path.name, study.sheet_cache.bytes[path])
+                copy = f"{file_name(Path(name).stem)}{Path(name).suffix.lower()}"
+                while copy.lower() in map(str.lower, [*files, "study.toml"]):
+                    copy = f"_{copy}"
+                names[path], files[copy] = copy, data
+        if copies := [names[path] for path in study.files(sheet)]:
             given[f"{spec.group}.file"] = copies if len(copies) > 1 else copies[0]
     return files | {"study.toml": study_text(given, heading).encode()}

@@ -1,120 +1,135 @@
-"""A copy of the designer's sheet with the tuned cells changed, and its other columns, rows and tabs kept."""
+"""Copies of the designer's own sheets with some changes made in their cells, and all else kept."""
 
-import csv
 import io
+import zipfile
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from ...sim.engine.schema.sheets import SheetSpec, Table
-from ..inputs.files import decode
+from ...sim.engine.schema.errors import InputError
+from ...sim.engine.schema.params import key_of
+from ...sim.engine.schema.sheets import Table
+from ..inputs.sheets.cache import SheetCache
 from ..inputs.sheets.cells import text_of
-from ..inputs.sheets.forms import unplayed_titles
-from ..inputs.sheets.grid import Cells
+from ..inputs.sheets.grid import Tab, cell_name, some
 from ..inputs.sheets.workbooks import read_workbook
-from ..storage.sheets import cell_of
-
-Changes = dict[tuple[int, int], Any]  # by row, from 1, and column, from 0
-
-
-def is_changed(header: str, before: Table, after: Table) -> bool:
-    return any(old[header] != new[header] for old, new in zip(before.rows, after.rows, strict=True))
-
-
-def rewritten(data: bytes, name: str, spec: SheetSpec, before: Table, after: Table) -> tuple[str, bytes]:
-    """The copy's file name and contents. XLSX stays XLSX, with values in place of formulas; the rest become CSV."""
-    if before.delimiter:
-        text = io.StringIO(decode(data, name), newline="")
-        rows = csv.reader(text, delimiter=before.delimiter, skipinitialspace=True)
-        cells: Cells = dict(enumerate(rows, 1))
-    else:
-        cells = next(tab.cells for tab in read_workbook(data, name) if tab.name == before.tab)
-    changes = _changes(cells, spec, before, after)
-    if not before.delimiter and Path(name).suffix.lower() in (".xlsx", ".xlsm"):
-        return f"{Path(name).stem}.xlsx", _workbook(data, before.tab, cells, changes)
-    suffix = ".tsv" if before.delimiter == "\t" else ".csv"
-    return Path(name).stem + suffix, delimited(cells, before.delimiter, changes)
+from ..inputs.toml import flatten
+from ..runner.loading import StudyLike, load_study
+from ..study.keys import CellKeys
+from ..study.study import Study
+from .cell_edits import Edited, Edits, Place, card_lines, cell_at, edits_between, is_changed
+from .edit_csv import csv_tab, edit_csv
+from .edit_ods import edit_ods
 
 
-def _changes(cells: Cells, spec: SheetSpec, before: Table, after: Table) -> Changes:
-    changes: Changes = {}
-    free = max(map(len, cells.values()))
-    for header in spec.columns:
-        is_new = header not in before.headers
-        if is_new and not is_changed(header, before, after):
-            continue
-        if is_new and header == "text" and spec.text and (titles := unplayed_titles(before.ignored)):
-            # Its texts were not played, but a second column of them would be refused.
-            column = list(map(text_of, cells[_header_line(cells, before)])).index(titles[0])
-            worded = zip(before.lines, after.rows, strict=True)
-            changes |= {(line, column): cell_of(row["text"]) for line, row in worded if row["text"]}
-            continue
-        column = free if is_new else before.headers.index(header)
-        if is_new:
-            changes[_header_line(cells, before), column] = header
-            free += 1
-        for line, old, new in zip(before.lines, before.rows, after.rows, strict=True):
-            if is_new or old[header] != new[header] or (line, header) in before.unread:
-                changes[line, column] = cell_of(new[header])
-                # Rows that repeat a card add up, so the first takes the whole count.
-                for repeat in before.repeats.get(line, ()):
-                    changes[repeat, column] = 0 if header == "count" else cell_of(new[header])
-        if not is_new and is_changed(header, before, after):
-            changes |= _totals(cells, column, header, before, after)
-    return changes
+@dataclass(frozen=True)
+class ChangedCell:
+    file: str
+    tab: str  # empty in a CSV file
+    cell: str
+    before: str
+    after: str
 
 
-def _header_line(cells: Cells, table: Table) -> int:
-    above = [number for number in cells if number < table.lines[0]]
-    return max((number for number in above if table.ignored[0] in map(text_of, cells[number])), default=above[-1])
+@dataclass
+class Rewriting:
+    study: Study  # with the changes
+    files: dict[Path, bytes] = field(default_factory=dict)  # by the path of each sheet that changes, its copy
+    cells: list[ChangedCell] = field(default_factory=list)
+    written: list[str] = field(default_factory=list)  # the keys that a study no longer needs, once it reads the copies
+    left: dict[str, Any] = field(default_factory=dict)  # the changes that no cell holds, which a study must set
+    notes: list[str] = field(default_factory=list)  # what could not be kept
 
 
-def _totals(cells: Cells, column: int, header: str, before: Table, after: Table) -> Changes:
-    """Rows of totals and subtotals, which would no longer add up."""
-    if not all(isinstance(row[header], int | float) for row in (*before.rows, *after.rows)):
-        return {}
-    cards = {*before.lines, *(line for lines in before.repeats.values() for line in lines)}
-    changes: Changes = {}
-    section = 0
-    for number, row in cells.items():
-        if number in cards or number < before.lines[0] or column >= len(row):
-            continue
-        for start in (section, 0):
-            above = [index for index, line in enumerate(before.lines) if start < line < number]
-            if text_of(row[column]) == text_of(sum(before.rows[index][header] for index in above)):
-                changes[number, column] = sum(after.rows[index][header] for index in above)
-                section = number
-                break
-    return changes
+def rewrite_sheets(study: StudyLike, changes: Mapping[str, Any] | None = None) -> Rewriting:
+    """Make `changes`, which are keys and values as `--set` takes them, in copies of a study's sheets.
+
+    Nothing is written to disk. A copy has the cards as they are played, so cells that the study overrides change too.
+    Each copy is read again, and is given only if it plays the same game as the changes do.
+    """
+    changed = study if isinstance(study, Study) and not changes else load_study(study, changes)
+    done = Rewriting(changed)
+    for sheet, spec in changed.game.sheets.items():
+        before = changed.sheets[sheet][0] if spec.named else None
+        if before and (before.unread or before.rows != changed.tables[sheet][0].rows):
+            try:
+                _rewrite(done, sheet)
+            except InputError as error:
+                why = " ".join(error.problems).rstrip(".")
+                done.notes.append(f"{before.source} cannot take the changes, so they stay in the study: {why}.")
+    done.left = {key: value for key, value in flatten(changes or {}, "--set").items() if key not in done.written}
+    return done
 
 
-def delimited(cells: Cells, delimiter: str, changes: Changes) -> bytes:
-    """A CSV file of `cells`. With no `delimiter` they are values, and not text that was read from such a file."""
-    text = io.StringIO()
-    writer = csv.writer(text, delimiter=delimiter or ",", lineterminator="\n")
-    rows = {number: list(row if delimiter else map(cell_of, row)) for number, row in cells.items()}
-    commas = delimiter == ";"  # as spreadsheets save where the comma is the decimal mark
-    for (number, column), value in changes.items():
-        rows[number] += [""] * (column + 1 - len(rows[number]))
-        rows[number][column] = str(value).replace(".", ",") if commas and isinstance(value, float) else value
-    writer.writerows(rows.get(number, []) for number in range(1, max(rows) + 1))
-    return text.getvalue().encode("utf-8-sig")
+def _rewrite(done: Rewriting, sheet: str) -> None:
+    study = done.study
+    before, after, path = study.sheets[sheet][0], study.tables[sheet][0], study.files(sheet)[0]
+    spec = study.game.sheets[sheet].of(before)
+    data = done.files.get(path, study.sheet_cache.bytes[path])  # a workbook may hold several of the sheets
+    tab = _tab(data, path.name, before)
+    edits = edits_between(tab, spec, before, after)
+    edited = _edit(data, path.name, tab, edits)
+
+    cells = CellKeys(study.game, study.sheets)
+    keys = [key for key in study.given if key in cells and cells[key][0] == sheet]
+    added = [header for header in spec.columns if header not in before.headers and is_changed(header, before, after)]
+    keys += [key for header in added if (key := key_of(f"{spec.group}.columns.{header}")) in study.given]
+    _verify(study, done.files | {path: edited.data}, [*done.written, *keys])
+
+    done.files[path] = edited.data
+    done.written += keys
+    done.notes += [*edited.notes, *_losses(before, edits, edited)]
+    for place, value in sorted((edits.values | edits.totals).items()):
+        was, now = text_of(cell_at(tab.cells, place)), text_of(value)
+        if was != now:
+            done.cells.append(ChangedCell(path.name, tab.name, cell_name(*place), was, now))
 
 
-def _workbook(data: bytes, tab: str, cells: Cells, changes: Changes) -> bytes:
-    """openpyxl saves a formula without its value, which we could not read again, so values take their place."""
-    from openpyxl import load_workbook
+def _tab(data: bytes, name: str, table: Table) -> Tab:
+    if table.delimiter:
+        return csv_tab(data, name, table.delimiter)
+    return next(tab for tab in read_workbook(data, name) if tab.name == table.tab)
 
-    book = load_workbook(io.BytesIO(data), data_only=True, rich_text=True)
-    sheet: Any = book[tab]
-    for merged in list(sheet.merged_cells.ranges):
-        # A cell merged down several cards holds for each, so each gets its own before one is changed.
-        if any((number, column - 1) in changes for number, column in merged.cells):
-            sheet.unmerge_cells(merged.coord)
-            for number, column in merged.cells:
-                if column == merged.min_col and number in cells:
-                    sheet.cell(number, column).value = sheet.cell(merged.min_row, column).value
-    for (number, column), value in changes.items():
-        sheet.cell(number, column + 1).value = value
-    output = io.BytesIO()
-    book.save(output)
-    return output.getvalue()
+
+def _edit(data: bytes, name: str, tab: Tab, edits: Edits) -> Edited:
+    if tab.delimiter:
+        return edit_csv(data, name, tab, edits)
+    if "content.xml" in zipfile.ZipFile(io.BytesIO(data)).namelist():
+        return edit_ods(data, name, tab, edits)
+    from .edit_xlsx import edit_xlsx  # openpyxl is slow to import
+
+    return edit_xlsx(data, name, tab, edits)
+
+
+def _verify(study: Study, files: Mapping[Path, bytes], written: list[str]) -> None:
+    cache = SheetCache(study.sheet_cache.opened_as, study.folder, study.sheet_cache.stored)
+    cache.bytes = study.sheet_cache.bytes | dict(files)
+    given = {key: value for key, value in study.given.items() if key not in written}
+    if Study(study.name, study.source, given, {}, cache).identity != study.identity:
+        raise InputError("with them in its cells, it would be read as another game")
+
+
+def _losses(table: Table, edits: Edits, edited: Edited) -> Iterator[str]:
+    def named(places: set[Place]) -> str:
+        return f"{table.source}, {some(cell_name(*place) for place in sorted(places))}"
+
+    if replaced := edited.formulas & edits.values.keys():
+        yield f"{named(replaced)}: the new value takes the place of a formula."
+    if table.delimiter and (marked := {at for at, value in edits.values.items() if str(value).startswith("=")}):
+        yield f"{named(marked)}: an apostrophe is added, so that a spreadsheet does not run the text as a formula."
+    if edits.unmerged:
+        yield f"{named(edits.unmerged)}: a merged cell is split, since its cards now differ."
+    if edited.restyled:
+        yield f"{named(edited.restyled)}: the new text is all in one font."
+    lines, columns = card_lines(table), {index for index, header in enumerate(table.headers) if header}
+    if played := {place for place in edited.formulas - replaced if place[0] in lines and place[1] in columns}:
+        yield (
+            f"{named(played)}: the game reads these formulas. If one depends on a cell that changed, your spreadsheet "
+            "will give it a value that was not tested, so check the game again after you save."
+        )
+    if edited.has_formulas:
+        yield (
+            f"{table.file}: formulas may show their old values until your spreadsheet recalculates them. "
+            "In LibreOffice, press Ctrl+Shift+F9."
+        )

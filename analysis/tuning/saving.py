@@ -1,14 +1,45 @@
-"""The files of tuned studies, ready to run, which replace nothing of the designer's."""
+"""The files of changed studies, ready to run, which replace nothing of the designer's."""
 
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
 from pathlib import Path
+from typing import Any
 
 from ...sim.engine.schema.errors import InputError
+from ..runner.loading import StudyLike
 from ..storage.bundle import bundle
 from ..storage.manifest import TUNED
-from ..storage.sheets import sheet_as_csv
-from ..study.keys import CellKeys
+from ..storage.ownership import OwnFiles
 from ..study.study import Study
-from .rewriting import is_changed, rewritten
+from .rewriting import Rewriting, rewrite_sheets
+
+
+@dataclass(frozen=True)
+class Applied:
+    folder: Path
+    files: list[Path]
+    rewriting: Rewriting
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "path": str(self.folder),
+            "files": list(map(str, self.files)),
+            "cells": list(map(asdict, self.rewriting.cells)),
+            "set": self.rewriting.left,
+            "notes": self.rewriting.notes,
+        }
+
+
+def apply(study: StudyLike, changes: Mapping[str, Any], out: str | Path) -> Applied:
+    """Write a copy of a study to the folder `out`, with `changes` made in copies of the designer's own sheets."""
+    rewriting, folder = rewrite_sheets(study, changes), Path(out)
+    if not (changes or rewriting.files):
+        raise InputError("There is nothing to change. Give each change as --set KEY=VALUE.")
+    changed = rewriting.study
+    files = _files(rewriting, f"{changed.name}, with {', '.join(changes) or 'its overrides'} changed.", {})
+    reads = [*changed.sheet_cache.bytes, *(changed.source.folder / name for name in changed.source.files)]
+    OwnFiles(folder, [*reads, changed.folder / "study.toml"]).write(files)
+    return Applied(folder, [folder / name for name in files], rewriting)
 
 
 def refuse_to_replace_the_study(study: Study, out: Path) -> None:
@@ -20,20 +51,15 @@ def refuse_to_replace_the_study(study: Study, out: Path) -> None:
 
 def study_files(study: Study, heading: str) -> dict[str, bytes]:
     """A study that stands alone, with its changes to cards and items made in the sheets themselves."""
-    sheets: dict[str, tuple[str, bytes]] = {}
-    unset: list[str] = []
-    cells = CellKeys(study.game, study.sheets)
-    for name, spec in study.game.sheets.items():
-        if not spec.named or study.tables[name][0].rows == study.sheets[name][0].rows:
-            continue
-        before, after, path = study.sheets[name][0], study.tables[name][0], study.files(name)[0]
-        spec = spec.of(before)
-        if before.ignored:
-            sheets[name] = rewritten(study.sheet_cache.bytes[path], path.name, spec, before, after)
-            added = [header for header in spec.columns if header not in before.headers]
-            unset += [f"{spec.group}.columns.{header}" for header in added if is_changed(header, before, after)]
-        else:
-            sheets[name] = (f"{spec.group}.csv", sheet_as_csv(spec, after.rows))
-            unset += [key for key in study.given if key.startswith(f"{spec.group}.columns.")]
-        unset += [key for key in study.given if key in cells and cells[key][0] == name]
-    return bundle(study, heading, sheets, unset)
+    # In a tuned folder, a plain table goes by the game's name for it, which scripts may rely on.
+    names = {
+        study.files(name)[0]: f"{spec.group}.csv"
+        for name, spec in study.game.sheets.items()
+        if spec.named and study.sheets[name][0].delimiter == "," and not study.sheets[name][0].ignored
+    }
+    return _files(rewrite_sheets(study), heading, names)
+
+
+def _files(rewriting: Rewriting, heading: str, names: Mapping[Path, str]) -> dict[str, bytes]:
+    sheets = {path: (names.get(path, path.name), data) for path, data in rewriting.files.items()}
+    return bundle(rewriting.study, "\n".join([heading, *rewriting.notes]), sheets, rewriting.written)

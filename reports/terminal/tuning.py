@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 
 from ...analysis import BotFit, Tuning
+from ...analysis.tuning.saving import Applied
+from ...sim.engine.schema.params import show
 from ..findings.placing import places
 from ..findings.tuning import effort_text, fit_finding, headline, trade_off, under_bot
 from ..words import brief, columns, counted, full, range_of
@@ -45,3 +47,17 @@ def _fit_lines(fit: BotFit) -> Iterator[str]:
     yield from (f"  {change}" for change in fit.changes)
     if fit.changes:
         yield "\n" + fit.toml.rstrip()
+
+
+def applied_lines(done: Applied) -> Iterator[str]:
+    yield f"A changed copy is in {done.folder}. Your own files are as they were."
+    rows = [
+        [
+            f"{cell.file} [{cell.tab}]" if cell.tab else cell.file,
+            cell.cell,
+            f"{cell.before or '(blank)'} → {cell.after}",
+        ]
+        for cell in done.rewriting.cells
+    ]
+    rows += [["study.toml", "", f"{key} = {show(value)}"] for key, value in done.rewriting.left.items()]
+    yield from columns(rows)

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from tabletune.analysis import InputError, compare, load_results, load_study, replay, run, sweep, tune
+from tabletune.analysis import InputError, apply, compare, load_results, load_study, replay, run, sweep, tune
 from tabletune.analysis.commands.init import init
 from tabletune.analysis.storage import ownership, writing
 from tabletune.reports import write_replay, write_report
@@ -56,6 +56,7 @@ COMMANDS = {
     "sweep": lambda out, goal, overwrite: sweep(pig(goal), {"komi": "0,1"}, out=out, overwrite=overwrite, **PLAY),
     "compare": lambda out, goal, overwrite: compare(pig(goal), vs={"komi": 1}, out=out, overwrite=overwrite, **PLAY),
     "tune": lambda out, goal, overwrite: tune(pig(goal), out=out, overwrite=overwrite, budget=300, **PLAY),
+    "apply": lambda out, goal, overwrite: apply(pig(goal), {"komi": 1}, out),
     "report": lambda out, goal, overwrite: write_report(result(goal), out),
     "markdown": lambda out, goal, overwrite: write_report(result(goal), out, format="md"),
     "replay": lambda out, goal, overwrite: write_replay(replay(pig(goal), 0, jit=False), out / "game.html"),

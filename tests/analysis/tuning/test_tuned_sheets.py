@@ -51,7 +51,7 @@ def as_text(rows):
 def test_a_text_sheet_keeps_its_title_columns_and_delimiter(name, delimiter, encoding, tmp_path):
     with (tmp_path / name).open("w", encoding=encoding, newline="") as file:
         csv.writer(file, delimiter=delimiter).writerows(ROWS)
-    with tuned_copy(tmp_path / name).open(encoding="utf-8-sig", newline="") as file:
+    with tuned_copy(tmp_path / name).open(encoding=encoding, newline="") as file:
         assert as_text(csv.reader(file, delimiter=delimiter)) == as_text(TUNED)
 
 

@@ -163,7 +163,7 @@ def test_the_tuned_study_has_the_changes_in_its_sheet_and_the_designers_files_ar
     assert not tuned.section("cards")
     sheet = tuned.files("cards")[0].read_text("utf-8-sig")
     assert "\n'=Nap 龍," in sheet
-    assert sheet.startswith("name,count,secret,effect,amount,target,shape\n")
+    assert sheet.startswith("name,count,secret,effect,amount,target,color,shape\n")
     for number, design in enumerate(tuning.alternatives, 1):
         assert load_study(tuning.path.parent / f"alternative-{number}").identity == design.study.identity
 
@@ -174,7 +174,7 @@ def test_a_sheet_with_art_loses_none_of_it(mine):
     sheet.write_text("\n".join([f"{header},art", *(f"{row},picture.png" for row in rows)]), "utf-8")
     tuning = tune(mine, out=mine.parent / "out")
     tuned = load_study(tuning.path)
-    assert tuned.files("cards")[0].read_text("utf-8").count(",picture.png\n") == len(rows)
+    assert tuned.files("cards")[0].read_text("utf-8").count(",picture.png") == len(rows)
     assert not tuned.section("cards")
     assert tuned.identity == tuning.best.study.identity
 
