@@ -74,11 +74,14 @@ def edits_between(tab: Tab, spec: SheetSpec, before: Table, after: Table) -> Edi
         if not is_new and is_changed(header, before, after):
             edits.totals |= _totals(cells, column, header, before, after)
     _split_merges(edits, tab, card_lines(before))
-    if tab.delimiter:
-        # A spreadsheet would run such a name as a formula. Written again, it is marked as text.
-        names = {(line, before.headers.index("name")) for line in card_lines(before)}
-        edits.values |= {at: text_of(cell_at(cells, at)) for at in names if text_of(cell_at(cells, at)).startswith("=")}
     return edits
+
+
+def names_like_formulas(tab: Tab, table: Table) -> dict[Place, str]:
+    """Those in a CSV file that a spreadsheet would run. Written again, they are marked as text."""
+    places = [(line, table.headers.index("name")) for line in card_lines(table)] if tab.delimiter else []
+    names = {place: text_of(cell_at(tab.cells, place)) for place in places}
+    return {place: name for place, name in names.items() if name.startswith(("=", "+", "-", "@"))}
 
 
 def _first_free_column(tab: Tab) -> int:

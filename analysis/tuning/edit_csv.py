@@ -55,7 +55,7 @@ def edit_csv(data: bytes, name: str, tab: Tab, edits: Edits) -> Edited:
 
 def _spelt(value: Any, old: str, mark: str) -> str:
     if isinstance(value, str):
-        kept = None if value.startswith("=") else retyped([old], value)
+        kept = retyped([old], value) if as_text(value) == value else None
         return "".join(kept or [as_text(value)])
     if isinstance(value, float):
         # Three decimals could be read as thousands.

@@ -16,9 +16,10 @@ from ..inputs.sheets.grid import Tab, cell_name, some
 from ..inputs.sheets.workbooks import read_workbook
 from ..inputs.toml import flatten
 from ..runner.loading import StudyLike, load_study
+from ..storage.writing import as_text
 from ..study.keys import CellKeys
 from ..study.study import Study
-from .cell_edits import Edited, Edits, Place, card_lines, cell_at, edits_between, is_changed
+from .cell_edits import Edited, Edits, Place, card_lines, cell_at, edits_between, is_changed, names_like_formulas
 from .edit_csv import csv_tab, edit_csv
 from .edit_ods import edit_ods
 
@@ -42,11 +43,14 @@ class Rewriting:
     notes: list[str] = field(default_factory=list)  # what could not be kept
 
 
-def rewrite_sheets(study: StudyLike, changes: Mapping[str, Any] | None = None) -> Rewriting:
+def rewrite_sheets(
+    study: StudyLike, changes: Mapping[str, Any] | None = None, *, mark_names: bool = False
+) -> Rewriting:
     """Make `changes`, which are keys and values as `--set` takes them, in copies of a study's sheets.
 
     Nothing is written to disk. A copy has the cards as they are played, so cells that the study overrides change too.
     Each copy is read again, and is given only if it plays the same game as the changes do.
+    `mark_names` puts an apostrophe before each name in a CSV file that a spreadsheet would run as a formula.
     """
     changed = study if isinstance(study, Study) and not changes else load_study(study, changes)
     done = Rewriting(changed)
@@ -54,7 +58,7 @@ def rewrite_sheets(study: StudyLike, changes: Mapping[str, Any] | None = None) -
         before = changed.sheets[sheet][0] if spec.named else None
         if before and (before.unread or before.rows != changed.tables[sheet][0].rows):
             try:
-                _rewrite(done, sheet)
+                _rewrite(done, sheet, mark_names)
             except InputError as error:
                 why = " ".join(error.problems).rstrip(".")
                 done.notes.append(f"{before.source} cannot take the changes, so they stay in the study: {why}.")
@@ -62,13 +66,15 @@ def rewrite_sheets(study: StudyLike, changes: Mapping[str, Any] | None = None) -
     return done
 
 
-def _rewrite(done: Rewriting, sheet: str) -> None:
+def _rewrite(done: Rewriting, sheet: str, mark_names: bool) -> None:
     study = done.study
     before, after, path = study.sheets[sheet][0], study.tables[sheet][0], study.files(sheet)[0]
     spec = study.game.sheets[sheet].of(before)
     data = done.files.get(path, study.sheet_cache.bytes[path])  # a workbook may hold several of the sheets
     tab = _tab(data, path.name, before)
     edits = edits_between(tab, spec, before, after)
+    if mark_names:
+        edits.values = names_like_formulas(tab, before) | edits.values
     edited = _edit(data, path.name, tab, edits)
 
     cells = CellKeys(study.game, study.sheets)
@@ -116,7 +122,7 @@ def _losses(table: Table, edits: Edits, edited: Edited) -> Iterator[str]:
 
     if replaced := edited.formulas & edits.values.keys():
         yield f"{named(replaced)}: the new value takes the place of a formula."
-    if table.delimiter and (marked := {at for at, value in edits.values.items() if str(value).startswith("=")}):
+    if table.delimiter and (marked := {at for at, value in edits.values.items() if as_text(value) != value}):
         yield f"{named(marked)}: an apostrophe is added, so that a spreadsheet does not run the text as a formula."
     if edits.unmerged:
         yield f"{named(edits.unmerged)}: a merged cell is split, since its cards now differ."

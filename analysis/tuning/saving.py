@@ -57,7 +57,7 @@ def study_files(study: Study, heading: str) -> dict[str, bytes]:
         for name, spec in study.game.sheets.items()
         if spec.named and study.sheets[name][0].delimiter == "," and not study.sheets[name][0].ignored
     }
-    return _files(rewrite_sheets(study), heading, names)
+    return _files(rewrite_sheets(study, mark_names=True), heading, names)
 
 
 def _files(rewriting: Rewriting, heading: str, names: Mapping[Path, str]) -> dict[str, bytes]:
