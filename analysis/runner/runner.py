@@ -36,7 +36,7 @@ class Options(TypedDict, total=False):
     jobs: int | None  # threads; by default, one for each usable core
     cluster: str | None  # the address of a Dask scheduler
     jit: bool  # False runs the rules as plain Python
-    progress: bool  # True shows progress on stderr
+    progress: bool | Progress  # True shows progress on stderr; a Progress of the caller's own is told it instead
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,8 @@ class Runner:
             raise TypeError(f"unexpected keyword argument {unknown.pop()!r}")
         self.ledger: Ledger | None = None
         self.timing = Timing()
-        self.progress = Progress(options.get("progress", False))
+        shown = options.get("progress", False)
+        self.progress = shown if isinstance(shown, Progress) else Progress(shown)
         self.jit, self._address, jobs = options.get("jit", True), options.get("cluster"), options.get("jobs")
         if jobs is not None:
             Param(1, "", 1, 1024).validate(jobs, "--jobs")

@@ -23,7 +23,7 @@ from .faults import explain_crash
 from .pool import HangWatch, Threads, in_background
 from .progress import Progress
 
-_REMEMBERED = 32  # for a cache that cannot be written
+_REMEMBERED = 64  # for a cache that cannot be written
 
 
 class Teacher:
@@ -40,13 +40,18 @@ class Teacher:
         self._closed.set()
 
     def teach(self, study: Study, simulator: Simulator, ledger: Ledger | None) -> Simulator:
-        if names := dict.fromkeys(player.name for player in simulator.lineup if player.learner):
-            simulator.teach({name: self.training(study, name, ledger).network for name in names})
+        counts = {player.name: player.learner["trainings"] for player in simulator.lineup if player.learner}
+        networks = {
+            name: [self.training(study, name, ledger, number).network for number in range(count)]
+            for name, count in counts.items()
+        }
+        if networks:
+            simulator.teach(networks)
         return simulator
 
-    def training(self, study: Study, bot: str, ledger: Ledger | None) -> Training:
+    def training(self, study: Study, bot: str, ledger: Ledger | None, number: int = 0) -> Training:
         """Raises InputError for a learner that failed its exams, since no figure may come from one."""
-        practice = Practice(study, bot)
+        practice = Practice(study, bot, number)
         key = hashlib.sha256((simulator_version() + practice.identity).encode()).hexdigest()[:32]
         stored = unpack_learner(ledger.learner(key)) if ledger else None
         training = stored or self._known.pop(key, None) or unpack_learner(read_cached(key))
@@ -68,7 +73,9 @@ class Teacher:
     def _train(self, practice: Practice, ledger: Ledger | None) -> Training:
         simulator, settings, rival = practice.simulator(), practice.settings, practice.study.bots[practice.bot].rival
         if rival and rival.learner:
-            simulator.teach({"rival": self.training(practice.study, rival.name, ledger).network})
+            simulator.teach({"rival": [self.training(practice.study, rival.name, ledger).network]})
+        earlier = practice.earlier
+        start = self.training(earlier.study, earlier.bot, ledger, earlier.number).network if earlier else None
         self._load(simulator, Mode())
         started = began = time.perf_counter()
         latest = 0, 0
@@ -84,13 +91,13 @@ class Teacher:
                 raise Stopped
             threads.look_for_a_hang()
             attempt, games = latest
-            label = f"Training {practice.bot}{' again' if attempt > 1 else ''}"
+            label = practice.label + (" again" if attempt > 1 else "")
             self._progress.update(label, games, games, max(settings["games"], games), time.perf_counter() - began)
 
         threads = _PracticeThreads(min(Threads(self._jobs, True).workers, TABLES))
 
         def work() -> Iterator[Training]:
-            yield train(simulator, settings, tell, threads.play)
+            yield train(simulator, settings, tell, threads.play, True, start)
 
         try:
             (training,) = in_background(work, look)

@@ -28,10 +28,16 @@ def unpack_learner(data: bytes | None) -> Training | None:
     try:
         with np.load(io.BytesIO(data or b""), allow_pickle=False) as arrays:
             tags, weights, scales = arrays["tags"], arrays["weights"], arrays["scales"]
-            if weights.shape != (len(tags), WIDTH) or scales.shape != tags.shape or len(tags) > MAX_ROWS:
+            is_input = arrays["is_input"]
+            if (
+                weights.shape != (len(tags), WIDTH)
+                or not scales.shape == is_input.shape == tags.shape
+                or len(tags) > MAX_ROWS
+            ):
                 return None
             curve = [Rung(int(games), int(played), *figures) for games, played, *figures in arrays["curve"].tolist()]
-            return Training(Network(tags, weights, scales, float(arrays["sharpness"])), curve, int(arrays["attempts"]))
+            network = Network(tags, weights, scales, is_input, float(arrays["sharpness"]))
+            return Training(network, curve, int(arrays["attempts"]))
     except (ValueError, KeyError, TypeError, EOFError, OSError, NotImplementedError, zipfile.BadZipFile):
         return None
 

@@ -1,18 +1,25 @@
 """Which bots and roles a study seats."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
+from ...sim.engine.rules.bars import MAX_BARS, bars_of, rows_in
 from ...sim.engine.rules.declarations import LEARNER_WEIGHTS, SEARCH_WEIGHTS
 from ...sim.engine.rules.game import Game
-from ...sim.engine.rules.state import NOBODY
 from ...sim.engine.schema.errors import InputError, did_you_mean
 from ...sim.engine.schema.limits import MAX_ROLES
 from ...sim.engine.schema.params import Param, key_of, show
 from ...sim.engine.simulator import Player
 from ..inputs.problems import Problems
 from .keys import Tables
+
+# A game may give the first few other defaults.
+_LEARNER_KEYS = LEARNER_WEIGHTS | {
+    "trainings": Param(1, "So many are trained apart and take turns, so that intervals include that noise", 1, 20),
+    "adapts_from": Param("", "As JSON, the keys of a design that it learns before a short training here", kind=str),
+}
 
 
 def define_bots(game: Game, given: Mapping[str, Any], tables: Tables, problems: Problems) -> dict[str, Player]:
@@ -29,7 +36,7 @@ def define_bots(game: Game, given: Mapping[str, Any], tables: Tables, problems: 
     usual = {name: weight.default for name, weight in SEARCH_WEIGHTS.items()} | dict(game.search)
     rollout = key_of(str(usual.pop("rollout", _default(game))))
     bots["search"] = Player("search", "random", search=usual, rollout=rollout)
-    usual = {name: weight.default for name, weight in LEARNER_WEIGHTS.items()} | dict(game.learner)
+    usual = {name: weight.default for name, weight in _LEARNER_KEYS.items()} | dict(game.learner)
     guide = key_of(str(usual.pop("guide", "random")))
     if not _is_made_from_another("learner", settings):  # games and studies may have bots of their own by this name
         bots.setdefault("learner", Player("learner", "random", learner=usual, rollout=guide))
@@ -112,7 +119,7 @@ def bot_keys(game: Game, player: Player, tables: Tables) -> dict[str, Param]:
         keys = {name: replace(weight, default=player.search[name]) for name, weight in SEARCH_WEIGHTS.items()}
         keys["rollout"] = Param(player.rollout, "The bot that plays the playouts", kind=str)
     elif player.learner:
-        keys = {name: replace(weight, default=player.learner[name]) for name, weight in LEARNER_WEIGHTS.items()}
+        keys = {name: replace(weight, default=player.learner[name]) for name, weight in _LEARNER_KEYS.items()}
         keys["guide"] = Param(player.rollout, "A bot whose choice it is told, and starts by trusting", kind=str)
         rival = player.rival.name if player.rival else None
         keys["against"] = Param(rival, "A bot that it trains against, in place of itself", kind=str)
@@ -122,9 +129,19 @@ def bot_keys(game: Game, player: Player, tables: Tables) -> dict[str, Param]:
     # A bot can be barred from a row of the game's first sheet with names.
     if first := next((name for name, spec in game.sheets.items() if spec.named), None):
         names = tuple(row["name"] for row in tables[first][0].rows)
-        without = names[player.barred] if player.barred != NOBODY else None
-        keys["without"] = Param(without, "A card or item that this bot may not use", choices=names)
+        without = "+".join(names[row] for row in rows_in(player.barred)) or None
+        keys["without"] = Param(without, "A card or item that this bot may not use, or a list of them", choices=names)
     return keys
+
+
+def _bars(without: Param, value: object, key: str) -> int:
+    """From one name, a list, or names joined by + or commas."""
+    if isinstance(value, str) and key_of(value) not in map(key_of, without.choices):
+        value = re.split("[+,]", value)
+    names = {str(without.validate(name, key)) for name in (value if isinstance(value, list | tuple) else [value])}
+    if len(names) > MAX_BARS:
+        raise InputError(f"{key} has {len(names)} names, but the most is {MAX_BARS}.")
+    return bars_of(map(without.choices.index, names))
 
 
 def _adjust(game: Game, player: Player, own: Mapping[str, Any], tables: Tables, problems: Problems) -> Player:
@@ -132,7 +149,9 @@ def _adjust(game: Game, player: Player, own: Mapping[str, Any], tables: Tables, 
     for weight, value in own.items():
         key = f"bot.{player.name}.{weight}"
         with problems.about(key):
-            if weight in allowed:
+            if weight == "without" and weight in allowed:
+                player = replace(player, barred=_bars(allowed[weight], value, key))
+            elif weight in allowed:
                 changes[weight] = allowed[weight].validate(value, key)
             elif weight != "base" and _follows_lists(game, player):
                 player = replace(player, lists={**player.lists, weight: _entries(key, value)})
@@ -140,8 +159,6 @@ def _adjust(game: Game, player: Player, own: Mapping[str, Any], tables: Tables, 
                 kind = "search" if player.search else "learner" if player.learner else player.base
                 has = ", ".join(allowed) or "no weights"
                 raise InputError(f"{key} is not a key: {kind} has {has}.{did_you_mean(weight, allowed)}")
-    if without := changes.pop("without", None):
-        player = replace(player, barred=allowed["without"].choices.index(str(without)))
     if not player.is_plain:
         player = replace(player, rollout=key_of(str(changes.pop(_helper_key(player), player.rollout))))
     if player.search:

@@ -1,6 +1,7 @@
 """The table at which a study's learner trains."""
 
 import hashlib
+import json
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -8,14 +9,43 @@ from typing import Any
 
 from ...sim.engine.rules.game import Inputs, Player
 from ...sim.engine.rules.state import NOBODY
+from ...sim.engine.schema.errors import InputError, Problem
+from ...sim.engine.schema.params import show
 from ...sim.engine.simulator import Simulator
 from .identity import identity_of
 from .study import Study
 
+_NOT_THE_DESIGNS = ("bot.", "bots", "seed", "games", "targets.", "sweep.", "tune.")
 ONE_TRAINING = (
-    "The learner is trained once for each design. Intervals hold for those learners, and leave out the noise of "
-    "training: before you act on a small difference, see whether it holds with another bot.learner.seed."
+    "The learner was trained once, so intervals leave out the noise of training. Before you act on a small "
+    "difference, set bot.learner.trainings = 5."
 )
+ADAPTING_TAKES = 8  # a training from nothing is so many times as long
+
+
+def _seed_for(purpose: str) -> int:
+    return int.from_bytes(hashlib.sha256(purpose.encode()).digest()[:6], "big")
+
+
+def learners_of(study: Study) -> list[str]:
+    """Those that it seats."""
+    return [name for name in dict.fromkeys(study.values["bots"]) if study.bots[name].learner]
+
+
+def adapted(study: Study, changes: Mapping[str, Any]) -> Study:
+    """The changed design, with learners that start from the study's own and then practise it briefly.
+
+    `adapted(study, {})` has had as much training, and so is the design to compare it with.
+    """
+    changed, settings = study.set(changes), {}
+    for bot in learners_of(changed):
+        before = study.bots.get(bot)
+        if before and before.learner:
+            keys = [key for key in {*study.given, *changed.given} if study.given.get(key) != changed.given.get(key)]
+            undone = {key: study.given.get(key) for key in keys if not key.startswith(_NOT_THE_DESIGNS)}
+            undone |= json.loads(before.learner["adapts_from"] or "{}")
+            settings[f"bot.{bot}.adapts_from"] = json.dumps(undone, sort_keys=True, ensure_ascii=False, default=str)
+    return changed.set(settings) if settings else changed
 
 
 @dataclass(frozen=True)
@@ -27,22 +57,50 @@ class Practice:
 
     study: Study
     bot: str
+    number: int = 0  # among the bot's trainings
 
     @cached_property
     def lineup(self) -> list[Player]:
         player = self.study.bots[self.bot]
         assert player.learner
         rival = player.rival and replace(player.rival, name="rival")
-        pupil = replace(player, name="learner", barred=NOBODY, learner={**player.learner, "skill": 1.0}, rival=rival)
+        if rival and rival.learner:
+            rival = replace(rival, learner={**rival.learner, "trainings": 1})
+        settings = {**player.learner, "skill": 1.0, "trainings": 1}
+        if self.number:
+            settings["seed"] = _seed_for(f"training {self.number} of {settings['seed']}")
+        if settings["adapts_from"]:
+            settings["games"] = -(-settings["games"] // ADAPTING_TAKES)
+        pupil = replace(player, name="learner", barred=NOBODY, learner=settings, rival=rival)
         return [pupil, *[rival or pupil] * (self.study.players - 1)]
 
     @property
     def settings(self) -> Mapping[str, Any]:
         return self.lineup[0].learner or {}
 
+    @property
+    def label(self) -> str:
+        count = (self.study.bots[self.bot].learner or {})["trainings"]
+        which = f" {self.number + 1} of {count}" if count > 1 else ""
+        return f"{'Adapting' if self.settings['adapts_from'] else 'Training'} {self.bot.strip('()')}{which}"
+
+    @cached_property
+    def earlier(self) -> "Practice | None":
+        """The training that this one starts from."""
+        key, written = f"bot.{self.bot}.adapts_from", self.settings["adapts_from"]
+        if not written:
+            return None
+        try:
+            changes = dict(json.loads(written))
+        except (ValueError, TypeError):
+            example = '{"cards.hag.cost": 5}'
+            raise InputError(Problem(f"{key} is {show(written)}, but must be JSON, as in '{example}'.", key)) from None
+        alone = {"bots": ["random"], key: ""}  # the seats may be fewer there
+        return Practice(self.study.set(changes | alone), self.bot, self.number)
+
     @cached_property
     def _inputs(self) -> Inputs:
-        seed = int.from_bytes(hashlib.sha256(f"practice {self.settings['seed']}".encode()).digest()[:6], "big")
+        seed = _seed_for(f"practice {self.settings['seed']}")
         values = {**self.study.inputs.values, "seed": seed, "bots": [player.name for player in self.lineup]}
         if self.lineup[0].rival:
             values["rotate_seats"] = True

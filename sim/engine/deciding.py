@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from .kernel import Kernel, Mode, kernel_for
-from .loop.job import LIVE, Job
+from .loop.job import GAME, LIVE, Job
 from .rules import hooks
 from .rules.state import GameDesign, GameState, Mind
 from .schema.records import Words
@@ -44,7 +44,9 @@ class Searcher:
         for index, bot in enumerate(stepper.bots):
             self._words(bots, index)[:] = bot._words
         seat = stepper.state.seat
-        buffers = self._simulator.buffers(self._jit, new_heartbeat())
+        heartbeat = new_heartbeat()
+        heartbeat[GAME] = stepper.number
+        buffers = self._simulator.buffers(self._jit, heartbeat)
         one, two, three = (np.zeros((0,) * dimensions, np.int64) for dimensions in (1, 2, 3))
         action = self.kernel.play(*records, (one, two, three, two), two, one, buffers, 0)
         stepper.bots[seat]._words[:] = self._words(bots, seat)

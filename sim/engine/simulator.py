@@ -154,13 +154,19 @@ class Simulator:
             learner=any(player.learner for player in self.lineup),
         )
 
-    def teach(self, networks: Mapping[str, Network]) -> None:
-        """Give its learners, by their names, what they have learned."""
-        self.lineup = [replace(player, network=networks.get(player.name)) for player in self.lineup]
+    def teach(self, networks: Mapping[str, Sequence[Network]]) -> None:
+        """Give its learners, by their names, what they have learned in each training."""
+        self.lineup = [replace(player, networks=networks.get(player.name, ())) for player in self.lineup]
+        vars(self).pop("learners", None)
+
+    @property
+    def trainings(self) -> int:
+        """Game N is played by the learners of training N modulo this."""
+        return max(1, *(len(player.networks) for player in self.lineup))
 
     @cached_property
     def learners(self) -> Learners:
-        assert all(player.network for player in self.lineup if player.learner), "a learner is seated untrained"
+        assert all(player.networks for player in self.lineup if player.learner), "a learner is seated untrained"
         return Learners.at(self.game, self.inputs, self.labels, self.lineup)
 
     def buffers(self, jit: bool, heartbeat: Words) -> tuple[Any, ...]:

@@ -53,7 +53,7 @@ class Stepper:
     def __init__(
         self, simulator: Simulator, number: int, replacements: Mapping[Any, Any] | None = None, strict: bool = False
     ) -> None:
-        self._simulator, game = simulator, simulator.game
+        self._simulator, self.number, game = simulator, number, simulator.game
         bind = _interpreter(game.compiled_as or game)
         if replacements:
             bind = Specialiser(bindings(game, Mode(jit=False)) | dict(replacements))

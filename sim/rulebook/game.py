@@ -15,6 +15,8 @@ from ..engine.schema.texts import TextColumn
 from . import telling
 from .book import Book
 from .examining import Rulebook
+from .glossary import Glossary
+from .parts import PLAYER, TABLE
 from .playing import questions, rules, turns
 from .playing import state as limits
 from .playing.state import VERBS, Cards, Design, Layout, State
@@ -33,12 +35,18 @@ _ABOUT_LISTS = "Takes the first entry of its lists that is legal and whose condi
 _IS_SCORED = re.compile(r"\b(points?|vp|score)\b|\b(most|highest|fewest|lowest)\b[^.]*\bwins?\b")
 
 
-def _open_numbers(count: int) -> Iterator[OpenNumber]:
+def _open_numbers(glossary: Glossary) -> Iterator[OpenNumber]:
     """Counters, statuses and titles are open to all. Scores are not among them, since those may count hidden cards."""
     yield from (OpenNumber("role", stride=1), OpenNumber("is_ending"), OpenNumber("last_round"))
-    for number in range(limits.OUT_OF_ROUND, count):
-        yield OpenNumber("numbers", number * (MAX_SEATS + 1), stride=1)
-        yield OpenNumber("numbers", number * (MAX_SEATS + 1) + limits.THE_TABLE)
+    traits = {
+        (glossary.number(counter.name), counter.owner): [cell + 1 or -1 for cell in trait.cells]  # as they are held
+        for counter in glossary.parts.counters
+        if (trait := glossary.trait_held(counter))
+    }
+    for number in range(limits.OUT_OF_ROUND, len(glossary.numbers)):
+        first = number * (MAX_SEATS + 1)
+        yield OpenNumber("numbers", first, stride=1, names=traits.get((number, PLAYER), ()))
+        yield OpenNumber("numbers", first + limits.THE_TABLE, names=traits.get((number, TABLE), ()))
 
 
 @cache
@@ -90,6 +98,6 @@ def game_of(text: str, file: str) -> Game:
         more_labels=book.labels,
         zones_of=lambda inputs: book.linked(inputs).survey.zone_specs,
         use_of=lambda inputs: book.linked(inputs).survey.use,
-        open_numbers=lambda inputs: _open_numbers(len(book.linked(inputs).survey.glossary.numbers)),
+        open_numbers=lambda inputs: _open_numbers(book.linked(inputs).survey.glossary),
         unlearnt_parts=("copy",),
     )

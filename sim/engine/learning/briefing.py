@@ -17,8 +17,8 @@ from ..schema.records import Words, fields, offset_of
 from ..schema.sheets import name_hash
 from ..schema.views import PlainArray, blank_words, view
 from . import records
-from .records import BRIEF, MAX_VERBS, MAX_WATCHED, NET, NO_NET, TRACE
-from .weights import Network
+from .likeness import note_traits
+from .records import BRIEF, MAX_CALLERS, MAX_VERBS, MAX_WATCHED, NET, NO_NET, TRACE
 
 
 def _every_number(game: Game, labels: Labels, players: int) -> Iterator[OpenNumber]:
@@ -55,27 +55,34 @@ def _watched(game: Game, number: OpenNumber) -> tuple[int, int, int, int]:
 def brief_for(game: Game, inputs: Inputs, labels: Labels) -> Any:
     brief = view(blank_words(BRIEF.itemsize), BRIEF)
     numbers = game.open_numbers(inputs) if game.open_numbers else _every_number(game, labels, inputs.values["players"])
-    watched = [_watched(game, number) for number in islice(numbers, MAX_WATCHED)]
+    numbers = list(islice(numbers, MAX_WATCHED))
+    watched = [_watched(game, number) for number in numbers]
     brief.watched[: len(watched)], brief.watching = np.reshape(watched, (-1, 4)), len(watched)
     brief.redeals = game.redeal is not None and game.open_numbers is None
     brief.sees_progress = game.progress is not None and game.open_numbers is None and (brief.redeals or not game.hides)
     sheet = next((name for name, spec in game.sheets.items() if spec.named), None)
     brief.cards = len(labels[sheet]) if sheet else 0
+    if game.store:
+        note_traits(brief, inputs.tables[game.store.sheet][0].rows)
+    callers = [(number, row) for number, row in zip(numbers, watched, strict=True) if number.names][:MAX_CALLERS]
+    for index, (number, (offset, stride, *_)) in enumerate(callers):
+        brief.caller[index], brief.called[index, : brief.cards] = (offset, stride), number.names
+    brief.callers = len(callers)
     if len(game.actions) > MAX_VERBS:
         raise GameError(f"The learner can play a game with up to {MAX_VERBS} named actions.")
     for index, action in enumerate(game.actions):
         brief.verb[index] = action
         for part, (name, kind) in enumerate(action.parts.items()):
-            meaning = records.SEAT if kind == "seat" else records.PLAIN
+            meaning = records.SEAT if kind == "seat" else records.CARD if kind == sheet else records.PLAIN
             brief.parts[index, part] = records.IGNORED if name in game.unlearnt_parts else meaning
     brief.verbs = len(game.actions)
-    brief.net[:] = NO_NET
+    brief.net[:], brief.trainings[:] = NO_NET, 1
     return brief
 
 
-def sharpness_of(network: Network, skill: float) -> float:
+def sharpness_of(skill: float) -> float:
     """Less makes a choice that is nearly as good much likelier, and a blunder only a little."""
-    return network.sharpness * skill**3
+    return skill**3
 
 
 @dataclass(frozen=True)
@@ -88,14 +95,16 @@ class Learners:
     @staticmethod
     def at(game: Game, inputs: Inputs, labels: Labels, lineup: Sequence[Player]) -> "Learners":
         brief = brief_for(game, inputs, labels)
-        networks = list(dict.fromkeys(player.network for player in lineup if player.network))
+        groups = list(dict.fromkeys(tuple(player.networks) for player in lineup if player.learner))
+        networks = [network for group in groups for network in group]
         nets = new_nets(len(networks))
         for words, network in zip(nets, networks, strict=True):
             network.load_into(view(words, NET))
         for place, player in enumerate(lineup):
-            if player.learner and player.network:
-                brief.net[place] = networks.index(player.network)
-                brief.sharpness[place] = sharpness_of(player.network, player.learner["skill"])
+            if player.learner:
+                brief.net[place] = sum(map(len, groups[: groups.index(tuple(player.networks))]))
+                brief.trainings[place] = len(player.networks)
+                brief.sharpness[place] = sharpness_of(player.learner["skill"])
         return Learners(nets, brief)
 
     def buffers(self, jit: bool) -> list[Any]:

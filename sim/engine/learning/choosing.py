@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from ..compiler.inlining import apart, inline
-from ..compiler.native import scramble
+from ..compiler.native import observe, scramble
 from ..loop.audit import determinise
-from ..loop.job import FRESH, LIVE, SHADOW, Job
+from ..loop.job import FRESH, GAME, LIVE, SHADOW, Job
 from ..rules.chance import REDEALS, bot_luck, bot_pick, fraction
 from ..rules.game import Function
 from ..rules.state import GameDesign, GameState, Mind, list_actions
@@ -26,6 +26,7 @@ from .records import (
     Trace,
 )
 from .seeing import see_numbers, see_zones
+from .traits import see_traits
 
 NETS, BRIEFS, TRACES = 2, 3, 4  # among a kernel's buffers
 _FANCIED = 0.1  # of all actions, by a seat that has whims
@@ -42,6 +43,7 @@ def learner_or(otherwise: Function, audited: bool) -> Function:
             usual = otherwise(job, states, design, bots, (buffers[0], buffers[1]))
         if net == NO_NET:
             return usual
+        net += observe(buffers[1], GAME) % brief.trainings[job.order[state.seat]]
         if audited:
             _audit(job, trace, buffers[NETS][net], brief, states, design)
         return _choose(job, states, design, bot, trace, buffers[NETS][net], brief, usual)
@@ -56,6 +58,8 @@ def _see(
     trace.most_terms = trace.terms + MAX_INPUTS
     see_numbers(trace, net, brief, numbers, fresh, design, state.seat)
     see_zones(trace, net, state, state.seat)
+    if brief.has_traits:
+        see_traits(trace, net, brief, state)
 
 
 def _audit(job: Job, trace: Trace, net: Net, brief: Brief, states: Sequence[GameState], design: GameDesign) -> None:
@@ -96,7 +100,7 @@ def _choose(
     _see(trace, net, brief, state, numbers, states[FRESH], design)
     try_options(job, states, design, trace, deal)
     describe_options(trace, net, brief, state, advised, bot._guided != 0)
-    weigh(trace, net, brief.sharpness[place], brief.for_the_margin != 0)
+    weigh(trace, net, net.sharpness * brief.sharpness[place], brief.for_the_margin != 0)
     decision = trace.decisions
     trace.whim[decision] = _on_a_whim(trace, state.seat) if trace.whims_left[state.seat] else NO_OPTION
     option, luck = trace.first_option[decision], bot_luck(bot)

@@ -52,7 +52,7 @@ def _scaled(trace: Trace, net: Net, term: int) -> float:
 def _features(trace: Trace, net: Net, option: int) -> Vector:
     total = zeros()
     for term in range(trace.first_feature[option], trace.last_feature[option]):
-        total = plus(total, row_of(net.weights, trace.row[term]), 1.0)
+        total = plus(total, row_of(net.weights, trace.row[term]), trace.amount[term])
     return total
 
 
@@ -111,7 +111,7 @@ def learn_from(trace: Trace, net: Net, decision: int, entropy_weight: float, for
         if abs(push) > 1e-9:  # less is no lesson, and would slow the processor with numbers too small for it
             blame = plus(blame, _features(trace, net, option), push)
             for term in range(trace.first_feature[option], trace.last_feature[option]):
-                _add_to_gradient(trace, trace.row[term], hidden, push, 1.0)
+                _add_to_gradient(trace, trace.row[term], hidden, push * trace.amount[term], 1.0)
     blame = where_positive(hidden, blame)
     for term in range(trace.first_input[decision], trace.first_feature[first]):
         _add_to_gradient(trace, trace.row[term], blame, _scaled(trace, net, term), trace.amount[term])

@@ -11,8 +11,9 @@ from ..rules import hooks
 from ..rules.actions import count_parts, is_named, part_of, verb_of
 from ..rules.state import FINISHED, GameDesign, GameState
 from .network import add_term
-from .records import IGNORED, MAX_TERMS, MAX_TRIED, SEAT, Brief, Net, Trace
+from .records import CARD, IGNORED, MAX_TERMS, MAX_TRIED, SEAT, Brief, Net, Trace
 from .seeing import places_on, tell
+from .traits import describe_card
 
 _ASKED, _QUESTION, _PART, _NUMBER, _ADVISED, _ENDING, _ADVANCE = range(101, 108)
 # A guide's choice starts out so much likelier, in logs, than all others together.
@@ -51,6 +52,8 @@ def _describe_parts(trace: Trace, net: Net, brief: Brief, state: GameState, acti
             continue
         if meaning == SEAT and 0 <= part < state.players:
             part = places_on(state, state.seat, part)
+        if meaning == CARD and brief.has_traits and 0 <= part < brief.cards:
+            describe_card(trace, net, brief, state, key, part)
         key = scramble(key, part)
         add_term(trace, net, key, 1.0, False)
         if index > 0:

@@ -9,15 +9,17 @@ from ..compiler.native import scramble
 from ..loop.job import LIVE, Job
 from ..loop.playout import play_out
 from ..rules import hooks
+from ..rules.bars import NO_BARS, with_bar
 from ..rules.chance import below, fraction
 from ..rules.state import FINISHED, NOBODY, GameDesign, GameState, Mind
 from ..schema.records import Words
 from .choosing import BRIEFS, NETS, TRACES
 from .network import learn_from
-from .records import PROGRESS_LEAD, REWARD, SCORE_LEAD, WON, Brief, Net, Trace
+from .records import BAR, PROGRESS_LEAD, REWARD, SCORE_LEAD, WON, Brief, Net, Trace
 
 _BARS = -100  # a source of chance, among those of `chance.py`
 _MOST_WHIMS = 6
+_MOST_BARS, _ANOTHER_BAR = 3, 0.25
 
 
 @inline
@@ -44,16 +46,30 @@ def _begin(job: Job, state: GameState, bots: Sequence[Mind], brief: Brief, trace
     for seat in range(state.players):
         word = scramble(scramble(state._seed, _BARS), seat)
         if brief.learns[job.order[seat]] and brief.cards and fraction(word) < brief.bar_chance:
-            state._barred[seat] = bots[seat]._barred = below(scramble(word, 1), brief.cards)
+            state._barred[seat] = bots[seat]._barred = _bars(brief, scramble(word, 1))
         has_whims = brief.learns[job.order[seat]] and fraction(scramble(word, 2)) < brief.whim_chance
         trace.whims_left[seat] = 1 + below(scramble(word, 3), _MOST_WHIMS) if has_whims else 0
         trace.whim_seed[seat] = scramble(word, 4)
 
 
+@inline
+def _bars(brief: Brief, word: int) -> int:
+    bars = NO_BARS
+    for index in range(_MOST_BARS):
+        luck, row = fraction(scramble(word, 2 * index)), 0
+        while row < brief.cards - 1 and luck > brief.bar_odds[row]:
+            row += 1
+        bars = with_bar(bars, row)
+        if fraction(scramble(word, 2 * index + 1)) > _ANOTHER_BAR:
+            break
+    return bars
+
+
 @apart
 def _end(job: Job, state: GameState, design: GameDesign, brief: Brief, trace: Trace, net: Net) -> None:
-    winners = 0
+    winners = barred = 0
     for seat in range(state.players):
+        barred |= int(state._barred[seat] != NO_BARS) << seat
         winners += int(state.won[seat] != 0)
         state._progress[seat] = hooks.progress(state, design, seat)
     for seat in range(state.players):
@@ -69,10 +85,12 @@ def _end(job: Job, state: GameState, design: GameDesign, brief: Brief, trace: Tr
         trace.returns[seat], game, place = reward, trace.games, job.order[seat]
         trace.outcomes[game, place, REWARD], trace.outcomes[game, place, WON] = reward, int(won)
         trace.outcomes[game, place, SCORE_LEAD], trace.outcomes[game, place, PROGRESS_LEAD] = score, progress
+        trace.outcomes[game, place, BAR] = state._barred[seat]
     trace.games += 1
     trace.taught += trace.decisions
     for decision in range(trace.decisions - 1, -1, -1):
-        learn_from(trace, net, decision, brief.entropy, brief.foresight)
+        if not (brief.keeps_bars_apart and barred and not barred >> trace.seat[decision] & 1):
+            learn_from(trace, net, decision, brief.entropy, brief.foresight)
 
 
 @inline

@@ -9,7 +9,7 @@ from ..compiler.vectors import WIDTH
 from ..rules.actions import MAX_PARTS
 from ..rules.zones import MAX_ZONES
 from ..schema.fields import Floats, Ints, array
-from ..schema.limits import MAX_ACTIONS, MAX_SEATS, WORD
+from ..schema.limits import MAX_ACTIONS, MAX_KINDS, MAX_SEATS, WORD
 from ..schema.records import fields, layout, offset_of
 
 MAX_ROWS = 1 << 14
@@ -19,7 +19,8 @@ NO_ROW = NO_NET = NO_OPTION = -1
 
 MAX_WATCHED, MAX_VERBS = 1024, 256
 MAX_INPUTS = 4096  # at one decision
-MOST_FEATURES = 2 * MAX_PARTS + 1  # of one action
+MAX_TRAITS, MAX_CALLERS = 4, 3
+MOST_FEATURES = 2 * MAX_PARTS + MAX_TRAITS + 16  # of one action. Any more may count for nothing.
 MAX_TRIED = 8  # where there are more options, none is tried
 MAX_DECISIONS, MAX_TERMS, MAX_OPTIONS = 1 << 12, 1 << 20, 16 * MAX_ACTIONS  # in one game's trace
 MAX_NOVEL, MAX_GAMES_AT_ONCE = 4096, 256
@@ -28,9 +29,9 @@ MAX_NOVEL, MAX_GAMES_AT_ONCE = 4096, 256
 OFFSET, STRIDE, KEY, FLAGS = range(4)
 SECRET, FRACTIONAL, COMPARED = 1, 2, 4
 # What a part of a named action is.
-PLAIN, SEAT, IGNORED = range(3)
+PLAIN, SEAT, CARD, IGNORED = range(4)
 # The columns of `outcomes`. The two leads are over the seat's rivals, or over nothing where it has none.
-REWARD, WON, SCORE_LEAD, PROGRESS_LEAD = range(4)
+REWARD, WON, SCORE_LEAD, PROGRESS_LEAD, BAR = range(5)
 
 
 @dataclass(frozen=True)
@@ -51,6 +52,7 @@ class Net:
     weights: Any = _vectors(MAX_ROWS)
     scales: Floats = array(MAX_ROWS)  # which bring each input to a usual size
     slots: Ints = array(SLOTS)
+    sharpness: float
 
 
 class Brief:
@@ -64,13 +66,27 @@ class Brief:
     verb: Ints = array(MAX_VERBS)
     parts: Ints = array(MAX_VERBS, MAX_PARTS)
 
+    # By row, if the cards are learned by their traits too. Suits and ranks count from 1, and a height is from -1 to 1.
+    has_traits: bool
+    traits: Ints = array(MAX_KINDS, MAX_TRAITS)  # keys, or 0
+    suit: Ints = array(MAX_KINDS)
+    rank: Ints = array(MAX_KINDS)
+    height: Floats = array(MAX_KINDS)
+    # The numbers that name a trait, each with its offset and stride, and the value by which it names each row's.
+    callers: int
+    caller: Ints = array(MAX_CALLERS, 2)
+    called: Ints = array(MAX_CALLERS, MAX_KINDS)
+
     net: Ints = array(MAX_SEATS)  # by place, or NO_NET
+    trainings: Ints = array(MAX_SEATS)  # so many nets from that one on take turns, a game each
     sharpness: Floats = array(MAX_SEATS)  # 0 chooses at random
 
     practice: bool  # whether games are traced and rewarded
     learns: Ints = array(MAX_SEATS)  # by place: whether its decisions add to the gradient of net 0
     cards: int
     bar_chance: float
+    bar_odds: Floats = array(MAX_KINDS)
+    keeps_bars_apart: bool  # whether a seat learns nothing from a game in which only another is barred
     whim_chance: float
     entropy: float  # its weight
     foresight: float  # how far a decision is judged by the game's end, and not by the seat's next position
@@ -113,11 +129,13 @@ class Trace:
     whim_seed: Ints = array(MAX_SEATS)
     whims_left: Ints = array(MAX_SEATS)
     pool_owner: Ints = array(MAX_ZONES)
+    unseen: Ints = array(MAX_KINDS)  # the copies of each card that the deciding seat does not see
+    suit_length: Ints = array(MAX_KINDS + 1)  # its own cards of each suit
     returns: Floats = array(MAX_SEATS)
 
     games: int
     taught: int  # decisions
-    outcomes: Floats = array(MAX_GAMES_AT_ONCE, MAX_SEATS, 4)  # by place
+    outcomes: Floats = array(MAX_GAMES_AT_ONCE, MAX_SEATS, 5)  # by place
     gradient: Any = _vectors(MAX_ROWS)
     sizes: Floats = array(MAX_ROWS, 2)  # how often each row was used, and the sum of its inputs' squares
     novelties: int

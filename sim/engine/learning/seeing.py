@@ -3,6 +3,7 @@
 from ..compiler.inlining import apart, inline
 from ..compiler.native import branch_off, float_of, lowest_bit, rotate_bits, scramble, word_of
 from ..rules import hooks
+from ..rules.bars import count_bars, nth_bar
 from ..rules.state import NOBODY, GameDesign, GameState
 from ..rules.zones import (
     NO_COPY,
@@ -64,7 +65,8 @@ def see_numbers(
     tell(trace, net, scramble(_TURN, -1), 1)  # the bias
     tell(trace, net, scramble(_TURN, seat * 16 + places_on(state, seat, state.turn)), 1)
     _tell_number(trace, net, scramble(_TURN, -2), state._round_number)
-    tell(trace, net, scramble(_BARRED, state._barred[seat]), int(state._barred[seat] != NOBODY))
+    for index in range(count_bars(state._barred[seat])):
+        tell(trace, net, scramble(_BARRED, nth_bar(state._barred[seat], index)), 1)
     for other in range(state.players):
         tell(trace, net, scramble(_OUT, places_on(state, seat, other)), state._seats_out >> other & 1)
         is_partner = other != seat and state._teams[seat] != NOBODY and state._teams[other] == state._teams[seat]

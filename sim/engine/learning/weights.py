@@ -20,15 +20,17 @@ class Network:
     tags: Words
     weights: NDArray[np.float32]
     scales: NDArray[np.float64]
+    is_input: NDArray[np.bool_]  # and not a feature of an action
     sharpness: float = 1.0  # by which its logits are multiplied when it plays its best
 
     @staticmethod
     def blank() -> "Network":
-        return Network(np.zeros(1, np.int64), np.zeros((1, WIDTH), np.float32), np.ones(1))
+        return Network(np.zeros(1, np.int64), np.zeros((1, WIDTH), np.float32), np.ones(1), np.zeros(1, bool))
 
     def load_into(self, net: Any) -> None:
         rows = len(self.tags)
         net.weights[:rows], net.scales[:rows], net.slots[:] = self.weights, self.scales, 0
+        net.sharpness = self.sharpness
         index_rows(net, self.tags[1:].tolist(), 1)
 
 

@@ -107,13 +107,13 @@ class Player:
     name: str
     base: str  # one of the game's own bots
     weights: Mapping[str, Value] = field(default_factory=dict)
-    barred: int = NOBODY
+    barred: int = NOBODY  # a row, or several as `bars.py` packs them
     search: Mapping[str, Any] | None = None  # if given, it searches, and the bot above plays its rollouts
     rollout: str = ""  # the name of that bot, or of a learner's guide
     lists: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # by verb, the entries in order of preference
     learner: Mapping[str, Any] | None = None  # if given, it learns, and the bot above is its guide
     rival: "Player | None" = None  # the bot that a learner trains against, if not itself
-    network: Any = None  # what it has learned, once a runner has trained it
+    networks: Sequence[Any] = ()  # what it has learned in each training, once a runner has trained it
 
     @property
     def is_plain(self) -> bool:
@@ -128,6 +128,7 @@ class OpenNumber(NamedTuple):
     entry: int = 0
     stride: int = 0  # if each seat has one, how far on the next seat's is
     secret: bool = False  # whether each seat sees only its own
+    names: Sequence[int] = ()  # if it holds a trait, as a trump suit does: by row, the value that names that card's
 
 
 @dataclass(frozen=True)

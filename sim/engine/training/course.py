@@ -1,12 +1,14 @@
 """One course of training: batches of games against itself and its earlier selves, each followed by a step."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
 from ..learning.records import MAX_GAMES_AT_ONCE, NET, REWARD
 from ..learning.weights import Network
 from ..schema.views import view
+from .barring import Bars
 from .pupil import Pupil
 from .rewards import Rewards
 from .tables import TABLES, Outcomes, Room
@@ -15,26 +17,35 @@ SNAPSHOTS = 10
 PUPIL = 0  # among the nets. The snapshots follow it, and the last is for a rival that is a learner too.
 NETS = 2 + SNAPSHOTS
 
-_STEPS = 4000  # where there are games enough
-# Pairs are the values at the start and at the end.
-_RATE = (0.003, 0.0001)
-# Its weight is this over a seat's decisions in a game. Where those are few, each counts for much.
-_ENTROPY = (0.3, 0.02)
-_WHIMS = (0.4, -0.2)  # the share of seats that have some, which reaches none before the end
+
+@dataclass(frozen=True)
+class _Syllabus:
+    """Pairs are the values at the start and at the end."""
+
+    steps: int  # where there are games enough
+    rate: tuple[float, float]
+    entropy: tuple[float, float]  # over a seat's decisions in a game. Where those are few, each counts for much.
+    whims: tuple[float, float]  # the share of seats that have some, which reaches none before the end
+    shaping: tuple[float, float]  # the part of the reward that is for the lead, and not the win. So does this.
+
+
+_FROM_NOTHING = _Syllabus(4000, (0.003, 0.0001), (0.3, 0.02), (0.4, -0.2), (1, -1.5))
+_ADAPTING = _Syllabus(1000, (0.002, 0.0001), (0.15, 0.02), (0.5, -0.25), (0.3, -0.45))
 _BARS = 0.25  # the share of seats that are barred from a card
-_SHAPED = 0.4  # the part of the course over which the reward passes from the lead to the win
 _HORIZON = 0.03  # the part of a game, on average, after which a decision is judged by the position
 _LEAGUE = 3  # tables at which it meets an earlier self
 _RIVALS_SHARPNESS = 2
-_FEWEST_DECISIONS = 2
+_FEWEST_DECISIONS, _FEW_DECISIONS = 2, 4
 # After this part of the course it meets only itself, and its weights are averaged.
 _SETTLING = 0.7
 
 
 class Course:
-    def __init__(self, room: Room, rewards: Rewards, seed: Sequence[int]) -> None:
+    def __init__(self, room: Room, rewards: Rewards, seed: Sequence[int], start: Network | None = None) -> None:
+        """With a `start`, it adapts what was learned on another design."""
+        self._syllabus, self._bars = _ADAPTING if start else _FROM_NOTHING, Bars(room.tables[0].brief.cards)
         self._room, self._rewards = room, rewards
-        self.pupil = Pupil(view(room.nets[PUPIL], NET), [*seed, 0])
+        self.pupil = Pupil(view(room.nets[PUPIL], NET), [*seed, 0], start)
         self._random = np.random.default_rng([*seed, 1])
         self.snapshots: list[Network] = []
         self.snapshot_games: list[int] = []  # how many it had played at each
@@ -43,7 +54,7 @@ class Course:
 
     def take(self, games: int) -> Iterator[int]:
         """Yields the games played so far, which in the end are `games` to within a batch."""
-        each = min(max(games // _STEPS // TABLES, 2), MAX_GAMES_AT_ONCE)
+        each = min(max(games // self._syllabus.steps // TABLES, 2), MAX_GAMES_AT_ONCE)
         steps = max(games // (each * TABLES), 1)
         for step in range(steps):
             done = step / steps
@@ -51,7 +62,8 @@ class Course:
                 self._take_snapshot(step * each * TABLES)
             rivals = self._lay_tables(step, done)
             self._take_stock(step, self._room.play(each), rivals)
-            self.pupil.step([table.trace for table in self._room.tables], _between(_RATE, done), done < 0.5)
+            rate = _between(self._syllabus.rate, done)
+            self.pupil.step([table.trace for table in self._room.tables], rate, done < 0.5)
             if done >= _SETTLING:
                 self.pupil.remember()
             yield (step + 1) * each * TABLES
@@ -65,12 +77,15 @@ class Course:
 
     def _lay_tables(self, step: int, done: float) -> list[int]:
         """Returns the snapshot that it meets at each of the first tables."""
-        room, rivals = self._room, []
+        room, syllabus, rivals = self._room, self._syllabus, []
         terms = self._rewards.terms() | {
-            "entropy": _between(_ENTROPY, done) / max(self._decisions, _FEWEST_DECISIONS),
-            "shaping": max(1 - done / _SHAPED, 0.0),
-            "whim_chance": _between(_WHIMS, done),
+            "entropy": _between(syllabus.entropy, done) / max(self._decisions, _FEWEST_DECISIONS),
+            "shaping": max(_between(syllabus.shaping, done), 0.0),
+            "whim_chance": _between(syllabus.whims, done),
             "bar_chance": _BARS,
+            "bar_odds": self._bars.odds(),
+            # A bluff is only right for a rival who may hold any card.
+            "keeps_bars_apart": self._decisions < _FEW_DECISIONS,
             "foresight": 1 - 1 / (1 + _HORIZON * self._decisions),
         }
         if self.snapshots and self._rewards.has_rivals and room.is_self_play and done < _SETTLING:
@@ -86,6 +101,7 @@ class Course:
 
     def _take_stock(self, step: int, outcomes: Sequence[Outcomes], rivals: Sequence[int]) -> None:
         self._rewards.add(np.concatenate(outcomes))
+        self._bars.add(np.concatenate(outcomes[len(rivals) :])[:, self._room.places])
         for index, rival in enumerate(rivals):
             ours, theirs = (outcomes[index][:, side, REWARD].mean() for side in self._room.sides(step + index))
             self._leads[rival] += 0.02 * (ours - theirs - self._leads[rival])

@@ -53,12 +53,13 @@ def train(
     tell: Callable[[int, int], None] = lambda attempt, games: None,
     play: PlayAll = in_turn,
     jit: bool = True,
+    start: Network | None = None,
 ) -> Training:
-    """The first of `simulator`'s bots is trained. `tell` hears of the games played after each batch."""
+    """The first of `simulator`'s bots is trained, from any `start`. `tell` hears of the games played so far."""
     room, games = Room(simulator, new_nets(NETS), play, jit), settings["games"]
     for attempt in range(1, ATTEMPTS + 1):
-        rewards = Rewards(simulator.game.shared_win, settings["aim"] == "score")
-        course = Course(room, rewards, [settings["seed"], attempt])
+        rewards = Rewards(simulator.game.declared_shared_win, settings["aim"] == "score")
+        course = Course(room, rewards, [settings["seed"], attempt], start)
         for played in course.take(games):
             tell(attempt, played)
         training = _Exam(room, rewards, games).sit(course, attempt)

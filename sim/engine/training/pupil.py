@@ -1,6 +1,7 @@
 """A network while it is trained: its rows grow with the features that it meets, and Adam moves them."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -25,13 +26,15 @@ _FOR_OUTPUTS = 2  # times the rate, for the rows of actions and of the value
 class Pupil:
     """`net` is the record that the kernels read, and is changed in place."""
 
-    def __init__(self, net: Any, seed: Sequence[int]) -> None:
-        start = Network.blank()
+    def __init__(self, net: Any, seed: Sequence[int], start: Network | None = None) -> None:
+        self._is_new = start is None
+        start = replace(start or Network.blank(), sharpness=1.0)
         start.load_into(net)
         self._net, self._random = net, np.random.default_rng(seed)
         self._tags: list[int] = start.tags.tolist()
         self._known = set(self._tags)
         self._is_input = np.zeros(MAX_ROWS, bool)
+        self._is_input[: len(start.tags)] = start.is_input
         self._momentum = np.zeros((MAX_ROWS, WIDTH), np.float32)
         self._variance = np.zeros((MAX_ROWS, WIDTH), np.float32)
         self._sizes = np.zeros((MAX_ROWS, 2))
@@ -40,7 +43,8 @@ class Pupil:
 
     def network(self) -> Network:
         rows = len(self._tags)
-        return Network(np.array(self._tags), np.array(self._net.weights[:rows]), np.array(self._net.scales[:rows]))
+        weights, scales = np.array(self._net.weights[:rows]), np.array(self._net.scales[:rows])
+        return Network(np.array(self._tags), weights, scales, self._is_input[:rows].copy())
 
     def step(self, traces: Sequence[Any], rate: float, rescale: bool) -> None:
         """Learn what the traces hold, and empty them. They are summed in order, so threads change nothing."""
@@ -57,7 +61,7 @@ class Pupil:
         self._move(
             gradient, np.where(is_input, rate / max(inputs / _USUAL_INPUTS, 1), rate * _FOR_OUTPUTS).astype(np.float32)
         )
-        if rescale:
+        if rescale and self._is_new:
             used = np.flatnonzero(sizes[:, 0] > 0.5)
             self._net.scales[used] = np.sqrt(sizes[used, 0] / sizes[used, 1])
         for trace in traces:
@@ -98,6 +102,6 @@ class Pupil:
         index_rows(self._net, tags, first)
         inputs = [row for row, tag in enumerate(tags, first) if is_input[tag]]
         self._is_input[inputs] = True
-        if self._steps <= _RANDOM_STEPS:
+        if self._is_new and self._steps <= _RANDOM_STEPS:
             self._net.weights[inputs] = self._random.uniform(-_SPREAD, _SPREAD, (len(inputs), WIDTH))
         self._net.scales[first : len(self._tags)] = 1

@@ -43,7 +43,7 @@ class Table:
     def set(self, terms: Mapping[str, Any]) -> None:
         for name, value in terms.items():
             if isinstance(value, np.ndarray):
-                getattr(self.brief, name)[:] = value
+                getattr(self.brief, name)[: len(value)] = value
             else:
                 setattr(self.brief, name, value)
 
@@ -82,9 +82,9 @@ class Room:
         self.places = range(simulator.players if len(simulator.bots) == 1 else 1)
         for place, player in enumerate(simulator.lineup):
             if place not in self.places and player.learner:
-                player.network.load_into(view(nets[-1], NET))
+                player.networks[0].load_into(view(nets[-1], NET))
                 for table in self.tables:
-                    table.seat([place], len(nets) - 1, sharpness_of(player.network, player.learner["skill"]))
+                    table.seat([place], len(nets) - 1, sharpness_of(player.learner["skill"]))
 
     @property
     def is_self_play(self) -> bool:

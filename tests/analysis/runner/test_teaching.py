@@ -100,7 +100,7 @@ def test_a_worker_is_sent_the_learner():
     with Runner() as runner:
         plan = Plan([runner.simulator(study)], runner.mode(), keep_rows=True)
     payload = cluster.Cluster.payload([study], plan)
-    assert pickle.loads(payload)[0][0][2][0].network.weights.any()
+    assert pickle.loads(payload)[0][0][2][0].networks[0].weights.any()
     remote = cluster.play_remotely(cluster.simulator_version(), payload, 0, 50)
     assert np.array_equal(remote.rows, plan.simulators[0].play(0, 50, whole_rows=True).rows)
 

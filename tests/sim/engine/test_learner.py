@@ -72,7 +72,7 @@ def acquainted(study, games):
     table.play(0, games)
     pupil.step([table.trace], 0, False)
     assert len(pupil.network().tags) > 8
-    simulator.teach({"learner": pupil.network()})
+    simulator.teach({"learner": [pupil.network()]})
     return simulator
 
 
