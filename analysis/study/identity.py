@@ -8,6 +8,7 @@ from ...sim.engine.rules.game import Game, Inputs
 from ...sim.engine.schema.sheets import Table
 from ...sim.engine.simulator import Player
 from ..inputs.games import GameSource
+from .keys import playtest_keys
 from .lineup import weights_of
 
 
@@ -20,7 +21,8 @@ def set_beside_sheets(game: Game, inputs: Inputs) -> frozenset[str]:
 def identity_of(
     source: GameSource, game: Game, inputs: Inputs, lineup: Sequence[Player], contents: Mapping[str, Sequence[Table]]
 ) -> str:
-    idle = ("games", "title", *(key for key in inputs.values if key.endswith((".file", ".sheet"))))
+    files = (key for key in inputs.values if key.endswith((".file", ".sheet")))
+    idle = ("games", "title", *files, *playtest_keys(game))
     values = {key: value for key, value in inputs.values.items() if key not in idle}
     rivals = {player.name: player.rival.name for player in lineup if player.rival}
     lineup = [*lineup, *(player.rival for player in lineup if player.rival)]

@@ -47,7 +47,19 @@ def sheet_keys(game: Game) -> dict[str, Param]:
         if spec.counted:
             meaning = f"Scales the {name} whose count is not set, so that there are so many in all"
             keys[f"{spec.group}.size"] = Param(None, meaning, 0, MAX_CARDS)
-    return {key: replace(param, key=key) for key, param in keys.items()}
+    return {key: replace(param, key=key) for key, param in keys.items()} | playtest_keys(game)
+
+
+def playtest_keys(game: Game) -> dict[str, Param]:
+    """They change no game. A game that has such names for things of its own keeps them."""
+    meanings = {
+        "playtests.file": "Real plays: a sheet, a BG Stats export or BoardGameGeek's plays XML; or a list of them",
+        "playtests.sheet": "The tab to read, in a workbook",
+        "playtests.game": "The game whose plays to read, if the file has several",
+    }
+    if any(spec.group == "playtests" for spec in game.sheets.values()):
+        return {}
+    return {key: Param(None, meaning, kind=str, key=key) for key, meaning in meanings.items() if key not in game.params}
 
 
 def text_keys(game: Game) -> dict[str, Param]:
@@ -119,6 +131,7 @@ def validated(declared: Mapping[str, Param], given: Mapping[str, Any], problems:
                 values[key] = [declared[key].validate(path, key) for path in value]
             else:
                 is_name = key.endswith(".sheet") or key == "title"  # which may look like a number
+                is_name |= key == "playtests.game" and declared[key].kind is str
                 values[key] = declared[key].validate(str(value) if is_name else value, key)
     return values
 
