@@ -52,6 +52,8 @@ class Teacher:
     def training(self, study: Study, bot: str, ledger: Ledger | None, number: int = 0) -> Training:
         """Raises InputError for a learner that failed its exams, since no figure may come from one."""
         practice = Practice(study, bot, number)
+        if not practice.settings["games"] and (source := practice.earlier):
+            return self.training(source.study, source.bot, ledger, source.number)
         key = hashlib.sha256((simulator_version() + practice.identity).encode()).hexdigest()[:32]
         stored = unpack_learner(ledger.learner(key)) if ledger else None
         training = stored or self._known.pop(key, None) or unpack_learner(read_cached(key))

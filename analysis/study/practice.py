@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -67,10 +68,12 @@ class Practice:
         if rival and rival.learner:
             rival = replace(rival, learner={**rival.learner, "trainings": 1})
         settings = {**player.learner, "skill": 1.0, "trainings": 1}
+        if not settings["adapts_from"]:
+            del settings["adapts_for"]
         if self.number:
             settings["seed"] = _seed_for(f"training {self.number} of {settings['seed']}")
         if settings["adapts_from"]:
-            settings["games"] = -(-settings["games"] // ADAPTING_TAKES)
+            settings["games"] = math.ceil(settings["games"] * settings["adapts_for"] / ADAPTING_TAKES)
         pupil = replace(player, name="learner", barred=NOBODY, learner=settings, rival=rival)
         return [pupil, *[rival or pupil] * (self.study.players - 1)]
 
