@@ -13,6 +13,10 @@ from .commands.tournament import Tournament as Tournament
 from .commands.tournament import tournament as tournament
 from .errors import GameError as GameError
 from .errors import InputError as InputError
+from .playtests.comparing import Playtests as Playtests
+from .playtests.comparing import playtest as playtest
+from .playtests.plays import Play as Play
+from .playtests.reading import read_plays as read_plays
 from .results.result import Result as Result
 from .runner.loading import load_study as load_study
 from .stats.estimates import Estimate as Estimate

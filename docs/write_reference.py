@@ -42,7 +42,7 @@ def section(name: str, shared_metrics: set[str]) -> Iterator[str]:
     keys = [
         [f"`{key['key']}`", default_text(key), key["allowed"], key["meaning"], marks.get(key["origin"], "")]
         for key in declared["keys"]
-        if key["origin"] != "study" or "." in key["key"]
+        if key["origin"] != "study" or ("." in key["key"] and not key["key"].startswith("playtests."))
     ]
     yield from table(["Key", "Default", "Allowed", "Meaning", ""], keys)
     yield from table(["Bot", "How it plays"], ([f"`{bot}`", one["about"]] for bot, one in declared["bots"].items()))

@@ -6,6 +6,8 @@ from functools import cached_property
 
 from ..commands.replay import Replay, retell
 from ..commands.tournament import Tournament, play_matches
+from ..playtests.comparing import Playtests
+from ..playtests.reading import plays_of
 from ..results.result import Result
 from ..runner.precision import fill
 from ..runner.request import Request
@@ -16,6 +18,7 @@ from .card_list import card_list_of
 from .exploiting import Exploit, exploit
 from .items import Item, measure_items, measure_unused
 from .prices import DearItem, measure_dear_items, measure_prices
+from .real_plays import beside_plays
 from .story import Story, tell_story
 from .variations import PROBE_WINS, other_counts, other_rulings, other_tables, play_variations, with_probe
 
@@ -41,6 +44,7 @@ class Survey:
     exploit: Exploit | None = None  # which is on the ladder too
     tournament: Tournament | None = None
     replays: dict[str, Replay] = field(default_factory=dict)
+    playtests: Playtests | None = None
 
     @property
     def study(self) -> Study:
@@ -68,6 +72,7 @@ class Survey:
 
 
 def run_survey(runner: Runner, study: Study, effort: str, precision: float | None = None) -> Survey:
+    log = plays_of(study)  # first, so that no games are lost to a file that cannot be read
     budget = plan_budget(runner, study, effort)
     request = Request([study], budget.headline)
     cap = study.games if "games" in study.given else None
@@ -79,6 +84,8 @@ def run_survey(runner: Runner, study: Study, effort: str, precision: float | Non
         headline.other_counts = play_variations(runner, other_counts(study), budget, "counts", "Player counts")
     survey.story = tell_story(runner, study, min(_MOST_STORY_GAMES, budget.games("story")))
     survey.replays = {name: retell(runner, study, game) for name, game in survey.story.notable.items()}
+    if log:
+        survey.playtests = beside_plays(runner, study, log, effort, budget.headline)
     if card_list and "items" in planned:
         survey.items = measure_items(runner, headline, card_list, budget)
         survey.at_random = measure_unused(runner, headline, card_list, survey.items, budget)

@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any
 
+from ..study.keys import playtest_keys
 from ..study.study import Study
 from .writing import file_name
 
@@ -34,6 +35,7 @@ def bundle(
     `sheets` gives some of the study's files a new name and contents, and `unset` are the keys that those make needless.
     """
     files = dict(study.source.files)
+    unset = {*unset, *playtest_keys(study.game)}  # a log of plays has people's names, so is neither copied nor named
     given = {"game": study.source.name} | {key: value for key, value in study.given.items() if key not in unset}
     names: dict[Path, str] = {}  # a workbook that holds several sheets is copied once
     for sheet, spec in study.game.sheets.items():

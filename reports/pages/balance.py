@@ -10,10 +10,12 @@ from ..findings.basics import basic_findings
 from ..findings.finding import Finding, worst_first
 from ..findings.items import item_findings
 from ..findings.play import has_drama, play_findings
+from ..findings.playtests import verdict as playtests_verdict
 from ..render.document import Block, Document, KeyFigures, Note, Viewer, section
 from ..words import brief, counted, length_unit, listing, sentence
 from . import basics, counters, items, play
 from .common import HOW_TO_READ, subtitle, targets_table, what_it_rests_on
+from .playtests import playtests
 from .sheets import notice, reminders, sheet_tables
 
 _EXPERIMENTS = {
@@ -28,7 +30,8 @@ _EXPERIMENTS = {
 
 
 def findings_of(survey: Survey) -> list[Finding]:
-    return worst_first([*basic_findings(survey.headline), *item_findings(survey), *play_findings(survey)])
+    real = [playtests_verdict(survey.playtests)] if survey.playtests else []
+    return worst_first([*basic_findings(survey.headline), *item_findings(survey), *play_findings(survey), *real])
 
 
 def _key_figures(result: Result) -> KeyFigures:
@@ -67,6 +70,7 @@ def _replays(survey: Survey) -> Iterator[Block]:
 def _contents(survey: Survey) -> Iterator[tuple[str, str, Iterable[Block]]]:
     result, study, card_list = survey.headline, survey.study, card_list_of(survey.study)
     yield "length", "How long it takes", basics.length(result)
+    yield "playtests", "Playtests", playtests(survey.playtests)
     yield "seats", "Winning" if result.sides == "together" else "Does going first win?", basics.seats(result)
     yield "roles", "Roles", basics.roles(result)
     yield "players", "Number of players", basics.player_counts(result)
