@@ -19,7 +19,7 @@ DECIDED_SHARE, TURNS_PLAYED, SOLE_WINS, SOLE_WINS_AS = "_decided", "_turns_playe
 PERCENTILES = ("p5", "p25", "p50", "p75", "p95")
 
 # Whether there is one figure, one for each seat, bot and so on, or a spread with a mean and percentiles.
-Kind = Literal["one", "seat", "bot", "role", "matchup", "spread", "counter"]
+Kind = Literal["one", "seat", "bot", "role", "matchup", "spread", "counter", "card"]
 _ENDINGS: dict[Kind, str] = {
     "one": "",
     "seat": ".<seat>",
@@ -27,6 +27,7 @@ _ENDINGS: dict[Kind, str] = {
     "role": ".<role>",
     "matchup": ".<role>.<other>",
     "spread": ".mean, .p50, .p95, .over_N",
+    "card": ".<name>",
 }
 
 
@@ -59,6 +60,11 @@ class Metric:
     def means(self, meaning: str, columns: Callable[[Subject], Ratio] | None = None, **more: Any) -> Self:
         """So that an entry of the table has what it is called on its first line, and what it is below."""
         return replace(self, meaning=meaning, columns=columns, **more)
+
+
+def card_sheet(game: Game) -> str | None:
+    """The sheet whose rows a bot can be barred from: the first with names."""
+    return next((name for name, spec in game.sheets.items() if spec.named), None)
 
 
 def _rate(top: int, bottom: int = col.ONE, seats: int = 1) -> Ratio:
@@ -177,6 +183,15 @@ _TABLE = (
         for_teams=lambda of: _rate(of.column("matchup_wins"), of.column("matchup_seats")),
         needs=lambda game: game.roles,
     ),
+    # These take games of their own. See `results/worth.py`.
+    Metric("worth", "card", "points", "worth of {}").means(
+        "The win chance that one player loses when barred from a card; in targets, worth.* is every card",
+        needs=card_sheet,
+    ),
+    Metric("worth_per_use", "card", "points", "worth of each use of {}").means(
+        "That worth over a player's uses of it in a game: its strength, whatever its count",
+        needs=card_sheet,
+    ),
     Metric("counters", "counter", "average", "").means("Each game declares its own", signed=True),
 )
 METRICS = {metric.name: metric for metric in _TABLE}
@@ -192,6 +207,12 @@ BY_PLAYER = re.compile(r"(counters\.[^.]+\..+)\.(seat|bot)\.(.+)")
 def metric_of(name: str) -> Metric:
     """The entry of the table for a name such as "win_share.2" or "minutes.p95"."""
     return METRICS[name.partition(".")[0]]
+
+
+def weighed_card(name: str) -> str | None:
+    """The card's key, in a metric such as "worth.hop"."""
+    family, _, card = name.partition(".")
+    return card if family in METRICS and METRICS[family].kind == "card" else None
 
 
 def is_fraction(name: str) -> bool:
@@ -236,6 +257,7 @@ def endings_of(game: Game, players: int, bots: Iterable[str]) -> dict[Kind, dict
         "matchup": {number: f".{a}.{b}" for number, (a, b) in enumerate(product(roles, roles)) if a != b},
         "spread": {0: ".mean"},
         "counter": {},
+        "card": {},
     }
 
 
@@ -244,6 +266,8 @@ def metric_names(game: Game, inputs: Inputs, bots: Iterable[str]) -> list[str]:
     by_kind = endings_of(game, game.players[1], bots)
     endings: dict[str, list[str]] = {kind: list(numbered.values()) for kind, numbered in by_kind.items()}
     endings["spread"] += [".p50", ".p95", ".over_60"]
+    if sheet := card_sheet(game):
+        endings["card"] = [f".{key_of(card)}" for card in inputs.names(sheet)]
     names = [metric.name + ending for metric in _public(game) for ending in endings[metric.kind]]
     if game.scored:
         names += [f"score{seat}{ending}" for seat in endings["seat"] for ending in endings["spread"]]
