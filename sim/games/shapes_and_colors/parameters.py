@@ -68,6 +68,14 @@ class Design(GameDesign):
         assumed=True,
         chosen_for="minutes",
     )
+    head_start: int = param(
+        0,
+        "Each later seat starts so many tiles ahead of the seat before it",
+        key="rules.head_start",
+        low=0,
+        high=MAX_TILES,
+        assumed=True,
+    )
     go_again: bool = param(True, "A match gives another roll", key="rules.go_again", assumed=True)
     bump: bool = param(True, "Landing on a player sends them back", key="rules.bump")
     bump_to: int = param(

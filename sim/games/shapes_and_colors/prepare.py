@@ -23,6 +23,7 @@ Words = NDArray[np.int64]
 
 def prepare(design: Any, inputs: Inputs) -> list[str]:
     boards = _from_sheets(inputs) if inputs.tables["board"] else _generated(design)
+    _check_head_start(design.head_start, inputs.values["players"], min(map(len, boards.values())))
     go = 0
     for number, board in enumerate(boards.values()):
         end = len(board) + 1
@@ -37,6 +38,14 @@ def prepare(design: Any, inputs: Inputs) -> list[str]:
     design.worst_bump = tiles_back if design.bump else 0
     _prepare_cards(design, inputs.tables["cards"][0])
     return list(boards)
+
+
+def _check_head_start(head_start: int, players: int, tiles: int) -> None:
+    if (last := head_start * (players - 1)) > tiles:
+        raise InputError(
+            f"rules.head_start is {head_start}, so seat {players} would start on tile {last}, but a board has only "
+            f"{tiles}. With {players} players, the most is {tiles // (players - 1)}."
+        )
 
 
 def _prepare_cards(design: Any, table: Table) -> None:

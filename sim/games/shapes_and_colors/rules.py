@@ -30,7 +30,7 @@ from .state import (
     ask,
     seat_after,
 )
-from .track import NO_TILE, destination_after
+from .track import NO_TILE, destination_after, put
 from .words import run
 
 
@@ -39,7 +39,16 @@ def setup(state: State, design: Design) -> None:
     # A shade over 1/END, so that rounding never leaves the half-way tile just short of a half.
     state.per_tile = (1 + 1e-12) / state.end
     state.one_pass = (1 << state.players) - 1 if design.secret_timing == ANY_TIME else 1
+    if design.head_start:
+        give_head_starts(state, design)
     roll_dice(state, design)
+
+
+@apart
+def give_head_starts(state: State, design: Design) -> None:
+    for seat in range(1, state.players):
+        put(state, seat, seat * design.head_start)
+        note(state, "head_start", seat, state.position[seat])
 
 
 def legal(state: State, design: Design) -> None:

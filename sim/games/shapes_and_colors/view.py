@@ -70,6 +70,7 @@ EVENTS = {
     "option": "{seat:seat} takes option {option}",
     "name_color": "{seat:seat} names {color:colors}",
     "name_shape": "{seat:seat} names {shape:shapes}",
+    "head_start": "{seat:seat} starts on {tile}",
 }
 
 # A card that is not kept is named when it is played or discarded.

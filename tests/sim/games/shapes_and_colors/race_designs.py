@@ -25,6 +25,7 @@ RULE_KEYS = (
     "secret_timing",
     "secrets_after_roll",
     "cards_can_win",
+    "head_start",
 )
 # Each kind of event in the table of docs/shapes-and-colors.md, with the fields that the referee can check.
 EVENT_KINDS = {

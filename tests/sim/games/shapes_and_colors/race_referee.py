@@ -113,6 +113,10 @@ class Referee:
         self.turn_began = self.index
         self.expect("turn", seat=seat)
         self.turns += 1
+        if self.turns == 1 and self.rules.head_start:
+            for later in self.seats[1:]:
+                self.position[later] = self.position[later - 1] + self.rules.head_start
+                self.expect("head_start", seat=later, tile=self.position[later])
         if self.skips[seat]:
             self.expect("skipped", seat=seat)
             self.skips[seat] -= 1

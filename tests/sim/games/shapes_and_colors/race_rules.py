@@ -43,6 +43,7 @@ class Rules:
     secret_timing: str = "any_time"
     secrets_after_roll: bool = False
     cards_can_win: bool = True
+    head_start: int = 0
     seconds_per_roll: float = 30
     seconds_per_card: float = 10
     max_rounds: int = 300

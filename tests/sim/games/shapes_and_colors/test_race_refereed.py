@@ -9,6 +9,8 @@ from race_designs import BOTS, ENDLESS_TURN, EVENT_KINDS, Design, default_board,
 from race_referee import Foul
 from race_rules import Card, Effect, Rules
 
+from tabletune.analysis import InputError
+
 GAMES_PER_DESIGN = 4
 # Generated designs seldom have a turn that cannot end, so one that does is always among them.
 NEVER_ENDING = Design(
@@ -62,6 +64,7 @@ def test_many_generated_designs_follow_the_rules(tmp_path):
         Rules(players=5, bump_to="swap", secret_timing="own_turn"),
         Rules(players=6, bump_to=3),
         pytest.param(Rules(secrets_after_roll=True), id="secrets after the roll"),
+        pytest.param(Rules(players=5, head_start=3), id="head start"),
     ],
     ids=lambda rules: f"{rules.players} players",
 )
@@ -84,6 +87,13 @@ def test_a_shielded_effect_does_not_pass_to_another_player(tmp_path, target, dod
     assert any(event["event"] == "shield_card" for events in games for event in events)
     for events in games:
         design.referee(events)
+
+
+def test_a_head_start_must_leave_the_last_seat_on_the_board(tmp_path):
+    design = Design(default_board(), default_deck(), Rules(head_start=48), ["balanced"] * 4)
+    design.referee(design.replays(tmp_path, games=1)[0])
+    with pytest.raises(InputError, match=r"seat 4 would start on tile 147.*the most is 48"):
+        replace(design, rules=Rules(head_start=49)).study(tmp_path)
 
 
 def test_a_card_between_a_roll_and_its_move_is_a_foul_unless_the_ruling_allows_it(tmp_path):
