@@ -17,7 +17,8 @@ from ..analysis.storage.ownership import OwnFiles
 from ..analysis.storage.unrecorded import SIGNATURE
 from ..analysis.storage.writing import file_name, make_folder
 from .findings.finding import Finding, worst_first
-from .pages.balance import balance_page
+from .findings.fixes import with_fixes
+from .pages.balance import balance_page, findings_of
 from .pages.comparison import comparison_page
 from .pages.index import index_page
 from .pages.replay import replay_page
@@ -46,6 +47,12 @@ def page_of(subject: Survey | Finished) -> Document:
     if isinstance(subject, Tuning | BotFit):
         return tuning_page(subject) if isinstance(subject, Tuning) else fit_page(subject)
     return sweep_page(subject) if isinstance(subject, Sweep) else comparison_page(subject)
+
+
+def _advised_page(runner: Runner, survey: Survey) -> Document:
+    """A study's page, with the fixes that take further games."""
+    page = balance_page(survey)
+    return replace(page, findings=with_fixes(runner, survey, page.findings, findings_of))
 
 
 def _opened(subject: Subject, out: Path, games: int | None, seed: int | None) -> Study | Finished:
@@ -134,7 +141,8 @@ def write_report(
         for path, one in zip(paths, opened, strict=True):
             done = run_survey(runner, one, effort, precision) if isinstance(one, Study) else one
             missed |= (done.b if isinstance(done, Comparison) else done).missed
-            page = replace(page_of(done), command=command or _command(one, effort, format, precision))
+            page = _advised_page(runner, done) if isinstance(done, Survey) else page_of(done)
+            page = replace(page, command=command or _command(one, effort, format, precision))
             pages[path.name] = page
             home = [] if path == index else [Link("All reports", index.name)]
             _publish(replace(page, opening=[*page.opening, *home]), path)

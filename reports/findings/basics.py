@@ -143,19 +143,27 @@ def _on_target(result: Result, verdict: Verdict) -> Finding:
     return Finding.of(BY_STATUS[verdict.status], verdict.metric, lead, evidence, section, size_of(verdict))
 
 
+def _goals(result: Result, verdict: Verdict) -> tuple[Verdict, ...]:
+    """A length is not fine while some games drag."""
+    if verdict.metric not in MEDIAN_LENGTHS:
+        return (verdict,)
+    longest = verdict.metric.replace("p50", "p95")
+    return verdict, Verdict(longest, verdict.players, (0, _LONG_TAIL * verdict.wanted[1]), result[longest])
+
+
 def _targets(headline: Result) -> Iterator[Finding]:
     for verdict in headline.verdicts:
         result = headline.by_count[verdict.players]
         if verdict.metric == "seat_gap" and result.sides == "together":
             continue
-        finding = _on_target(result, verdict)
+        finding = replace(_on_target(result, verdict), goals=_goals(result, verdict))
         if caveat := calibration(result.study, verdict):
             finding = replace(finding, text=f"{finding.text} {caveat}")
         if verdict.players == headline.study.players:
             yield finding
         elif finding.severity != "fine":
             lead = f"With {counted(verdict.players, 'player')}, {finding.lead[0].lower()}{finding.lead[1:]}"
-            yield Finding.of(finding.severity, finding.subject, lead, finding.evidence, "players", finding.size)
+            yield replace(finding, text=f"{lead} {finding.evidence}", lead=lead, section="players")
 
 
 def _always_reported(result: Result) -> Iterator[Finding]:
@@ -173,7 +181,8 @@ def _always_reported(result: Result) -> Iterator[Finding]:
             severity, lead = "unsettled", "It is not yet clear how often it is won."
         yield Finding.of(severity, "win_rate.1", lead, evidence, "seats", 1.5)
     elif "seat_gap" not in targeted:
-        finding = _seats(result, Verdict("seat_gap", players, (0, FAIR_GAP), result["seat_gap"]))
+        goal = Verdict("seat_gap", players, (0, FAIR_GAP), result["seat_gap"])
+        finding = replace(_seats(result, goal), goals=(goal,))
         # The limit is ours and not the designer's, so passing it is only something to watch.
         yield replace(finding, severity="watch") if finding.severity == "problem" else finding
 
@@ -185,7 +194,8 @@ def _shared_wins(result: Result) -> Iterator[Finding]:
     elif ties and ties.low > _MANY_TIES and not any(verdict.metric == "ties" for verdict in result.verdicts):
         who = "all the teams" if result.sides == "teams" else "rivals"
         evidence = f"In {percent(ties)} of games, {who} share the win."
-        yield Finding.of("watch", "ties", "Ties are common.", evidence, "seats", 0.6)
+        goal = Verdict("ties", result.study.players, (0, _MANY_TIES), ties)
+        yield replace(Finding.of("watch", "ties", "Ties are common.", evidence, "seats", 0.6), goals=(goal,))
 
 
 def _spread(figures: Sequence[tuple[Result, str]]) -> tuple[float, float]:
@@ -207,7 +217,8 @@ def _roles(result: Result) -> Iterator[Finding]:
     size = (shares[best].value - shares[worst].value) / FAIR_GAP
     # Where the designer has said what the roles should win, those targets are the verdict.
     if not any(verdict.metric.startswith("roles.") for verdict in result.verdicts):
-        yield Finding.of(severity, f"roles.{key_of(best)}", lead, evidence, "roles", size)
+        goals = tuple(Verdict(f"roles.{key_of(r)}", result.study.players, (0, FAIR_GAP), shares[r]) for r in shares)
+        yield replace(Finding.of(severity, f"roles.{key_of(best)}", lead, evidence, "roles", size), goals=goals)
     if len(shares) > 2:
         yield from _matchups(result, list(shares))
 

@@ -1,8 +1,9 @@
 """A finding, how findings are ranked, and the phrases that they share."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import Literal, Self
+import shlex
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal, Self
 
 from ...analysis.experiments.variations import chosen_for
 from ...analysis.stats.estimates import Estimate
@@ -20,6 +21,27 @@ _VAGUE_SHARE, _VAGUE = 0.1, 0.25
 
 
 @dataclass(frozen=True)
+class Fix:
+    """A change that mended a finding on fresh games. If none did, `set` is empty, and `text` says what was tried."""
+
+    set: Mapping[str, Any] = field(hash=False)  # as --set takes them
+    text: str
+    lead: str = ""  # the opening words of `text`
+    worsens: tuple["Finding", ...] = ()  # other verdicts, as they are after the change
+
+    @property
+    def evidence(self) -> str:
+        return self.text.removeprefix(self.lead).strip()
+
+    @property
+    def flags(self) -> str:
+        return shlex.join(word for key, value in self.set.items() for word in ("--set", f"{key}={as_typed(value)}"))
+
+    def to_json(self) -> dict[str, Any]:
+        return {"set": dict(self.set), "text": self.text, "worsens": [finding.to_json() for finding in self.worsens]}
+
+
+@dataclass(frozen=True)
 class Finding:
     severity: Severity
     subject: str
@@ -27,6 +49,8 @@ class Finding:
     section: str  # where its chart is
     size: float = 0  # how many times over the limit it is, to rank findings of one severity
     lead: str = ""  # the opening words of `text`, which pages print in bold
+    goals: tuple[Verdict, ...] = ()  # the ranges that would make it fine, by which a fix is sought
+    fix: Fix | None = None
 
     @classmethod
     def of(cls, severity: Severity, subject: str, lead: str, evidence: str, section: str, size: float = 0) -> Self:
@@ -37,8 +61,13 @@ class Finding:
     def evidence(self) -> str:
         return self.text.removeprefix(self.lead).strip()
 
-    def to_json(self) -> dict[str, str]:
-        return {"severity": self.severity, "subject": self.subject, "text": self.text}
+    @property
+    def calls_for_action(self) -> bool:
+        return self.severity in ("problem", "watch")
+
+    def to_json(self) -> dict[str, Any]:
+        fix = self.fix.to_json() if self.fix else None
+        return {"severity": self.severity, "subject": self.subject, "text": self.text, "fix": fix}
 
 
 def worst_first(findings: Iterable[Finding]) -> list[Finding]:

@@ -29,7 +29,12 @@ def heading(result: Result, noun: str = "game") -> str:
 
 
 def finding_lines(findings: Iterable[Finding]) -> list[str]:
-    return columns([[finding.severity, finding.text] for finding in findings])
+    rows = []
+    for finding in findings:
+        rows.append([finding.severity, finding.text])
+        if finding.fix:
+            rows.append(["  fix" if finding.fix.set else "", f"{finding.fix.text} {finding.fix.flags}".strip()])
+    return columns(rows)
 
 
 def _win_rows(result: Result) -> list[list[str]]:

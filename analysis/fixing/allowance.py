@@ -1,0 +1,46 @@
+"""How many games fixes and fair prices get. As in the rest of a report, the numbers follow from the study alone."""
+
+from dataclasses import dataclass, replace
+
+from ..experiments.budget import Budget, plan_budget
+from ..experiments.survey import Survey
+from ..runner.runner import Runner
+
+
+@dataclass(frozen=True)
+class _Plan:
+    """Games are in parts of all that the report's experiments have."""
+
+    findings: int | None  # how many get a fix, from the top
+    search: float  # for each finding
+    candidates: int  # the most that get fresh games, for each finding
+    headline: float  # the most fresh games for a candidate
+    cards: float  # and for its cards, as a part of what the report's own had
+    prices: float
+
+
+_PLANS = {
+    "quick": _Plan(1, 0.2, 2, 0.12, 0.3, 0),
+    "standard": _Plan(3, 0.2, 3, 0.12, 0.4, 0.4),
+    "deep": _Plan(None, 0.1, 5, 0.12, 0.25, 0.4),
+}
+
+
+@dataclass(frozen=True)
+class Allowance:
+    findings: int | None
+    search: float
+    candidates: int
+    fresh: Budget  # for the games that confirm a fix
+    prices: float
+
+
+def plan_allowance(runner: Runner, survey: Survey) -> Allowance:
+    plan, budget = _PLANS[survey.effort], plan_budget(runner, survey.study, survey.effort)
+    whole = budget.headline + sum(budget.shares.values())
+    # A study that asks for fewer games than the effort affords has them all again.
+    headline = min(survey.headline.games, max(int(float(f"{plan.headline * whole:.1e}")), 20))
+    fresh = replace(
+        budget, headline=headline, shares={name: games * plan.cards for name, games in budget.shares.items()}
+    )
+    return Allowance(plan.findings, plan.search * whole, plan.candidates, fresh, plan.prices * whole)

@@ -1,0 +1,66 @@
+"""Where changed designs are tried, within an allowance of games."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from ...sim.engine.schema.errors import InputError
+from ..results.result import Result
+from ..runner.request import Request
+from ..runner.runner import Runner
+from ..study.study import Study, at_players
+from .levers import Changes
+
+_PILOT = 20
+# A design whose games are over this many times as long as today's gets fewer of them.
+_SLOWER = 1.5
+
+
+def _work(result: Result) -> float:
+    """For a game, in turns. A turn that never ends takes as long as many."""
+    endless = result.value("unfinished") * result.study.values["max_turn_steps"] / 3
+    return max(result.turns_played / result.games, endless, 1)
+
+
+@dataclass
+class Bench:
+    """Its games are not the report's own, so luck that made a fault look worse has no part in them."""
+
+    runner: Runner
+    headline: Result
+    allowance: float  # in games of today's design
+    label: str
+    spent: float = 0
+
+    @property
+    def left(self) -> float:
+        return self.allowance - self.spent
+
+    def design(self, changes: Changes, purpose: str = "screening") -> Study | None:
+        """None if the game refuses it."""
+        study = self.headline.study
+        try:
+            changed = study.set({**changes, "seed": study.other_seed(purpose)})
+            changed.simulator()
+        except InputError:
+            return None
+        return changed
+
+    def result_at(self, design: Study, players: int, games: int) -> Result | None:
+        try:
+            played = self.play([at_players(design, players)], games)
+        except InputError:
+            return None
+        return played and played.results()[0]
+
+    def play(self, studies: Sequence[Study], games: int) -> Request | None:
+        """Paired games of each. None if they break the rules, as a value that nobody meant them for may."""
+        request = Request(studies, min(_PILOT, games), if_endless="give up")
+        try:
+            if self.runner.one(request, self.label).refusal:
+                return None
+            slowness = _work(request.results()[0]) / _work(self.headline)
+            request.games = max(request.games, min(games, int(games * _SLOWER / slowness)))
+            self.spent += request.games * len(studies) * max(slowness, 1)
+            return None if self.runner.one(request, self.label).refusal else request
+        except InputError:
+            return None

@@ -1,0 +1,174 @@
+"""Find the smallest change that mends a fault: probe each lever, and follow the likeliest to where they are enough."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from ..experiments.card_list import card_list_of
+from ..results.result import Result
+from .bench import Bench
+from .faults import Fault, Reading
+from .levers import Changes, Lever
+
+_MOST_FOLLOWED = 4
+# A probe must go this part of the way to be followed, and a near miss this part to get a second change.
+_PROMISING, _NEAR = 0.08, 0.3
+# Probes may take this part of the games that are left, and get no fewer than this part of those that they need.
+_FOR_PROBES, _THINNEST = 0.5, 0.25
+_STEPS_OF_A_SEARCH = 6
+_MISSED_TARGET, _UNUSED_CARD = 2.0, 0.3
+
+
+@dataclass(frozen=True)
+class Trial:
+    lever: Lever
+    step: int
+    reading: Reading
+    first: "Trial | None" = None  # a change that was not enough alone
+
+    @property
+    def changes(self) -> Changes:
+        return (self.first.changes if self.first else {}) | self.lever.changes(self.step)
+
+    @property
+    def size(self) -> float:
+        return (self.first.size if self.first else 0) + self.lever.size(self.step)
+
+
+@dataclass
+class Search:
+    bench: Bench
+    fault: Fault
+    trials: list[Trial] = field(default_factory=list)
+    failed: list[Changes] = field(default_factory=list)  # on fresh games
+    _skipped: set[str] = field(default_factory=set)
+
+    @property
+    def untried(self) -> int:
+        """The keys for which no games were left."""
+        return len(self._skipped - self.tried.keys())
+
+    @property
+    def tried(self) -> dict[str, list[object]]:
+        """The values of each key that were played."""
+        values: dict[str, dict[object, None]] = {}
+        for trial in self.trials:
+            values.setdefault(trial.lever.keys[0], {})[trial.lever.values[trial.step]] = None
+        return {key: list(its) for key, its in values.items()}
+
+    @property
+    def nearest(self) -> Trial | None:
+        """The best of those that clearly help."""
+        helpful = (trial for trial in self.trials if trial.reading.miss < (1 - _NEAR) * self.fault.miss)
+        return min(helpful, key=lambda trial: (trial.reading.miss, trial.size), default=None)
+
+    def run(self) -> list[Trial]:
+        """The changes that seem to mend it, one for each lever, the best first."""
+        found: list[Trial] = []
+        every: list[Lever] = []
+        for levers in self.fault.levers():
+            every += levers
+            if not any(self._is_clean(trial) for trial in found):
+                found += self._among(levers)
+        if not found and (first := self._best_start()):
+            found = self._among([lever for lever in every if lever.keys != first.lever.keys], first)
+        return sorted(found, key=lambda trial: (trial.reading.miss > 0, trial.size + self._harm(trial.reading.result)))
+
+    def after(self, trial: Trial, fresh: Reading) -> Trial | None:
+        """What to try once fresh games have failed a change: a little more of it, or less if it went too far."""
+        self.trials = [other for other in self.trials if other.changes != trial.changes]
+        self.trials.append(replace(trial, reading=fresh))
+        self.failed.append(trial.changes)
+        step = trial.step - 1 if fresh.past else min(trial.step + 1 + trial.step // 4, len(trial.lever.values) - 1)
+        return replace(trial, step=step) if step >= 0 and replace(trial, step=step).changes not in self.failed else None
+
+    def _is_clean(self, trial: Trial) -> bool:
+        return trial.reading.miss == 0 and self._harm(trial.reading.result) < _MISSED_TARGET
+
+    def _best_start(self) -> Trial | None:
+        near = [t for t in self.trials if not t.reading.past and t.reading.miss < (1 - _NEAR) * self.fault.miss]
+        return min(near, key=lambda t: t.reading.miss / self.fault.miss + self._harm(t.reading.result), default=None)
+
+    def _try(self, lever: Lever, step: int, games: int, first: Trial | None) -> Trial | None:
+        design = self.bench.design((first.changes if first else {}) | lever.changes(step))
+        reading = design and self.fault.read(self.bench, design, min(games, self.bench.headline.games))
+        if reading is None:
+            return None
+        self.trials.append(Trial(lever, step, reading, first))
+        return self.trials[-1]
+
+    def _among(self, levers: Sequence[Lever], first: Trial | None = None) -> list[Trial]:
+        if not levers:
+            return []
+        needed, start = self.fault.games, first.reading.miss if first else self.fault.miss
+        stop = self.bench.left * (1 - _FOR_PROBES)
+        games = int(min(needed, max(_THINNEST * needed, self.bench.left * _FOR_PROBES / len(levers))))
+        probes = []
+        for index, lever in enumerate(levers):
+            if self.bench.left <= max(stop, 0) and (index or self.trials):
+                self._skipped |= {lever.keys[0] for lever in levers[index:]}
+                break
+            # A key's rules may refuse a large step, and allow a small one.
+            tries = (self._try(lever, step, games, first) for step in dict.fromkeys([lever.probe, 0]))
+            if probe := next(filter(None, tries), None):
+                probes.append(probe)
+        promising = [probe for probe in probes if self._progress(probe, start) > _PROMISING]
+        # With few levers, a fault that no probe moves, such as a card that nobody can afford, is worth a longer look.
+        ranked = sorted(promising, key=lambda probe: self._likely_cost(probe, start))
+        ranked += [
+            p
+            for p in probes
+            if p not in promising and len(levers) <= 2 * _MOST_FOLLOWED and self._progress(p, start) >= 0
+        ]
+        found = []
+        for probe in ranked[:_MOST_FOLLOWED]:
+            games = int(min(2 * needed, max(_THINNEST * needed, self.bench.left / 2 / _STEPS_OF_A_SEARCH)))
+            if (self.bench.left > 0 or not found) and (enough := self._follow(probe, games)):
+                found.append(enough)
+        return found
+
+    def _progress(self, probe: Trial, start: float) -> float:
+        """The part of the way that it goes. One that overshoots has gone all of it."""
+        return 1 if probe.reading.past or not start else 1 - probe.reading.miss / start
+
+    def _likely_cost(self, probe: Trial, start: float) -> float:
+        progress = self._progress(probe, start)
+        if len(probe.lever.values) == 1 and not probe.reading.passes:
+            return math.inf
+        # Less of a change that overshoots will do less harm too.
+        harm = self._harm(probe.reading.result) * (0.3 if probe.reading.past else 1)
+        return (probe.lever.size(probe.step) + harm) / progress
+
+    def _follow(self, probe: Trial, games: int) -> Trial | None:
+        """The first step of a lever that is enough, by doubling and then halving. Or else one that only just passes."""
+        lever, seen = probe.lever, []
+        short, enough = -1, len(lever.values)
+        step = probe.step
+        while enough - short > 1:
+            reuse = step == probe.step and probe.reading.result.games >= games / 2
+            trial = probe if reuse else self._try(lever, step, games, probe.first)
+            if trial is None or trial.reading.past or not trial.reading.miss:
+                enough = step
+            else:
+                short = step
+            seen += [trial] if trial else []
+            step = min(2 * short + 1, enough - 1) if enough == len(lever.values) else (short + enough) // 2
+            step = max(step, short + 1)
+        passing = (trial for trial in seen if trial.reading.passes)
+        return min(passing, key=lambda trial: (trial.reading.miss, trial.step), default=None)
+
+    def _harm(self, result: Result) -> float:
+        """How much else a change disturbs, on the scale of a change's size."""
+        today, meant = self.bench.headline.by_count[result.study.players], self.fault.metrics
+        was_missed = {verdict.metric for verdict in today.verdicts if verdict.status == "missed"}
+        missed = {verdict.metric for verdict in result.verdicts if verdict.status == "missed"}
+        harm = _MISSED_TARGET * len(missed - was_missed - set(meant))
+        if not any(metric.startswith(("turns.", "rounds.", "minutes.", "unfinished")) for metric in meant):
+            ratio = result.turns_played / result.games / max(today.turns_played / today.games, 1e-9)
+            harm += 2 * abs(math.log(max(ratio, 1e-9)))
+        if card_list := card_list_of(result.study):
+            in_use = [name for name in card_list.rows if (used := card_list.uses(today, name)) and used.value > 0.1]
+            harm += _UNUSED_CARD * sum(
+                (used := card_list.uses(result, name)) is not None and used.high < 0.02 for name in in_use
+            )
+        return harm

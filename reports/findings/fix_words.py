@@ -1,0 +1,145 @@
+"""A fix in sentences: what to change, what fresh games showed and what else moved; or else what was tried."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from ...analysis.experiments.survey import Survey
+from ...analysis.fixing.faults import OffTarget, OutOfLine, UnevenRoles
+from ...analysis.fixing.levers import Changes
+from ...analysis.fixing.search import Search
+from ...analysis.fixing.weighing import Weight
+from ...analysis.results.result import Result
+from ...analysis.study.keys import CellKeys
+from ...analysis.study.knobs import is_number
+from ...analysis.study.study import Study
+from ...sim.engine.schema.params import as_typed
+from ..labels import named
+from ..words import brief, counted, full, listing, points, quote, sentence, the_bots
+from .finding import MEDIAN_LENGTHS, Finding, Fix, claim
+from .side_effects import moved
+
+_MOST_KEYS_NAMED = 6
+
+
+def _label(study: Study, key: str) -> str:
+    """A key as its designer knows it."""
+    cells = CellKeys(study.game, study.sheets)
+    if key not in cells:
+        return key
+    sheet, index, header = cells[key]
+    table = study.tables[sheet][0]
+    name = table.rows[index]["name"]
+    if header in study.game.sheets[sheet].of(table).columns:
+        return f"{name}'s {header.replace('_', ' ')}"
+    return f"the {study.param(key).default} in {name}'s text"
+
+
+def _change(study: Study, changed: Study, key: str, value: object) -> str:
+    param, cells = study.param(key), CellKeys(study.game, study.sheets)
+    plain = f"change {_label(study, key)} from {as_typed(param.default)} to {as_typed(value)}"
+    if key not in cells:
+        return plain
+    sheet, index, header = cells[key]
+    before, after = (one.tables[sheet][0].rows[index] for one in (study, changed))
+    if header in before or not after.get("text"):
+        return plain
+    return f"change {before['name']}'s text to “{' '.join(after['text'].split())}”"
+
+
+def _what_to_do(study: Study, changed: Study, changes: Changes) -> str:
+    said = listing(dict.fromkeys(_change(study, changed, key, value) for key, value in changes.items()))
+    return sentence(said) + ("" if said.endswith(".”") else ".")
+
+
+def _meanings(study: Study, changes: Changes) -> Iterator[str]:
+    """A key's name alone may say little."""
+    cells = CellKeys(study.game, study.sheets)
+    for key in changes:
+        if key not in cells and (meaning := study.param(key).meaning.partition(";")[0].partition(". ")[0]):
+            yield f"({key}: {meaning.rstrip('.')}.)"
+
+
+def _figure(result: Result, fault: OffTarget) -> str:
+    if isinstance(fault, UnevenRoles):
+        best, *_, worst = sorted(fault.metrics, key=lambda metric: -result.value(metric))
+        return f"the best role wins {quote(result, best)} of games and the worst {quote(result, worst)}"
+    metric, *tail = fault.metrics
+    longest = [f", and 1 in 20 takes {brief(result[one], one, short=True)} or more" for one in tail if result[one]]
+    return claim(metric, result[metric]) + "".join(longest)
+
+
+def _evidence(fault: OffTarget | OutOfLine, fresh: Survey, weight: Weight | None) -> str:
+    if isinstance(fault, OffTarget):
+        result = fresh.headline.by_count[fault.goals[0].players]
+        return f"In {counted(result.games, 'fresh game')}, {_figure(result, fault)}."
+    assert weight is not None
+    said = f"In {counted(weight.result.games, 'fresh game')}, {weight.name} is worth {points(weight.worth)}"
+    if uses := weight.uses:
+        how = f"{'still ' if fault.is_strong else ''}{weight.card_list.spec.used}"
+        said += f", and is {how} {full(uses, 'counters', short=True)} times a game"
+    return f"{said}."
+
+
+def _move(before: Result, after: Result, metric: str) -> str:
+    what = {"seat_gap": "the gap between seats", "comeback": "comebacks", "unfinished": "unfinished games"}.get(metric)
+    what = "a typical game" if metric in MEDIAN_LENGTHS else what or named(before.study, metric)
+    was, now = (brief(result[metric], metric, short=True) for result in (before, after))
+    return f"{what} from {was} to {now}"
+
+
+def mended(
+    survey: Survey,
+    fault: OffTarget | OutOfLine,
+    changes: Changes,
+    fresh: Survey,
+    weight: Weight | None,
+    worsens: Sequence[Finding],
+    also: Sequence[Finding],
+) -> Fix:
+    study, before, after = survey.study, survey.headline, fresh.headline
+    lead = _what_to_do(study, fresh.study, changes)
+    said = [lead, *_meanings(study, changes), _evidence(fault, fresh, weight)]
+    if also:
+        said.append(f"It also mends: {' '.join(finding.lead for finding in also)}")
+    if metrics := moved(before, after, fault.metrics):
+        said.append(f"It moves {listing(_move(before, after, metric) for metric in metrics)}.")
+    if worsens:
+        said.append(f"But it makes {'another verdict' if len(worsens) == 1 else 'other verdicts'} worse:")
+        said += [finding.lead for finding in worsens]
+    else:
+        checked = f"targets or the {fresh_sheet(fresh)}" if fresh.items else "targets"
+        said.append(f"No verdict on the {checked} got worse.")
+    return Fix(changes, " ".join(said), lead, tuple(replace(one, text=one.text.strip()) for one in worsens))
+
+
+def fresh_sheet(fresh: Survey) -> str:
+    return next(name for name, spec in fresh.study.game.sheets.items() if spec.named)
+
+
+def _values(values: Sequence[object]) -> str:
+    numbers = sorted(value for value in values if isinstance(value, int | float) and is_number(value))
+    words = [as_typed(value) for value in values if not is_number(value)]
+    spread = [f"{as_typed(numbers[0])} to {as_typed(numbers[-1])}"] if len(numbers) > 2 else map(as_typed, numbers)
+    return ", ".join([*spread, *words])
+
+
+def not_mended(survey: Survey, fault: OffTarget | OutOfLine, search: Search) -> Fix:
+    study, tried, nearest = survey.study, search.tried, search.nearest
+    if not tried:
+        what = fault.name if isinstance(fault, OutOfLine) else "This game"
+        lead = f"{what} has no number that we could change."
+        return Fix({}, f"{lead} It needs {'other words' if isinstance(fault, OutOfLine) else 'another rule'}.", lead)
+    lead = "No number that we tried mends it."
+    if nearest and nearest.reading.passes:
+        lead = "No fix could be confirmed."
+    keys = listing((f"{_label(study, key)} ({_values(values)})" for key, values in tried.items()), _MOST_KEYS_NAMED)
+    said = [lead, f"With {the_bots(list(dict.fromkeys(study.values['bots'])))}, we tried {keys}."]
+    if nearest:
+        how = listing(f"{_label(study, key)} at {as_typed(value)}" for key, value in nearest.changes.items())
+        figure = f": {_figure(nearest.reading.result, fault)}" if isinstance(fault, OffTarget) else ""
+        said.append(f"The nearest was {how}{figure}.")
+    if search.untried:
+        said.append(f"There were no games left for {counted(search.untried, 'other number')}.")
+    if search.untried or (nearest and nearest.reading.passes):
+        said.append("More games or a higher --effort may find one.")
+    return Fix({}, " ".join(said), lead)

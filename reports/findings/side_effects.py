@@ -1,0 +1,52 @@
+"""What else a change does: the verdicts that it makes worse, and the figures that it moves."""
+
+from collections.abc import Iterator, Sequence
+
+from ...analysis.experiments.card_list import card_list_of
+from ...analysis.experiments.items import MATTERS, MATTERS_TO_LENGTH, strengths
+from ...analysis.experiments.survey import Survey
+from ...analysis.results.result import Result
+from ...analysis.stats.metrics import is_fraction
+from ..words import length_unit
+from .finding import SEVERITIES, Finding, size_of
+
+
+def matter_of(finding: Finding) -> tuple[str, int]:
+    """What two reports' findings share if they judge the same thing. The gap between roles is named for the best."""
+    is_a_gap = len(finding.goals) > 1 and finding.subject.startswith("roles.")
+    return "roles" if is_a_gap else finding.subject, finding.goals[0].players if finding.goals else 0
+
+
+def _maybe_too_strong(fresh: Survey) -> Iterator[Finding]:
+    """A whole report has more games, and may be sure of these."""
+    card_list = card_list_of(fresh.study)
+    for name, times in strengths(fresh.items).items():
+        if card_list and times.value > fresh.items[0].limit:
+            yield Finding.of("unsettled", card_list.key(name), f"{name} may be too strong.", "", "items")
+
+
+def worsened(before: Sequence[Finding], after: Sequence[Finding], fresh: Survey) -> list[Finding]:
+    """Those of `after` that are graver than they were. One that is unsettled counts if its figure is off."""
+    rank = {matter_of(finding): SEVERITIES.index(finding.severity) for finding in reversed(before)}
+    doubts = [f for f in after if f.severity == "unsettled" and len(f.goals) in (1, 2) and size_of(f.goals[0]) > 1]
+    worse: dict[tuple[str, int], Finding] = {}
+    for finding in [*(f for f in after if f.calls_for_action), *doubts, *_maybe_too_strong(fresh)]:
+        if SEVERITIES.index(finding.severity) < rank.get(matter_of(finding), SEVERITIES.index("fine")):
+            worse.setdefault(matter_of(finding), finding)
+    return list(worse.values())
+
+
+def moved(before: Result, after: Result, apart_from: Sequence[str]) -> list[str]:
+    """The main figures that surely differ, and by enough to matter."""
+    study, length = before.study, f"{length_unit(before)}.p50"
+    wins = [f"{before.wins_metric}.1"] if before.sides == "together" else ["seat_gap"]
+    roles = [metric for metric in before.metrics if metric.startswith("roles.")]
+    watched = dict.fromkeys([length, *wins, *roles, "unfinished", *study.targets.at(study.players), "ties", "comeback"])
+    metrics = [metric for metric in watched if metric not in apart_from and metric in (length, *before.metrics)]
+    found = []
+    for metric in metrics:
+        was, now = (result.estimate(metric, len(metrics)) for result in (before, after))
+        if was and now and (now.low > was.high or now.high < was.low):
+            if abs(now.value - was.value) >= (MATTERS if is_fraction(metric) else MATTERS_TO_LENGTH * abs(was.value)):
+                found.append(metric)
+    return found
