@@ -10,6 +10,7 @@ from typing import Any, Unpack
 from ..analysis import BotFit, Comparison, InputError, Replay, Result, Study, Sweep, Tuning, load_results
 from ..analysis.experiments.budget import check_effort
 from ..analysis.experiments.survey import Survey, run_survey
+from ..analysis.fixing.allowance import plan_allowance
 from ..analysis.runner.loading import StudyLike, prepared
 from ..analysis.runner.runner import Options, Runner
 from ..analysis.storage.manifest import is_result_folder, stored_results
@@ -52,7 +53,9 @@ def page_of(subject: Survey | Finished) -> Document:
 def _advised_page(runner: Runner, survey: Survey) -> Document:
     """A study's page, with the fixes that take further games."""
     page = balance_page(survey)
-    return replace(page, findings=with_fixes(runner, survey, page.findings, findings_of))
+    return replace(
+        page, findings=with_fixes(runner, survey, page.findings, findings_of, plan_allowance(runner, survey))
+    )
 
 
 def _opened(subject: Subject, out: Path, games: int | None, seed: int | None) -> Study | Finished:

@@ -50,7 +50,7 @@ class Bench:
             played = self.play([at_players(design, players)], games)
         except InputError:
             return None
-        return played and played.results()[0]
+        return played.results()[0] if played else None
 
     def play(self, studies: Sequence[Study], games: int) -> Request | None:
         """Paired games of each. None if they break the rules, as a value that nobody meant them for may."""

@@ -1,7 +1,8 @@
 """Play a changed design as a report would, on games that neither the report nor the search has seen."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
+from ...sim.engine.schema.errors import InputError
 from ..experiments.budget import Budget
 from ..experiments.card_list import card_list_of
 from ..experiments.items import measure_items
@@ -9,15 +10,48 @@ from ..experiments.prices import measure_dear_items
 from ..experiments.survey import Survey
 from ..study.study import Study
 from .bench import Bench
+from .faults import OffTarget, OutOfLine, Reading
 from .levers import Changes
+from .weighing import Weight, weigh
+
+# A card that has been changed gets this many times the games of a trial in the search.
+_CLOSER_LOOK = 4
 
 
-def fresh_design(bench: Bench, changes: Changes) -> Study | None:
-    return bench.design(changes, f"confirming {sorted(changes.items())}")
+@dataclass(frozen=True)
+class Check:
+    changes: Changes
+    design: Study
+    reading: Reading
+    fresh: Survey | None = None
+    weight: Weight | None = None  # of the card that is at fault, if one is
 
 
-def fresh_headline(bench: Bench, design: Study, games: int) -> Survey | None:
-    """At each number of players that the study's targets name. None if the game refuses the design at any."""
+def first_look(bench: Bench, fault: OffTarget | OutOfLine, changes: Changes, budget: Budget) -> Check | None:
+    """Only the games that show whether the fault is mended. None if the game refuses the change."""
+    design = bench.design(changes, f"confirming {sorted(changes.items())}")
+    if design is None:
+        return None
+    if isinstance(fault, OutOfLine):
+        weight = weigh(bench, design, fault.name, min(budget.headline, _CLOSER_LOOK * fault.games))
+        return Check(changes, design, fault.judge(weight), weight=weight) if weight else None
+    fresh = _headline(bench, design, budget.headline)
+    return (
+        Check(changes, design, fault.judge(fresh.headline.by_count[fault.goals[0].players]), fresh) if fresh else None
+    )
+
+
+def in_full(bench: Bench, check: Check, budget: Budget) -> Check | None:
+    """With every target, and the experiments on cards that the report itself could afford."""
+    fresh = check.fresh or _headline(bench, check.design, budget.headline)
+    try:
+        return replace(check, fresh=_with_cards(bench, fresh, budget)) if fresh else None
+    except InputError:
+        return None
+
+
+def _headline(bench: Bench, design: Study, games: int) -> Survey | None:
+    """At each number of players that the study's targets name."""
     results = {}
     for count in dict.fromkeys([design.players, *design.targets.counts(design.players)]):
         if count not in bench.headline.by_count:
@@ -30,8 +64,7 @@ def fresh_headline(bench: Bench, design: Study, games: int) -> Survey | None:
     return Survey(headline)
 
 
-def with_cards(bench: Bench, fresh: Survey, budget: Budget) -> Survey:
-    """With the experiments on cards that the report itself could afford."""
+def _with_cards(bench: Bench, fresh: Survey, budget: Budget) -> Survey:
     card_list, runner = card_list_of(fresh.study), bench.runner
     if card_list is None:
         return fresh

@@ -15,6 +15,7 @@ from ..stats.metrics import DECIDED_SHARE, can_be_negative
 from ..study.study import Study
 from ..study.targets import Range, Verdict
 from .bench import Bench
+from .harm import MISSED_TARGET, RUINOUS
 from .levers import Lever, card_levers, rule_levers
 from .weighing import Weight, most_gain, weigh
 
@@ -24,7 +25,10 @@ _LEAST_MARGIN, _MOST_MARGIN = 0.05, 0.35
 _STRENGTH_AIM = 0.7
 # A card is in use at so many times the rate at which it counts as passed over.
 _IN_USE = 5
+# One that was far too dear comes down to this many times the middling price, and not just out of the verdict's reach.
+_DEAREST = 2
 _FEWEST_GAMES = 200
+_A_PART = 0.3  # of the way, which a probe should see
 
 
 @dataclass(frozen=True)
@@ -44,7 +48,11 @@ class Fault(Protocol):
 
     @property
     def games(self) -> int:
-        """Enough to see a change that goes half of the way."""
+        """Enough to tell a design that is mended from one that is not."""
+
+    @property
+    def probe_games(self) -> int:
+        """Enough to see a change that goes a part of the way, which for a large fault is fewer."""
 
     @property
     def metrics(self) -> Sequence[str]:
@@ -53,6 +61,9 @@ class Fault(Protocol):
     def levers(self) -> Iterator[list[Lever]]:
         """In groups, the likeliest first."""
 
+    def most_harm(self, lever: Lever) -> float:
+        """That a fix may do, as `harm_of` measures it."""
+
     def read(self, bench: Bench, design: Study, games: int) -> Reading | None: ...
 
 
@@ -60,6 +71,10 @@ def _games_to_see(change: float, half_width: float, games: int) -> int:
     """How many make an interval half as wide as `change`, if `games` gave `half_width`."""
     needed = games * (2 * half_width / change) ** 2 if change > 0 else math.inf
     return int(max(_FEWEST_GAMES, min(needed, games)))
+
+
+def _scale(goal: Verdict) -> float:
+    return max(map(abs, goal.wanted)) or 1
 
 
 @dataclass(frozen=True)
@@ -79,11 +94,9 @@ class OffTarget:
         return [goal.metric for goal in self.goals]
 
     def _aim(self, goal: Verdict) -> Range:
-        (low, high), today = goal.wanted, self._today[goal.metric]
-        noise = today.half_width * math.sqrt(max(1, self._today.games / self.fresh_games)) if today else 0
+        low, high = goal.wanted
+        noise = self._noise(goal) * math.sqrt(max(1, self._today.games / self.fresh_games))
         one_sided = low == 0 and not can_be_negative(goal.metric)
-        # The noise of a figure that is far off says little of its noise once it is in range.
-        noise *= min(1, high / today.value) if today and today.value > high > 0 else 1
         most = _MOST_MARGIN * (2 if one_sided else 1)
         margin = min(max(2.5 * noise, _LEAST_MARGIN * (high - low)), most * (high - low))
         return low if one_sided else low + margin, high - margin
@@ -93,7 +106,7 @@ class OffTarget:
         value = result.value(goal.metric)
         if math.isnan(value):  # too few games finish
             return 10 + 100 * result.value("unfinished")
-        return (value - min(max(value, wanted[0]), wanted[1])) / (max(map(abs, goal.wanted)) or 1)
+        return (value - min(max(value, wanted[0]), wanted[1])) / _scale(goal)
 
     def _excesses(self, result: Result) -> list[float]:
         return [self._excess(result, goal, self._aim(goal)) for goal in self.goals]
@@ -104,11 +117,19 @@ class OffTarget:
 
     @property
     def games(self) -> int:
-        goal = max(self.goals, key=lambda goal: abs(self._excess(self._today, goal, self._aim(goal))))
-        today, scale = self._today[goal.metric], max(map(abs, goal.wanted)) or 1
-        # However far off it is now, the end of the search must tell inside the range from outside.
-        change = min(self.miss * scale, (goal.wanted[1] - goal.wanted[0]) or math.inf)
-        return _games_to_see(change, today.half_width if today else 0, self._today.games)
+        low, high = self.goals[0].wanted
+        return self._games_for(min(self.miss, (high - low) / _scale(self.goals[0]) or math.inf))
+
+    @property
+    def probe_games(self) -> int:
+        return min(self.games, self._games_for(_A_PART * self.miss))
+
+    def _games_for(self, miss: float) -> int:
+        return _games_to_see(miss * _scale(self.goals[0]), self._noise(self.goals[0]), self._today.games)
+
+    def _noise(self, goal: Verdict) -> float:
+        today = self._today[goal.metric]
+        return today.half_width if today and math.isfinite(today.half_width) else 0
 
     def levers(self) -> Iterator[list[Lever]]:
         study, card_list = self.survey.study, card_list_of(self.survey.study)
@@ -125,6 +146,9 @@ class OffTarget:
         yield [*of[0], *rule_levers(study)]
         yield of[1]
 
+    def most_harm(self, lever: Lever) -> float:
+        return RUINOUS
+
     def _is_suspect(self, card_list: CardList, name: str) -> bool:
         """The study changes it, or its price is far above the rest, or the figure is much better without it."""
         if name in card_list.dear or any(key.startswith(f"{card_list.key(name)}.") for key in self.survey.study.given):
@@ -137,15 +161,15 @@ class OffTarget:
 
     def read(self, bench: Bench, design: Study, games: int) -> Reading | None:
         result = bench.result_at(design, self.goals[0].players, games)
-        return result and self.judge(result)
+        return self.judge(result) if result else None
 
     def judge(self, result: Result) -> Reading:
         excesses, today = self._excesses(result), max(self._excesses(self._today), key=abs)
-        past = any(excess * today < 0 for excess in excesses) or self._seats_have_swapped(result)
+        past = any(excess * today < 0 for excess in excesses) or self._is_overdone(result)
         passes = not any(self._excess(result, goal, goal.wanted) for goal in self.goals)
         return Reading(result, max(map(abs, excesses)), past, passes)
 
-    def _seats_have_swapped(self, result: Result) -> bool:
+    def _is_overdone(self, result: Result) -> bool:
         """A gap has no sign, but it has been overdone once the worst seat beats the best."""
         if self.goals[0].metric != "seat_gap":
             return False
@@ -165,16 +189,10 @@ class UnevenRoles(OffTarget):
         shares = [result.value(metric) for metric in self.metrics]
         return max(0, max(shares) - min(shares) - wanted[1]) / goal.wanted[1]
 
-    def _aim(self, goal: Verdict) -> Range:
-        today, limit = self._today[goal.metric], goal.wanted[1]
-        noise = 2 * today.half_width * math.sqrt(max(1, self._today.games / self.fresh_games)) if today else 0
-        return 0, limit - min(2.5 * noise, 2 * _MOST_MARGIN * limit)
+    def _noise(self, goal: Verdict) -> float:
+        return 2 * super()._noise(goal)  # a gap is twice as noisy as a share
 
-    @property
-    def games(self) -> int:
-        return min(4 * super().games, max(self._today.games, _FEWEST_GAMES))  # a gap is twice as noisy as a share
-
-    def _seats_have_swapped(self, result: Result) -> bool:
+    def _is_overdone(self, result: Result) -> bool:
         return _have_swapped(self.metrics, self._today, result)
 
 
@@ -226,8 +244,8 @@ class OutOfLine:
     def _weakness(self, card_list: CardList, uses: float, worth: float) -> float:
         unused = max(0, 1 - uses / self.least_use) if self.least_use else 0
         dear = 0.0
-        if not self.is_strong and self.name in card_list.dear:
-            dear = math.log(card_list.price(self.name) / card_list.middling_price)
+        if not self.is_strong and self.name in self.card_list.dear:
+            dear = math.log(max(1, card_list.price(self.name) / card_list.middling_price / _DEAREST))
         poor_buy = max(0, -worth / MATTERS - 0.5) if card_list.spec.price else 0
         return unused + dear + poor_buy
 
@@ -239,15 +257,23 @@ class OutOfLine:
         aim = max(MATTERS, _STRENGTH_AIM * self._gain * item.outlay) if self.is_strong else MATTERS
         return _games_to_see(aim / 2 if self.is_strong else 2 * aim, item.worth.half_width, item.games)
 
+    @property
+    def probe_games(self) -> int:
+        return max(_FEWEST_GAMES, int(self.games / max(1, self.miss) ** 2))
+
     def levers(self) -> Iterator[list[Lever]]:
         yield card_levers(self.survey.study, self.card_list, self.names, copies=False)
         # What it protects from, or feeds on, may be a rule.
         if self.is_strong:
             yield rule_levers(self.survey.study)
 
+    def most_harm(self, lever: Lever) -> float:
+        """One card is no reason to make the game another."""
+        return RUINOUS if lever.keys[0].startswith(f"{self.card_list.key(self.name)}.") else MISSED_TARGET / 2
+
     def read(self, bench: Bench, design: Study, games: int) -> Reading | None:
         weight = weigh(bench, design, self.name, games)
-        return weight and self.judge(weight)
+        return self.judge(weight) if weight else None
 
     def is_surely_in_line(self, weight: Weight, items: Sequence[Item]) -> bool:
         """Beside `items`, which may have been measured in the changed design."""

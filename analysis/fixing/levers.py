@@ -15,8 +15,9 @@ from ..study.study import Study
 
 Changes = dict[str, Any]
 
-# A number may go up to this many times what it is, or by this much, in steps of about this part of itself.
-_REACH_TIMES, _REACH_BY, _STEP = 10, 20, 0.06
+# A number may go up to so many times what it is, or by so much. Beyond its reach, a card would be another card.
+_KEYS_REACH, _CARDS_REACH = (10, 20), (4, 10)
+_STEP = 0.06  # as a part of the number
 # Another choice is another rule, which is a larger change than nearly any other number.
 _SIZE_OF_A_CHOICE = 0.8
 _PROBE_SIZE = 0.3
@@ -61,20 +62,20 @@ def _steps(now: float, end: float, whole: bool) -> Iterator[float]:
         yield value
 
 
-def _levers(keys: Sequence[str], param: Param, least: float | None = None) -> Iterator[Lever]:
+def _levers(keys: Sequence[str], param: Param, reach: tuple[int, int], least: float = 0) -> Iterator[Lever]:
     """`param` has today's value as its default. A number keeps its sign, and its size is at least `least`."""
     now = param.default
     others: list[Any] = [not now] if param.kind is bool else [choice for choice in param.choices if choice != now]
     yield from (Lever(tuple(keys), now, (other,)) for other in others)
     if not param.takes_numbers or now is None:
         return
-    (low, high), whole = param.bounds, param.kind is int
+    (low, high), whole, (times, by) = param.bounds, param.kind is int, reach
     if isinstance(now, str):  # a word in place of a number
         start = max(low, 1)
-        yield Lever(tuple(keys), now, (param.kind(start), *_steps(start, min(high, start + _REACH_BY), whole)))
+        yield Lever(tuple(keys), now, (param.kind(start), *_steps(start, min(high, start + by), whole)))
         return
     sign = -1 if now < 0 else 1
-    nearest, furthest = min(least or 0, abs(now)), max(_REACH_TIMES * abs(now), abs(now) + (_REACH_BY if whole else 1))
+    nearest, furthest = min(least, abs(now)), max(times * abs(now), abs(now) + (by if whole else 1))
     for end in (nearest, furthest):
         if values := tuple(_steps(now, min(max(sign * end, low), high), whole)):
             yield Lever(tuple(keys), now, values)
@@ -90,7 +91,7 @@ def rule_levers(study: Study) -> list[Lever]:
     """For the game's own keys, those that the study sets first."""
     keys = [key for key, param in design_keys(study.game, study.tables).items() if _is_design(study, key, param)]
     ranked = sorted(keys, key=lambda key: key not in study.given)
-    return [lever for key in ranked for lever in _levers([key], study.param(key))]
+    return [lever for key in ranked for lever in _levers([key], study.param(key), _KEYS_REACH)]
 
 
 def _numbers_of(study: Study, card_list: CardList, name: str) -> Iterator[str]:
@@ -112,11 +113,11 @@ def _numbers_of(study: Study, card_list: CardList, name: str) -> Iterator[str]:
 
 def card_levers(study: Study, card_list: CardList, names: Sequence[str], copies: bool) -> list[Lever]:
     """For the first of `names`, with the rest moving as it does. Without `copies`, how many there are is left alone."""
-    levers = []
+    levers: list[Lever] = []
     for header in _numbers_of(study, card_list, names[0]):
         if copies or header not in card_list.spec.frequencies:
             keys = [f"{card_list.key(name)}.{header}" for name in names]
             param = study.param(keys[0])
             # A card that does 0 of something, or has no copies, is gone and not mended.
-            levers += _levers(keys, param, least=1 if param.kind is int else 0.1)
+            levers += _levers(keys, param, _CARDS_REACH, least=1 if param.kind is int else 0.1)
     return levers

@@ -4,10 +4,9 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from ..experiments.card_list import card_list_of
-from ..results.result import Result
 from .bench import Bench
 from .faults import Fault, Reading
+from .harm import MISSED_TARGET, harm_of
 from .levers import Changes, Lever
 
 _MOST_FOLLOWED = 4
@@ -16,7 +15,6 @@ _PROMISING, _NEAR = 0.08, 0.3
 # Probes may take this part of the games that are left, and get no fewer than this part of those that they need.
 _FOR_PROBES, _THINNEST = 0.5, 0.25
 _STEPS_OF_A_SEARCH = 6
-_MISSED_TARGET, _UNUSED_CARD = 2.0, 0.3
 
 
 @dataclass(frozen=True)
@@ -60,6 +58,7 @@ class Search:
     def nearest(self) -> Trial | None:
         """The best of those that clearly help."""
         helpful = (trial for trial in self.trials if trial.reading.miss < (1 - _NEAR) * self.fault.miss)
+        helpful = (trial for trial in helpful if not self._is_ruinous(trial))
         return min(helpful, key=lambda trial: (trial.reading.miss, trial.size), default=None)
 
     def run(self) -> list[Trial]:
@@ -72,7 +71,7 @@ class Search:
                 found += self._among(levers)
         if not found and (first := self._best_start()):
             found = self._among([lever for lever in every if lever.keys != first.lever.keys], first)
-        return sorted(found, key=lambda trial: (trial.reading.miss > 0, trial.size + self._harm(trial.reading.result)))
+        return sorted(found, key=lambda trial: (trial.reading.miss > 0, self._cost(trial)))
 
     def after(self, trial: Trial, fresh: Reading) -> Trial | None:
         """What to try once fresh games have failed a change: a little more of it, or less if it went too far."""
@@ -82,16 +81,20 @@ class Search:
         step = trial.step - 1 if fresh.past else min(trial.step + 1 + trial.step // 4, len(trial.lever.values) - 1)
         return replace(trial, step=step) if step >= 0 and replace(trial, step=step).changes not in self.failed else None
 
+    def _cost(self, trial: Trial) -> float:
+        return trial.size + self._harm(trial)
+
     def _is_clean(self, trial: Trial) -> bool:
-        return trial.reading.miss == 0 and self._harm(trial.reading.result) < _MISSED_TARGET
+        return trial.reading.miss == 0 and self._harm(trial) < MISSED_TARGET
 
     def _best_start(self) -> Trial | None:
         near = [t for t in self.trials if not t.reading.past and t.reading.miss < (1 - _NEAR) * self.fault.miss]
-        return min(near, key=lambda t: t.reading.miss / self.fault.miss + self._harm(t.reading.result), default=None)
+        near = [trial for trial in near if not self._is_ruinous(trial)]
+        return min(near, key=lambda t: t.reading.miss / self.fault.miss + self._harm(t), default=None)
 
     def _try(self, lever: Lever, step: int, games: int, first: Trial | None) -> Trial | None:
         design = self.bench.design((first.changes if first else {}) | lever.changes(step))
-        reading = design and self.fault.read(self.bench, design, min(games, self.bench.headline.games))
+        reading = self.fault.read(self.bench, design, min(games, self.bench.headline.games)) if design else None
         if reading is None:
             return None
         self.trials.append(Trial(lever, step, reading, first))
@@ -102,7 +105,8 @@ class Search:
             return []
         needed, start = self.fault.games, first.reading.miss if first else self.fault.miss
         stop = self.bench.left * (1 - _FOR_PROBES)
-        games = int(min(needed, max(_THINNEST * needed, self.bench.left * _FOR_PROBES / len(levers))))
+        rough = self.fault.probe_games
+        games = int(min(rough, max(_THINNEST * rough, self.bench.left * _FOR_PROBES / len(levers))))
         probes = []
         for index, lever in enumerate(levers):
             if self.bench.left <= max(stop, 0) and (index or self.trials):
@@ -120,10 +124,12 @@ class Search:
             for p in probes
             if p not in promising and len(levers) <= 2 * _MOST_FOLLOWED and self._progress(p, start) >= 0
         ]
-        found = []
+        found: list[Trial] = []
         for probe in ranked[:_MOST_FOLLOWED]:
             games = int(min(2 * needed, max(_THINNEST * needed, self.bench.left / 2 / _STEPS_OF_A_SEARCH)))
-            if (self.bench.left > 0 or not found) and (enough := self._follow(probe, games)):
+            best = min((self._cost(trial) for trial in found if not trial.reading.miss), default=math.inf)
+            is_beaten = not probe.reading.past and probe.reading.miss and self._cost(probe) >= best
+            if (self.bench.left > 0 or not found) and not is_beaten and (enough := self._follow(probe, games)):
                 found.append(enough)
         return found
 
@@ -133,10 +139,10 @@ class Search:
 
     def _likely_cost(self, probe: Trial, start: float) -> float:
         progress = self._progress(probe, start)
-        if len(probe.lever.values) == 1 and not probe.reading.passes:
+        if len(probe.lever.values) == 1 and (not probe.reading.passes or self._is_ruinous(probe)):
             return math.inf
         # Less of a change that overshoots will do less harm too.
-        harm = self._harm(probe.reading.result) * (0.3 if probe.reading.past else 1)
+        harm = self._harm(probe) * (0.3 if probe.reading.past else 1)
         return (probe.lever.size(probe.step) + harm) / progress
 
     def _follow(self, probe: Trial, games: int) -> Trial | None:
@@ -147,28 +153,20 @@ class Search:
         while enough - short > 1:
             reuse = step == probe.step and probe.reading.result.games >= games / 2
             trial = probe if reuse else self._try(lever, step, games, probe.first)
-            if trial is None or trial.reading.past or not trial.reading.miss:
+            if trial is None or trial.reading.past or not trial.reading.miss or self._is_ruinous(trial):
                 enough = step
             else:
                 short = step
             seen += [trial] if trial else []
             step = min(2 * short + 1, enough - 1) if enough == len(lever.values) else (short + enough) // 2
             step = max(step, short + 1)
-        passing = (trial for trial in seen if trial.reading.passes)
+        passing = (trial for trial in seen if trial.reading.passes and not self._is_ruinous(trial))
         return min(passing, key=lambda trial: (trial.reading.miss, trial.step), default=None)
 
-    def _harm(self, result: Result) -> float:
-        """How much else a change disturbs, on the scale of a change's size."""
-        today, meant = self.bench.headline.by_count[result.study.players], self.fault.metrics
-        was_missed = {verdict.metric for verdict in today.verdicts if verdict.status == "missed"}
-        missed = {verdict.metric for verdict in result.verdicts if verdict.status == "missed"}
-        harm = _MISSED_TARGET * len(missed - was_missed - set(meant))
-        if not any(metric.startswith(("turns.", "rounds.", "minutes.", "unfinished")) for metric in meant):
-            ratio = result.turns_played / result.games / max(today.turns_played / today.games, 1e-9)
-            harm += 2 * abs(math.log(max(ratio, 1e-9)))
-        if card_list := card_list_of(result.study):
-            in_use = [name for name in card_list.rows if (used := card_list.uses(today, name)) and used.value > 0.1]
-            harm += _UNUSED_CARD * sum(
-                (used := card_list.uses(result, name)) is not None and used.high < 0.02 for name in in_use
-            )
-        return harm
+    def _harm(self, trial: Trial) -> float:
+        result = trial.reading.result
+        return harm_of(self.bench.headline.by_count[result.study.players], result, self.fault.metrics)
+
+    def _is_ruinous(self, trial: Trial) -> bool:
+        """A cure that is worse than the fault is none."""
+        return self._harm(trial) > self.fault.most_harm(trial.lever)

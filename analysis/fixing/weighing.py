@@ -51,4 +51,4 @@ def weigh(bench: Bench, design: Study, name: str, games: int) -> Weight | None:
         return None
     (barred,) = played.differences()
     change = barred[PROBE_WINS]
-    return change and Weight(barred.a, card_list, name, negated(change))
+    return Weight(barred.a, card_list, name, negated(change)) if change else None

@@ -27,6 +27,7 @@ class Fix:
     set: Mapping[str, Any] = field(hash=False)  # as --set takes them
     text: str
     lead: str = ""  # the opening words of `text`
+    confirmed: bool = False  # if not, fresh games were too few to be sure of it
     worsens: tuple["Finding", ...] = ()  # other verdicts, as they are after the change
 
     @property
@@ -38,7 +39,8 @@ class Fix:
         return shlex.join(word for key, value in self.set.items() for word in ("--set", f"{key}={as_typed(value)}"))
 
     def to_json(self) -> dict[str, Any]:
-        return {"set": dict(self.set), "text": self.text, "worsens": [finding.to_json() for finding in self.worsens]}
+        worsens = [{"severity": one.severity, "subject": one.subject, "text": one.text} for one in self.worsens]
+        return {"set": dict(self.set), "text": self.text, "confirmed": self.confirmed, "worsens": worsens}
 
 
 @dataclass(frozen=True)

@@ -3,11 +3,12 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from ...analysis.experiments.card_list import card_list_of
 from ...analysis.experiments.survey import Survey
+from ...analysis.fixing.confirming import Check
 from ...analysis.fixing.faults import OffTarget, OutOfLine, UnevenRoles
 from ...analysis.fixing.levers import Changes
 from ...analysis.fixing.search import Search
-from ...analysis.fixing.weighing import Weight
 from ...analysis.results.result import Result
 from ...analysis.study.keys import CellKeys
 from ...analysis.study.knobs import is_number
@@ -68,12 +69,13 @@ def _figure(result: Result, fault: OffTarget) -> str:
     return claim(metric, result[metric]) + "".join(longest)
 
 
-def _evidence(fault: OffTarget | OutOfLine, fresh: Survey, weight: Weight | None) -> str:
+def _evidence(fault: OffTarget | OutOfLine, check: Check) -> str:
+    result, weight = check.reading.result, check.weight
+    games = counted(result.games, "fresh game")
     if isinstance(fault, OffTarget):
-        result = fresh.headline.by_count[fault.goals[0].players]
-        return f"In {counted(result.games, 'fresh game')}, {_figure(result, fault)}."
+        return f"In {games}, {_figure(result, fault)}."
     assert weight is not None
-    said = f"In {counted(weight.result.games, 'fresh game')}, {weight.name} is worth {points(weight.worth)}"
+    said = f"In {games}, {weight.name} is worth {points(weight.worth)}"
     if uses := weight.uses:
         how = f"{'still ' if fault.is_strong else ''}{weight.card_list.spec.used}"
         said += f", and is {how} {full(uses, 'counters', short=True)} times a game"
@@ -90,15 +92,17 @@ def _move(before: Result, after: Result, metric: str) -> str:
 def mended(
     survey: Survey,
     fault: OffTarget | OutOfLine,
-    changes: Changes,
-    fresh: Survey,
-    weight: Weight | None,
+    check: Check,
+    confirmed: bool,
     worsens: Sequence[Finding],
     also: Sequence[Finding],
 ) -> Fix:
-    study, before, after = survey.study, survey.headline, fresh.headline
-    lead = _what_to_do(study, fresh.study, changes)
-    said = [lead, *_meanings(study, changes), _evidence(fault, fresh, weight)]
+    assert check.fresh is not None
+    study, changes, fresh = survey.study, check.changes, check.fresh
+    before, after, lead = survey.headline, fresh.headline, _what_to_do(study, check.design, changes)
+    said = [lead, *_meanings(study, changes), _evidence(fault, check)]
+    if not confirmed:
+        said.append("That is too close to be sure of: make the change, and report again with more games.")
     if also:
         said.append(f"It also mends: {' '.join(finding.lead for finding in also)}")
     if metrics := moved(before, after, fault.metrics):
@@ -107,13 +111,10 @@ def mended(
         said.append(f"But it makes {'another verdict' if len(worsens) == 1 else 'other verdicts'} worse:")
         said += [finding.lead for finding in worsens]
     else:
-        checked = f"targets or the {fresh_sheet(fresh)}" if fresh.items else "targets"
+        card_list = card_list_of(study)
+        checked = f"targets or the {card_list.sheet}" if card_list and fresh.items else "targets"
         said.append(f"No verdict on the {checked} got worse.")
-    return Fix(changes, " ".join(said), lead, tuple(replace(one, text=one.text.strip()) for one in worsens))
-
-
-def fresh_sheet(fresh: Survey) -> str:
-    return next(name for name, spec in fresh.study.game.sheets.items() if spec.named)
+    return Fix(changes, " ".join(said), lead, confirmed, tuple(replace(one, text=one.text.strip()) for one in worsens))
 
 
 def _values(values: Sequence[object]) -> str:

@@ -8,13 +8,17 @@ from ...analysis.experiments.survey import Survey
 from ...analysis.results.result import Result
 from ...analysis.stats.metrics import is_fraction
 from ..words import length_unit
-from .finding import SEVERITIES, Finding, size_of
+from .finding import SEVERITIES, Finding
+
+
+def is_a_gap_between_roles(finding: Finding) -> bool:
+    return len(finding.goals) > 1 and finding.subject.startswith("roles.")
 
 
 def matter_of(finding: Finding) -> tuple[str, int]:
     """What two reports' findings share if they judge the same thing. The gap between roles is named for the best."""
-    is_a_gap = len(finding.goals) > 1 and finding.subject.startswith("roles.")
-    return "roles" if is_a_gap else finding.subject, finding.goals[0].players if finding.goals else 0
+    subject = "roles" if is_a_gap_between_roles(finding) else finding.subject
+    return subject, finding.goals[0].players if finding.goals else 0
 
 
 def _maybe_too_strong(fresh: Survey) -> Iterator[Finding]:
@@ -28,7 +32,7 @@ def _maybe_too_strong(fresh: Survey) -> Iterator[Finding]:
 def worsened(before: Sequence[Finding], after: Sequence[Finding], fresh: Survey) -> list[Finding]:
     """Those of `after` that are graver than they were. One that is unsettled counts if its figure is off."""
     rank = {matter_of(finding): SEVERITIES.index(finding.severity) for finding in reversed(before)}
-    doubts = [f for f in after if f.severity == "unsettled" and len(f.goals) in (1, 2) and size_of(f.goals[0]) > 1]
+    doubts = [finding for finding in after if finding.severity == "unsettled" and finding.goals and finding.size > 1]
     worse: dict[tuple[str, int], Finding] = {}
     for finding in [*(f for f in after if f.calls_for_action), *doubts, *_maybe_too_strong(fresh)]:
         if SEVERITIES.index(finding.severity) < rank.get(matter_of(finding), SEVERITIES.index("fine")):
@@ -47,6 +51,7 @@ def moved(before: Result, after: Result, apart_from: Sequence[str]) -> list[str]
     for metric in metrics:
         was, now = (result.estimate(metric, len(metrics)) for result in (before, after))
         if was and now and (now.low > was.high or now.high < was.low):
-            if abs(now.value - was.value) >= (MATTERS if is_fraction(metric) else MATTERS_TO_LENGTH * abs(was.value)):
+            least = MATTERS if is_fraction(metric) else MATTERS_TO_LENGTH * abs(was.value)
+            if abs(now.value - was.value) >= least:
                 found.append(metric)
     return found
