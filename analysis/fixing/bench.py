@@ -7,12 +7,14 @@ from ...sim.engine.schema.errors import InputError
 from ..results.result import Result
 from ..runner.request import Request
 from ..runner.runner import Runner
+from ..study.practice import ADAPTING_TAKES, adapted, learners_of
 from ..study.study import Study, at_players
 from .levers import Changes
 
 _PILOT = 20
 # A design whose games are over this many times as long as today's gets fewer of them.
 _SLOWER = 1.5
+_TRAINING_GAME = 1.5  # takes as long as this many that are only played
 
 
 def _work(result: Result) -> float:
@@ -35,15 +37,24 @@ class Bench:
     def left(self) -> float:
         return self.allowance - self.spent
 
-    def design(self, changes: Changes, purpose: str = "screening") -> Study | None:
-        """None if the game refuses it."""
+    def design(self, changes: Changes, purpose: str = "screening", practice: float = 0) -> Study | None:
+        """None if the game refuses it. A learner practises it for that part of a usual adaptation."""
         study = self.headline.study
+        settings = {f"bot.{bot}.adapts_for": practice for bot in learners_of(study)}
         try:
-            changed = study.set({**changes, "seed": study.other_seed(purpose)})
+            changed = adapted(study, changes).set({**settings, "seed": study.other_seed(purpose)})
             changed.simulator()
         except InputError:
             return None
+        self.spent += practice * self.adapting
         return changed
+
+    @property
+    def adapting(self) -> float:
+        """What a usual adaptation costs, in games."""
+        study = self.headline.study
+        learners = (study.bots[bot].learner or {} for bot in learners_of(study))
+        return float(sum(one["games"] * one["trainings"] for one in learners) * _TRAINING_GAME / ADAPTING_TAKES)
 
     def result_at(self, design: Study, players: int, games: int) -> Result | None:
         try:

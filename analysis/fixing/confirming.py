@@ -29,7 +29,7 @@ class Check:
 
 def first_look(bench: Bench, fault: OffTarget | OutOfLine, changes: Changes, budget: Budget) -> Check | None:
     """Only the games that show whether the fault is mended. None if the game refuses the change."""
-    design = bench.design(changes, f"confirming {sorted(changes.items())}")
+    design = bench.design(changes, f"confirming {sorted(changes.items())}", practice=1)
     if design is None:
         return None
     if isinstance(fault, OutOfLine):

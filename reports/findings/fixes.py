@@ -137,7 +137,7 @@ def with_fixes(
     fixer, fixed = _Fixer(runner, survey, findings, judge, allowance), []
     left = allowance.findings or len(findings)
     for finding in findings:
-        fault = fault_of(finding, survey, allowance.fresh.headline) if left and not survey.study.learns else None
+        fault = fault_of(finding, survey, allowance.fresh.headline) if left else None
         fixed.append(replace(finding, fix=fixer.fix(finding, fault)) if fault else finding)
         # One that has nothing to change costs no games, and takes no other's place.
         left -= bool(fault and any(fault.levers()))

@@ -42,9 +42,7 @@ def test_a_report_is_the_same_on_any_number_of_cores_and_its_footer_makes_it_aga
     settings = parse_settings([value for flag, value in flags if flag == "--set"])
     again = write_report(load_study(study, settings), tmp_path / "b", effort=dict(flags)["--effort"], jobs=2)
     assert again.path.read_text(encoding="utf-8") == page
-    assert [set(finding) for finding in again.to_json()["findings"]] == [{"severity", "subject", "text"}] * len(
-        again.findings
-    )
+    assert {tuple(finding) for finding in again.to_json()["findings"]} == {("severity", "subject", "text", "fix")}
 
 
 @pytest.mark.parametrize("name", ["index.html", "pig.html"])
