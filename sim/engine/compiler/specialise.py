@@ -60,7 +60,8 @@ def _describe(value: object) -> Iterator[bytes]:
     yield type(value).__name__.encode()
     if isinstance(value, CodeType):
         yield value.co_code + value.co_exceptiontable
-        yield from _describe((value.co_consts, value.co_names, value.co_varnames, value.co_argcount))
+        yield repr((value.co_names, value.co_varnames, value.co_argcount)).encode()
+        yield from _describe(value.co_consts)
     elif isinstance(value, np.ndarray) and value.dtype.hasobject:
         yield from _describe(value.tolist())
     elif isinstance(value, np.ndarray):
@@ -116,7 +117,7 @@ class Specialiser:
         self._replacements = replacements
         self._wrap = wrap
         self._results: dict[FunctionType, Any] = {}
-        self._hash = hashlib.sha256()
+        self._read_so_far: list[object] = []
         self._path: list[FunctionType] = []  # the functions being copied, outermost first
         self.copies: dict[FunctionType, FunctionType] = {}
         self.recursive: list[Any] = []
@@ -124,7 +125,8 @@ class Specialiser:
 
     @property
     def fingerprint(self) -> str:
-        return self._hash.hexdigest()
+        """Worked out only on request. Ask before anything that the functions read can change."""
+        return digest_of(self._read_so_far)
 
     def __call__(self, value: Any) -> Any:
         # A function that its author compiled is copied like any other, or it would escape the hash.
@@ -159,10 +161,10 @@ class Specialiser:
         return constant.view(PlainArray) if isinstance(constant, np.ndarray) else constant
 
     def _record(self, value: object) -> None:
-        self._hash.update(digest_of(value).encode())
+        self._read_so_far.append(value)
 
     def _copy(self, function: FunctionType) -> None:
-        if self._wrap:
+        if self._wrap and not is_ours(function):
             refuse_if_uncompilable(function)
         defaults = (function.__defaults__, sorted((function.__kwdefaults__ or {}).items()))
         self._record((function.__code__, defaults, "inline" in function.__dict__, function.__dict__.get("apart")))

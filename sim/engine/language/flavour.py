@@ -25,12 +25,13 @@ _CRIES = (
     "you earned it|you're welcome|yuck|yum|yummy|zap|zo+m|zz+"
 )
 _CRY = "(?:" + _CRIES.replace(" ?", r"[\s-]?").replace(" ", "[ ,-]+").replace("'", "['’]") + ")"
-_CRIES_IN_A_ROW = rf"{_CRY}(?: {_CRY}){{0,2}}"
+# Each has the long list only once, since compiling that is a good part of a short run. Group 1 is an opening bracket.
 OPENING_CRY = re.compile(
-    rf"{_CRIES_IN_A_ROW}(?:[!.…]+|(?:, right)?\?(?=\s*$)|,|\s*[–—]|\s+-(?=\s)|\s*$)|\({_CRIES_IN_A_ROW}[!.…]*\)",
+    rf"(\()?(?:{_CRY}(?: (?=\w)|(?!\w))){{1,3}}"
+    r"(?(1)[!.…]*\)|(?:[!.…]+|(?:, right)?\?(?=\s*$)|,|\s*[–—]|\s+-(?=\s)|\s*$))",
     re.IGNORECASE,
 )
-CLOSING_CRY = re.compile(rf"[,–—-]\s*{_CRY}(?=\s*(?:[!.…]|$))|\({_CRY}[!.…]*\)", re.IGNORECASE)
+CLOSING_CRY = re.compile(rf"(?:(\()|[,–—-]\s*){_CRY}(?(1)[!.…]*\)|(?=\s*(?:[!.…]|$)))", re.IGNORECASE)
 
 # Weather, plants, food, parties, animals, faces and vehicles. Arrows, shapes, dice and signs may be rules.
 _PICTURES = (

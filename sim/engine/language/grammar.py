@@ -80,7 +80,7 @@ class Grammar:
         if isinstance(item, Literal) and item.written.startswith("#"):
             return [[(item.written, None)]]
         if isinstance(item, Literal):
-            return [[(stem(word)[0], None) for word in spelt_out(item.written)]]
+            return [[(word, None) for word in _stems(item.written)]]
         if isinstance(item, Slot):
             return [[(f"@{item.type}", item.name)]]
         name = self._groups.get(item.options)
@@ -110,6 +110,11 @@ class Grammar:
             return Refusal(None, _TOO_MANY)
         except Refusal as refusal:
             return refusal.with_traceback(None)
+
+
+@lru_cache(maxsize=4096)
+def _stems(written: str) -> tuple[str, ...]:
+    return tuple(stem(word)[0] for word in spelt_out(written))
 
 
 def _may_be_empty(item: Literal | Slot | Group) -> bool:

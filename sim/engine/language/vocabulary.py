@@ -172,7 +172,7 @@ class Vocabulary:
         first = parse_phrase(next(self._phrases(word), ""), self.fragments)
         return {item.name for item in plainest(first) if isinstance(item, Slot)}
 
-    def parameters(self, word: Word) -> dict[str, Any]:
+    def parameters(self, word: Word) -> Mapping[str, Any]:
         if isinstance(word, Modifier):
             return dict.fromkeys(word.values)
         function = next((one for name in _FUNCTIONS if callable(one := getattr(word, name, None))), None)

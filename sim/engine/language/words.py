@@ -10,7 +10,7 @@ A word's function is written like any rule. After `state` and `design` it takes 
 import inspect
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 Function = Callable[..., Any]
@@ -22,7 +22,8 @@ def listed(phrases: Phrases) -> tuple[str, ...]:
     return (phrases,) if isinstance(phrases, str) else tuple(phrases)
 
 
-def parameters(function: Function) -> dict[str, Any]:
+@lru_cache(maxsize=2048)
+def parameters(function: Function) -> Mapping[str, Any]:
     """What a word's function takes after `state` and `design`, each with its default or None."""
     taken = list(inspect.signature(function).parameters.values())[2:]
     return {one.name: None if one.default is one.empty else one.default for one in taken}
