@@ -11,7 +11,7 @@ from ..engine.schema.params import key_of
 from .document import Document, Line, all_lines
 
 PLAYER, TABLE, CARD = "player", "table", "card"
-MAX_MARKS, MAX_NAMED = 8, 40
+MAX_CARRIED, MAX_NAMED = 8, 40
 
 _DECKS = "deck|draw pile|stock|library"
 _ZONES = (
@@ -231,8 +231,8 @@ class _Reader:
         if any(same(name, other) for other in taken):
             raise _Unclear(f'There is already a part called "{name}".')
         marks = sum(one.owner == CARD for one in parts.counters) + sum(of == CARD for _, of in parts.statuses)
-        if len(taken) >= MAX_NAMED or marks >= MAX_MARKS:
-            raise _Unclear(f"A game has at most {MAX_NAMED} parts, and a card carries at most {MAX_MARKS} things.")
+        if len(taken) >= MAX_NAMED or marks >= MAX_CARRIED:
+            raise _Unclear(f"A game has at most {MAX_NAMED} parts, and a card carries at most {MAX_CARRIED} things.")
 
     def _players_have(self, items: str) -> None:
         for item in _listed(items):

@@ -3,12 +3,11 @@
 from collections.abc import Iterator
 
 from ..engine.language.tree import Node
-from ..engine.language.wording import plural_of
+from ..engine.language.wording import plural_of, with_article
 from ..engine.rules.game import Inputs
 from .assembling.survey import Survey
 from .book import Book
 from .parts import CARD, PLAYER, TABLE, ZonePart
-from .reading.card_wording import with_article
 from .reading.cards import steps_of
 
 Lines = Iterator[tuple[int, str]]

@@ -45,11 +45,15 @@ def _tidy(text: str) -> str:
     return text
 
 
-def _a(text: str) -> str:
-    return f"{'an' if text[0] in 'aeiou' else 'a'} {text}"
+def as_a_sentence(text: str) -> str:
+    return _tidy(text[0].upper() + text[1:])
 
 
-def _is_one(amount: Node | None) -> bool:
+def with_article(text: str) -> str:
+    return f"{'an' if text[0].lower() in 'aeiou' else 'a'} {text}"
+
+
+def is_one(amount: Node | None) -> bool:
     return amount is not None and amount.op == "number" and amount["value"] == 1
 
 
@@ -81,7 +85,7 @@ class Wording:
             sentences.append(self.clause(step) if closed else self.step(step))
         if not steps:
             sentences.append("nothing happens")
-        return " ".join(_tidy(sentence[0].upper() + sentence[1:]) + "." for sentence in sentences)
+        return " ".join(as_a_sentence(sentence) + "." for sentence in sentences)
 
     def sentence(self, step: Node) -> str:
         return _tidy(self.step(step))
@@ -111,7 +115,7 @@ class Wording:
             value = args[item.name]
             said = self._slot(value, item.type)
             if words[-1:] == ["a"]:
-                words[-1] = _a(said)
+                words[-1] = with_article(said)
             else:
                 words.append(said)
             is_verb = not self.vocabulary.is_amount(item.type)
@@ -128,7 +132,7 @@ class Wording:
         return self.whose(value) if kind == "whose" else self.inner(value, kind)
 
     def _measure(self, amount: Node, phrase: str) -> str:
-        noun = self.plain(phrase, plural=not _is_one(amount["most"] or amount))
+        noun = self.plain(phrase, plural=not is_one(amount["most"] or amount))
         if amount.op in ("number", "column", "die"):
             return f"{self.number(amount)} {noun}"
         if amount.op == "up_to":
@@ -165,7 +169,7 @@ class Wording:
             case "for_each":
                 return f"for each {self.things(step['things'])}, {self.clause(step['body'])}"
             case "repeat":
-                times = "time" if _is_one(step["times"]) else "times"
+                times = "time" if is_one(step["times"]) else "times"
                 return f"{self.number(step['times'])} {times}: ({self.step(step['body'])})"
             case "trigger":
                 when = f"{'the next time' if step['once'] else 'whenever'} {self.events(step['events'])}"
@@ -199,7 +203,7 @@ class Wording:
         if node.op == "rounds":
             return f"for {self.number(node['turns'])} rounds"
         whose, turns = self.whose(node["whose"]), node["turns"]
-        counted = "turn" if not turns or _is_one(turns) else f"{self.number(turns)} turns"
+        counted = "turn" if not turns or is_one(turns) else f"{self.number(turns)} turns"
         start = {"until_start": "until the start of", "until_end": "until the end of", "during": "for"}[node.op]
         return f"{start} {whose} next {counted}"
 
@@ -247,7 +251,7 @@ class Wording:
         filters = thing["things"]["filters"]
         if thing.op == "some" and len(filters) == 1 and filters[0].op == "among":
             return self._names(filters[0])
-        some = _a(self.things(thing["things"])).replace("an other ", "another ")
+        some = with_article(self.things(thing["things"])).replace("an other ", "another ")
         return some if thing.op == "some" else f"{some} of {self.whose(thing['chooser'])} choice"
 
     def _names(self, among: Node) -> str:
@@ -287,7 +291,7 @@ class Wording:
                 phrases = node["word"].before if self._is_adjective(node) else node["word"].after
                 return f"{be} {self.phrase(phrases, node['args'])}"
             case "property" if _is_a_noun(node):
-                return f"{be} {_a(self.phrase(node['word'].noun, node['args']))}"
+                return f"{be} {with_article(self.phrase(node['word'].noun, node['args']))}"
             case "property":
                 return self.phrase(node["word"].does, node["args"], third)
             case "lacking":

@@ -13,11 +13,11 @@ from ...engine.language import instructions as do
 from ...engine.language.instructions import Label, Operand, Register
 from ...engine.language.machine import MAX_OPTIONS, NONE
 from ...engine.language.tree import YOU, Node
+from ...engine.language.wording import is_one
 from ..playing import finding, frames, questions
 from ..playing.state import UNLIMITED
 from ..reading.cards import steps_of
 from ..reading.lexicon import IS_IN
-from ..reading.things import is_one
 from .moving import Moving
 from .offering import OPEN
 from .tables import Move

@@ -4,20 +4,15 @@ from typing import Any
 
 from ...engine.language.english import ZERO
 from ...engine.language.tree import SUBJECT, YOU, Node
-from ...engine.language.wording import Wording, agreeing, plural_of
+from ...engine.language.wording import Wording, agreeing, is_one, plural_of, with_article
 from ..glossary import Glossary, spoken
 from .lexicon import trait_kind
-from .things import is_one
 
 _DONE = {"buy": "bought", "draw": "drawn"}
 
 
 def past_of(verb: str) -> str:
     return _DONE.get(verb, f"{verb}ed")
-
-
-def with_article(text: str) -> str:
-    return f"{'an' if text[0].lower() in 'aeiou' else 'a'} {text}"
 
 
 def _series(items: list[str]) -> str:

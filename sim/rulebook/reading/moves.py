@@ -7,10 +7,11 @@ from ...engine.language.clauses import in_order
 from ...engine.language.english import ONE, ZERO
 from ...engine.language.references import AS_OBJECT, AS_SUBJECT, INSIDE, UNCLEAR
 from ...engine.language.tree import SUBJECT, YOU, Misparse, Node, Refusal
+from ...engine.language.wording import is_one
 from ...engine.schema.params import key_of
 from ..parts import PLAYER, TABLE
 from .lexicon import SHUFFLE
-from .things import Group, Things, cards_in, is_one, require_cards
+from .things import Group, Things, cards_in, require_cards
 
 IN_PLACE = ("look", "reveal", "choose")  # these leave cards where they are
 ORIGIN = Node("origin")  # as a target: the zone that the card is in
@@ -272,8 +273,8 @@ class Moves(Things):
         self.known["card"] = self.known["last"] = UNCLEAR
         if count is None:
             left = Node("compare", amount=Node("count", things=things), bound=Node("bound", above=ZERO))
-            return Node("while", node.at, test=left, body=step, deals=True)
-        return step if is_one(count) else Node("repeat", node.at, times=count, body=step, deals=True)
+            return Node("while", node.at, test=left, body=step)
+        return step if is_one(count) else Node("repeat", node.at, times=count, body=step)
 
     def _bring_in(self, node: Node) -> Node:
         with self._doing() as who:

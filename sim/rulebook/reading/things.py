@@ -10,7 +10,6 @@ from functools import reduce
 from typing import TYPE_CHECKING, Any
 
 from ...engine.language.checker import Checker
-from ...engine.language.english import ONE
 from ...engine.language.references import AS_OBJECT, IN_EVENT, IN_TEST, INSIDE, UNCLEAR, negated
 from ...engine.language.seats import LAST, LEADER
 from ...engine.language.tree import SUBJECT, YOU, Misparse, Node, Refusal
@@ -412,7 +411,3 @@ def _alternatives(node: Node) -> list[Node]:
 
 def _listed(node: Node, joiner: str) -> list[Node]:
     return [node["first"], *_listed(node["rest"], joiner)] if node.op == joiner else [node]
-
-
-def is_one(count: Node | None) -> bool:
-    return count == ONE

@@ -3,11 +3,10 @@
 from collections.abc import Iterator
 
 from ...engine.language.tree import SUBJECT, YOU, Node
-from ...engine.language.wording import agreeing
+from ...engine.language.wording import agreeing, as_a_sentence, is_one, with_article
 from ..glossary import spoken
-from .card_wording import CardWording, past_of, with_article
+from .card_wording import CardWording, past_of
 from .lexicon import GAME_ENDS, HAPPENS, WOULD_HAPPEN
-from .things import is_one
 
 _WHILE = {"play": "while this is in play", "hand": "while this is in your hand", "owned": "while you own this"}
 _ONE_CLAUSE = ("move", "score", "bring_in", "gather", "number_chosen", "phase", "win", "prevent", "spare", "pass_zones")
@@ -33,12 +32,7 @@ class RuleWording(CardWording):
             sentences.append(self.clause(step) if closed else self.step(step))
         sentences += map(self.step, sorted(program["standing"], key=lambda one: one.op == "ability"))
         sentences += self._worths(program["worth"]) if program["worth"] else ()
-        return " ".join(self._finished(sentence) + "." for sentence in sentences or ["nothing happens"])
-
-    def _finished(self, sentence: str) -> str:
-        for loose, tight in ((" ,", ","), ("( ", "("), (" )", ")"), (" 's", "'s"), (" :", ":")):
-            sentence = sentence.replace(loose, tight)
-        return sentence[0].upper() + sentence[1:]
+        return " ".join(as_a_sentence(sentence) + "." for sentence in sentences or ["nothing happens"])
 
     def _points(self, amount: Node) -> str:
         if amount.op == "when":
@@ -228,10 +222,10 @@ class RuleWording(CardWording):
             return
         whole, parts = self.step(step), list(self._listed(step))
         if len(whole) <= _LONGEST_LINE or not parts:
-            yield step, f"{indent}{self._finished(whole)}."
+            yield step, f"{indent}{as_a_sentence(whole)}."
             return
         for head, body in parts:
-            yield step if body is parts[0][1] else body, f"{indent}{self._finished(head)}:"
+            yield step if body is parts[0][1] else body, f"{indent}{as_a_sentence(head)}:"
             yield from self.outline(body, depth + 1)
 
     def _listed(self, step: Node) -> Iterator[tuple[str, Node]]:
