@@ -69,6 +69,10 @@ class Book:
         """With the study's numbers in place of their keys."""
         return _with_keys(self._rules(self.words_for(inputs.tables["cards"][0])), self.keys_in(inputs))
 
+    def require_readable(self, table: Table) -> None:
+        """This needs the sheet's names and columns, but not its texts."""
+        self._rules(self.words_for(table))
+
     def _entries_of(self, words: RuleWords, name: str, lists: tuple[Any, ...]) -> list[tuple[str, Node]]:
         return list(read_lists(words, Player(name, "list", lists=dict(lists))))
 

@@ -28,7 +28,11 @@ class Out(Writer, ABC):
     spare_zone: int
 
     @abstractmethod
-    def run(self, function: Callable[..., Any], *operands: Operand) -> Register: ...
+    def run(self, function: Callable[..., int], *operands: Operand) -> Register: ...
+
+    @abstractmethod
+    def do(self, function: Callable[..., None], *operands: Operand) -> int:
+        """For a function that gives nothing. Returns 0, for a meaning to give in its place."""
 
     @abstractmethod
     def with_worth(self, points: Operand, who: Operand) -> Operand: ...
@@ -82,7 +86,7 @@ def value(out: Out, counter: Counter, who: Operand) -> Operand:
 def _add(out: Out, counter: Counter, who: Operand, amount: Operand) -> Operand:
     number = out.glossary.number(counter.name)
     change = numbers.change_aloud if number in out.numbers_heard else numbers.add_number
-    return out.run(change, _holder(counter, who), number, amount)
+    return out.do(change, _holder(counter, who), number, amount)
 
 
 def _less(out: Out, amount: Operand) -> Operand:
@@ -111,7 +115,7 @@ def set_to(out: Out, counter: Counter, who: Operand, amount: Operand) -> Operand
     number = out.glossary.number(counter.name)
     if number in out.numbers_heard or counter is out.glossary.parts.points:
         return _add(out, counter, who, out.compute(do.SUBTRACT, amount, value(out, counter, who)))
-    return out.run(numbers.set_number, _holder(counter, who), number, amount)
+    return out.do(numbers.set_number, _holder(counter, who), number, amount)
 
 
 def give(out: Out, counter: Counter, who: Operand, whom: Operand, amount: Operand) -> Operand:
@@ -140,11 +144,11 @@ def _transfer(out: Out, source: Counter, target: Counter, who: Operand, amount: 
 
 
 def add_one(out: Out, number: int, who: Operand) -> Operand:
-    return out.run(numbers.add_number, who, number, 1)
+    return out.do(numbers.add_number, who, number, 1)
 
 
 def reverse(out: Out, _: None) -> Operand:
-    return out.run(numbers.set_number, THE_TABLE, REVERSED, _not(out, out.run(numbers.number_of, THE_TABLE, REVERSED)))
+    return out.do(numbers.set_number, THE_TABLE, REVERSED, _not(out, out.run(numbers.number_of, THE_TABLE, REVERSED)))
 
 
 def next_player(out: Out, onwards: bool, whom: Operand) -> Operand:
@@ -162,11 +166,11 @@ def has_status(out: Out, name: str, player: Operand) -> Operand:
 
 
 def set_status(out: Out, about: tuple[str, int], who: Operand) -> Operand:
-    return out.run(numbers.set_status, who, out.glossary.number(about[0]), about[1])
+    return out.do(numbers.set_status, who, out.glossary.number(about[0]), about[1])
 
 
 def drop_out(out: Out, is_out: int, who: Operand) -> Operand:
-    return out.run(numbers.set_status, who, OUT_OF_ROUND, is_out)
+    return out.do(numbers.set_status, who, OUT_OF_ROUND, is_out)
 
 
 def is_out_of_round(out: Out, _: None, player: Operand) -> Operand:
@@ -195,7 +199,7 @@ def holder(out: Out, title: str) -> Operand:
 
 
 def take_title(out: Out, title: str, who: Operand) -> Operand:
-    return out.run(numbers.set_title, out.glossary.number(title), who)
+    return out.do(numbers.set_title, out.glossary.number(title), who)
 
 
 def clear_title(out: Out, title: str) -> Operand:
@@ -229,7 +233,7 @@ def has_held_trait(out: Out, counter: Counter, card: Operand) -> Operand:
 def set_trait(out: Out, counter: Counter, who: Operand, value: Operand) -> Operand:
     trait = out.glossary.trait_held(counter)
     assert trait
-    return out.run(numbers.set_trait, _holder(counter, who), out.glossary.number(counter.name), value, trait.first)
+    return out.do(numbers.set_trait, _holder(counter, who), out.glossary.number(counter.name), value, trait.first)
 
 
 def is_marked(out: Out, name: str, card: Operand) -> Operand:
@@ -237,7 +241,7 @@ def is_marked(out: Out, name: str, card: Operand) -> Operand:
 
 
 def set_mark(out: Out, about: tuple[str, Operand], card: Operand) -> Operand:
-    return out.run(numbers.set_mark, card, out.glossary.marks.index(about[0]), about[1])
+    return out.do(numbers.set_mark, card, out.glossary.marks.index(about[0]), about[1])
 
 
 def mark_differs(out: Out, about: tuple[str, int], card: Operand) -> Operand:
@@ -255,16 +259,16 @@ def carries_enough(out: Out, name: str, card: Operand, amount: Operand) -> Opera
 
 
 def shuffle(out: Out, _: None, zone: Operand) -> Operand:
-    return out.run(moves.shuffle, zone)
+    return out.do(moves.shuffle, zone)
 
 
 def swap(out: Out, _: None, zone: Operand, other: Operand) -> Operand:
-    return out.run(moves.swap_zones, zone, other, out.spare_zone)
+    return out.do(moves.swap_zones, zone, other, out.spare_zone)
 
 
 def deal_damage(out: Out, pierces: int, who: Operand, whom: Operand, amount: Operand) -> Operand:
-    return out.run(numbers.deal_damage, who, whom, amount, out.this, pierces)
+    return out.do(numbers.deal_damage, who, whom, amount, out.this, pierces)
 
 
 def take_damage(out: Out, _: None, who: Operand, you: Operand, amount: Operand) -> Operand:
-    return out.run(numbers.deal_damage, you, who, amount, NONE, 0)
+    return out.do(numbers.deal_damage, you, who, amount, NONE, 0)

@@ -102,6 +102,15 @@ def lowest_bit(bits: int) -> int:
     return (int(bits) & -int(bits)).bit_length() - 1 if bits else 64
 
 
+def _without_lowest_bit(builder: Any, bits: Any) -> Any:
+    return builder.and_(bits, builder.sub(bits, _I64(1)))
+
+
+@_twin(_without_lowest_bit)
+def without_lowest_bit(bits: int) -> int:
+    return _signed(int(bits) & int(bits) - 1 & _MASK)
+
+
 def _rotate_bits(builder: Any, bits: Any, places: Any) -> Any:
     shift = builder.module.declare_intrinsic("llvm.fshl", [_I64], ir.FunctionType(_I64, [_I64] * 3))
     return builder.call(shift, [bits, bits, places])

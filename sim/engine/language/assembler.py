@@ -32,7 +32,7 @@ class Code:
     prompts: str = ""  # a line for each question, by the third operand of its ASK; tabs part the options
 
 
-BLANK = Code(((do.END, *[0] * (1 + machine.OPERANDS)),), machine.FIRST_REGISTER + 1, 0, 0, 0)
+BLANK = Code(((do.END, *[0] * (machine.FIRST_OPERAND - 1 + machine.OPERANDS)),), machine.FIRST_REGISTER + 1, 0, 0, 0)
 
 
 def assemble(program: Node, vocabulary: "Vocabulary") -> Code:

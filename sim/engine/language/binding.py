@@ -1,14 +1,17 @@
 """Give a game its own copy of the interpreter, which calls that game's functions directly."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from types import FunctionType
 from typing import Any
 
 from ..compiler.inlining import inline
-from . import interpreter
+from . import decoding, interpreter
+from .instructions import CALL
+from .machine import JUMP
 from .words import Event, Function, Verb, parameters
 
-_OPERANDS = "abcde"
+_DETAILS = "abc"
+_HERE = "state, design, frame, at"
 
 
 def _written(source: Sequence[str], scope: dict[str, Any]) -> Any:
@@ -18,24 +21,48 @@ def _written(source: Sequence[str], scope: dict[str, Any]) -> Any:
     return scope["dispatch"]
 
 
-def calling(functions: Mapping[Function, int], verbs: Iterable[Verb]) -> Any:
-    silent = {verb.does for verb in verbs if not verb.gives}
-    source = ["def dispatch(state, design, function, a, b, c, d, e):"]
+def calling(functions: Mapping[Function, int], verbs: Iterable[Verb], quiet: Container[Function] = ()) -> Any:
+    """The `quiet` functions never start a frame, ask a question or end the game, so nothing is checked after them."""
+    silent = {verb.does for verb in verbs if not verb.gives} | set(filter(_gives_nothing, functions))
+    source = ["def dispatch(state, design, operation, frame, at):"]
     for function, number in functions.items():
-        call = f"f{number}({', '.join(['state', 'design', *_OPERANDS[: len(parameters(function))]])})"
-        source += [
-            f"    if function == {number}:",
-            f"        {call}; return 0" if function in silent else f"        return int({call})",
-        ]
-    return inline(
-        _written([*source, "    return 0"], {f"f{number}": function for function, number in functions.items()})
-    )
+        call = f"f{number}({', '.join(['state', 'design', *_operands(function)])})"
+        if function not in quiet:
+            made = call if function in silent else f"giving({_HERE}, int({call}))"
+            steps = [f"keep_place({_HERE})", made, "return INTERRUPTED"]
+        elif function in silent:
+            steps = [call, "return following(design, at)"]
+        else:
+            steps = [f"return {'testing' if can_test(function) else 'giving'}({_HERE}, int({call}))"]
+        source += [f"    if operation == {CALL + number}:", *(f"        {step}" for step in steps)]
+    scope = vars(decoding) | {f"f{number}": function for function, number in functions.items()}
+    return inline(_written([*source, "    promise(False)", "    return INTERRUPTED"], scope))
+
+
+def _operands(function: Function) -> Iterator[str]:
+    fixed = fixed_operands(function)
+    for index in range(len(parameters(function))):
+        yield f"constant(design, at, {index})" if index in fixed else f"operand({_HERE}, {index})"
+
+
+def fixed_operands(function: Function) -> list[int]:
+    annotations = getattr(function, "__annotations__", {})
+    return [index for index, name in enumerate(parameters(function)) if annotations.get(name) is decoding.Fixed]
+
+
+def _gives_nothing(function: Function) -> bool:
+    return getattr(function, "__annotations__", {}).get("return", int) is None
+
+
+def can_test(function: Function) -> bool:
+    """Whether a call of this quiet function has a result, and operands to spare for a test of it."""
+    return len(parameters(function)) <= JUMP and not _gives_nothing(function)
 
 
 def concluding(events: Iterable[Event]) -> Any:
     source, scope = ["def dispatch(state, design, event, cancelled, who, a, b, c):"], dict[str, Any]()
     for event in events:
-        operands = {"who": "who", **dict(zip(event.details, _OPERANDS, strict=False))}
+        operands = {"who": "who", **dict(zip(event.details, _DETAILS, strict=False))}
         for test, function in (("not cancelled", event.then), ("cancelled", event.cancelled)):
             if function:
                 scope[name := f"f{len(scope)}"] = function

@@ -1,10 +1,10 @@
 """The instructions that programs are made of, and a writer of them."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from .machine import FIRST_REGISTER, MAX_FRAME, OPERANDS, WORD_BITS, ZERO
+from .machine import FIRST_REGISTER, JUMP, MAX_FRAME, OPERANDS, WORD_BITS, ZERO
 from .tree import Refusal
 
 # Those up to WITH_BIT work out a number from their first two operands.
@@ -19,6 +19,7 @@ LAST, UNTIL, WITH_VALUES, FIRE, DISCARD = range(24, 29)
 CALL = 29  # and on: one for each function of the vocabulary
 
 LARGEST = 10**9  # products stop here, far short of overflow
+_BEYOND = 2**52  # any number
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,8 @@ Instruction = tuple[int, ...]
 
 
 class Writer:
+    testers: Container[int] = ()  # the calls that can test their own results
+
     def __init__(self) -> None:
         self._lines: list[tuple[int, Register | None, tuple[Operand, ...]]] = []
         self._free = FIRST_REGISTER + 1  # the first takes the results that nobody wants
@@ -102,17 +105,47 @@ class Writer:
                 self.emit(COUNT, counter, stop, top, to=counter)
 
     def table(self) -> tuple[Instruction, ...]:
-        def encoded(operand: Operand, index: int) -> int:
+        return tuple(self._encoded(index) for index in range(len(self._lines)))
+
+    def _encoded(self, index: int) -> Instruction:
+        (operation, to, operands), following = self._lines[index], index + 1
+        if operation != ASK:  # its prompt is looked for just before where its frame waits
+            following = self._landing(following)
+        if operation in self.testers:
+            following, *test = self._test_of(to, following) or (following, 0, 1, 0)
+            operands = (*(*operands, 0, 0)[:JUMP], *test)
+
+        def encoded(operand: Operand) -> int:
             if isinstance(operand, Label):
-                operand = operand.index - index - 1
+                operand = self._landing(operand.index) - index - 1
             return operand.word if isinstance(operand, Register) else operand << WORD_BITS | ZERO
 
-        return tuple(
-            (
-                operation,
-                to.word if to else FIRST_REGISTER,
-                *(encoded(one, index) for one in operands),
-                *[ZERO] * (OPERANDS - len(operands)),
-            )
-            for index, (operation, to, operands) in enumerate(self._lines)
-        )
+        words = [*map(encoded, operands), *[ZERO] * (OPERANDS - len(operands))]
+        return operation, to.word if to else FIRST_REGISTER, following - index, *words
+
+    def _landing(self, index: int) -> int:
+        """Where a program that comes to a line goes on, past any plain jumps. They may form a ring."""
+        for _ in self._lines:
+            operation, _, operands = self._lines[index] if 0 <= index < len(self._lines) else (END, None, ())
+            if operation != IF_EQUAL or operands[:2] != (0, 0) or not isinstance(target := operands[JUMP], Label):
+                break
+            index = target.index
+        return index
+
+    def _test_of(self, result: Register | None, index: int) -> tuple[int, Operand, int, int] | None:
+        """If a line compares a result with a number: where it goes outside a range and within it, and the range."""
+        operation, _, operands = self._lines[index]
+        if operation not in (IF_EQUAL, IF_UNEQUAL, IF_LESS):
+            return None
+        first, second, target = operands
+        number = second if first == result else first if second == result else None
+        if not isinstance(number, int) or not isinstance(target, Label):
+            return None
+        onward = Label()
+        onward.index = index + 1
+        if operation == IF_UNEQUAL:
+            return self._landing(target.index), onward, number, number
+        if operation == IF_EQUAL:
+            return self._landing(onward.index), target, number, number
+        low, high = (-_BEYOND, number - 1) if first == result else (number + 1, _BEYOND)
+        return self._landing(onward.index), target, low, high

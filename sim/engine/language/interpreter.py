@@ -10,14 +10,15 @@ from ..rules.chance import luck
 from ..rules.state import NOBODY, is_out, may_use
 from . import instructions as do
 from . import machine as m
+from .decoding import INTERRUPTED, constant, following, giving, jumping, keep_place, operand
 from .machine import NONE
 
 # Keyed chance has this source to itself: a game's own are small numbers.
 _CHANCE = -7_001
 
 
-def call(state: Any, design: Any, function: int, a: int, b: int, c: int, d: int, e: int) -> int:
-    """One of the vocabulary's functions, by its number."""
+def call(state: Any, design: Any, operation: int, frame: int, at: int) -> int:
+    """As `perform`, for one of the vocabulary's functions."""
     raise NotImplementedError
 
 
@@ -67,61 +68,56 @@ def is_usable(state: Any, design: Any, seat: int, card: int) -> bool:
     return usable
 
 
-@inline
-def operand(state: Any, frame: int, word: int) -> int:
-    return int(state.script.stack[frame + (word & (1 << m.WORD_BITS) - 1)] + (word >> m.WORD_BITS))
-
-
-@inline
-def jump(state: Any, frame: int, to: int) -> int:
-    """The store keeps this a branch, which a processor predicts. As a select, each instruction waits for the last."""
-    state.script.stack[frame + m.NEXT] = to
-    return to
-
-
 @apart
 def execute(state: Any, design: Any) -> None:
-    """Go on with the top frame until it ends, asks a question, or sets off something else."""
-    script, code = state.script, design.programs.code
+    """Go on with the top frame, and with any program that it starts or returns to. A probe ends with its own frame."""
+    script, stack = state.script, state.script.stack
     frame = script.frame
-    at = script.stack[frame + m.NEXT]
+    at = stack[frame + m.NEXT]
     while True:
-        operation, result = code[at, m.OPERATION], frame + code[at, m.RESULT]
-        if operation == do.END:
-            end_frame(state, design)
-            return
-        a = operand(state, frame, code[at, m.FIRST_OPERAND])
-        b = operand(state, frame, code[at, m.FIRST_OPERAND + 1])
-        c = operand(state, frame, code[at, m.FIRST_OPERAND + 2])
-        at += 1
-        if operation <= do.WITH_BIT:
-            script.stack[result] = arithmetic(operation, a, b)
-        elif operation <= do.IF_BIT:
-            if holds(operation, a, b):
-                at = jump(state, frame, at + c)
-        elif operation == do.COUNT:
-            script.stack[result] = a + 1
-            if a + 1 < b:
-                at = jump(state, frame, at + c)
-        elif operation == do.SEAT_AFTER:
-            script.stack[result] = seat = seat_after_you(state, a)
-            if is_out(state, seat):
-                at = jump(state, frame, at + c)
-        elif operation <= do.SEAT_OPTIONS:
-            add_options(state, operation, a, b)
+        operation = design.programs.code[at, m.OPERATION]
+        if operation >= do.CALL:
+            at = call(state, design, operation, frame, at)
+        elif operation != do.END:
+            at = perform(state, design, operation, frame, at)
         else:
-            script.stack[frame + m.NEXT] = at
-            d = operand(state, frame, code[at - 1, m.FIRST_OPERAND + 3])
-            e = operand(state, frame, code[at - 1, m.FIRST_OPERAND + 4])
-            if operation >= do.CALL:
-                script.stack[result] = call(state, design, operation - do.CALL, a, b, c, d, e)
-            elif operation < do.LAST:
-                script.stack[result] = manage(state, design, operation, result, a, b)
-            else:
-                manage_lasting(state, design, operation, a, b, c, d, at + e if operation == do.LAST else e)
-            stops = script.question or state.over
-            if script.frame != frame or (stops and script.stack[frame + m.PLAY] != m.PROBE):
+            is_a_probe, at = stack[frame + m.PLAY] == m.PROBE, INTERRUPTED
+            end_frame(state, design)
+            if is_a_probe or not script.top:
                 return
+        if at == INTERRUPTED:
+            frame = script.frame
+            at = stack[frame + m.NEXT]
+            if at == m.IN_EVENT or (script.question | state.over and stack[frame + m.PLAY] != m.PROBE):
+                return
+
+
+@inline
+def perform(state: Any, design: Any, operation: int, frame: int, at: int) -> int:
+    """Carry out one of the language's own instructions. Returns where to go on, or INTERRUPTED."""
+    a, b = operand(state, design, frame, at, 0), operand(state, design, frame, at, 1)
+    if operation <= do.WITH_BIT:
+        return giving(state, design, frame, at, arithmetic(operation, a, b))
+    if operation <= do.IF_BIT:
+        return jumping(state, design, frame, at, holds(operation, a, b))
+    if operation == do.COUNT:
+        giving(state, design, frame, at, a + 1)
+        return jumping(state, design, frame, at, a + 1 < b)
+    if operation == do.SEAT_AFTER:
+        seat = seat_after_you(state, a)
+        giving(state, design, frame, at, seat)
+        return jumping(state, design, frame, at, is_out(state, seat))
+    if operation <= do.SEAT_OPTIONS:
+        add_options(state, operation, a, b)
+        return following(design, at)
+    keep_place(state, design, frame, at)
+    if operation < do.LAST:
+        result = frame + design.programs.code[at, m.RESULT]
+        state.script.stack[result] = manage(state, design, operation, result, a, b)
+    else:
+        c, d = operand(state, design, frame, at, 2), operand(state, design, frame, at, 3)
+        manage_lasting(state, design, operation, a, b, c, d, at + 1 + constant(design, at, 4))
+    return INTERRUPTED
 
 
 @inline
@@ -215,7 +211,7 @@ def manage(state: Any, design: Any, operation: int, result: int, a: int, b: int)
 
 
 @apart
-def manage_lasting(state: Any, design: Any, operation: int, a: int, b: int, c: int, d: int, e: int) -> None:
+def manage_lasting(state: Any, design: Any, operation: int, a: int, b: int, c: int, d: int, start: int) -> None:
     script, stack, effects, frame = state.script, state.script.stack, state.script.effects, state.script.frame
     newest = script.lasting - m.LASTING_ROW
     if operation == do.LAST:
@@ -230,7 +226,7 @@ def manage_lasting(state: Any, design: Any, operation: int, a: int, b: int, c: i
         for word in range(m.LASTING_ROW):
             effects[row + word] = stack[frame + word - m.SAVED] if m.SAVED <= word < m.SAVED + script.top - frame else 0
         effects[row + m.NUMBER], effects[row + m.EVENTS], effects[row + m.MODIFIER] = script.numbered, a, b
-        effects[row + m.SEAT], effects[row + m.USES], effects[row + m.SAVED + m.NEXT] = c, d, e
+        effects[row + m.SEAT], effects[row + m.USES], effects[row + m.SAVED + m.NEXT] = c, d, start
         effects[row + m.CLOCK] = NOBODY
         m.listen(state)
     elif operation == do.UNTIL:

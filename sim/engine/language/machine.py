@@ -24,11 +24,13 @@ MAX_LASTING = 256
 MAX_FRAME = 49
 STACK_WORDS = 2**17
 
-# An instruction is an operation, the word of the frame that takes its result, and operands.
+# An instruction is an operation, the word of the frame that takes its result, how far on the next is, and operands.
 OPERANDS = 5
-OPERATION, RESULT, FIRST_OPERAND = range(3)
+OPERATION, RESULT, STRIDE, FIRST_OPERAND = range(4)
+# The operand that says how many to skip instead, if a test holds. That of a call is whether its result is in a range.
+JUMP, LOW, HIGH = range(2, OPERANDS)
 # An operand is a word of the frame, in its low bits, plus a constant. So reading one takes no branch.
-WORD_BITS = 6
+WORD_BITS = 8
 
 # The events that the engine knows. A game numbers its own from FIRST_EVENT.
 TURN_STARTS, TURN_ENDS, TARGETED, USES_WORD, FIRST_EVENT = range(5)

@@ -90,6 +90,12 @@ def verb_of(action: int) -> int:
 
 
 @inline
+def as_verb(action: int, verb: int) -> int:
+    """A packed action's parts, with another Action that has as many."""
+    return verb | action & (1 << _PART_BITS) - 1
+
+
+@inline
 def part_of(action: int, index: int) -> int:
     """A part of a packed action, counted from 0."""
     count = count_parts(action)

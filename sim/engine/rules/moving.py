@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from ..compiler.inlining import apart, inline
-from ..compiler.native import lowest_bit, note, rotate_bits
+from ..compiler.native import lowest_bit, note, rotate_bits, without_lowest_bit
 from ..compiler.specialise import reached_from
 from .knowledge import forget, lose_track, merge_pools
 from .piles import NO_CARD
@@ -38,6 +38,7 @@ from .zones import (
     copy_of,
     first_copy,
     index_of,
+    lay,
     next_copy,
     next_kind,
     put,
@@ -97,6 +98,65 @@ def move_top(state: GameState, source: int, target: int) -> int:
     return copy
 
 
+@inline
+def draw_run(state: GameState, source: int, target: int, count: int, seat: int) -> None:
+    """As so many times `move_top`, with each card counted as drawn. The source must have that many."""
+    store = store_of(state)
+    viewers, stack = store.facts[target, VIEWERS], stack_of(store, source)
+    is_known_way = viewers == store.everyone or store.facts[target, MERGED] == source
+    if not is_known_way or store.facts[target, ORDERED] or store.facts[source, OWNER] != store.facts[target, OWNER]:
+        _draw_singly(state, source, target, count, seat)
+        return
+    copy, knowers = store.tops[stack], viewers
+    for _ in range(count):
+        row, below = store.row[copy], store.below[copy]
+        knowers |= store.seen[copy]
+        store.seen[copy] |= viewers
+        lay(store, target, row, copy)
+        store.tally[row, DRAWN, seat] += 1
+        copy = below
+    store.tops[stack] = copy
+    store.facts[source, SIZE] -= count
+    store.facts[target, SIZE] += count
+    store.facts[target, OUTSIDERS] |= knowers ^ viewers
+
+
+@apart
+def _draw_singly(state: GameState, source: int, target: int, count: int, seat: int) -> None:
+    store = store_of(state)
+    for _ in range(count):
+        store.tally[store.row[move_top(state, source, target)], DRAWN, seat] += 1
+
+
+@inline
+def move_stack(state: GameState, source: int, target: int, row: int) -> None:
+    """As `move_copy` for each copy of a card, from the top, out of a zone that is not ordered and has one."""
+    store = store_of(state)
+    count = store.copies[source, row]
+    if store.facts[source, OUTSIDERS] or store.facts[target, ORDERED] or not _is_plain(store, source, target, target):
+        _move_singly(state, source, target, row)
+        return
+    copy, stack = take_stack(store, source, row), stack_of(store, target, row)
+    top = store.tops[stack]
+    while copy != NO_COPY:
+        below = store.below[copy]
+        store.below[copy], store.zone[copy], store.seen[copy] = top, target, store.everyone
+        top, copy = copy, below
+    store.tops[stack] = top
+    store.copies[target, row] += count
+    store.present[source, row >> 6] ^= rotate_bits(1, row)
+    store.present[target, row >> 6] |= rotate_bits(1, row)
+    store.facts[source, SIZE] -= count
+    store.facts[target, SIZE] += count
+
+
+@apart
+def _move_singly(state: GameState, source: int, target: int, row: int) -> None:
+    store = store_of(state)
+    for _ in range(store.copies[source, row]):
+        move_copy(state, store.tops[stack_of(store, source, row)], target)
+
+
 def sink(store: Store, index: int) -> None:
     """Move the top card of an ordered zone to the bottom."""
     if store.facts[index, ORDERED] and store.facts[index, SIZE] > 1:
@@ -154,7 +214,7 @@ def _pile_on(store: Store, source: int, target: int) -> None:
         store.present[target, word] |= rows
         while rows:
             row = word << 6 | lowest_bit(rows)
-            rows ^= rotate_bits(1, row)
+            rows = without_lowest_bit(rows)
             store.copies[target, row] += store.copies[source, row]
             top = copy = take_stack(store, source, row)
             store.zone[copy], store.seen[copy] = target, everyone

@@ -81,7 +81,7 @@ def zones_seen(spec: StoreSpec, state: Any, names: Sequence[str], seat: int | No
     """With no seat, as an onlooker who may see any zone that some player does."""
     store = store_of(state)
     for index, (name, owner) in enumerate(spec.places(state.players)):
-        if name.startswith("_"):
+        if not spec.specs[name].shown:
             continue
         cards, copy = [], first_copy(store, index)
         while copy != NO_COPY:

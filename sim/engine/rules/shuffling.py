@@ -5,7 +5,7 @@ afresh each time, so the new order tells nothing of the old.
 """
 
 from ..compiler.inlining import apart, in_bulk, inline
-from ..compiler.native import BLOCK, count_below, lowest_bit, rotate_bits, scramble
+from ..compiler.native import BLOCK, count_below, lowest_bit, scramble, without_lowest_bit
 from ..schema.limits import MAX_CARDS
 from .chance import PILES
 from .state import GameState
@@ -59,7 +59,7 @@ def _take_keyed(store: Store, index: int, seed: int) -> int:
         rows, store.present[index, word] = store.present[index, word], 0
         while rows:
             row = word << 6 | lowest_bit(rows)
-            rows ^= rotate_bits(1, row)
+            rows = without_lowest_bit(rows)
             copies = store.copies[index, row]
             copy, first = take_stack(store, index, row), count
             while count < first + copies:

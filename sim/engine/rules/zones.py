@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 
 from ..compiler.inlining import apart, inline
-from ..compiler.native import BLOCK, lowest_bit, rotate_bits, scramble
+from ..compiler.native import BLOCK, lowest_bit, rotate_bits, scramble, without_lowest_bit
 from ..schema.errors import InputError
 from ..schema.fields import Field, Ints, Span
 from ..schema.limits import MAX_CARDS, MAX_KINDS, MAX_SEATS
@@ -53,6 +53,7 @@ class ZoneSpec:
     refill: str
     deal: int | str = 0
     deal_from: str = ""
+    shown: bool = True  # False for one that only the engine uses, and leaves empty
 
     def layout(self) -> np.dtype[Any]:
         return np.dtype((np.int64, (MAX_SEATS,))) if self.each_seat else np.dtype(np.int64)
@@ -238,16 +239,27 @@ def stack_of(store: Store, index: int, row: int = 0) -> int:
 
 
 @inline
-def put(store: Store, index: int, copy: int) -> None:
-    """Lay a copy that is in no zone on top of its stack."""
-    row = 0
-    if not store.facts[index, ORDERED]:
-        row = store.row[copy]
-        store.copies[index, row] += 1
-        store.present[index, row >> 6] |= rotate_bits(1, row)
+def _link(store: Store, index: int, row: int, copy: int) -> None:
     stack = stack_of(store, index, row)
     store.below[copy], store.tops[stack] = store.tops[stack], copy
     store.zone[copy] = index
+
+
+@inline
+def lay(store: Store, index: int, row: int, copy: int) -> None:
+    """As `put`, in a zone that is not ordered, whose size the caller sees to."""
+    store.copies[index, row] += 1
+    store.present[index, row >> 6] |= rotate_bits(1, row)
+    _link(store, index, row, copy)
+
+
+@inline
+def put(store: Store, index: int, copy: int) -> None:
+    """Lay a copy that is in no zone on top of its stack."""
+    if store.facts[index, ORDERED]:
+        _link(store, index, 0, copy)
+    else:
+        lay(store, index, store.row[copy], copy)
     store.facts[index, SIZE] += 1
 
 
@@ -293,7 +305,7 @@ def take_all(store: Store, index: int) -> int:
         rows, store.present[index, word] = store.present[index, word], 0
         while rows:
             row = word << 6 | lowest_bit(rows)
-            rows ^= rotate_bits(1, row)
+            rows = without_lowest_bit(rows)
             count = _loosen(store, take_stack(store, index, row), count)
         word += 1
     return size

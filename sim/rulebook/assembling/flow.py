@@ -219,6 +219,9 @@ class Flow(Menus):
 
     def after_a(self, moment: str) -> None:
         self.do(frames.start_phase, STANDINGS, YOU)
+        self.endings_after_a(moment)
+
+    def endings_after_a(self, moment: str) -> None:
         for ending in self.survey.general("ending", moment=moment):
             with self.as_on_a_card(ending, YOU, NONE), self.having(section=""):
                 self.step(ending)
@@ -229,8 +232,7 @@ class Flow(Menus):
         self.step(node["body"])
 
     def take_turn(self, seat: Operand) -> None:
-        self.do(turns.begin_turn, seat)
-        self.do(frames.start_phase, self.tables.phases["turn"], seat)
+        self.do(turns.take_turn, seat, self.tables.phases["turn"])
 
     def _take_turns(self, node: Node, done: Label) -> None:
         seat, is_a_turn = self.run(turns.player_from, self._first(node, done)), self.counts_turns
@@ -284,7 +286,7 @@ class Flow(Menus):
         self.do(turns.end_game)
 
     def _last_round(self, node: Node, done: Label) -> None:
-        self.do(turns.last_round, 1)
+        self.run(turns.last_round, 1)
 
     def _spare(self, node: Node, done: Label) -> None:
         self.do(standing.spare, YOU)

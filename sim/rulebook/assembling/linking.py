@@ -120,6 +120,7 @@ class Linked:
             (max(len(self._programs), len(self._abilities)), limits.MAX_PROGRAMS),
             (len(self._bonuses), 2 * MAX_KINDS),
             (len(tables.sets), limits.MAX_SETS),
+            (len(tables.pages), limits.MAX_PAGES),
             (len(tables.moves), limits.MAX_MOVES),
             (len(tables.counts), limits.MAX_COLUMNS),
             (len(tables.traced or ()), limits.MAX_SENTENCES),
@@ -169,6 +170,10 @@ class Linked:
         design.programs.key[: len(rows)] = design.cards.key[: len(rows)]
         for cards, number in self.tables.sets.items():
             design.sets[number] = _bits(cards)
+            design.folded[number] = _bits({row % 64 for row in cards})[0]
+        for cards, number in self.tables.pages.items():
+            word = min(cards, default=0) // 64
+            design.pages[number] = word, _bits(cards)[word]
         for event, cards in survey.heard.items():
             design.heeded[event] = _bits(cards)
         design.stocked[:] = _bits(self.tables.stocked)
@@ -180,7 +185,10 @@ class Linked:
             design.cells[index, : len(rows)] = cells
         for counts, number in self.tables.counts.items():
             design.counts[number, : len(rows)] = counts
-        design.price[: len(rows)] = [row.get("cost") or 0 for row in rows]
+        design.price[: len(rows)] = prices = [row.get("cost") or 0 for row in rows]
+        design.affordable[:] = _bits(survey.every_row)
+        for purse in range(min(max(prices, default=0), limits.RICH + 1)):
+            design.affordable[purse] = _bits(row for row, price in enumerate(prices) if price <= purse)
         design.worth[: len(rows)] = survey.worths
         for row, card in survey.cards.items():
             design.plays[row], design.stays[row] = self._plays.get(row, 0), bool(card["stays"])

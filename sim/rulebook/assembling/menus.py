@@ -159,8 +159,12 @@ class Menus(Moving):
     def may(self, node: Node, declined: Label) -> None:
         with self.scope():
             who, entries = self.decider(node, declined), self.entries(node["body"], node["who"])
-            self.offer(entries, self.decline_of(entries))
-            self.take(entries, self.ask(who), declined)
+            decline = self.decline_of(entries)
+            if len(entries) == 1:
+                entries[0].offer(declined)  # where it is barred, there is nothing to ask
+            else:
+                self.offer(entries)
+            self.take(entries, self.ask(who, questions.ask_or_decline, decline), declined)
 
     def _may(self, node: Node, done: Label) -> None:
         self.remember("did", None, 0)

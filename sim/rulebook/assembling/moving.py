@@ -144,13 +144,9 @@ class Moving(Offering):
             or self.tables.traced is not None
         ):
             return False
-        self.do(
-            moves.play_quickly,
-            self.zone(things["where"], over),
-            self.zone(to, over),
-            self.tables.set_of(quick),
-            going.who,
-        )
+        source, target = self.zone(things["where"], over), self.zone(to, over)
+        for page in self.tables.pages_of(quick):
+            self.do(moves.play_quickly, source, target, page, going.who)
         return rows & survey.playable <= quick
 
     def _move_one(self, going: _Going, count: Operand, over: Label) -> None:

@@ -26,10 +26,10 @@ class Offering(Values):
     line_of: Callable[[Node], int]
     is_lenient = False  # whether the next step says what happens if this one cannot be done
 
-    def ask(self, who: Operand, function: Callable[..., int] = questions.ask) -> tuple[Register, Register]:
+    def ask(self, who: Operand, function: Callable[..., None] = questions.ask, *more: int) -> tuple[Register, Register]:
         """The move that is taken of those just offered, and its card, player or number."""
         move, value = self.register(), self.register()
-        self.do(function, who, move.word)
+        self.do(function, who, move.word, *more)
         return move, value
 
     def decline(self, verb: str) -> int:
@@ -108,11 +108,9 @@ class Offering(Values):
         )
         with self.block() as missing:
             if is_open and is_plain and (chosen == NONE or not self._stays_where_it_is(node)):
-                among, payer = (
-                    self.tables.set_of(rows & self._rows_for(node)),
-                    self.subject if self._is_paid_for(node) else NONE,
-                )
-                self.do(questions.offer_zone, move, self.zone(where, missing), among, payer)
+                zone, payer = self.zone(where, missing), self.subject if self._is_paid_for(node) else NONE
+                for page in self.tables.pages_of(rows & self._rows_for(node)):
+                    self.do(questions.offer_zone, move, zone, page, payer)
             else:
                 cards = self.candidates(node)
                 self.do(questions.offer_list, move, cards, chooser, chosen)

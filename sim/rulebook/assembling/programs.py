@@ -11,6 +11,7 @@ from ...engine.language.seats import seat_count
 from ...engine.language.tokens import cut
 from ...engine.language.tree import Node, Refusal
 from ...engine.language.words import Quantity
+from ..parts import PLAYER
 from ..playing import frames, questions, turns
 from ..playing.rules import FUNCTIONS
 from ..playing.state import GAME_ENDS, MAX_GAUGES, RUNS_OUT, THIS, UNLIMITED
@@ -21,7 +22,6 @@ from .flow import Flow
 from .tables import STANDINGS
 
 _ZERO = Node("number", value=0)
-_BITS = 63
 
 
 class Programs(Flow):
@@ -78,7 +78,9 @@ class Programs(Flow):
             self.announce(machine.TURN_ENDS)
         self.step(section["closing"])
         if name == "turn":
-            self.after_a("turn")
+            with self.as_on_a_card(Node("steps", steps=self.survey.rules["general"]), YOU, NONE):
+                self.standings()  # written out, since to start its program would take as long again
+            self.endings_after_a("turn")
 
     def always(self) -> None:
         self.has_you = self.checks_endings = False
@@ -111,17 +113,29 @@ class Programs(Flow):
         gauges = list(self._gauges())[:MAX_GAUGES]
         of_players = [index for index, (amount, _) in enumerate(gauges) if FITTING in amount.walk()]
         ranking = next(iter(self.survey.general("ranking")), None)
-        for seat in self._each_seat():
-            measure = ranking["measure"] if ranking else gauges[of_players[0]][0] if of_players else self._points()
-            is_less_better = (
-                ranking["fewest"] if ranking else bool(of_players) and gauges[of_players[0]][1].op == "none_left"
-            )
-            self.do(turns.set_standing, seat, self.measured(measure, seat), -1 if is_less_better else 1)
-            for index in of_players:
-                self._gauge(index, seat, *gauges[index])
+        measure = ranking["measure"] if ranking else gauges[of_players[0]][0] if of_players else self._points()
+        is_less_better = (
+            ranking["fewest"] if ranking else bool(of_players) and gauges[of_players[0]][1].op == "none_left"
+        )
+        sign = -1 if is_less_better else 1
+        page, *more_pages = self.tables.pages_of(self.survey.worthy)
+        if not of_players and not more_pages and self._is_plain_points(measure):
+            assert self.parts.points
+            self.do(turns.rank_by_points, self.glossary.number(self.parts.points.name), page, sign)
+        else:
+            for seat in self._each_seat():
+                self.do(turns.set_standing, seat, self.measured(measure, seat), sign)
+                for index in of_players:
+                    self._gauge(index, seat, *gauges[index])
         for index in sorted(set(range(len(gauges))) - set(of_players)):
             self._gauge(index, 0, *gauges[index])
         self.do(turns.compare_standings)
+
+    def _is_plain_points(self, measure: Node) -> bool:
+        """Whether it is a seat's own points, with those of cards whose worth never changes."""
+        points, survey = self.parts.points, self.survey
+        is_fixed = not (survey.scores_by_hand or survey.changing_worths)
+        return bool(points and points.owner == PLAYER and is_fixed and measure == self._points())
 
     def _points(self) -> Node:
         return self._quantity(self.parts.points.name) if self.parts.points else _ZERO
@@ -173,24 +187,20 @@ class Programs(Flow):
     def lists(self, entries: Sequence[Node]) -> None:
         """Gives the place of the option that a bot wants, or NONE."""
         with self.block() as done:
-            asked = self.run(questions.verbs_asked)
             for verb in dict.fromkeys(entry["verb"] for entry in entries):
                 with self.block() as not_asked:
-                    self.unless_bit(asked, LIST_VERBS.index(verb), not_asked)
-                    is_small = verb in CARD_VERBS and len(self.survey.every_row) < _BITS
-                    offered = self.run(questions.rows_offered, LIST_VERBS.index(verb)) if is_small else None
+                    self.unless(self.run(questions.may_ask_to, LIST_VERBS.index(verb)), not_asked)
                     for entry in (entry for entry in entries if entry["verb"] == verb):
                         with self.block() as passed_over:
-                            self._entry(entry, offered, passed_over)
+                            self._entry(entry, passed_over)
                             self.jump(done)
 
-    def _entry(self, entry: Node, offered: Operand | None, passed_over: Label) -> None:
+    def _entry(self, entry: Node, passed_over: Label) -> None:
         verb = LIST_VERBS.index(entry["verb"])
         rows, others = self.survey.split(entry["things"]) if entry["things"] else (frozenset[int](), [])
         if entry["things"] and not (others or entry["field"] or entry["things"]["where"] or self.pronouns):
-            if offered and len(rows) == 1:
-                self.unless_bit(offered, min(rows), passed_over)
             if entry["test"]:
+                self.unless(self.run(questions.may_offer, self.tables.set_of(rows)), passed_over)
                 self.test(entry["test"], passed_over)
             self.emit(do.CALL + FUNCTIONS[questions.find_option], verb, self.tables.set_of(rows), to=self.result)
             self.emit(do.IF_EQUAL, self.result, NONE, passed_over)

@@ -16,7 +16,7 @@ from ..reading.cards import fixed_worth
 from ..reading.lexicon import DROP_OUT
 from ..reading.vocabulary import RuleWords
 
-# Cards go through it when two zones change places. Its name keeps it off the screen.
+# Cards go through it when two zones change places. No declared zone can have its name.
 SPARE = ZonePart("_spare", TABLE, "nobody", implied=True)
 _LASTING = ("trigger", "forbid")
 
@@ -109,6 +109,10 @@ class Survey:
         ]
 
     @cached_property
+    def worthy(self) -> frozenset[int]:
+        return frozenset(row for row, worth in enumerate(self.worths) if worth)
+
+    @cached_property
     def changing_worths(self) -> dict[int, Node]:
         return {row: card["worth"] for row, card in self.cards.items() if card["worth"] and fixed_worth(card) is None}
 
@@ -169,7 +173,7 @@ class Survey:
             discards = self.parts.discards_of(zone)
             refill = self.name_of(discards) if discards else ""
             specs[self.name_of(zone, nth)] = ZoneSpec(
-                "cards", zone.seen_by, zone.owner == PLAYER, zone in self.ordered, "", refill
+                "cards", zone.seen_by, zone.owner == PLAYER, zone in self.ordered, "", refill, shown=zone is not SPARE
             )
         return specs
 

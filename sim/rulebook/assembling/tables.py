@@ -1,6 +1,7 @@
 """What the programs of one design share, gathered as they are written: sets of cards, moves and counts."""
 
 from dataclasses import dataclass
+from itertools import groupby
 
 from ...engine.language.seats import COIN
 from ...engine.language.tree import Node
@@ -33,6 +34,7 @@ class Tables:
     def __init__(self, survey: Survey, players: int, traces: bool) -> None:
         self.survey, self.players = survey, players
         self.sets = {survey.every_row: 0}
+        self.pages: dict[frozenset[int], int] = {}
         self.moves: list[Move] = []
         self.counts: dict[tuple[int, ...], int] = {}
         self.stocked: set[int] = set()  # the rows that the supply starts with
@@ -52,6 +54,11 @@ class Tables:
 
     def set_of(self, rows: frozenset[int]) -> int:
         return self.sets.setdefault(rows, len(self.sets))
+
+    def pages_of(self, rows: frozenset[int]) -> list[int]:
+        """In the sheet's order. An empty set has one."""
+        pages = [frozenset(page) for _, page in groupby(sorted(rows), lambda row: row // 64)] or [rows]
+        return [self.pages.setdefault(page, len(self.pages)) for page in pages]
 
     def add_move(self, move: Move) -> int:
         self.moves.append(move)

@@ -130,10 +130,20 @@ class Values(Writing):
 
     def _count_at_once(self, where: Node, rows: frozenset[int], missing: Label) -> Operand:
         if where.op == "owned":
-            return self.run(finding.count_owned, self._player(where, missing), self.tables.set_of(rows))
+            return self._summed(finding.count_owned, self._player(where, missing), rows)
         if rows == self.survey.every_row:
             return self.run(finding.size_of_zone, self.zone(where, missing))
-        return self.run(finding.count_in, self.zone(where, missing), self.tables.set_of(rows))
+        if where["part"] in self.survey.ordered:
+            return self.run(finding.count_in_order, self.zone(where, missing), self.tables.set_of(rows))
+        return self._summed(finding.count_in, self.zone(where, missing), rows)
+
+    def _summed(self, function: Callable[..., int], place: Operand, rows: frozenset[int]) -> Register:
+        first, *others = self.tables.pages_of(rows)
+        total = self.run(function, place, first)
+        for page in others:
+            with self.scope():
+                self.emit(do.ADD, total, self.run(function, place, page), to=total)
+        return total
 
     def _column(self, field: str) -> int:
         return [*self.glossary.cell_columns, "worth"].index(field)
@@ -164,8 +174,7 @@ class Values(Writing):
             and not things["filters"]
             and things["where"]["whose"].op == "fitting"
         ):
-            rows = frozenset(row for row, worth in enumerate(self.survey.worths) if worth)
-            total = self.run(finding.worth_owned, self.fitting, self.tables.set_of(rows))
+            total = self._summed(finding.worth_owned, self.fitting, self.survey.worthy)
         else:
             total = self.compute(do.ADD, 0, 0)
             with self.each(things) as (card, _), self.having(is_valuing=True):
@@ -220,7 +229,7 @@ class Values(Writing):
             case "round_number":
                 return self.run(numbers.number_of, THE_TABLE, ROUND)
             case "empty_piles":
-                return self.run(finding.empty_piles, self.zone(node["zone"], Label()), finding.EVERY_ROW)
+                return self._summed(finding.empty_piles, self.zone(node["zone"], Label()), self.survey.every_row)
         write = getattr(self, f"_value_of_{node.op}", None)
         if write is None:
             return super().value(node)

@@ -8,6 +8,7 @@ from typing import Any
 from ...engine.language import instructions as do
 from ...engine.language import machine
 from ...engine.language.assembler import Assembler
+from ...engine.language.binding import can_test, fixed_operands
 from ...engine.language.clauses import NOTHING
 from ...engine.language.expressions import YOU
 from ...engine.language.instructions import Instruction, Label, Operand, Register
@@ -16,16 +17,18 @@ from ...engine.language.tree import Node
 from ...engine.language.words import Function, parameters
 from ..meanings import Meaning, Out
 from ..playing import frames, turns
-from ..playing.rules import FUNCTIONS, RESULT
+from ..playing.rules import FUNCTIONS, QUIET, RESULT
 from ..playing.state import THE_RULES, THIS
 from .survey import SPARE
 from .tables import Tables
 
 _NOTHING_YET = -1  # in place of an operation
+_FIXED = {do.CALL + number: fixed_operands(function) for function, number in FUNCTIONS.items()}
 _PRONOUNS = ("that", "the_chosen", "that_many", "did", "group")
 
 
 class Writing(Assembler, Out):
+    testers = frozenset(do.CALL + FUNCTIONS[function] for function in QUIET if can_test(function))
     fitting: Operand = NONE  # the player of whom a description is being tested
 
     def __init__(self, tables: Tables, program: Node, row: int = THE_RULES) -> None:
@@ -70,11 +73,12 @@ class Writing(Assembler, Out):
         with self.as_you(who), self.having(this=this, pronouns=self._pronouns_for(text), earlier={}):
             yield
 
-    def run(self, function: Callable[..., Any], *operands: Operand) -> Register:
+    def run(self, function: Callable[..., int], *operands: Operand) -> Register:
         return self.compute(do.CALL + FUNCTIONS[function], *operands)
 
-    def do(self, function: Callable[..., Any], *operands: Operand) -> None:
+    def do(self, function: Callable[..., None], *operands: Operand) -> int:
         self.emit(do.CALL + FUNCTIONS[function], *operands)
+        return 0
 
     def call(self, function: Function, values: Mapping[str, Operand], *first: Operand) -> Any:
         if not isinstance(function, Meaning):
@@ -86,6 +90,7 @@ class Writing(Assembler, Out):
 
     def emit(self, operation: int, *operands: Operand, to: Register | None = None) -> None:
         """The rules target nobody, and so nobody is spared by them."""
+        assert all(isinstance(operands[index], int) for index in _FIXED.get(operation, ()))
         if operation == do.TARGET and not (self.is_a_card and self.survey.is_heard(machine.TARGETED)):
             return
         if (

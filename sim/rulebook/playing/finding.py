@@ -1,20 +1,25 @@
-"""Find, count and list cards. A `rows` argument is the number of one of the design's sets."""
+"""Find, count and list cards.
+
+A `rows` argument is the number of one of the design's sets. A `page` is as much of a set as fits in one word, so that
+its function needs no loop over words: for a long sheet, the assembler calls it once for each.
+"""
 
 from ...engine.compiler.inlining import apart, inline
-from ...engine.compiler.native import count_bits, lowest_bit
+from ...engine.compiler.native import count_bits, lowest_bit, without_lowest_bit
+from ...engine.language.decoding import Fixed
 from ...engine.language.machine import NONE
 from ...engine.rules.moving import refill_under
 from ...engine.rules.state import NOBODY
-from ...engine.rules.zones import NO_COPY, ORDERED, OWNER, SIZE, first_copy, next_copy, store_of
+from ...engine.rules.zones import NO_COPY, OWNER, SIZE, first_copy, next_copy, store_of
 from .frames import append, close_list, list_length, listed, new_list, still_listed, you
-from .state import OWNERS, PLAYED_BY, YOURS, Design, State
+from .state import BITS, OWNERS, PLAYED_BY, WORD, YOURS, Design, State
 
 EVERY_ROW = 0  # the first set
 DEED_SEAT, DEED_VERB = 16, 24  # where they are in an entry of `state.deeds`
 
 
 @inline
-def zone_of(state: State, design: Design, seat: int, place: int) -> int:
+def zone_of(state: State, design: Design, seat: int, place: Fixed) -> int:
     return design.table_zones + seat * store_of(state).per_seat + place
 
 
@@ -52,7 +57,7 @@ def has_row(design: Design, rows: int, row: int) -> int:
 
 
 @inline
-def is_among(state: State, design: Design, copy: int, rows: int) -> int:
+def is_among(state: State, design: Design, copy: int, rows: Fixed) -> int:
     return has_row(design, rows, store_of(state).row[copy])
 
 
@@ -61,13 +66,19 @@ def is_in(state: State, design: Design, copy: int, zone: int) -> int:
 
 
 @inline
-def cell_of(state: State, design: Design, copy: int, column: int) -> int:
+def cell_of(state: State, design: Design, copy: int, column: Fixed) -> int:
     return design.cells[column, store_of(state).row[copy]]
 
 
 @inline
-def set_words(state: State) -> int:
-    return store_of(state).kinds + 63 >> 6
+def rows_in(state: State, design: Design, index: int, page: int) -> int:
+    """A bit for each row of a page that a zone with no order has."""
+    return store_of(state).present[index, design.pages[page, WORD]] & design.pages[page, BITS]
+
+
+@inline
+def first_row(design: Design, page: int, bits: int) -> int:
+    return design.pages[page, WORD] * 64 + lowest_bit(bits)
 
 
 @inline
@@ -76,22 +87,20 @@ def size_of_zone(state: State, design: Design, zone: int) -> int:
 
 
 @inline
-def count_in(state: State, design: Design, zone: int, rows: int) -> int:
-    store, index, count = store_of(state), located(state, design, zone), 0
-    if store.facts[index, ORDERED]:
-        return _count_in_order(state, design, index, rows)
-    for word in range(set_words(state)):
-        bits = store.present[index, word] & design.sets[rows, word]
-        while bits:
-            count += store.copies[index, word * 64 + lowest_bit(bits)]
-            bits &= bits - 1
+def count_in(state: State, design: Design, zone: int, page: Fixed) -> int:
+    """In a zone with no order."""
+    index = located(state, design, zone)
+    bits, count = rows_in(state, design, index, page), 0
+    while bits:
+        count += store_of(state).copies[index, first_row(design, page, bits)]
+        bits = without_lowest_bit(bits)
     return count
 
 
 @apart
-def _count_in_order(state: State, design: Design, index: int, rows: int) -> int:
+def count_in_order(state: State, design: Design, zone: int, rows: Fixed) -> int:
     store, count = store_of(state), 0
-    copy = first_copy(store, index)
+    copy = first_copy(store, located(state, design, zone))
     while copy != NO_COPY:
         count += has_row(design, rows, store.row[copy])
         copy = next_copy(store, copy)
@@ -99,35 +108,29 @@ def _count_in_order(state: State, design: Design, index: int, rows: int) -> int:
 
 
 @inline
-def count_owned(state: State, design: Design, seat: int, rows: int) -> int:
-    count = 0
-    for word in range(set_words(state)):
-        bits = design.sets[rows, word]
-        while bits:
-            count += store_of(state).owned[seat, word * 64 + lowest_bit(bits)]
-            bits &= bits - 1
+def count_owned(state: State, design: Design, seat: int, page: Fixed) -> int:
+    bits, count = design.pages[page, BITS], 0
+    while bits:
+        count += store_of(state).owned[seat, first_row(design, page, bits)]
+        bits = without_lowest_bit(bits)
     return count
 
 
 @inline
-def worth_owned(state: State, design: Design, seat: int, rows: int) -> int:
-    total = 0
-    for word in range(set_words(state)):
-        bits = design.sets[rows, word]
-        while bits:
-            row = word * 64 + lowest_bit(bits)
-            total += store_of(state).owned[seat, row] * design.worth[row]
-            bits &= bits - 1
+def worth_owned(state: State, design: Design, seat: int, page: Fixed) -> int:
+    bits, total = design.pages[page, BITS], 0
+    while bits:
+        row = first_row(design, page, bits)
+        total += store_of(state).owned[seat, row] * design.worth[row]
+        bits = without_lowest_bit(bits)
     return total
 
 
 @inline
-def empty_piles(state: State, design: Design, zone: int, rows: int) -> int:
+def empty_piles(state: State, design: Design, zone: int, page: Fixed) -> int:
     """A pile is all the copies of one card in the supply. A card that was left out has none."""
-    count = 0
-    for word in range(set_words(state)):
-        count += count_bits(design.stocked[word] & design.sets[rows, word] & ~store_of(state).present[zone, word])
-    return count
+    stocked = design.stocked[design.pages[page, WORD]] & design.pages[page, BITS]
+    return count_bits(stocked & ~rows_in(state, design, zone, page))
 
 
 def _add_zone(state: State, design: Design, cards: int, index: int, rows: int) -> None:

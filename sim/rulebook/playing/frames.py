@@ -2,6 +2,7 @@
 
 from ...engine.compiler.inlining import apart, inline
 from ...engine.language import machine as m
+from ...engine.language.decoding import Fixed
 from ...engine.language.machine import NONE
 from ...engine.rules.zones import store_of
 from .state import THE_RULES, THIS, Design, State
@@ -26,13 +27,12 @@ def you(state: State) -> int:
 
 
 @inline
-def start_phase(state: State, design: Design, program: int, seat: int) -> int:
+def start_phase(state: State, design: Design, program: Fixed, seat: int) -> None:
     enter(state, design, program, THE_RULES, seat, program)
-    return 0
 
 
 @apart
-def leave_phase(state: State, design: Design, program: int) -> int:
+def leave_phase(state: State, design: Design, program: int) -> None:
     """Drop all that is being resolved within a phase, and go on from its end. Outside it, nothing happens."""
     script, stack = state.script, state.script.stack
     frame, above = script.frame, script.top
@@ -43,7 +43,6 @@ def leave_phase(state: State, design: Design, program: int) -> int:
             stack[frame + m.NEXT] = design.exits[program]
             break
         frame, above = stack[frame + m.BELOW], frame
-    return 0
 
 
 @inline
@@ -61,11 +60,10 @@ def new_list(state: State, design: Design, room: int) -> int:
 
 
 @inline
-def append(state: State, design: Design, cards: int, copy: int) -> int:
+def append(state: State, design: Design, cards: int, copy: int) -> None:
     stack = state.script.stack
     stack[cards] += 1
     stack[cards + stack[cards]] = copy | store_of(state).zone[copy] << _ZONE_SHIFT
-    return 0
 
 
 @inline
@@ -82,9 +80,8 @@ def next_list(state: State, design: Design) -> int:
 
 
 @inline
-def drop_list(state: State, design: Design, cards: int) -> int:
+def drop_list(state: State, design: Design, cards: int) -> None:
     state.script.top = state.script.top if cards == NONE else cards
-    return 0
 
 
 @inline
@@ -104,7 +101,7 @@ def still_listed(state: State, design: Design, cards: int, index: int) -> int:
     return entry & _COPY if store_of(state).zone[entry & _COPY] == entry >> _ZONE_SHIFT else NONE
 
 
-def unlist(state: State, design: Design, cards: int, copy: int) -> int:
+def unlist(state: State, design: Design, cards: int, copy: int) -> None:
     """Take a card off a list, keeping the others in order."""
     stack, kept = state.script.stack, 0
     for index in range(stack[cards]):
@@ -112,7 +109,6 @@ def unlist(state: State, design: Design, cards: int, copy: int) -> int:
             kept += 1
             stack[cards + kept] = stack[cards + 1 + index]
     stack[cards] = kept
-    return 0
 
 
 def is_listed(state: State, design: Design, copy: int, cards: int) -> int:

@@ -1,11 +1,21 @@
 """Bring cards into the game, move them, show them and play them."""
 
 from ...engine.compiler.inlining import apart, inline
-from ...engine.compiler.native import lowest_bit, note
+from ...engine.compiler.native import note, without_lowest_bit
 from ...engine.language import machine as m
+from ...engine.language.decoding import Fixed
 from ...engine.language.machine import NONE
 from ...engine.rules.knowledge import show_copy
-from ...engine.rules.moving import make_copies, move_copy, move_every, move_top, next_to_deal, sink
+from ...engine.rules.moving import (
+    draw_run,
+    make_copies,
+    move_copy,
+    move_every,
+    move_stack,
+    move_top,
+    next_to_deal,
+    sink,
+)
 from ...engine.rules.shuffling import shuffle_at
 from ...engine.rules.state import NOBODY
 from ...engine.rules.zones import (
@@ -21,7 +31,7 @@ from ...engine.rules.zones import (
     store_of,
 )
 from ...engine.schema.limits import MAX_CARDS
-from .finding import DEED_SEAT, DEED_VERB, has_row, located, set_words, target_for, zone_of
+from .finding import DEED_SEAT, DEED_VERB, first_row, has_row, located, rows_in, target_for, zone_of
 from .frames import enter
 from .numbers import add_number
 from .standing import is_heeded, price_of
@@ -32,7 +42,7 @@ _VERB = FROM_THE_TOP - 1
 
 
 @apart
-def bring_in(state: State, design: Design, zone: int, counts: int, rows: int, shuffled: int) -> int:
+def bring_in(state: State, design: Design, zone: int, counts: int, rows: int, shuffled: int) -> None:
     """New copies, as many of each card as one of `design.counts` says."""
     store, index, before = store_of(state), located(state, design, zone), store_of(state).made
     for row in range(store.kinds - 1, -1, -1):
@@ -44,7 +54,6 @@ def bring_in(state: State, design: Design, zone: int, counts: int, rows: int, sh
     note(state, "brought_in", store.made - before, index)
     if shuffled:
         shuffle_at(state, index)
-    return 0
 
 
 @inline
@@ -59,6 +68,14 @@ def _tell(state: State, who: int, verb: int, copy: int, source: int, target: int
         giver = giver if giver != NOBODY and viewers >> giver & 1 else NOBODY
         taker = taker if taker != NOBODY and viewers >> taker & 1 else NOBODY
         note(state, "moved_unseen", who, verb, store.row[copy], source, target, giver, taker)
+
+
+@inline
+def _tell_of_run(state: State, who: int, verb: int, copy: int, count: int, target: int) -> None:
+    """So many copies, from this one down."""
+    for _ in range(count):
+        _tell(state, who, verb, copy, store_of(state).zone[copy], target)
+        copy = store_of(state).below[copy]
 
 
 @apart
@@ -76,7 +93,7 @@ def _keep_track(state: State, design: Design, copy: int, who: int, verb: int) ->
 
 
 @inline
-def carry(state: State, design: Design, copy: int, zone: int, who: int, how: int) -> int:
+def carry(state: State, design: Design, copy: int, zone: int, who: int, how: Fixed) -> None:
     """Move one card. `how` is its verb, with any flags."""
     store, verb = store_of(state), how & _VERB
     source, target, row = store.zone[copy], target_for(state, design, zone, copy, who), store.row[copy]
@@ -99,7 +116,6 @@ def carry(state: State, design: Design, copy: int, zone: int, who: int, how: int
             store.tally[row, BOUGHT, taker] += 1
     if design.marks or design.logs_deeds:
         _keep_track(state, design, copy, who, verb)
-    return 0
 
 
 def next_card(state: State, design: Design, zone: int, who: int) -> int:
@@ -108,56 +124,48 @@ def next_card(state: State, design: Design, zone: int, who: int) -> int:
 
 
 @inline
-def draw_cards(state: State, design: Design, zone: int, to: int, count: int, who: int) -> int:
+def draw_cards(state: State, design: Design, zone: int, to: int, count: int, who: int) -> None:
     """The quick way from an ordered deck to a seat's zone, where no card cares."""
     store, source, target = store_of(state), located(state, design, zone), located(state, design, to)
-    for _ in range(min(count, store.made)):
-        copy = next_to_deal(state, source, who)
-        if copy == NO_COPY:
-            break
-        _tell(state, who, DRAW, copy, source, target)
-        move_top(state, source, target)
-        store.tally[store.row[copy], DRAWN, who] += 1
-    return 0
+    left = min(count, store.made)
+    while left > 0 and next_to_deal(state, source, who) != NO_COPY:
+        # A seat that is barred from a card may have to pass over each.
+        run = min(left, store.facts[source, SIZE]) if state._barred[who] == NOBODY else 1
+        _tell_of_run(state, who, DRAW, store.tops[stack_of(store, source)], run, target)
+        draw_run(state, source, target, run, who)
+        left -= run
 
 
 @inline
-def discard_zone(state: State, design: Design, zone: int, to: int, who: int) -> int:
+def discard_zone(state: State, design: Design, zone: int, to: int, who: int) -> None:
     """The quick way, where no card cares."""
     source, target = located(state, design, zone), located(state, design, to)
     if store_of(state).facts[source, SIZE]:
         note(state, "moved_all", who, DISCARD, store_of(state).facts[source, SIZE], source, target)
         move_every(state, source, target)
-    return 0
 
 
 @inline
-def play_quickly(state: State, design: Design, zone: int, to: int, rows: int, who: int) -> int:
+def play_quickly(state: State, design: Design, zone: int, to: int, page: Fixed, who: int) -> None:
     """Play all of some cards that only add to a number, from a zone with no order, where no card cares."""
     store, source, target = store_of(state), located(state, design, zone), located(state, design, to)
-    for word in range(set_words(state)):
-        bits = store.present[source, word] & design.sets[rows, word]
-        while bits:
-            row = word * 64 + lowest_bit(bits)
-            bits &= bits - 1
-            copies = store.copies[source, row]
-            for _ in range(copies):
-                copy = store.tops[stack_of(store, source, row)]
-                _tell(state, who, PLAY, copy, source, target)
-                move_copy(state, copy, target)
-            store.tally[row, PLAYED, who] += copies
-            add_number(state, design, who, design.quick[row, 0], copies * design.quick[row, 1])
-    return 0
+    bits = rows_in(state, design, source, page)
+    while bits:
+        row, bits = first_row(design, page, bits), without_lowest_bit(bits)
+        copies = store.copies[source, row]
+        _tell_of_run(state, who, PLAY, store.tops[stack_of(store, source, row)], copies, target)
+        move_stack(state, source, target, row)
+        store.tally[row, PLAYED, who] += copies
+        add_number(state, design, who, design.quick[row, 0], copies * design.quick[row, 1])
 
 
 @inline
-def resolve(state: State, design: Design, copy: int, who: int) -> int:
+def resolve(state: State, design: Design, copy: int, who: int) -> None:
     """Do what a card that has been played says, once other cards have had their say."""
     if is_heeded(state, design, DID + PLAY, who, store_of(state).row[copy]):
         m.announce(state, DID + PLAY, who, copy, 0, 0)
     else:
         start_text(state, design, who, copy, 0)
-    return 0
 
 
 @inline
@@ -168,40 +176,36 @@ def start_text(state: State, design: Design, who: int, copy: int, spared: int) -
         m.count_step(state, row)
 
 
-def announce_card(state: State, design: Design, event: int, who: int, copy: int) -> int:
+def announce_card(state: State, design: Design, event: int, who: int, copy: int) -> None:
     state.cancelled = False
     if who != THE_TABLE and is_heeded(state, design, event, who, store_of(state).row[copy]):
         m.announce(state, event, who, copy, 0, 0)
-    return 0
 
 
 def was_cancelled(state: State, design: Design) -> int:
     return int(state.cancelled)
 
 
-def reveal(state: State, design: Design, copy: int, who: int) -> int:
+def reveal(state: State, design: Design, copy: int, who: int) -> None:
     store = store_of(state)
     show_copy(state, copy, store.everyone)
     note(state, "revealed", who, store.row[copy], store.zone[copy])
-    return 0
 
 
-def look(state: State, design: Design, copy: int, who: int) -> int:
+def look(state: State, design: Design, copy: int, who: int) -> None:
     store = store_of(state)
     show_copy(state, copy, 1 << who)
     note(state, "looked", who, store.row[copy], store.zone[copy])
-    return 0
 
 
 @apart
-def shuffle(state: State, design: Design, zone: int) -> int:
+def shuffle(state: State, design: Design, zone: int) -> None:
     shuffle_at(state, located(state, design, zone))
     note(state, "shuffled", located(state, design, zone))
-    return 0
 
 
 @apart
-def gather(state: State, design: Design, zone: int, box: int) -> int:
+def gather(state: State, design: Design, zone: int, box: int) -> None:
     """Every card that has not been put back in the box."""
     target = located(state, design, zone)
     for index in range(store_of(state).zones):
@@ -210,11 +214,10 @@ def gather(state: State, design: Design, zone: int, box: int) -> int:
     for place in range(state.marks.length):
         state.marks.values[place] = 0
     note(state, "gathered", target)
-    return 0
 
 
 @apart
-def swap_zones(state: State, design: Design, zone: int, other: int, spare: int) -> int:
+def swap_zones(state: State, design: Design, zone: int, other: int, spare: int) -> None:
     """By way of a `spare` zone that nobody sees."""
     first, second = located(state, design, zone), located(state, design, other)
     if first != second:
@@ -222,11 +225,10 @@ def swap_zones(state: State, design: Design, zone: int, other: int, spare: int) 
         move_every(state, second, first)
         move_every(state, spare, second)
         note(state, "swapped", first, second)
-    return 0
 
 
 @apart
-def pass_zones(state: State, design: Design, place: int, step: int, spare: int) -> int:
+def pass_zones(state: State, design: Design, place: int, step: int, spare: int) -> None:
     """Each seat's cards go to the next seat that is in: to its left for a `step` of 1, and to its right for -1."""
     taker = NONE
     for count in range(state.players):
@@ -238,4 +240,3 @@ def pass_zones(state: State, design: Design, place: int, step: int, spare: int) 
     if taker != NONE:
         move_every(state, spare, taker)
         note(state, "passed", int(step < 0))
-    return 0

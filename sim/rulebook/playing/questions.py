@@ -5,18 +5,19 @@ differ; the card's row, the seat, the number or the trait; and the copy itself. 
 """
 
 from ...engine.compiler.inlining import apart, inline
-from ...engine.compiler.native import lowest_bit, note
+from ...engine.compiler.native import count_bits, note, rotate_bits, without_lowest_bit
 from ...engine.language import machine as m
+from ...engine.language.decoding import Fixed
 from ...engine.language.machine import NONE
-from ...engine.rules.actions import Action, pack, part_of
+from ...engine.rules.actions import Action, as_verb, pack, part_of
 from ...engine.rules.chance import pick
 from ...engine.rules.knowledge import show_copy
 from ...engine.rules.state import NOBODY, offer
 from ...engine.rules.zones import VIEWERS, stack_of, store_of
-from .finding import located, set_words
+from .finding import first_row, located, rows_in
 from .frames import is_listed, list_length, listed
 from .standing import has_bonuses, price_of
-from .state import PLAYED_BY, UNLIMITED, Design, State
+from .state import PLAYED_BY, RICH, UNLIMITED, WORD, Design, State
 
 PLAIN = Action("{move:moves}{thing:nothing}{copy:copies}")
 ON_A_CARD = Action("{move:moves} {thing:cards}{copy:copies}")
@@ -57,38 +58,70 @@ def value_of(option: int) -> int:
 def action_of(design: Design, option: int) -> int:
     move = move_of(option)
     nth = option >> _NTH & MAX_COPIES - 1
-    return pack(design.move_action[move], move, design.move_first[move] + thing_of(option), nth)
+    # All five have the same three parts, and those of a known one are far quicker to pack.
+    return as_verb(pack(PLAIN, move, design.move_first[move] + thing_of(option), nth), design.move_action[move])
 
 
 @inline
-def offer_thing(state: State, design: Design, move: int, thing: int) -> int:
+def _note_offer(state: State, design: Design, move: int, rows: int) -> None:
+    state.verbs_offered |= rotate_bits(1, design.move_verb[move])
+    state.rows_offered |= rows
+
+
+@inline
+def offer_thing(state: State, design: Design, move: Fixed, thing: int) -> None:
     script = state.script
     if script.choices < m.MAX_OPTIONS and abs(thing) < _ZERO:
         script.options[script.choices] = _option(move, 0, thing, NONE)
         script.choices += 1
-    return 0
+        _note_offer(state, design, move, 0)
 
 
 @inline
-def offer_zone(state: State, design: Design, move: int, zone: int, rows: int, payer: int) -> int:
+def offer_zone(state: State, design: Design, move: Fixed, zone: int, page: Fixed, payer: int) -> None:
     """The quick way: each different card of a zone that has no order and that the chooser sees, if they can pay."""
     store, script, index = store_of(state), state.script, located(state, design, zone)
-    purse = UNLIMITED if payer == NONE else state.numbers[design.currency, payer]
-    is_plain, count = payer == NONE or not has_bonuses(state, design), script.choices
-    for word in range(set_words(state) if count + store.kinds < m.MAX_OPTIONS else 0):
-        bits = store.present[index, word] & design.sets[rows, word]
-        while bits:
-            row = word * 64 + lowest_bit(bits)
-            bits &= bits - 1
-            copy = store.tops[stack_of(store, index, row)]
-            script.options[count] = _option(move, 0, row, copy)
-            count += int((design.price[row] if is_plain else price_of(state, design, payer, copy)) <= purse)
+    bits, count = rows_in(state, design, index, page), script.choices
+    if not bits or count + 64 >= m.MAX_OPTIONS:
+        return
+    if payer != NONE:
+        bits = _within_means(state, design, index, page, bits, payer)
+    _note_offer(state, design, move, bits)
+    if count == 0 and design.pages[page, WORD] == 0:
+        state.leading_rows = bits
+    while bits:
+        row, bits = first_row(design, page, bits), without_lowest_bit(bits)
+        script.options[count] = _option(move, 0, row, store.tops[stack_of(store, index, row)])
+        count += 1
     script.choices = count
-    return 0
+
+
+@inline
+def _within_means(state: State, design: Design, index: int, page: int, bits: int, payer: int) -> int:
+    purse = state.numbers[design.currency, payer]
+    if 0 <= purse <= RICH and not has_bonuses(state, design):
+        return bits & design.affordable[purse, design.pages[page, WORD]]
+    return _priced_singly(state, design, index, page, bits, payer)
 
 
 @apart
-def offer_list(state: State, design: Design, move: int, cards: int, chooser: int, chosen: int) -> int:
+def _priced_singly(state: State, design: Design, index: int, page: int, bits: int, payer: int) -> int:
+    store, kept = store_of(state), 0
+    while bits:
+        row, bits = first_row(design, page, bits), without_lowest_bit(bits)
+        kept |= rotate_bits(can_pay(state, design, store.tops[stack_of(store, index, row)], payer), row)
+    return kept
+
+
+@inline
+def _options_before(state: State, rows: int) -> int:
+    """So many of the first options are sure to be for none of these rows, which spares a search through them."""
+    rows &= state.leading_rows
+    return count_bits(state.leading_rows & ~rows & rows - 1)
+
+
+@apart
+def offer_list(state: State, design: Design, move: int, cards: int, chooser: int, chosen: int) -> None:
     """Each different card of a list, but for those already `chosen`. The chooser sees what is offered."""
     store, script = store_of(state), state.script
     first = script.choices
@@ -104,7 +137,7 @@ def offer_list(state: State, design: Design, move: int, cards: int, chooser: int
         if is_new and nth < MAX_COPIES and script.choices < m.MAX_OPTIONS:
             script.options[script.choices] = _option(move, nth, store.row[copy], copy)
             script.choices += 1
-    return 0
+            _note_offer(state, design, move, rotate_bits(1, store.row[copy]))
 
 
 def _are_alike(state: State, design: Design, copy: int, other: int) -> bool:
@@ -127,18 +160,18 @@ def _withhold(state: State, design: Design, barred: int) -> None:
         if not (design.move_bars[move_of(option)] and thing_of(option) == barred):
             script.options[kept] = option
             kept += 1
-    script.choices = kept or script.choices
+    script.choices, state.leading_rows = kept or script.choices, 0
 
 
 @inline
 def _settle(state: State, option: int) -> None:
     script = state.script
     script.stack[script.asked_at], script.stack[script.asked_at + 1] = move_of(option), value_of(option)
-    script.question = script.choices = 0
+    script.question = script.choices = state.verbs_offered = state.rows_offered = state.leading_rows = 0
 
 
 @inline
-def ask(state: State, design: Design, who: int, word: int) -> int:
+def ask(state: State, design: Design, who: int, word: Fixed) -> None:
     """The answer's move and value go in a word of the frame and the next. With no option, the move is NONE."""
     script = state.script
     script.asked_at = script.frame + word
@@ -150,18 +183,22 @@ def ask(state: State, design: Design, who: int, word: int) -> int:
         _settle(state, script.options[0])
     else:
         script.stack[script.asked_at] = script.stack[script.asked_at + 1] = NONE
-    return 0
 
 
-def seal(state: State, design: Design, who: int, move: int, value: int) -> int:
+@inline
+def ask_or_decline(state: State, design: Design, who: int, word: Fixed, decline: Fixed) -> None:
+    offer_thing(state, design, decline, 0)
+    ask(state, design, who, word)
+
+
+def seal(state: State, design: Design, who: int, move: int, value: int) -> None:
     """Keep a seat's answer secret until all have answered."""
     is_card = move != NONE and design.move_action[move] == ON_A_CARD
     state.sealed[who] = 0 if move == NONE else _option(move, 0, store_of(state).row[value] if is_card else value, NONE)
-    return 0
 
 
 @apart
-def unseal(state: State, design: Design, who: int, word: int) -> int:
+def unseal(state: State, design: Design, who: int, word: int) -> None:
     """As `ask`, with the sealed answer. If an earlier player has taken that, the seat chooses again."""
     script, sealed = state.script, state.sealed[who]
     state.sealed[who] = 0
@@ -171,7 +208,7 @@ def unseal(state: State, design: Design, who: int, word: int) -> int:
             break
     if sealed == REDEALT and script.choices:
         script.options[0], script.choices = script.options[pick(state, 0, script.choices)], 1
-    return ask(state, design, who, word)
+    ask(state, design, who, word)
 
 
 def redeal(state: State, design: Design, seat: int) -> None:
@@ -180,7 +217,7 @@ def redeal(state: State, design: Design, seat: int) -> None:
             state.sealed[other] = REDEALT
 
 
-def tell_choice(state: State, design: Design, who: int, move: int, value: int) -> int:
+def tell_choice(state: State, design: Design, who: int, move: int, value: int) -> None:
     """Cards are seen to move, but any other choice must be said."""
     if move != NONE:
         if design.move_action[move] == ON_A_PLAYER:
@@ -191,14 +228,12 @@ def tell_choice(state: State, design: Design, who: int, move: int, value: int) -
             note(state, "chose_number", who, move, value)
         elif design.move_action[move] == PLAIN:
             note(state, "chose", who, move)
-    return 0
 
 
-def is_stuck(state: State, design: Design, line: int) -> int:
+def is_stuck(state: State, design: Design, line: int) -> None:
     """The rules leave a player with no move, and do not say what then."""
     state.stuck = line
     m.give_up(state)
-    return 0
 
 
 def legal(state: State, design: Design) -> None:
@@ -208,39 +243,36 @@ def legal(state: State, design: Design) -> None:
 
 @inline
 def answer(state: State, design: Design, action: int) -> None:
-    script, move = state.script, part_of(action, 0)
-    wanted = _option(move, part_of(action, 2), part_of(action, 1) - design.move_first[move], NONE) >> _THING
-    option = script.options[0]
-    for index in range(1, script.choices):
-        option = script.options[index] if script.options[index] >> _THING == wanted else option
+    script, plain = state.script, as_verb(action, PLAIN)
+    move = part_of(plain, 0)
+    thing = part_of(plain, 1) - design.move_first[move]
+    wanted = _option(move, part_of(plain, 2), thing, NONE) >> _THING
+    index = min(_options_before(state, rotate_bits(1, thing)), script.choices - 1)
+    while index + 1 < script.choices and script.options[index] >> _THING != wanted:
+        index += 1
     state.decisions += 1
     state.seconds += design.decision_seconds
-    _settle(state, option)
+    _settle(state, script.options[index])
 
 
 @inline
-def verbs_asked(state: State, design: Design) -> int:
-    """For a bot's lists: a bit for each verb among the options."""
-    verbs = 0
-    for index in range(state.script.choices):
-        verbs |= 1 << design.move_verb[move_of(state.script.options[index])]
-    return verbs
+def may_ask_to(state: State, design: Design, verb: Fixed) -> int:
+    """0 only if no option has this verb."""
+    return state.verbs_offered >> verb & 1
 
 
 @inline
-def rows_offered(state: State, design: Design, verb: int) -> int:
-    """For a bot's lists, where a sheet has few rows: a bit for each card that is offered with this verb."""
-    rows = 0
-    for index in range(state.script.choices):
-        option = state.script.options[index]
-        rows |= int(option & _LOW != 0 and design.move_verb[move_of(option)] == verb) << (thing_of(option) & 63)
-    return rows
+def may_offer(state: State, design: Design, rows: Fixed) -> int:
+    """0 only if no option's card is in a set."""
+    return int(state.rows_offered & design.folded[rows] != 0)
 
 
 @inline
-def find_option(state: State, design: Design, verb: int, rows: int) -> int:
+def find_option(state: State, design: Design, verb: Fixed, rows: Fixed) -> int:
     """The place of the first option of that verb whose card is in a set, or NONE."""
-    for index in range(state.script.choices):
+    if not may_offer(state, design, rows):
+        return NONE
+    for index in range(_options_before(state, design.sets[rows, 0]), state.script.choices):
         option = state.script.options[index]
         if option & _LOW and design.sets[rows, thing_of(option) >> 6] >> (thing_of(option) & 63) & 1:  # noqa: SIM102
             if design.move_verb[move_of(option)] == verb:

@@ -5,7 +5,7 @@ from types import ModuleType
 from typing import Any
 
 from ...engine.compiler.inlining import apart, inline
-from ...engine.language import binding
+from ...engine.language import binding, seats
 from ...engine.language import machine as m
 from ...engine.language.machine import NONE
 from ...engine.language.vocabulary import Vocabulary
@@ -27,25 +27,34 @@ def _named(module: ModuleType, names: str) -> list[Callable[..., Any]]:
 
 
 # What programs can call. It is the same for every rules file, so that all share one kernel.
-_CALLED = [
-    *Vocabulary().functions,
-    *_named(frames, "start_phase leave_phase new_list append next_list drop_list list_length still_listed"),
-    *_named(frames, "unlist is_listed"),
-    *_named(finding, "zone_of zone_now owner_of played_by is_among is_in cell_of"),
-    *_named(finding, "size_of_zone count_in count_owned worth_owned"),
-    *_named(finding, "empty_piles list_zone list_place list_owned list_again list_deeds list_end end_card count_alike"),
-    *_named(numbers, "number_of set_number add_number change_aloud set_title set_status set_trait mark_of set_mark"),
-    *_named(numbers, "role_of deal_damage prevent_damage"),
-    *_named(standing, "set_off pass_over_copies spare price_of stays_in_play"),
-    *_named(moves, "bring_in carry next_card draw_cards discard_zone play_quickly resolve announce_card"),
-    *_named(moves, "was_cancelled reveal look shuffle gather swap_zones pass_zones"),
-    *_named(questions, "offer_thing offer_zone offer_list can_pay ask seal unseal tell_choice is_stuck"),
-    *_named(questions, "verbs_asked rows_offered find_option option_count option_move option_value"),
-    *_named(turns, "first_player player_from player_after seat_from closes_a_lap begin_turn begin_round turns_begun"),
-    *_named(turns, "announce_plainly go_round reach are_partners set_standing gauge compare_standings end_game"),
-    *_named(turns, "is_ending last_round keep_the_best set_tie_break name_winner conclude_game put_out"),
-    *_named(turns, "is_out_of_game players_left"),
+# These may start a frame, ask a question or end the game, and so may any of the language's own.
+INTERRUPTING = [
+    *_named(frames, "start_phase leave_phase new_list"),
+    *_named(finding, "list_zone list_place list_owned list_again list_deeds list_end"),
+    *_named(numbers, "change_aloud deal_damage"),
+    *_named(standing, "set_off"),
+    *_named(moves, "resolve announce_card"),
+    *_named(questions, "ask ask_or_decline unseal is_stuck"),
+    *_named(turns, "begin_turn take_turn announce_plainly go_round end_game conclude_game put_out"),
 ]
+# These never do.
+QUIET = [
+    *_named(seats, "seat_count whose_turn on_the_left on_the_right is_other is_not"),
+    *_named(frames, "append next_list drop_list list_length still_listed unlist is_listed"),
+    *_named(finding, "zone_of zone_now owner_of played_by is_among is_in cell_of size_of_zone count_in count_owned"),
+    *_named(finding, "count_in_order worth_owned empty_piles end_card count_alike"),
+    *_named(numbers, "number_of set_number add_number set_title set_status set_trait mark_of set_mark role_of"),
+    *_named(numbers, "prevent_damage"),
+    *_named(standing, "pass_over_copies spare price_of stays_in_play"),
+    *_named(moves, "bring_in carry next_card draw_cards discard_zone play_quickly was_cancelled reveal look shuffle"),
+    *_named(moves, "gather swap_zones pass_zones"),
+    *_named(questions, "offer_thing offer_zone offer_list can_pay seal tell_choice may_ask_to may_offer find_option"),
+    *_named(questions, "option_count option_move option_value"),
+    *_named(turns, "first_player player_from player_after seat_from closes_a_lap begin_round reach are_partners"),
+    *_named(turns, "set_standing rank_by_points gauge compare_standings is_ending last_round keep_the_best"),
+    *_named(turns, "set_tie_break name_winner"),
+]
+_CALLED = dict.fromkeys([*QUIET, *INTERRUPTING, *Vocabulary().functions])
 FUNCTIONS = {function: number for number, function in enumerate(_CALLED)}
 
 
@@ -62,7 +71,7 @@ def _conclude(state: State, design: Design, event: int, cancelled: bool, who: in
 
 _conclude_the_engines = binding.concluding(word for word in Vocabulary().words if isinstance(word, Event))
 _INTERPRETER = binding.bound(
-    call=binding.calling(FUNCTIONS, [word for word in Vocabulary().words if isinstance(word, Verb)]),
+    call=binding.calling(FUNCTIONS, [word for word in Vocabulary().words if isinstance(word, Verb)], QUIET),
     conclude=_conclude,
     poll=standing.poll,
     takes_effect=standing.takes_effect,

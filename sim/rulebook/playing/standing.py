@@ -63,21 +63,19 @@ def poll(state: State, design: Design, frame: int, seat: int) -> bool:
     return False
 
 
-def set_off(state: State, design: Design, is_seen: int) -> int:
+def set_off(state: State, design: Design, is_seen: int) -> None:
     """An ability's event has turned out to be the one that it waits for."""
     row = state.script.stack[state.script.frame + m.CARD]
     m.count_step(state, row)
     if is_seen:
         takes_effect(state, design, state.script.stack[state.script.frame + m.YOU], row)
-    return 0
 
 
-def pass_over_copies(state: State, design: Design) -> int:
+def pass_over_copies(state: State, design: Design) -> None:
     """Who declines to use one copy of a card is not asked about the others."""
     stack = state.script.stack
     cursor = stack[state.script.frame + m.CAUSE] + m.NEWEST
     stack[cursor] = (stack[cursor] // (MAX_CARDS + 1) + 1) * (MAX_CARDS + 1)
-    return 0
 
 
 def takes_effect(state: State, design: Design, who: int, card: int) -> None:
@@ -85,12 +83,11 @@ def takes_effect(state: State, design: Design, who: int, card: int) -> None:
         note(state, "takes_effect", who, card)
 
 
-def spare(state: State, design: Design, seat: int) -> int:
+def spare(state: State, design: Design, seat: int) -> None:
     """The card that is being played will not affect a seat."""
     stack = state.script.stack
     stack[stack[state.script.frame + m.CAUSE] + m.FIRST_DETAIL + 1] |= 1 << seat
     note(state, "spared", seat)
-    return 0
 
 
 @inline

@@ -17,7 +17,10 @@ from ...engine.schema.sheets import Deck, sheet
 MAX_NUMBERS, MAX_COLUMNS, MAX_SETS, MAX_PROGRAMS, MAX_MOVES = 64, 40, 4096, 4096, 4096
 MAX_MARKS, MAX_GAUGES, MAX_DEEDS, MAX_SENTENCES = 10, 16, 256, 8192
 SET_WORDS = (MAX_KINDS + 63) // 64
+MAX_PAGES = MAX_SETS * SET_WORDS
+WORD, BITS = range(2)  # the columns of `pages`
 UNLIMITED = 10**9
+RICH = 63  # with up to this much money, what a seat can pay for is looked up
 
 THE_TABLE = MAX_SEATS  # in a seat's place, for a number or a deed that is no player's
 THE_RULES = MAX_KINDS  # in a card's place, for a program that is the rules' own
@@ -85,6 +88,11 @@ class State(GameState):
     marks: Marks = _growing(Marks)
     deeds: Deeds = _growing(Deeds)
     sealed: Ints = array(MAX_SEATS)  # each seat's choice, while all choose at once
+    # For bots' lists: a bit for each verb among the options, and for each card's row, less any multiple of 64.
+    # Some may be set for options that were dropped.
+    verbs_offered: int
+    rows_offered: int
+    leading_rows: int  # of the first 64, those that the options are known to start with, once each and in order
     cancelled: bool  # whether the last event was
     has_begun: bool  # the first turn
     is_ending: bool
@@ -122,10 +130,13 @@ class Layout(GameDesign):
     expected: int  # while an example is run
 
     sets: Ints = array(MAX_SETS, SET_WORDS)  # of rows, as bits
+    folded: Ints = array(MAX_SETS)  # each set's words, joined into one
+    pages: Ints = array(MAX_PAGES, 2)
     cells: Ints = array(MAX_COLUMNS, MAX_KINDS)
     plays: Ints = array(MAX_KINDS)  # each card's program, or 0
     quick: Ints = array(MAX_KINDS, 2)  # for a card that only adds to one number: which, and how much
     price: Ints = array(MAX_KINDS)
+    affordable: Ints = array(RICH + 1, SET_WORDS)  # with so much money, at the printed prices
     worth: Ints = array(MAX_KINDS)  # the part of it that is always the same
     counts: Ints = array(MAX_COLUMNS, MAX_KINDS)  # the copies that each sentence of the setup brings in
     stays: Ints = array(MAX_KINDS)  # in play, when the rest are cleared away

@@ -3,9 +3,11 @@
 from ...engine.compiler.inlining import apart, inline
 from ...engine.compiler.native import note
 from ...engine.language import machine as m
+from ...engine.language.decoding import Fixed
 from ...engine.language.machine import NONE
 from ...engine.rules.knockouts import knock_out
 from ...engine.rules.turns import finish, keep_going, pass_turn
+from .finding import worth_owned
 from .frames import start_phase
 from .state import (
     EXTRA_TURNS,
@@ -83,9 +85,9 @@ def closes_a_lap(state: State, design: Design, seat: int, following: int) -> int
 
 
 @inline
-def begin_turn(state: State, design: Design, seat: int) -> int:
+def begin_turn(state: State, design: Design, seat: int) -> None:
     if state._seats_out >> seat & 1:
-        return 0
+        return
     if state.has_begun:
         pass_turn(state, design, seat)
     else:
@@ -94,41 +96,38 @@ def begin_turn(state: State, design: Design, seat: int) -> int:
             note(state, "turn", seat)
     state.numbers[TURNS_TAKEN, seat] += 1
     state.seconds += design.turn_seconds
-    return 0
+
+
+@inline
+def take_turn(state: State, design: Design, seat: int, program: Fixed) -> None:
+    begin_turn(state, design, seat)
+    if not state.over:
+        start_phase(state, design, program, seat)
 
 
 @apart
-def begin_round(state: State, design: Design, is_told: int) -> int:
+def begin_round(state: State, design: Design, is_told: int) -> None:
     state.numbers[ROUND, THE_TABLE] += 1
     for seat in range(state.players):
         state.numbers[OUT_OF_ROUND, seat] = 0
     if is_told:
         note(state, "round", state.numbers[ROUND, THE_TABLE])
-    return 0
 
 
-@inline
-def turns_begun(state: State, design: Design) -> int:
-    return state.turns * int(state.has_begun)
-
-
-def announce_plainly(state: State, design: Design, event: int, who: int) -> int:
+def announce_plainly(state: State, design: Design, event: int, who: int) -> None:
     if m.is_heard(state, event, who):
         m.announce(state, event, who, 0, 0, 0)
-    return 0
 
 
 @inline
-def go_round(state: State, design: Design, line: int) -> int:
+def go_round(state: State, design: Design, line: Fixed) -> None:
     """A loop of the rules starts again."""
     state.loop = line
     keep_going(state)
-    return 0
 
 
-def reach(state: State, design: Design, sentence: int) -> int:
+def reach(state: State, design: Design, sentence: int) -> None:
     state.reached[sentence] = 1
-    return 0
 
 
 def are_partners(state: State, design: Design, player: int, whom: int) -> int:
@@ -136,24 +135,29 @@ def are_partners(state: State, design: Design, player: int, whom: int) -> int:
 
 
 @inline
-def set_standing(state: State, design: Design, seat: int, amount: int, sign: int) -> int:
+def set_standing(state: State, design: Design, seat: int, amount: int, sign: int) -> None:
     state.score[seat], state.standing[seat] = amount, amount * sign
-    return 0
 
 
 @inline
-def gauge(state: State, design: Design, index: int, seat: int, value: int, target: int) -> int:
+def rank_by_points(state: State, design: Design, number: Fixed, page: Fixed, sign: Fixed) -> None:
+    """As `set_standing` for every seat, where the amount is a counter and what the seat's cards are always worth."""
+    for seat in range(state.players):
+        set_standing(state, design, seat, state.numbers[number, seat] + worth_owned(state, design, seat, page), sign)
+
+
+@inline
+def gauge(state: State, design: Design, index: Fixed, seat: int, value: int, target: int) -> None:
     """Part of an ending holds once `value` is at `target`. How far it has come tells how near the end is."""
     start = state.gauge_starts[index, seat]
     if not state.has_begun:
         state.gauge_starts[index, seat] = value
     elif start != target:
         state.elapsed = max(state.elapsed, min((value - start) / (target - start), 1.0))
-    return 0
 
 
 @inline
-def compare_standings(state: State, design: Design) -> int:
+def compare_standings(state: State, design: Design) -> None:
     """Progress is how near the end is, less a seat's share of the way that it is behind."""
     if design.teams:
         _add_up_teams(state, design)
@@ -163,7 +167,6 @@ def compare_standings(state: State, design: Design) -> int:
     elapsed, scale = max(state.elapsed, _JUST_BEGUN), 1 / max(abs(best), abs(worst), best - worst, 1)
     for seat in range(state.players):
         state.way[seat] = elapsed * max(1 - (best - state.standing[seat]) * scale, 0.0)
-    return 0
 
 
 @apart
@@ -182,13 +185,12 @@ def progress(state: State, design: Design, seat: int) -> float:
 
 
 @apart
-def end_game(state: State, design: Design) -> int:
+def end_game(state: State, design: Design) -> None:
     """Start the final scoring, on top of whatever was going on."""
     if not state.is_ending:
         state.is_ending, state.elapsed = True, 1.0
         note(state, "game_ends")
         start_phase(state, design, design.final_scoring, first_player(state, design))
-    return 0
 
 
 def is_ending(state: State, design: Design) -> int:
@@ -202,7 +204,7 @@ def last_round(state: State, design: Design, now: int) -> int:
 
 
 @apart
-def keep_the_best(state: State, design: Design) -> int:
+def keep_the_best(state: State, design: Design) -> None:
     """Of those who may still win, all but the best by `standing` are beaten."""
     best = -(1 << 62)
     state.beaten |= state._seats_out
@@ -210,27 +212,24 @@ def keep_the_best(state: State, design: Design) -> int:
         best = best if state.beaten >> seat & 1 else max(best, state.standing[seat])
     for seat in range(state.players):
         state.beaten |= int(state.standing[seat] < best) << seat
-    return 0
 
 
-def set_tie_break(state: State, design: Design, seat: int, amount: int) -> int:
+def set_tie_break(state: State, design: Design, seat: int, amount: int) -> None:
     state.standing[seat] = amount
     if design.teams and seat == state.players - 1:
         _add_up_teams(state, design)
-    return 0
 
 
 @apart
-def name_winner(state: State, design: Design, seat: int) -> int:
+def name_winner(state: State, design: Design, seat: int) -> None:
     """With their partners. The game goes on until `conclude_game`, so that several can win."""
     for other in range(state.players):
         if other == seat or are_partners(state, design, other, seat):
             state.won[other] = 1
-    return 0
 
 
 @apart
-def conclude_game(state: State, design: Design, by_standing: int, needs_a_winner: int) -> int:
+def conclude_game(state: State, design: Design, by_standing: int, needs_a_winner: int) -> None:
     winners = 0
     for seat in range(state.players):
         if by_standing and not state.beaten >> seat & 1:
@@ -239,7 +238,6 @@ def conclude_game(state: State, design: Design, by_standing: int, needs_a_winner
     if winners or not needs_a_winner:
         _bring_to_the_end(state, design)
         finish(state)
-    return 0
 
 
 def _bring_to_the_end(state: State, design: Design) -> None:
@@ -248,19 +246,10 @@ def _bring_to_the_end(state: State, design: Design) -> None:
 
 
 @apart
-def put_out(state: State, design: Design, seat: int) -> int:
+def put_out(state: State, design: Design, seat: int) -> None:
     was_in = not state._seats_out >> seat & 1
     knock_out(state, seat)
     if state.over:
         _bring_to_the_end(state, design)
     elif was_in:
         announce_plainly(state, design, KNOCKED_OUT, seat)
-    return 0
-
-
-def is_out_of_game(state: State, design: Design, seat: int) -> int:
-    return state._seats_out >> seat & 1
-
-
-def players_left(state: State, design: Design) -> int:
-    return state._round_length

@@ -23,7 +23,14 @@ from tabletune.sim import (
     put_back,
     roll,
 )
-from tabletune.sim.engine.compiler.native import branch_off, count_bits, lowest_bit, rotate_bits, scramble
+from tabletune.sim.engine.compiler.native import (
+    branch_off,
+    count_bits,
+    lowest_bit,
+    rotate_bits,
+    scramble,
+    without_lowest_bit,
+)
 from tabletune.sim.engine.rules.chance import reseed
 from tabletune.sim.engine.rules.piles import PileSpec
 from tabletune.sim.engine.schema.records import fields, layout
@@ -71,6 +78,13 @@ def test_each_native_operation_agrees_with_its_twin():
     words = [0, 1, -1, 2**63 - 1, -(2**63), 1 << 40, *(scramble(5, index) for index in range(20))]
     for a, b in permutations(words, 2):
         assert machine(a, b) == (scramble(a, b), count_bits(a), lowest_bit(a), rotate_bits(a, b), branch_off(a, b))
+
+
+def test_the_lowest_bit_is_dropped_alike_in_both_twins():
+    native = without_lowest_bit.native
+    machine = numba.njit(lambda bits: native(bits))
+    for bits, left in ((0, 0), (12, 8), (-1, -2), (-(2**63), 0), (1 - 2**63, -(2**63))):
+        assert machine(bits) == without_lowest_bit(bits) == left
 
 
 def test_successive_rolls_other_seats_and_other_streams_are_independent():

@@ -23,6 +23,7 @@ from tabletune.sim.engine.rules.zones import (
     next_kind,
     store_of,
 )
+from tabletune.sim.engine.schema.views import view
 
 RULES = """
 class State(GameState):
@@ -118,6 +119,37 @@ def test_no_card_is_made_lost_or_misplaced_by_any_move_or_by_a_redeal(study, see
             assert not (store.seen[differing] >> seat & 1).any()
             changed += len(differing)
     assert changed > 0
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_cards_that_move_together_leave_the_store_as_they_would_one_by_one(study, seed):
+    state, chance, compared = started(study, seed).state, random.Random(seed), 0
+    store = store_of(state)
+    lists = [[] for _ in range(store.zones)]
+
+    def after(move, *arguments):
+        copy = view(state._words.copy(), study.game.state_type)
+        move(copy, *arguments)
+        return store_of(copy)._words
+
+    for _ in range(300):
+        act(state, lists, chance)
+        source = chance.randrange(store.zones)
+        if not lists[source]:
+            continue
+        # The quick ways are for one owner's zones.
+        own = [index for index in range(store.zones) if store.facts[index, OWNER] == store.facts[source, OWNER]]
+        target = chance.choice([index for index in [*own, chance.randrange(store.zones)] if index != source])
+        if store.facts[source, ORDERED]:
+            ways, arguments = (moving.draw_run, moving._draw_singly), (chance.randint(1, len(lists[source])), 0)
+        else:
+            ways, arguments = (moving.move_stack, moving._move_singly), (store.row[chance.choice(lists[source])],)
+        together, singly = (after(way, source, target, *map(int, arguments)) for way in ways)
+        assert (together == singly).all()
+        ways[0](state, source, target, *map(int, arguments))
+        lists = [walk(store, index) for index in range(store.zones)]
+        compared += 1
+    assert compared > 50
 
 
 @pytest.mark.parametrize("count", [0, 1, 16, 17, 128, 129, 1500])

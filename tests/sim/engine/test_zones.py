@@ -330,3 +330,8 @@ def test_zones_may_follow_from_the_design_and_get_their_cards_in_setup(tmp_path)
     assert [None in zone_seen(stepper, 1, "score", owner) for owner in range(3)] == [False, True, False]
     result = run(study, games=4, jit=False)
     assert sum(result.value(f"counters.drawn.{card}.seat.2") for card in ("ace", "king", "queen")) == 1
+
+
+def test_a_zone_is_shown_whatever_its_name(tmp_path):
+    rules = 'class State(GameState):\n    _stock: Zone = zone("cards", seen_by="all", start="count")'
+    assert zone_seen(started(study_of(tmp_path, rules)), 0, "_stock") == ("Ace", "Ace", "King", "King", "Queen")
