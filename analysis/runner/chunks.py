@@ -39,7 +39,7 @@ class Plan:
         self.simulators, self.mode, self.keep_rows, self.repeats = simulators, mode, keep_rows, repeats
         self._column_maps = list(map(column_map_of, simulators))
         self._pairs = [self._column_maps[0].cross_pairs(other) for other in self._column_maps[1:]]
-        self._whole = keep_rows or len(simulators) > 1
+        self._whole = keep_rows or len(simulators) > 1 or simulators[0].trainings > 1
         self.playing = simulators[0]
         self.pace = 0.0  # seconds a game in the latest chunk that was played here
         self.given_up = False
@@ -52,23 +52,32 @@ class Plan:
     def can_extend(self, totals: Totals) -> bool:
         """False for totals that another release stored with other columns."""
         column_maps, pairs = [tally.column_map for tally in totals.tallies], [cross.pairs for cross in totals.crosses]
-        return column_maps == self._column_maps and pairs == self._pairs
+        trainings = [len(tally.trainings) or 1 for tally in totals.tallies]
+        return (column_maps, pairs, trainings) == (
+            self._column_maps,
+            self._pairs,
+            [s.trainings for s in self.simulators],
+        )
 
     def play(self, first: int, count: int, heartbeat: Words) -> Chunk:
         started = time.perf_counter()
         base = self._batch(self.simulators[0], first, count, heartbeat)
-        tallies, crosses, playing = [Tally.of(base, self._column_maps[0])], [], base.seconds
+        tallies, crosses, playing = [self._tally(0, first, base)], [], base.seconds
         unfinished = [unfinished_games(first, base)]
         for index, pairs in enumerate(self._pairs, 1):
             batch = self._batch(self.simulators[index], first, count, heartbeat)
             playing += batch.seconds
             unfinished.append(unfinished_games(first, batch))
-            tallies.append(Tally.of(batch, self._column_maps[index]))
+            tallies.append(self._tally(index, first, batch))
             crosses.append(Cross(pairs, _products(base, batch, pairs), index in self.repeats))
         rows = base.rows if self.keep_rows else None
         # Setting a chunk up takes as long however few its games. Counted in, it could shrink chunks to one game each.
         self.pace = playing / count / len(self.simulators)
         return Chunk(Totals(tuple(tallies), tuple(crosses)), rows, time.perf_counter() - started, unfinished)
+
+    def _tally(self, index: int, first: int, batch: Batch) -> Tally:
+        tally, trainings = Tally.of(batch, self._column_maps[index]), self.simulators[index].trainings
+        return tally.with_trainings(batch, first, trainings) if trainings > 1 else tally
 
     def _batch(self, simulator: Simulator, first: int, count: int, heartbeat: Words) -> Batch:
         self.playing = simulator

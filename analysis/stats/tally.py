@@ -1,7 +1,7 @@
 """Totals over many games. They are whole numbers, so they merge exactly, in any order and any chunks."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -76,6 +76,20 @@ class Tally:
     squares: Exact
     products: Exact
     histograms: Mapping[str, Histogram]
+    trainings: tuple["Tally", ...] = ()  # where several learners took turns: the same games again, by who played them
+
+    def with_trainings(self, batch: Batch, first: int, count: int) -> "Tally":
+        """From the whole rows of its games, of which game N was played by training N modulo `count`."""
+        ours, theirs = np.array(self.column_map.pairs, int).reshape(-1, 2).T
+        parts = []
+        for training in range(count):
+            rows = batch.rows[(training - first) % count :: count]
+            exact = rows.astype(batch.sums.dtype)
+            sums, squares, products = (
+                terms.sum(axis=0, keepdims=True) for terms in (exact, exact**2, exact[:, ours] * exact[:, theirs])
+            )
+            parts.append(Tally.of(Batch(sums, squares, products, rows, batch.has_knockouts), self.column_map))
+        return replace(self, trainings=tuple(parts))
 
     @classmethod
     def of(cls, batch: Batch, column_map: ColumnMap) -> "Tally":
@@ -103,6 +117,7 @@ class Tally:
             self.squares + other.squares,
             self.products + other.products,
             {name: mine + other.histograms[name] for name, mine in self.histograms.items()},
+            tuple(a + b for a, b in zip(self.trainings, other.trainings, strict=True)),
         )
 
     @property
