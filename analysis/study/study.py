@@ -98,6 +98,9 @@ class Study:
         self.inputs = Inputs(self.values, frozenset(given), self.tables, seated)
         if not (problems.found and self.game.more_labels):  # only a sound design has labels
             self.targets = read_targets(self.game, self.section("targets"), self.inputs, list(self.bots), problems)
+        if problems.found and self.game.rulebook:  # or else they would be read only once the rest was mended
+            with problems.about():
+                self.game.rulebook.require_readable(self.tables["cards"][0])
         if problems.found:
             raise self._refusal(problems.found, self.tables)
 

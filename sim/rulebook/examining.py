@@ -14,6 +14,7 @@ from ..engine.loop.job import UNFINISHED
 from ..engine.rules.game import Inputs, Labels, Player
 from ..engine.schema.errors import Problem
 from ..engine.schema.params import key_of
+from ..engine.schema.sheets import Table
 from ..engine.simulator import Simulator
 from ..engine.stepper import Stepper
 from .book import EXAMPLE, TRACES, Book
@@ -47,6 +48,9 @@ class Rulebook:
 
     def read_back(self, inputs: Inputs) -> list[tuple[int, str]]:
         return read_back(self._book, inputs)
+
+    def require_readable(self, table: Table) -> None:
+        self._book.require_readable(table)
 
     def _at_line(self, line: int, message: str) -> Problem:
         file = self._document.file

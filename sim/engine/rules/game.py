@@ -159,6 +159,9 @@ class Rulebook(Protocol):
     def read_back(self, inputs: Inputs) -> Sequence[tuple[int, str]]:
         """The rules as they are played, each with its line."""
 
+    def require_readable(self, table: Table) -> None:
+        """Refuse any sentence that is not understood, whatever the cards' texts say."""
+
     def examine(self, simulator: Any, games: int, mode: Any) -> Examination:
         """Run the examples, and play so many test games."""
 

@@ -93,6 +93,12 @@ def test_a_game_that_is_stopped_names_the_line(tmp_path, old, new, line, says):
     assert why.line == line and says in why.text
 
 
+def test_a_card_that_cannot_be_read_does_not_hide_a_rule_that_cannot(tmp_path):
+    with pytest.raises(InputError) as refused:
+        study_in(tmp_path, RULES.replace("Draw a card", "Juggle a card"), CARDS.replace("Gain 2", "Mint 2"))
+    assert [(problem.row, problem.line) for problem in refused.value.details] == [(3, None), (None, 10)]
+
+
 def test_cards_that_set_each_other_off_are_named(tmp_path):
     cards = "name,count,text\nEcho,20,Put this in your hand. Play it.\n"
     study = study_in(tmp_path, RULES, cards, "max_turn_steps = 50")
