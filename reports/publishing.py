@@ -2,7 +2,7 @@
 
 import shlex
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import count
 from pathlib import Path
 from typing import Any, Unpack
@@ -11,6 +11,7 @@ from ..analysis import BotFit, Comparison, InputError, Replay, Result, Study, Sw
 from ..analysis.experiments.budget import check_effort
 from ..analysis.experiments.survey import Survey, run_survey
 from ..analysis.fixing.allowance import plan_allowance
+from ..analysis.fixing.fair_prices import FairPrice, fair_prices
 from ..analysis.runner.loading import StudyLike, prepared
 from ..analysis.runner.runner import Options, Runner
 from ..analysis.storage.manifest import is_result_folder, stored_results
@@ -20,9 +21,11 @@ from ..analysis.storage.writing import file_name, make_folder
 from .findings.finding import Finding, worst_first
 from .findings.fixes import with_fixes
 from .pages.balance import balance_page, findings_of
+from .pages.card_table import cards_json
 from .pages.comparison import comparison_page
 from .pages.index import index_page
 from .pages.replay import replay_page
+from .pages.summary import with_summary
 from .pages.sweep import sweep_page
 from .pages.tuning import fit_page, tuning_page
 from .render.document import Document, Link
@@ -37,25 +40,28 @@ class Report:
     path: Path
     findings: list[Finding]  # worst first
     missed: bool  # whether a target was clearly missed
+    cards: list[dict[str, Any]] = field(default_factory=list)  # each one's use, worth and fair price, as in JSON
 
     def to_json(self) -> dict[str, Any]:
-        return {"path": str(self.path), "findings": [finding.to_json() for finding in self.findings]}
+        findings = [finding.to_json() for finding in self.findings]
+        return {"path": str(self.path), "findings": findings, "cards": self.cards}
 
 
 def page_of(subject: Survey | Finished) -> Document:
     if isinstance(subject, Survey | Result):
-        return balance_page(subject if isinstance(subject, Survey) else Survey(subject))
+        survey = subject if isinstance(subject, Survey) else Survey(subject)
+        return with_summary(balance_page(survey), survey, {})
     if isinstance(subject, Tuning | BotFit):
         return tuning_page(subject) if isinstance(subject, Tuning) else fit_page(subject)
     return sweep_page(subject) if isinstance(subject, Sweep) else comparison_page(subject)
 
 
-def _advised_page(runner: Runner, survey: Survey) -> Document:
-    """A study's page, with the fixes that take further games."""
-    page = balance_page(survey)
-    return replace(
-        page, findings=with_fixes(runner, survey, page.findings, findings_of, plan_allowance(runner, survey))
-    )
+def _advised(runner: Runner, survey: Survey) -> tuple[Document, dict[str, FairPrice]]:
+    """A study's page, with the fixes and fair prices that take further games."""
+    page, allowance = balance_page(survey), plan_allowance(runner, survey)
+    findings = with_fixes(runner, survey, page.findings, findings_of, allowance)
+    prices = fair_prices(runner, survey, allowance)
+    return with_summary(replace(page, findings=findings), survey, prices), prices
 
 
 def _opened(subject: Subject, out: Path, games: int | None, seed: int | None) -> Study | Finished:
@@ -139,21 +145,24 @@ def write_report(
     for path in {index, *paths}:
         _refuse_to_replace(path)
 
-    pages, missed = {}, False
+    pages, missed, cards = {}, False, list[dict[str, Any]]()
     with Runner(**options) as runner:
         for path, one in zip(paths, opened, strict=True):
             done = run_survey(runner, one, effort, precision) if isinstance(one, Study) else one
             missed |= (done.b if isinstance(done, Comparison) else done).missed
-            page = _advised_page(runner, done) if isinstance(done, Survey) else page_of(done)
+            page, prices = _advised(runner, done) if isinstance(done, Survey) else (page_of(done), {})
+            if isinstance(done, Survey | Result):
+                found = cards_json(done if isinstance(done, Survey) else Survey(done), prices)
+                cards += [{"page": path.name, **card} for card in found]
             page = replace(page, command=command or _command(one, effort, format, precision))
             pages[path.name] = page
             home = [] if path == index else [Link("All reports", index.name)]
             _publish(replace(page, opening=[*page.opening, *home]), path)
     if len(pages) == 1:
-        return Report(index, list(page.findings), missed)
+        return Report(index, list(page.findings), missed, cards)
     _publish(index_page(pages, command), index)
     titled = (replace(f, text=f"{page.title}: {f.text}", lead="") for page in pages.values() for f in page.findings)
-    return Report(index, worst_first(titled), missed)
+    return Report(index, worst_first(titled), missed, cards)
 
 
 def _unique(names: Sequence[str]) -> list[str]:

@@ -33,6 +33,7 @@ class Allowance:
     candidates: int
     fresh: Budget  # for the games that confirm a fix
     prices: float
+    practice: float = 0.5  # of a learner at each price, as a part of a usual adaptation
 
 
 def plan_allowance(runner: Runner, survey: Survey) -> Allowance:

@@ -121,3 +121,11 @@ def card_levers(study: Study, card_list: CardList, names: Sequence[str], copies:
             # A card that does 0 of something, or has no copies, is gone and not mended.
             levers += _levers(keys, param, _CARDS_REACH, least=1 if param.kind is int else 0.1)
     return levers
+
+
+def price_ladder(study: Study, card_list: CardList, name: str) -> list[float]:
+    """The prices that it may be given, from the cheapest. Today's is among them."""
+    key = f"{card_list.key(name)}.{card_list.spec.price}"
+    param = study.param(key)
+    others = (value for lever in _levers([key], param, _CARDS_REACH, least=1) for value in lever.values)
+    return sorted({card_list.rows[name][card_list.spec.price], *others})

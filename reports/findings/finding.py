@@ -27,12 +27,13 @@ class Fix:
     set: Mapping[str, Any] = field(hash=False)  # as --set takes them
     text: str
     lead: str = ""  # the opening words of `text`
+    caution: str = ""  # its closing words, where there is a catch
     confirmed: bool = False  # if not, fresh games were too few to be sure of it
     worsens: tuple["Finding", ...] = ()  # other verdicts, as they are after the change
 
     @property
     def evidence(self) -> str:
-        return self.text.removeprefix(self.lead).strip()
+        return self.text.removeprefix(self.lead).removesuffix(self.caution).strip()
 
     @property
     def flags(self) -> str:

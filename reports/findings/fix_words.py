@@ -101,20 +101,19 @@ def mended(
     study, changes, fresh = survey.study, check.changes, check.fresh
     before, after, lead = survey.headline, fresh.headline, _what_to_do(study, check.design, changes)
     said = [lead, *_meanings(study, changes), _evidence(fault, check)]
-    if not confirmed:
-        said.append("That is too close to be sure of: make the change, and report again with more games.")
     if also:
         said.append(f"It also mends: {' '.join(finding.lead for finding in also)}")
     if metrics := moved(before, after, fault.metrics):
         said.append(f"It moves {listing(_move(before, after, metric) for metric in metrics)}.")
+    cautions = [] if confirmed else ["Too few games were played to be sure: report again with it, and with more games."]
     if worsens:
-        said.append(f"But it makes {'another verdict' if len(worsens) == 1 else 'other verdicts'} worse:")
-        said += [finding.lead for finding in worsens]
+        cautions += ["But then:", *(finding.lead for finding in worsens)]
     else:
         card_list = card_list_of(study)
         checked = f"targets or the {card_list.sheet}" if card_list and fresh.items else "targets"
         said.append(f"No verdict on the {checked} got worse.")
-    return Fix(changes, " ".join(said), lead, confirmed, tuple(replace(one, text=one.text.strip()) for one in worsens))
+    worse = tuple(replace(one, text=one.text.strip()) for one in worsens)
+    return Fix(changes, " ".join([*said, *cautions]), lead, " ".join(cautions), confirmed, worse)
 
 
 def _values(values: Sequence[object]) -> str:

@@ -22,6 +22,8 @@ class Cell:
     aside: str = ""
     figures: tuple[float, ...] = ()  # for a spreadsheet: its value, and the ends of any interval
     unit: str = ""  # of those figures
+    marked: bool = False  # as out of line
+    is_prose: bool = False  # and so needs room
 
     @classmethod
     def of(cls, estimate: Estimate | None, metric: str, change: bool = False, unit: str = "") -> "Cell":
@@ -121,6 +123,7 @@ class Document:
     opening: Sequence[Block] = ()  # above the findings
     on_top: Sequence[Finding] = ()  # the findings that open the page, if not all
     reminders: Mapping[str, str] = field(default_factory=dict)  # what a card does, by the subject of its findings
+    summary: Sequence[Section] = ()  # in place of the list of findings, which it holds
 
     @property
     def top_findings(self) -> Sequence[Finding]:
