@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 from statistics import median
 from typing import Any, Literal
 
@@ -53,7 +54,7 @@ class FairPrice:
     def sure(self) -> bool:
         """Of the prices on both sides of each end."""
         prices = list(self.tried)
-        pairs = zip(prices, prices[1:], strict=False)
+        pairs = pairwise(prices)
         ends = [price for a, b in pairs if self.tried[a].standing != self.tried[b].standing for price in (a, b)]
         return all(self.tried[price].sure for price in ends or prices)
 
@@ -106,7 +107,7 @@ class _Pricing:
     tried: dict[float, PriceTrial] = field(default_factory=dict)
 
     def find(self, prices: Sequence[float]) -> FairPrice:
-        today = self.card_list.price(self.name)
+        today = self.card_list.rows[self.name][self.card_list.spec.price]
         here, last = prices.index(today), len(prices) - 1
         standing = (self.tried.setdefault(today, self._today())).standing
 

@@ -139,12 +139,17 @@ class OffTarget:
         suspects = [name for name in card_list.rows if self._is_suspect(card_list, name)]
         uses = {name: used.value for name in card_list.rows if (used := card_list.uses(self._today, name))}
         rest = sorted((name for name in card_list.rows if name not in suspects), key=lambda name: -uses.get(name, 0))
-        of = [
-            [lever for name in names for lever in card_levers(study, card_list, [name], True)]
-            for names in (suspects, rest)
-        ]
-        yield [*of[0], *rule_levers(study)]
-        yield of[1]
+        yield [*self._of_cards(card_list, suspects), *rule_levers(study)]
+        yield list(self._of_cards(card_list, rest))
+
+    def _of_cards(self, card_list: CardList, names: Sequence[str]) -> Iterator[Lever]:
+        """One that is too strong already may only get dearer, smaller or rarer."""
+        strong = too_strong(self.survey.items)
+        for name in names:
+            price = f"{card_list.key(name)}.{card_list.spec.price}"
+            for lever in card_levers(self.survey.study, card_list, [name], copies=True):
+                if name not in strong or (abs(lever.values[0]) > abs(lever.now)) == (lever.keys[0] == price):
+                    yield lever
 
     def most_harm(self, lever: Lever) -> float:
         return RUINOUS

@@ -65,10 +65,11 @@ def _fair_cell(fair: FairPrice | None) -> Cell:
     if fair is None:
         return Cell("", -math.inf)
     if fair.low is None or fair.high is None:
-        return Cell("none", -1, _why_none(fair))
+        return Cell("none", -1, _why_none(fair), marked=True)
     text = f"{fair.low:g}" if fair.low == fair.high else f"{fair.low:g} to {fair.high:g}"
     text = ("" if fair.sure else "about ") + text + (" or more" if fair.is_open else "")
     today = {"fair": "", "must-buy": "a must-buy today"}.get(fair.standing, f"{fair.standing} today")
+    today = f"perhaps {today}" if today and not fair.tried[fair.today].sure else today
     return Cell(text, fair.low + fair.high / (1 + fair.high), today, marked=bool(today))
 
 

@@ -1,0 +1,101 @@
+"""A report's fixes, in a small game whose right numbers are known."""
+
+import shlex
+
+import pytest
+from fix_helpers import STALL, fixed, short_survey
+from report_helpers import RACE, about
+
+from tabletune.analysis import load_study
+from tabletune.analysis.experiments.card_list import card_list_of
+from tabletune.analysis.fixing.levers import card_levers, rule_levers
+from tabletune.analysis.inputs.toml import parse_settings
+from tabletune.reports.pages.balance import findings_of
+from tabletune.reports.terminal.results import finding_lines
+
+GAMES = {"games": 40_000, "bots": ["sensible"]}
+
+
+def fix_for(subject, settings, **allowed):
+    return about(fixed(short_survey(STALL, GAMES | settings), subject, **allowed), subject).fix
+
+
+def troubles(settings):
+    fresh = findings_of(short_survey(STALL, GAMES | settings | {"seed": 77}))
+    return {finding.subject for finding in fresh if finding.severity != "fine"}
+
+
+@pytest.mark.parametrize(
+    ("subject", "planted", "right"),
+    [
+        ("wares.apple", {"wares.apple.price": 4}, [{"wares.apple.price": 8}, {"wares.apple.value": 5}]),
+        ("wares.apple", {"wares.apple.price": 70}, [{"wares.apple.price": 10}]),
+        ("seat_gap", {"bonus": 6}, [{"bonus": 0}]),
+        ("minutes.p50", {"visits": 40}, [{"visits": 19}]),
+        ("minutes.p50", {"visits": 3}, [{"visits": 9}]),
+    ],
+)
+def test_the_fix_is_the_smallest_change_and_clears_its_verdict_on_a_fresh_seed(subject, planted, right):
+    fix = fix_for(subject, planted)
+    assert fix.set in right
+    assert fix.confirmed
+    assert subject not in troubles(planted | fix.set)
+    assert parse_settings(shlex.split(fix.flags)[1::2]) == fix.set
+
+
+def test_a_fix_that_misses_another_target_says_so():
+    settings = {"visits": 40, "targets.minutes.p50": [8, 20], "targets.counters.bought.apple": [15, 30]}
+    fix = fix_for("minutes.p50", settings)
+    assert [(one.severity, one.subject) for one in fix.worsens] == [("problem", "counters.bought.apple")]
+    assert fix.worsens[0].lead in fix.caution
+    assert fix.text.endswith(fix.caution)
+
+
+def test_a_fix_that_does_no_harm_is_preferred():
+    """More visits would sell more apples too, but would make the game too long."""
+    settings = {"wares.apple.price": 11, "targets.minutes.p50": [8, 13], "targets.counters.bought.apple": [5, 9]}
+    fix = fix_for("counters.bought.apple", settings)
+    assert fix.set in ({"wares.apple.price": 10}, {"wares.apple.value": 11})
+    assert not fix.worsens
+
+
+def test_where_no_number_mends_it_the_finding_says_what_was_tried():
+    """Only a guess at the table's pace could make so short a game, and that is no change to the game."""
+    fix = fix_for("minutes.p50", {"targets.minutes.p50": [0.1, 0.2], "games": 500})
+    assert (fix.set, fix.confirmed) == ({}, False)
+    assert fix.lead == "No number that we tried mends it."
+    assert "visits (1 to " in fix.text
+    assert "The nearest was visits at 1" in fix.text
+    assert "clock" not in fix.text
+
+
+def test_too_few_games_never_confirm_a_fix():
+    fix = fix_for("seat_gap", {"bonus": 30, "games": 3000})
+    assert not fix.confirmed
+    assert "Too few games" in fix.caution or not fix.set
+
+
+def test_effort_sets_how_many_findings_get_a_fix():
+    planted = {"visits": 40, "bonus": 40, "wares.apple.price": 4, "wares.drum.price": 90, "games": 2000}
+    for effort, count in (("quick", 1), ("standard", 3), ("deep", 4)):
+        found = fixed(short_survey(STALL, GAMES | planted, effort))
+        assert [finding.fix is not None for finding in found] == [place < count for place in range(len(found))]
+        assert sum(finding.calls_for_action for finding in found) == 4
+    assert found[0].to_json()["fix"]["set"] == found[0].fix.set
+    assert found[-1].to_json()["fix"] is None
+    assert found[0].fix.flags in " ".join(finding_lines(found))
+
+
+def test_levers_are_the_design_and_the_numbers_in_texts_but_no_seed_or_guess_at_the_clock():
+    keys = {lever.keys[0] for lever in rule_levers(load_study(RACE))}
+    assert {"board.tiles", "rules.head_start", "rules.bump_to"} <= keys
+    assert not keys & {"board.seed", "board.count", "clock.seconds_per_roll", "max_rounds"}
+
+    study = load_study("deck-builder", {"bots": ["library"]})
+    levers = card_levers(study, card_list_of(study), ["Bandit"], copies=False)
+    assert {lever.keys[0]: lever.now for lever in levers} == {
+        "cards.bandit.cost": 4,
+        "cards.bandit.n1": 2,
+        "cards.bandit.n2": 3,
+    }
+    assert min(value for lever in levers for value in lever.values) == 1
