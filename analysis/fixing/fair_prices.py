@@ -142,7 +142,8 @@ class _Pricing:
 
     @property
     def _gain(self) -> float:
-        return most_gain(self.survey.items, [self.name])
+        """Others that are too strong are about to change, and so are no yardstick."""
+        return most_gain(self.survey.items, [self.name, *too_strong(self.survey.items)])
 
     def _standing(self, price: float) -> Standing | None:
         """None at a price that the game refuses. Games are added while it is in doubt."""

@@ -21,6 +21,7 @@ _STEP = 0.06  # as a part of the number
 # Another choice is another rule, which is a larger change than nearly any other number.
 _SIZE_OF_A_CHOICE = 0.8
 _PROBE_SIZE = 0.3
+_MOST_PRICES = 1000
 
 
 @dataclass(frozen=True)
@@ -128,4 +129,6 @@ def price_ladder(study: Study, card_list: CardList, name: str) -> list[float]:
     key = f"{card_list.key(name)}.{card_list.spec.price}"
     param = study.param(key)
     others = (value for lever in _levers([key], param, _CARDS_REACH, least=1) for value in lever.values)
-    return sorted({card_list.rows[name][card_list.spec.price], *others})
+    prices = sorted({card_list.rows[name][card_list.spec.price], *others})
+    # The end of a range is given to the coin.
+    return list(range(prices[0], prices[-1] + 1)) if param.kind is int and prices[-1] < _MOST_PRICES else prices

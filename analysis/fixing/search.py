@@ -38,7 +38,7 @@ class Search:
     bench: Bench
     fault: Fault
     trials: list[Trial] = field(default_factory=list)
-    failed: list[Changes] = field(default_factory=list)  # on fresh games
+    failed: list[Trial] = field(default_factory=list)  # on fresh games
     _skipped: set[str] = field(default_factory=set)
 
     @property
@@ -77,9 +77,17 @@ class Search:
         """What to try once fresh games have failed a change: a little more of it, or less if it went too far."""
         self.trials = [other for other in self.trials if other.changes != trial.changes]
         self.trials.append(replace(trial, reading=fresh))
-        self.failed.append(trial.changes)
-        step = trial.step - 1 if fresh.past else min(trial.step + 1 + trial.step // 4, len(trial.lever.values) - 1)
-        return replace(trial, step=step) if step >= 0 and replace(trial, step=step).changes not in self.failed else None
+        self.failed.append(self.trials[-1])
+        same = [other for other in self.failed if other.lever == trial.lever]
+        short = max((other.step for other in same if not other.reading.past), default=-1)
+        past = min((other.step for other in same if other.reading.past), default=len(trial.lever.values))
+        stride = 1 if fresh.passes else 1 + trial.step // 4
+        step = (
+            max(trial.step - stride, (short + past) // 2)
+            if fresh.past
+            else min(trial.step + stride, (short + past) // 2)
+        )
+        return replace(trial, step=step) if short < step < past else None
 
     def _cost(self, trial: Trial) -> float:
         return trial.size + self._harm(trial)

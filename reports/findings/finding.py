@@ -30,6 +30,7 @@ class Fix:
     caution: str = ""  # its closing words, where there is a catch
     confirmed: bool = False  # if not, fresh games were too few to be sure of it
     worsens: tuple["Finding", ...] = ()  # other verdicts, as they are after the change
+    reminders: tuple[str, ...] = ()  # what its keys mean
 
     @property
     def evidence(self) -> str:

@@ -57,7 +57,7 @@ def _meanings(study: Study, changes: Changes) -> Iterator[str]:
     cells = CellKeys(study.game, study.sheets)
     for key in changes:
         if key not in cells and (meaning := study.param(key).meaning.partition(";")[0].partition(". ")[0]):
-            yield f"({key}: {meaning.rstrip('.')}.)"
+            yield f"{key} – {meaning.rstrip('.')}"
 
 
 def _figure(result: Result, fault: OffTarget) -> str:
@@ -100,7 +100,7 @@ def mended(
     assert check.fresh is not None
     study, changes, fresh = survey.study, check.changes, check.fresh
     before, after, lead = survey.headline, fresh.headline, _what_to_do(study, check.design, changes)
-    said = [lead, *_meanings(study, changes), _evidence(fault, check)]
+    said = [lead, _evidence(fault, check)]
     if also:
         said.append(f"It also mends: {' '.join(finding.lead for finding in also)}")
     if metrics := moved(before, after, fault.metrics):
@@ -113,7 +113,15 @@ def mended(
         checked = f"targets or the {card_list.sheet}" if card_list and fresh.items else "targets"
         said.append(f"No verdict on the {checked} got worse.")
     worse = tuple(replace(one, text=one.text.strip()) for one in worsens)
-    return Fix(changes, " ".join([*said, *cautions]), lead, " ".join(cautions), confirmed, worse)
+    return Fix(
+        changes,
+        " ".join([*said, *cautions]),
+        lead,
+        " ".join(cautions),
+        confirmed,
+        worse,
+        tuple(_meanings(study, changes)),
+    )
 
 
 def _values(values: Sequence[object]) -> str:

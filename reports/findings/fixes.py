@@ -58,11 +58,19 @@ class _Fixer:
         self._runner, self._survey, self._allowance = runner, survey, allowance
         self._findings, self._judge = findings, judge
         self._earlier: list[_Outcome] = []
+        self._searches_left = allowance.findings or len(findings)
 
-    def fix(self, finding: Finding, fault: AnyFault) -> Fix:
+    def fix(self, finding: Finding, fault: AnyFault) -> Fix | None:
+        """None once the effort allows no more searches, unless an earlier fix mends this too."""
         bench = Bench(self._runner, self._survey.headline, self._allowance.search, "Looking for a fix")
         search = Search(bench, fault)
-        best = self._shared(finding, fault) or self._best(finding, fault, search)
+        best = self._shared(finding, fault)
+        if not (best or self._searches_left):
+            return None
+        if best is None:
+            best = self._best(finding, fault, search)
+            # One that has nothing to change costs no games, and takes no other's place.
+            self._searches_left -= bool(search.trials)
         if best is None:
             return not_mended(self._survey, fault, search)
         self._earlier.append(best)
@@ -104,7 +112,7 @@ class _Fixer:
                 likely.append(check)
             if following := search.after(trial, check.reading):
                 # After two failures, a lever waits behind the next.
-                failures = sum(changes.keys() == trial.changes.keys() for changes in search.failed)
+                failures = sum(other.lever == trial.lever for other in search.failed)
                 waiting.insert(0 if failures < 2 else 1, following)
         if likely and not outcomes:
             outcomes += self._outcome(finding, fault, min(likely, key=lambda one: one.reading.miss), search.bench)
@@ -134,11 +142,8 @@ def with_fixes(
     runner: Runner, survey: Survey, findings: Sequence[Finding], judge: Judge, allowance: Allowance
 ) -> list[Finding]:
     """The same findings, worst first, with a fix on as many as the effort allows. `judge` gives a survey's findings."""
-    fixer, fixed = _Fixer(runner, survey, findings, judge, allowance), []
-    left = allowance.findings or len(findings)
-    for finding in findings:
-        fault = fault_of(finding, survey, allowance.fresh.headline) if left else None
-        fixed.append(replace(finding, fix=fixer.fix(finding, fault)) if fault else finding)
-        # One that has nothing to change costs no games, and takes no other's place.
-        left -= bool(fault and any(fault.levers()))
-    return fixed
+    fixer = _Fixer(runner, survey, findings, judge, allowance)
+    faults = (fault_of(finding, survey, allowance.fresh.headline) for finding in findings)
+    return [
+        replace(one, fix=fixer.fix(one, fault)) if fault else one for one, fault in zip(findings, faults, strict=True)
+    ]

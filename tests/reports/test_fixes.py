@@ -29,7 +29,8 @@ def troubles(settings):
     ("subject", "planted", "right"),
     [
         ("wares.apple", {"wares.apple.price": 4}, [{"wares.apple.price": 8}, {"wares.apple.value": 5}]),
-        ("wares.apple", {"wares.apple.price": 70}, [{"wares.apple.price": 10}]),
+        # At 10 it would be bought, but would change nothing.
+        ("wares.apple", {"wares.apple.price": 70}, [{"wares.apple.price": 9}]),
         ("seat_gap", {"bonus": 6}, [{"bonus": 0}]),
         ("minutes.p50", {"visits": 40}, [{"visits": 19}]),
         ("minutes.p50", {"visits": 3}, [{"visits": 9}]),

@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from itertools import combinations
 
 import pytest
+from fix_helpers import STALL
 from markdown_it import MarkdownIt
 from playwright.sync_api import sync_playwright
 from report_helpers import AWKWARD_NAMES, MAZE, RACE, RAFFLE, write_deck
@@ -186,6 +187,55 @@ def test_after_back_the_replays_menu_names_the_game_on_the_board(browser, pages)
         named = page.locator(".viewer option:checked").inner_text()
         games = page.locator(".viewer script").evaluate("data => JSON.parse(data.textContent).games")
         assert count.endswith(f" of {next(len(game['steps']) for game in games if game['name'] == named)}")
+
+
+@pytest.mark.slow
+def test_a_report_opens_with_a_few_things_to_act_on_and_then_its_cards(browser, tmp_path):
+    planted = {"visits": 40, "bonus": 30, "wares.apple.price": 3, "wares.drum.price": 90}
+    targets = {
+        "minutes.p50": [8, 20],
+        "seat_gap": [0, 0.1],
+        "counters.bought.basket": [0, 15],
+        "counters.bought.candle": [0, 15],
+    }
+    bots = {"bots": ["sensible"], "bot.search.playouts": 1, "bot.learner.games": 100}
+    path = write_report(load_study(STALL, {**planted, **bots, "targets": targets}), tmp_path, games=2000).path
+    assert_sound(browser, path)
+    with opened(browser, path) as page:
+        sections = page.eval_on_selector_all("main > section", "sections => sections.map(section => section.id)")
+        assert sections[:3] == ["verdicts", "card-table", "other-verdicts"]
+        top = page.locator("#verdicts .verdict")
+        assert top.count() == page.locator("#verdicts .problem").count() == 5
+        assert "1 more problem" in page.inner_text("#verdicts")
+        assert page.locator("#other-verdicts .problem").count() == 1
+        # Three are searched for, and fewer visits mend the other two as well.
+        assert page.locator("#verdicts .fix").count() == 5
+        fix = top.filter(has_text="The game runs too long.").locator(".fix")
+        assert re.match(r"Fix: Change visits from 40 to 1\d\.", fix.inner_text())
+        assert re.fullmatch(r"--set visits=1\d", fix.locator("code").first.inner_text())
+
+        table = page.locator("#card-table table")
+        headings = ["Name", "Text", "Price", "Fair price", "Bought a game", "Worth"]
+        assert table.locator("th").all_inner_texts() == headings
+        names = table.locator("td:first-child")
+        order = ["Apple", "Basket", "Candle", "Drum"]
+        for heading in ("Price", "Fair price"):
+            table.get_by_role("button", name=f"Sort by {heading}").click()
+            assert names.all_inner_texts() == order
+            table.get_by_role("button", name=f"Sort by {heading}").click()
+            assert names.all_inner_texts() == order[::-1]
+        assert "a must-buy today" in table.locator("tr", has_text="Apple").inner_text()
+
+
+def test_markdown_has_the_fixes_and_the_table_of_cards(tmp_path):
+    study = load_study(STALL, {"visits": 40, "bots": ["sensible"]})
+    report = write_report(study, tmp_path, effort="quick", games=300, format="md")
+    top, cards, _ = re.split("## The wares|## Other verdicts", report.path.read_text(encoding="utf-8"))
+    assert "## What to act on" in top
+    assert f"**Fix: {report.findings[0].fix.lead}**" in top
+    assert f"add {report.findings[0].fix.flags} to" in top
+    assert "| Name | Text | Price | Bought a game | Worth |" in cards
+    assert [card["name"] for card in report.to_json()["cards"]] == ["Apple", "Basket", "Candle", "Drum"]
 
 
 def test_a_table_sorts_by_its_figures_both_ways(browser, pages):
