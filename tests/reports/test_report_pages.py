@@ -210,7 +210,7 @@ def test_a_report_opens_with_a_few_things_to_act_on_and_then_its_cards(browser, 
         assert page.locator("#other-verdicts .problem").count() == 1
         # Three are searched for, and fewer visits mend the other two as well.
         assert page.locator("#verdicts .fix").count() == 5
-        fix = top.filter(has_text="The game runs too long.").locator(".fix")
+        fix = top.filter(has_text="The game runs too long.").first.locator(".fix")
         assert re.match(r"Fix: Change visits from 40 to 1\d\.", fix.inner_text())
         assert re.fullmatch(r"--set visits=1\d", fix.locator("code").first.inner_text())
 
