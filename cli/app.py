@@ -1,7 +1,9 @@
 """The Typer application, and how a function becomes one of its commands."""
 
+import gc
 import inspect
 from collections.abc import Callable, Collection
+from functools import cache
 from typing import Annotated, Any
 
 import typer
@@ -47,14 +49,24 @@ def _options(
     pass
 
 
+@cache
+def _session() -> Callable[..., Any]:
+    """It is imported late, with most of the program. All that makes is kept, so none of it is searched for garbage."""
+    gc.disable()
+    try:
+        from .session import session
+    finally:
+        gc.freeze()
+        gc.enable()
+    return session
+
+
 def command(shared: Collection[str], resumes: bool = False) -> Callable[[Callable[..., None]], None]:
     """Register a function that takes a `Session`, which holds the `shared` flags, and then its own arguments."""
 
     def register(function: Callable[..., None]) -> None:
         def call(**given: Any) -> None:
-            from .session import session
-
-            with session(Flags(**{name: given.pop(name) for name in shared}), resumes) as opened:
+            with _session()(Flags(**{name: given.pop(name) for name in shared}), resumes) as opened:
                 function(opened, **given)
 
         _, *own = inspect.signature(function).parameters.values()
