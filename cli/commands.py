@@ -16,6 +16,10 @@ from .options import MEASURING, PLAYING, Study
 if TYPE_CHECKING:
     from .session import Session
 
+Worth = Annotated[
+    list[str] | None, Option(metavar="CARD", help="Measure this card's worth. Repeatable. '*' is all, and '' none.")
+]
+
 
 @command(MEASURING - {"overwrite"})
 def report(
@@ -51,13 +55,16 @@ def run(
     s: "Session",
     study: Study,
     per_game: Annotated[Path | None, Option(metavar="FILE", help="Also write a row a game: .parquet or .csv.")] = None,
+    worth: Worth = None,
 ) -> None:
     """Play one design, and print its figures."""
     from ..reports.terminal.results import result_lines
+    from ..reports.terminal.worth import worth_lines
 
-    result = analysis.run(s.load(study), per_game=per_game, out=s.flags.out, overwrite=s.flags.overwrite, **s.measuring)
+    options: dict[str, Any] = s.measuring | {"out": s.flags.out, "overwrite": s.flags.overwrite}
+    result = analysis.run(s.load(study), per_game=per_game, worth=worth or (), **options)
     s.warn(result.warnings)
-    s.print(result.to_json, lambda: result_lines(result))
+    s.print(result.to_json, lambda: [*result_lines(result), *worth_lines(result)])
     s.finish(result.missed)
 
 
@@ -69,24 +76,30 @@ def sweep(
         list[str] | None, Option(metavar="KEY=VALUES", help="a,b,c or 1..8 or 0..0.5:0.1. Repeatable.")
     ] = None,
     sample: Annotated[int | None, Option(metavar="N", help="Play a Sobol sample of N points, not the grid.")] = None,
+    worth: Worth = None,
 ) -> None:
     """Play many designs, and write a table and a report."""
     from ..analysis.commands.sweep import default_sweep_folder
     from ..analysis.inputs.toml import parse_vary
+    from ..reports.findings.recommendation import recommendation_json
     from ..reports.terminal.results import sweep_lines
+    from ..reports.terminal.worth import recommendation_lines
 
     loaded, varied = s.load(study), parse_vary(vary or [])
     folder = s.flags.out or default_sweep_folder(loaded, varied, s.flags.seed)
-    done = analysis.sweep(loaded, varied, sample=sample, out=folder, overwrite=s.flags.overwrite, **s.measuring)
+    done = analysis.sweep(
+        loaded, varied, sample=sample, worth=worth, out=folder, overwrite=s.flags.overwrite, **s.measuring
+    )
     path = reports.write_report(done.stored, folder, command=s.command).path
     s.notes(done.notes)
     s.warn(done.warnings)
     if s.flags.json:
         # In pieces, since the JSON of a large sweep may not fit in memory.
-        sys.stdout.writelines(done.json_pieces(path=str(path), notes=[*s.study_notes, *done.notes]))
+        notes, advice = [*s.study_notes, *done.notes], recommendation_json(done)
+        sys.stdout.writelines(done.json_pieces(path=str(path), notes=notes, recommendation=advice))
         print()
     else:
-        s.print(dict, lambda: [*sweep_lines(done), "", str(path)])
+        s.print(dict, lambda: [*sweep_lines(done), *recommendation_lines(done), "", str(path)])
     s.finish(done.missed)
 
 
@@ -96,13 +109,16 @@ def compare(
     a: Annotated[str, Argument(metavar="A", help="A study or a result folder.")],
     b: Annotated[str | None, Argument(metavar="[B]", help="Another; or leave it out, and give --vs.")] = None,
     vs: Annotated[list[str] | None, Option(metavar="KEY=VALUE", help="A change that only B gets. Repeatable.")] = None,
+    worth: Worth = None,
 ) -> None:
     """Measure what a change did, on paired games."""
     from ..analysis.inputs.toml import parse_settings
     from ..reports.terminal.results import comparison_lines
 
     first, second, changes = s.load(a), s.load(b) if b else None, parse_settings(vs or [], "--vs")
-    done = analysis.compare(first, second, vs=changes, out=s.flags.out, overwrite=s.flags.overwrite, **s.measuring)
+    done = analysis.compare(
+        first, second, vs=changes, worth=worth, out=s.flags.out, overwrite=s.flags.overwrite, **s.measuring
+    )
     path = ["", str(reports.write_report(done, s.flags.out, command=s.command).path)] if s.flags.out else []
     s.warn([*(f"A: {text}" for text in done.a.warnings), *(f"B: {text}" for text in done.b.warnings)])
     s.print(done.to_json, lambda: [*comparison_lines(done), *path])

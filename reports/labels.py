@@ -1,6 +1,7 @@
 """What a metric is called in a game's own words, and what it is measured in."""
 
-from ..analysis.stats.metrics import BY_PLAYER, is_fraction, metric_of
+from ..analysis.stats.metrics import BY_PLAYER, is_fraction, metric_of, weighed_card
+from ..analysis.study.probe import card_names
 from ..analysis.study.study import Study
 from ..sim.engine.schema.params import key_of
 from .words import label_of, unit_of
@@ -34,12 +35,21 @@ def _counter(study: Study, metric: str) -> tuple[str, str] | None:
     return meaning, next((one for one in names if key_of(one) == key), key.replace("_", " "))
 
 
+def card_name(study: Study, card: str) -> str:
+    return card_names(study).get(card, card.replace("_", " "))
+
+
+def _label(study: Study, metric: str) -> str:
+    card = weighed_card(metric)
+    return metric_of(metric).label.format(card_name(study, card)) if card else label_of(metric)
+
+
 def title_of(study: Study, metric: str) -> str:
     """A metric's label, for a heading or a row. A counter goes by its description."""
     if found := _counter(study, metric):
         meaning, one = found
         return f"{one}: {meaning}" if one else meaning
-    return label_of(metric)
+    return _label(study, metric)
 
 
 def named(study: Study, metric: str) -> str:
@@ -47,5 +57,5 @@ def named(study: Study, metric: str) -> str:
     if found := _counter(study, metric):
         meaning, one = found
         return f"“{meaning}” for {one}" if one else f"“{meaning}”"
-    label = label_of(metric)
+    label = _label(study, metric)
     return label if label.startswith("seat ") else f"the {label}"

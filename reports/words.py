@@ -7,8 +7,8 @@ from statistics import median_low
 
 from ..analysis.results.result import Result
 from ..analysis.stats.estimates import Estimate
-from ..analysis.stats.metrics import SPREAD, is_fraction, metric_of, scale_of
-from ..analysis.study.targets import Range
+from ..analysis.stats.metrics import SPREAD, is_fraction, metric_of, scale_of, weighed_card
+from ..analysis.study.targets import Range, Verdict
 
 _POINTS = ("first_player_advantage", "seat_gap")
 NONE = "n/a"
@@ -27,6 +27,8 @@ def label_of(metric: str) -> str:
     if line.kind == "counter":
         name, _, of = rest.partition(".")
         return (f"{of}: {name}" if of else name).replace("_", " ")
+    if line.kind == "card":
+        return line.label.format(rest.replace("_", " "))
     if line.kind != "spread":
         return line.label.format(*rest.split(".", line.label.count("{}") - 1))
     match = SPREAD.fullmatch(metric)
@@ -170,7 +172,18 @@ def headline_metrics(result: Result) -> list[str]:
     metrics += [name for name in result.metrics if name.startswith("roles.")][:4]
     if len(set(study.values["bots"])) > 1 and result.sides != "together":
         metrics += [name for name in result.metrics if name.startswith("bots.")]
-    return list(dict.fromkeys([*metrics, *study.targets.at(study.players)]))
+    said = {verdict.metric for verdict in notable(result)}
+    targeted = [metric for metric in study.targets.at(study.players) if metric in said or not weighed_card(metric)]
+    return list(dict.fromkeys([*metrics, *targeted]))
+
+
+def notable(result: Result) -> list[Verdict]:
+    """Its verdicts. Of the cards that meet a target for every card, only the highest at each player count is kept."""
+    verdicts, implied = result.verdicts, result.study.targets.implied
+    quiet = [v for v in verdicts if v.metric in implied and v.status == "met"]
+    ranked = sorted(quiet, key=lambda v: v.estimate.value if v.estimate else 0)
+    highest = {(v.players, metric_of(v.metric).name): v for v in ranked}.values()
+    return [v for v in verdicts if v not in quiet or v in highest]
 
 
 def columns(rows: Sequence[Sequence[str]]) -> list[str]:

@@ -14,12 +14,16 @@ import pandas as pd
 
 from ...sim.engine.schema.params import show
 from ..results.result import MANY_UNFINISHED, Result, Timing
+from ..results.worth import Worth, untested
+from ..runner.fair_training import about_trainings, for_a_point, learners_adapt
+from ..runner.weighing import worths_in
 from ..stats.tally import Totals
 from ..storage.packing import pack, unpack
 from ..storage.spill import SpillFile, Ticket
-from ..study.practice import ONE_TRAINING
+from ..study.practice import learners_of
 from ..study.study import Study, at_players
 from ..study.targets import Status
+from .recommending import Recommendation, recommend
 
 # Beyond this, a table has no columns for the counters of each card, item or space.
 MOST_POINTS_IN_FULL = 10_000
@@ -33,6 +37,7 @@ class Origin:
 
     study: Study
     copies: Mapping[str, Path] = field(default_factory=dict)  # a result folder's own, of sheets that are swept
+    asked: Sequence[str] = ()  # the cards whose worth was asked for by name
     spill: SpillFile = field(default_factory=SpillFile)
 
 
@@ -47,23 +52,34 @@ class Point:
     status: Status | None = None  # of its targets, taken together
     room: float = field(default=0, repr=False)  # the least of its verdicts'
     statuses: tuple[tuple[str, Status], ...] = field(default=(), repr=False)  # of each target, by its metric
+    shortfalls: tuple[float, ...] = field(default=(), repr=False)  # of those targets
     about_loops: str = field(default="", repr=False)  # why games were stopped, if that is known
     # Totals and figures are set aside, so that 100,000 points fit in memory.
     _totals: Ticket | None = field(default=None, repr=False)
     _figures: Ticket | None = field(default=None, repr=False)
     _metrics: tuple[str, ...] = field(default=(), repr=False)
+    weighed: Sequence[str] = field(default=(), repr=False)  # the cards whose worth was measured
+    untested: Sequence[str] = field(default=(), repr=False)  # by name, those of them that the bots pass over
+    _yardstick: tuple[Sequence[str], Sequence[Ticket]] = field(default=((), ()), repr=False)
+    _barred: Sequence[Ticket] = field(default=(), repr=False)  # the totals of the games that measured them
 
     @property
     def study(self) -> Study:
         base, players = self._origin.study, self.set.get("players")
         if type(players) is int and base.game.players[0] <= players <= base.game.players[1]:
             base = at_players(base, players)
-        return base.set({key: self._copied(v) if key.endswith(".file") else v for key, v in self.set.items()})
+        return for_a_point(base, {key: self._copied(v) if key.endswith(".file") else v for key, v in self.set.items()})
 
     @property
     def result(self) -> Result | None:
         totals = self.totals
-        return Result(self.study, totals.tallies[0]) if totals else None
+        return self._result(self.study, totals) if totals else None
+
+    def _result(self, study: Study, totals: Totals) -> Result:
+        result = Result(study, totals.tallies[0])
+        barred = [unpack(self._origin.spill.get(*ticket)) for ticket in self._barred]
+        result.worths, result.asked = worths_in(study, self.weighed, barred), self._origin.asked
+        return result
 
     @property
     def totals(self) -> Totals | None:
@@ -76,7 +92,7 @@ class Point:
 
     def keep(self, study: Study, totals: Totals) -> Result:
         """Take in what was played. `study` is this point's own, which the caller has at hand."""
-        result = Result(study, totals.tallies[0])
+        result = self._result(study, totals)
         self._metrics = _shared(tuple(result.metrics))
         figures = [(e.value, e.low, e.high) if (e := result[name]) else _NO_FIGURE for name in self._metrics]
         self._figures = self._origin.spill.put(np.array(figures, float).tobytes())
@@ -85,12 +101,34 @@ class Point:
         statuses = {verdict.status for verdict in verdicts}
         self.status = "missed" if "missed" in statuses else "met" if statuses == {"met"} else "too close to call"
         self.statuses = _shared(tuple((verdict.metric, verdict.status) for verdict in verdicts))
+        self.shortfalls = tuple(verdict.shortfall for verdict in verdicts)
+        self.untested = untested(result.worths)
         self.games, self.room = result.games, min(verdict.room for verdict in verdicts)
         return result
 
+    def keep_worths(self, study: Study, cards: Sequence[str], barred: Sequence[Totals]) -> None:
+        totals = self.totals
+        assert totals is not None
+        self.weighed, self._barred = _shared(tuple(cards)), [self._origin.spill.put(pack(one)) for one in barred]
+        self.keep(study, totals)
+
+    def keep_yardstick(self, cards: Sequence[str], barred: Sequence[Totals]) -> None:
+        self._yardstick = cards, [self._origin.spill.put(pack(one)) for one in barred]
+
+    @property
+    def yardstick(self) -> dict[str, Worth]:
+        """At some points, the rough worths of typical cards, by which a swept one is called too strong."""
+        cards, tickets = self._yardstick
+        barred = [unpack(self._origin.spill.get(*ticket)) for ticket in tickets]
+        return worths_in(self.study, cards, barred) if barred else {}
+
     def give_up(self, why: str) -> None:
         """Its games loop for ever too often to be worth playing."""
-        self.error = self.about_loops = why
+        self.forget(why)
+        self.about_loops = why
+
+    def forget(self, why: str) -> None:
+        self.error, self.weighed, self.untested, self._barred = why, (), (), ()
         self.games, self.status, self.statuses, self._totals, self._figures = 0, None, (), None, None
 
     def _copied(self, paths: Any) -> Any:
@@ -153,8 +191,14 @@ class Sweep:
             notes.append(f"The sweep overrides the sheet's own {', '.join(cells)}.")
         if "players" not in self.keys and study.targets.counts(study.players) != [study.players]:
             notes.append(f"Targets are judged at {study.players} players alone. Vary players to judge other counts.")
-        if study.learns:
-            notes.append(ONE_TRAINING)
+        last = next((point.study for point in reversed(self.points) if point.games), study)
+        if learners_of(last) and learners_adapt(study, self.keys):
+            notes.append(
+                "Each design's learners start from the study's own, and practise that design for an equal, short "
+                f"time. {about_trainings(last)} Confirm your choice with `compare`, which trains them afresh."
+            )
+        elif learners_of(last):
+            notes.append(f"Each design's learners are trained afresh on it. {about_trainings(last)}")
         return notes
 
     @property
@@ -169,11 +213,27 @@ class Sweep:
             warnings.append(f"{invalid:,} of {points:,} designs are invalid, and were not played.")
         if self.stalled:
             warnings.append(f"At {self.stalled:,} of {points:,} designs, over 1% of games are unfinished.")
+        if unused := Counter(name for point in self.points for name in point.untested):
+            said = ", ".join(f"{name} in {count:,}" for name, count in unused.items())
+            warnings.append(
+                f"There is no telling the worth of what these bots hardly use: {said} of {points:,} designs."
+            )
         if looping := [point for point in self.points if point.about_loops]:
             where = ", ".join(f"{key} = {show(value)}" for key, value in looping[0].set.items())
             others = f" Games are stopped at {len(looping) - 1:,} more of the designs." if looping[1:] else ""
             warnings.append(f"At {where}: {looping[0].about_loops}{others}")
         return warnings
+
+    @cached_property
+    def weighed(self) -> list[str]:
+        """The cards whose worth was measured in every design that was played."""
+        first, *rest = {point.weighed for point in self.points if point.games} or [()]
+        return [card for card in first if all(card in others for others in rest)]
+
+    @cached_property
+    def recommendation(self) -> Recommendation | None:
+        """The smallest change that will do, or else the nearest design. None if only bots or seeds are swept."""
+        return recommend(self)
 
     @cached_property
     def table(self) -> pd.DataFrame:
@@ -232,7 +292,9 @@ class Sweep:
         for index, fields in enumerate(played):
             yield (", " if index else "") + json.dumps(fields, allow_nan=False)
         invalid = [{"set": point.set, "error": point.error} for point in self.points if point.error]
-        yield "], " + json.dumps({"invalid": invalid, "timing": asdict(self.timing), **more}, allow_nan=False)[1:]
+        advice = self.recommendation and self.recommendation.to_json()
+        rest = {"invalid": invalid, "recommendation": advice, "timing": asdict(self.timing)}
+        yield "], " + json.dumps(rest | more, allow_nan=False)[1:]
 
 
 def _one_type(values: list[Any]) -> list[Any]:

@@ -1,5 +1,6 @@
 """`run`: the figures of one design."""
 
+from collections.abc import Sequence
 from contextlib import nullcontext
 from pathlib import Path
 from typing import Any, Unpack
@@ -11,9 +12,11 @@ from ..runner.precision import check_precision, fill
 from ..runner.request import Request
 from ..runner.resuming import runner_and_folder
 from ..runner.runner import Options
+from ..runner.weighing import restore_worths, weigh
 from ..storage.ledger import Ledger
 from ..storage.manifest import NOTHING_STORED
 from ..storage.per_game import per_game_writer
+from ..study.probe import asked_cards, cards_to_weigh
 from ..study.study import Study, at_players
 
 
@@ -23,6 +26,7 @@ def run(
     games: int | None = None,
     seed: int | None = None,
     precision: float | None = None,
+    worth: str | Sequence[str] = (),
     per_game: str | Path | None = None,
     out: str | Path | None = None,
     overwrite: bool = False,
@@ -31,10 +35,12 @@ def run(
     """Play a study's games, and also at any other player counts that its targets name.
 
     With `precision`, it plays until each win share is known to within that, and `games` is the most.
+    `worth` names cards whose worth to measure, beside those with a target for it. "*" is all of them.
     `per_game` is a Parquet or CSV file for a row a game, and `out` a result folder to write or extend.
     """
     study = prepared(study, games, seed)
     check_precision(precision)
+    asked = asked_cards([study], worth)
     counts = [count for count in study.targets.counts(study.players) if count != study.players]
     requests = [Request([at_players(study, count)], study.games) for count in (study.players, *counts)]
     simulators = [request.simulators[0] for request in requests]  # an invalid design is refused before any is played
@@ -44,10 +50,24 @@ def run(
     ):
         requests[0].on_rows = on_rows
         cap = None if games is None else study.games
+        results = []
         for request in requests:
-            players = request.studies[0].players
-            fill(runner, request, precision, cap, lambda request: request.results()[0].wins, folder, players=players)
-        result, *others = (request.results(runner.timing)[0] for request in requests)
+            design = request.studies[0]
+            cards = cards_to_weigh(design, asked if design is study else ())
+            described: dict[str, Any] = {"players": design.players} | ({"worth": cards} if cards else {})
+            fill(
+                runner,
+                request,
+                precision,
+                cap,
+                lambda request: request.results()[0].as_trained.wins,
+                folder,
+                **described,
+            )
+            results += request.results(runner.timing)
+            weigh(runner, results[-1], cards, request.key)
+        result, *others = results
+        result.asked = asked
         result.other_counts = {other.study.players: other for other in others}
         if folder:
             stored = stored_run(study, folder.manifest, folder.ledger)
@@ -61,8 +81,9 @@ def stored_run(study: Study, manifest: dict[str, Any], ledger: Ledger) -> Result
     for design in manifest["designs"]:
         if totals := ledger.best(design["key"], design["games"]):
             results[design["players"]] = Result(at_players(study, design["players"]), totals.tallies[0])
+            restore_worths(ledger, results[design["players"]], design.get("worth", []), design["key"])
     if study.players not in results:
         raise InputError(NOTHING_STORED)
     result = results.pop(study.players)
-    result.other_counts = results
+    result.other_counts, result.asked = results, list(result.worths)
     return result

@@ -11,6 +11,7 @@ from ...sim.engine.schema.errors import GameError, InputError
 from ..inputs.files import read_bytes
 from ..inputs.toml import flatten, with_full_paths
 from ..results.result import Timing, about_loops
+from ..results.strength import yardstick_cards
 from ..runner.loading import StudyLike, prepared
 from ..runner.loops import causes
 from ..runner.precision import check_precision, checkpoints, is_precise
@@ -18,15 +19,24 @@ from ..runner.progress import duration
 from ..runner.request import Request
 from ..runner.resuming import runner_and_folder
 from ..runner.runner import Options, Runner
+from ..runner.weighing import LABEL, designs_for, requests_for, stored_totals, totals_of
+from ..stats.tally import Totals
+from ..storage.folder import Folder
 from ..storage.ledger import Ledger
 from ..storage.manifest import NOTHING_STORED, checksum, swept_copies
 from ..storage.version import simulator_version
 from ..storage.writing import default_folder
 from ..study.axes import Axis, grid, read_axes, sobol
+from ..study.probe import asked_cards, cards_in_keys, cards_to_weigh, worth_asking
 from ..study.study import Study
 from .points import Origin, Point, Sweep
+from .recommending import yardstick_points
 
 _LONG_SECONDS = 10
+_MOST_POINTS_UNASKED = 200  # a larger sweep measures a card's worth only if it is asked to
+_WEIGHED_AT_ONCE = 20
+_FEWEST_FOR_A_YARDSTICK, _MOST_FOR_A_YARDSTICK = 2000, 20_000
+_NOT_YET = "Not played yet. The same command resumes the sweep."
 _PILOTS, _PILOT_SECONDS = 6, 0.004
 
 
@@ -38,6 +48,7 @@ def sweep(
     games: int | None = None,
     seed: int | None = None,
     precision: float | None = None,
+    worth: str | Sequence[str] | None = None,
     out: str | Path | None = None,
     overwrite: bool = False,
     **options: Unpack[Options],
@@ -45,13 +56,17 @@ def sweep(
     """Play each combination of the values in `vary`, or in the study's `[sweep]`, or a Sobol `sample` of them.
 
     Values are lists, or text such as "1..8". `games` and `precision` are for each point.
+    `worth` names cards whose worth to measure, or "*" for all. By default it is those swept, if one or two are.
     """
     study = prepared(study, games, seed)
     check_precision(precision)
-    axes, origin = _axes(study, vary, fine=sample is not None), Origin(study)
+    axes = _axes(study, vary, fine=sample is not None)
+    origin = Origin(study, asked=asked_cards([study], worth or ()))
     keys = [axis.key for axis in axes]
     points = [Point(one, origin) for one in (grid(axes) if sample is None else sobol(axes, sample, study.seed))]
     _require_a_valid_point(points, any(_request(point, study.games) for point in points))
+    swept = cards_in_keys(study, keys) if len(points) <= _MOST_POINTS_UNASKED else []
+    asked = worth_asking(study, swept) if worth is None else origin.asked
 
     sheets = _swept_sheets(study, axes) | _files_that_points_read(study, points)
     studies = {"study": study}
@@ -59,7 +74,7 @@ def sweep(
         if options.get("progress"):
             # A share's interval is at its widest at one half, where it takes about this many games.
             most = study.games if precision is None else min(study.games if games else 10**12, int(precision**-2))
-            _say_how_long(runner, points, most, at_most=precision is not None)
+            _say_how_long(runner, points, most, 1 + designs_for(cards_to_weigh(study, asked)), precision is not None)
         pending: Sequence[Point] = points
         for goal in checkpoints(study.games, precision, None if games is None else study.games):
             if folder:
@@ -70,6 +85,10 @@ def sweep(
         else:
             runner.progress.say(f"{len(pending):,} designs stopped at --games {goal}, before reaching --precision.")
         _require_a_valid_point(points, any(point.games for point in points))
+        if asked or study.targets.has_worths:
+            cards = {point: cards_to_weigh(point.study, asked) for point in points if point.games}
+            _weigh(runner, cards, origin.asked, folder)
+            _weigh_typical_cards(runner, yardstick_points(study, keys, points), folder)
         done = Sweep(study, keys, points, runner.timing)
         if folder:
             stored = stored_sweep(study, folder.path, folder.manifest, folder.ledger, points)
@@ -144,7 +163,7 @@ def _play(runner: Runner, points: Sequence[Point], games: int, precision: float 
         assert request.totals is not None
         result = point.keep(request.studies[0], request.totals)
         point.about_loops = about_loops(*causes(request.stops.get(0, ())))
-        if precision is not None and not is_precise(result.wins, precision):
+        if precision is not None and not is_precise(result.as_trained.wins, precision):
             imprecise.add(point)
 
     # Stored points are taken here, one at a time: in the runner, thousands might wait in memory at once.
@@ -163,8 +182,39 @@ def _play(runner: Runner, points: Sequence[Point], games: int, precision: float 
     return [point for point in points if point in imprecise]
 
 
-def _say_how_long(runner: Runner, points: Sequence[Point], games: int, at_most: bool) -> None:
-    """Time a few games at points all over the sweep."""
+def _weigh(runner: Runner, cards: Mapping[Point, list[str]], named: Sequence[str], folder: Folder | None) -> None:
+    """On as many games as each point had."""
+    points = list(cards)
+    if folder:
+        folder.record(
+            [{"key": p.key, "set": p.set, "games": p.games, "worth": cards[p], "named": named} for p in points]
+        )
+    for start in range(0, len(points), _WEIGHED_AT_ONCE):
+        studies = {point: point.study for point in points[start : start + _WEIGHED_AT_ONCE]}
+        requests = {p: requests_for(study, cards[p], p.games, p.key) for p, study in studies.items()}
+        label = f"{LABEL}, from design {start + 1:,} of {len(points):,}"
+        runner.all([request for its in requests.values() for request in its], label)
+        for point, study in studies.items():
+            point.keep_worths(study, cards[point], totals_of(requests[point]))
+
+
+def _weigh_typical_cards(runner: Runner, points: Sequence[Point], folder: Folder | None) -> None:
+    """Only their median counts, so fewer games will do."""
+    for point in points:
+        study, games = (
+            point.study,
+            min(point.games, max(point.games // 3, _FEWEST_FOR_A_YARDSTICK), _MOST_FOR_A_YARDSTICK),
+        )
+        cards = yardstick_cards(study)
+        if folder:
+            (listed,) = (design for design in folder.manifest["designs"] if design["key"] == point.key)
+            folder.record([listed | {"yardstick": {"cards": cards, "games": games}}])
+        requests = requests_for(study, cards, games, f"{point.key} yardstick")
+        point.keep_yardstick(cards, totals_of(runner.all(requests, "Weighing the other cards")))
+
+
+def _say_how_long(runner: Runner, points: Sequence[Point], games: int, designs: int, at_most: bool) -> None:
+    """Time a few games at points all over the sweep. With worths to measure, each point plays several `designs`."""
     ledger = runner.ledger
     needs = {point: games - (ledger.games_stored(point.key, games) if ledger else 0) for point in points}
     unplayed = [point for point, needed in needs.items() if needed]
@@ -176,7 +226,7 @@ def _say_how_long(runner: Runner, points: Sequence[Point], games: int, at_most: 
         request = _request(point, 0)
         setting_up.append(time.perf_counter() - started)
         paces.append(_pace(runner, request, games) if request else 0)
-    runner.ledger, left = ledger, sum(needs.values())
+    runner.ledger, left = ledger, designs * sum(needs.values())
     if not paces:
         return
     # Summing a point up costs about twice what setting it up does, and neither is shared between cores.
@@ -206,17 +256,31 @@ def stored_sweep(
     study: Study, folder: Path, manifest: dict[str, Any], ledger: Ledger, at_hand: Sequence[Point] = ()
 ) -> Sweep:
     """Every point in a result folder. Those `at_hand` are used as they are, unless the folder has more games."""
-    origin, known = Origin(study, swept_copies(folder, manifest)), {point.key: point for point in at_hand}
+    named = {card for design in manifest["designs"] for card in design.get("named", ())}
+    origin, known = Origin(study, swept_copies(folder, manifest), sorted(named)), {one.key: one for one in at_hand}
     points = []
     for design in manifest["designs"]:
         point = known.get(design["key"])
         if point is None or not (point.error or point.games >= design["games"]):
             point = Point(design["set"], origin)
             if totals := ledger.best(design["key"], design["games"]):
-                point.keep(point.study, totals)
+                _restore(point, totals, design, ledger)
             elif _request(point, 0):
-                point.error = "Not played yet. The same command resumes the sweep."
+                point.error = _NOT_YET
         points.append(point)
     if not any(point.games for point in points):
         raise InputError(NOTHING_STORED)
     return Sweep(study, list(points[0].set), points, Timing())
+
+
+def _restore(point: Point, totals: Totals, design: Mapping[str, Any], ledger: Ledger) -> None:
+    study, cards = point.study, design.get("worth", [])
+    point.keep(study, totals)
+    if barred := stored_totals(ledger, cards, totals.games, point.key):
+        point.keep_worths(study, cards, barred)
+    if typical := design.get("yardstick"):
+        cards = typical["cards"]
+        point.keep_yardstick(cards, stored_totals(ledger, cards, typical["games"], f"{point.key} yardstick"))
+    # Without them, it would seem to meet targets that were never judged.
+    if not set(cards_to_weigh(study)) <= set(point.weighed):
+        point.forget("The worths that its targets name are not measured yet. Sweep these values again.")

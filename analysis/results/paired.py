@@ -7,10 +7,12 @@ from itertools import permutations
 
 from ..stats import estimates
 from ..stats.estimates import Estimate
-from ..stats.metrics import DECIDED_SHARE
+from ..stats.metrics import DECIDED_SHARE, weighed_card
 from ..stats.ratios import Moments
 from ..stats.tally import Cross
 from .result import Result
+from .training_noise import widened
+from .worth import FEW_CARDS, change_in
 
 # With the study's targets, what a designer looks at first.
 _HEADLINES = ("turns.mean", "rounds.mean", "minutes.mean", "first_player_advantage", "seat_gap")
@@ -20,7 +22,7 @@ class Difference:
     """`difference[metric]` is B's figure minus A's. Luck that both shared cancels out of its interval."""
 
     def __init__(self, a: Result, b: Result, cross: Cross) -> None:
-        self.a, self.b = a, b
+        self.a, self.b, self._cross = a, b, cross
         self._products = dict(zip(cross.pairs, cross.products, strict=True))
         self._identical = cross.identical
 
@@ -29,7 +31,12 @@ class Difference:
         """Those that have a paired interval. Percentiles and `.over_N` can be asked for too, but have none."""
         shared = self.a._column_map.ratios.keys() & self.b._column_map.ratios.keys()
         kept = shared | {"seat_gap"} if "first_player_advantage" in shared else shared
-        return [name for name in self.a.metrics if name in kept]
+        return [name for name in self.a.metrics if name in kept or weighed_card(name) in self.b.worths]
+
+    @property
+    def as_trained(self) -> "Difference":
+        """See `Result.as_trained`."""
+        return Difference(self.a.as_trained, self.b.as_trained, self._cross)
 
     def __getitem__(self, metric: str) -> Estimate | None:
         return self.change(metric)
@@ -45,6 +52,8 @@ class Difference:
             return self._seat_gap(after.value - before.value, tests)
         if paired := self._paired(metric, tests):
             return paired
+        if weighed_card(metric):
+            return change_in(self.a.estimate(metric, tests) or before, self.b.estimate(metric, tests) or after)
         # Percentiles, and gaps between different seats: the widest difference that the two intervals allow.
         before, after = self.a.estimate(metric, tests) or before, self.b.estimate(metric, tests) or after
         return Estimate(after.value - before.value, after.low - before.high, after.high - before.low)
@@ -83,9 +92,18 @@ class Difference:
         # Once a game goes another way, it differs by about as much as any two games do.
         step = max(a.step, math.sqrt(a.variance * a.count))
         found = estimates.mean(value, self._variance(a, b), min(a.count, b.count), step, tests)
+        found = self._with_training_noise(found, metric, tests)
         if not a.ratio.is_share:
             return found
         return Estimate(value, min(value, max(found.low, -1.0)), max(value, min(found.high, 1.0)))
+
+    def _with_training_noise(self, found: Estimate, metric: str, tests: int) -> Estimate:
+        a, b = ([part.value(metric) for part in side.by_training] for side in (self.a, self.b))
+        if len(a) == len(b):  # each training of A played the same games as one of B
+            return widened(found, (after - before for before, after in zip(a, b, strict=True)), tests)
+        apart = [widened(Estimate(0, 0, 0), values, tests).high for values in (a, b)]
+        reach = math.hypot(found.half_width, *apart)
+        return Estimate(found.value, found.value - reach, found.value + reach)
 
     def _seat_gap(self, value: float, tests: int) -> Estimate:
         """The gap grows by at least what A's widest pair of seats does, and at most by what B's does."""
@@ -111,7 +129,8 @@ class Difference:
 
     @cached_property
     def _headlines(self) -> set[str]:
-        return {*_HEADLINES, *self.a.study.targets.at(self.a.study.players)} & set(self.metrics)
+        worths = [f"worth.{card}" for card in self.a.worths if len(self.a.worths) <= FEW_CARDS]
+        return {*_HEADLINES, *worths, *self.a.study.targets.at(self.a.study.players)} & set(self.metrics)
 
     def tests_for(self, metric: str) -> int:
         """The headlines share half of the 5% risk of a false alarm, and the many other figures the other half."""

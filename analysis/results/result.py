@@ -1,6 +1,7 @@
 """The figures of one design."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -13,17 +14,31 @@ from ...sim.engine.schema.params import key_of
 from ...sim.engine.schema.records import Words
 from ..stats import estimates
 from ..stats.estimates import Estimate
-from ..stats.metrics import DECIDED_SHARE, PERCENTILES, SINGLE, SPREAD, TURNS_PLAYED, is_metric, metric_names, metric_of
+from ..stats.metrics import (
+    DECIDED_SHARE,
+    PERCENTILES,
+    SINGLE,
+    SPREAD,
+    TURNS_PLAYED,
+    is_metric,
+    metric_names,
+    metric_of,
+    weighed_card,
+)
 from ..stats.ratios import Moments
 from ..stats.sides import Sides, sides_of
 from ..stats.tally import Tally
+from ..study.probe import cards_to_weigh
 from ..study.study import Study
 from ..study.targets import Verdict
+from .training_noise import widened, widened_gap
+from .worth import Worth, about_untested
 
 if TYPE_CHECKING:
     import pandas as pd
 
 MANY_UNFINISHED = 0.01
+WORTHS = ("worth", "worth_per_use")
 # With so many of the wins shared, among three or more players, they may well be teams'.
 _MANY_TIES = 0.25
 FIXED_SEATS = "With rotate_seats = false, a seat's advantage cannot be told from its bot's or its role's."
@@ -55,6 +70,8 @@ class Result:
         self.games = self._pooled.games
         # The same design at the other player counts that its targets name.
         self.other_counts: dict[int, Result] = {}
+        self.worths: dict[str, Worth] = {}  # by their keys, the cards whose worth was measured
+        self.asked: Sequence[str] = ()  # those of them that were named. Its JSON has these, and those with targets.
         self.looping: list[str] = []  # the cards that were setting each other off when games were stopped
         self.stopped_by: list[Problem] = []  # and the lines of a rules.md at which they were
 
@@ -70,6 +87,8 @@ class Result:
             return self._mean(metric, tests)
         if metric == "seat_gap":
             return self._seat_gap(tests)
+        if worth := self.worths.get(weighed_card(metric) or ""):
+            return worth.in_all(tests) if metric.startswith("worth.") else worth.per_use(tests)
         if metric not in self._column_map.metrics and not is_metric(metric, self._possible):
             raise InputError(f"{metric} is not a metric.{did_you_mean(metric, self._possible)}")
         match = SPREAD.fullmatch(metric)
@@ -104,8 +123,10 @@ class Result:
 
     @property
     def metrics(self) -> list[str]:
-        """The names of the standard figures, and of those that the study's targets add."""
-        return list(dict.fromkeys([*self._column_map.metrics, *self.study.targets.at(self.study.players)]))
+        """The names of the standard figures, of those that the study's targets add, and of the worths measured."""
+        targeted = [metric for metric in self.study.targets.at(self.study.players) if not weighed_card(metric)]
+        worths = [f"{family}.{card}" for family in WORTHS for card in self.worths]
+        return list(dict.fromkeys([*self._column_map.metrics, *targeted, *worths]))
 
     @property
     def table(self) -> "pd.DataFrame":
@@ -133,6 +154,16 @@ class Result:
         tallies = {name: self._tally.only(index) for index, name in enumerate(names)}
         return {name: Result(self.study, tally, sides=self.sides) for name, tally in tallies.items() if tally.games}
 
+    @cached_property
+    def by_training(self) -> list["Result"]:
+        """Where several learners took turns, a result for each. Its own intervals allow for how these differ."""
+        return [Result(self.study, tally, sides=self.sides) for tally in self._tally.trainings]
+
+    @property
+    def as_trained(self) -> "Result":
+        """The same figures, with intervals for the very learners that played. Only those narrow with more games."""
+        return Result(self.study, self._tally.only(None), sides=self.sides) if self._tally.trainings else self
+
     @property
     def by_count(self) -> dict[int, "Result"]:
         """The design at each number of players that was played, from fewest to most."""
@@ -151,11 +182,27 @@ class Result:
             Verdict(metric, count, wanted, results[count].estimate(metric, tests))
             for count in counts
             for metric, wanted in targets.at(count).items()
+            if results[count]._judges(metric)
         ]
+
+    def _judges(self, metric: str) -> bool:
+        """A worth takes games of its own. And worth.* says nothing of a card that goes unused."""
+        card = weighed_card(metric)
+        if card is None:
+            return True
+        return card in self.worths and (metric not in self.study.targets.implied or self[metric] is not None)
+
+    @property
+    def unweighed(self) -> list[str]:
+        """The targets for worths that were not measured, as in a run that was stopped. They have no verdict."""
+        wanted = self.study.targets.at(self.study.players)
+        return [metric for metric in wanted if (card := weighed_card(metric)) and card not in self.worths]
 
     @property
     def met(self) -> bool:
-        return all(verdict.status == "met" for verdict in self.verdicts)
+        judged = self.study.targets.counts(self.study.players)
+        unweighed = any(result.unweighed for count, result in self.by_count.items() if count in judged)
+        return not unweighed and all(verdict.status == "met" for verdict in self.verdicts)
 
     @property
     def missed(self) -> bool:
@@ -177,7 +224,7 @@ class Result:
             warnings.append(FIXED_SEATS)
         if self.doubt_about_sides:
             warnings.append(self.doubt_about_sides)
-        return warnings
+        return [*warnings, *about_untested(self.worths)]
 
     @property
     def about_loops(self) -> str:
@@ -218,6 +265,9 @@ class Result:
             fields["roles"] = self._family("roles.")
             fields["matchups"] = {key_of(role): self._family(f"matchups.{key_of(role)}.") for role in game.roles}
         fields["counters"] = self._family("counters.")
+        cards = [card for card in cards_to_weigh(study, self.asked) if card in self.worths] if self.worths else []
+        for family in WORTHS if cards else ():
+            fields[family] = {card: as_json(self[f"{family}.{card}"]) for card in cards}
         if self.by_variant:
             fields["variants"] = [result._brief_json(name) for name, result in self.by_variant.items()]
         fields["targets"] = [
@@ -261,6 +311,14 @@ class Result:
         moments = self._moments(name)
         if moments is None:
             return None
+        found = self._mean_of(name, moments, tests)
+        if not self.by_training:
+            return found
+        ratio, lowest = moments.ratio, -math.inf if metric_of(name).signed else 0
+        ends = (ratio.offset, 1 + ratio.offset) if ratio.is_share else (lowest, math.inf)
+        return widened(found, (part.value(name) for part in self.by_training), tests, *ends)
+
+    def _mean_of(self, name: str, moments: Moments, tests: int) -> Estimate:
         # A total that equals that of the squares was 0 or 1 in every game. A rare such event is really a share.
         if name.startswith("counters.") and moments.top == moments.top_squares and moments.value < 0.5:
             return estimates.share(moments.value, moments.variance, moments.count, tests)
@@ -275,7 +333,11 @@ class Result:
             # Seats can only differ in a game that some win and some lose, and there was none.
             return estimates.share(0, 0, seats[0].bottom, tests)
         squares = [seat.top_squares / (seat.bottom * seat.ratio.unit**2) for seat in seats]
-        return estimates.gap([seat.value for seat in seats], squares, seats[0].bottom, tests)
+        shares = [seat.value for seat in seats]
+        found = estimates.gap(shares, squares, seats[0].bottom, tests)
+        names = [f"{DECIDED_SHARE}.{seat + 1}" for seat in range(len(seats))]
+        by_training = [list(map(part.value, names)) for part in self.by_training]
+        return widened_gap(found, shares, by_training, tests) if by_training else found
 
     @cached_property
     def _spreads(self) -> dict[str, tuple[NDArray[Any], Words]]:
@@ -312,7 +374,9 @@ class Result:
         middle = games * percent / 100
         if not games or at(middle) == math.inf:
             return None
-        return Estimate(at(middle), *map(at, estimates.ranks(games, percent / 100, tests)))
+        found = Estimate(at(middle), *map(at, estimates.ranks(games, percent / 100, tests)))
+        by_training = (one.value for part in self.by_training if (one := part._percentile(measure, percent)))
+        return widened(found, by_training, tests, at(0))
 
     def _over(self, measure: str, threshold: float, tests: int) -> Estimate | None:
         (values, reached), (games, each) = self._spreads[measure], self._population(measure)
@@ -320,4 +384,5 @@ class Result:
             return None
         within = int(reached[values <= threshold].max(initial=0))
         share = (games * each - within) / (games * each)
-        return estimates.share(share, share * (1 - share) / games, games, tests)
+        by_training = (one.value for part in self.by_training if (one := part._over(measure, threshold, 1)))
+        return widened(estimates.share(share, share * (1 - share) / games, games, tests), by_training, tests, 0, 1)

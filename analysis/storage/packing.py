@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from ...sim.engine.schema.records import Words
-from ..stats.column_map import read_column_map
+from ..stats.column_map import ColumnMap, read_column_map
 from ..stats.tally import Cross, Histogram, Tally, Totals
 
 DAMAGED = (zlib.error, ValueError, KeyError, TypeError)
@@ -31,7 +31,8 @@ def pack(totals: Totals) -> bytes:
         # Each key is stored as its step from the last, which compresses far better.
         histograms = {n: [put(np.diff(h.keys, prepend=0)), put(h.counts)] for n, h in tally.histograms.items()}
         sums = {"sums": tally.sums.tolist(), "squares": tally.squares.tolist(), "products": tally.products.tolist()}
-        return sums | {"histograms": histograms}
+        trainings = {"trainings": list(map(described, tally.trainings))} if tally.trainings else {}
+        return sums | {"histograms": histograms} | trainings
 
     head = {
         "tallies": list(map(described, totals.tallies)),
@@ -53,14 +54,16 @@ def unpack(packed: bytes) -> Totals:
     def take(kind: str, length: int) -> Words:
         return np.frombuffer(stream.read(length * np.dtype(kind).itemsize), kind, length).astype(np.int64)
 
-    tallies = []
-    for column_map, stored in zip(column_maps, head["tallies"], strict=True):
+    def tally(column_map: ColumnMap, stored: dict[str, Any]) -> Tally:
         sums, squares, products = (np.array(stored[name], object) for name in ("sums", "squares", "products"))
         histograms = {
             name: Histogram(np.cumsum(take(*steps)), take(*counts))
             for name, (steps, counts) in stored["histograms"].items()
         }
-        tallies.append(Tally(column_map, sums, squares, products, histograms))
+        trainings = tuple(tally(column_map, part) for part in stored.get("trainings", ()))
+        return Tally(column_map, sums, squares, products, histograms, trainings)
+
+    tallies = [tally(*pair) for pair in zip(column_maps, head["tallies"], strict=True)]
     crosses = [
         Cross(tuple(map(tuple, cross["pairs"])), np.array(cross["products"], object), cross["identical"])
         for cross in head["crosses"]

@@ -1,16 +1,21 @@
 """Tune a design: search, then measure what was found on fresh games and under other bots."""
 
+from dataclasses import replace
+
 from ...sim.engine.schema.errors import InputError
+from ..results.harm import harms_between
 from ..results.result import Result
+from ..results.worth import about_untested
+from ..runner.fair_training import about_trainings
 from ..runner.runner import Runner
 from ..study.knobs import read_knobs
-from ..study.practice import ONE_TRAINING
 from ..study.study import Study, at_players
 from .goals import Goals
-from .outcomes import Design, Effort, Tuning
+from .outcomes import Design, Effort, PassedOver, Tuning
 from .search import OVERTIME, Search
 from .space import Space, plain
-from .trials import Trial, Trials
+from .strong_cards import RUNS_TO_WEIGH, made_too_strong, may_strengthen
+from .trials import Trial, Trials, load_of
 
 # In full runs, which are the study's `games` at each player count of its targets.
 _USUAL_BUDGET, _LEAST_BUDGET, _KEPT_FOR_CHECKS = 24, 6, 1.5
@@ -31,16 +36,21 @@ class DesignTuner:
             at_players(study, players).simulator()
         self.space = Space(study, read_knobs(study, study.section("tune")))
         least_a_count = 50 * (len(self.space.probes(2)) + 1)
-        self.budget = budget or _USUAL_BUDGET * max(study.games, least_a_count // 10) * len(self.counts)
-        if self.budget < (least := least_a_count * len(self.counts)):
-            raise InputError(f"--budget is {self.budget:,}, but these keys and targets need at least {least:,} games.")
+        load, usual = load_of(study), _USUAL_BUDGET * max(study.games, least_a_count // 10) * len(self.counts)
+        self._asked = budget or load * usual
+        self.budget = self._asked // load
+        if self._asked < (least := load * least_a_count * len(self.counts)):
+            raise InputError(f"--budget is {self._asked:,}, but these keys and targets need at least {least:,} games.")
         self.games = min(study.games, self.budget // (_LEAST_BUDGET * len(self.counts)))
         self._goals = Goals(study, self.games)  # not the search's own, which may stop asking for room
 
     def run(self, runner: Runner) -> Tuning:
-        trials = Trials(runner, self.space, self.counts, self.budget)
+        trials = Trials(runner, self.space, self.counts, self.budget, of_designs=True)
         trials.limit -= int(_KEPT_FOR_CHECKS * self.games * len(self.counts))
-        search = Search(trials, Goals(self.study, self.games))
+        # So many games are kept to see whether the answer makes a card too strong.
+        to_weigh = int(RUNS_TO_WEIGH * self.budget / _USUAL_BUDGET) if may_strengthen(self.space) else 0
+        trials.limit, trials.kept = trials.limit - to_weigh, to_weigh
+        search = Search(trials, Goals(self.study, self.games, len(self.space.knobs)))
         found = search.run()
 
         trials.announce("Measuring again on fresh games")
@@ -49,25 +59,44 @@ class DesignTuner:
         if not (designs[0].met or designs[0].result.missed) and longer >= 2 * self.games:
             designs = [self._design(trials, found[0], longer)]
         for trial in found[1:]:
+            if self.study.learns and any(design.met for design in designs):
+                break  # each would take several trainings
             if self._left(trials) >= _KEPT_FOR_CHECKS * self.games:
                 designs.append(self._design(trials, trial, self.games))
-        # An alternative takes the place of a pick that fails only if it passed both the search and this check.
+        changed = any(design.changes for design in designs)
+        before = trials.afresh(self.study, self._share(trials, 2)) if changed else designs[0].result
+        strong = made_too_strong(trials, before, designs)
+        for place, design in enumerate(designs):
+            harms = harms_between(before.by_count.values(), design.result.by_count.values())
+            designs[place] = replace(design, harms=[*harms, *strong[place]])
+        trials.kept = 0
+        # An alternative takes the place of the pick only if it passed both the search and this check.
         checked = zip(designs, found, strict=False)
         passed = [design for design, trial in checked if design.met and search.goals.standing(trial) == "clear"]
         if designs[0].result.games > self.games:
             # One full run could not settle the pick, and the designer's may not either.
             passed.sort(key=lambda design: bool(self._goals.narrowly_met(design.result)))
-        best = passed[0] if passed else designs[0]
+        best = min(passed, key=lambda design: bool(design.harms), default=designs[0])
         alternatives = [design for design in designs if design is not best and (design.met or not best.met)]
-        before = trials.afresh(self.study, self._share(trials, 2)) if best.changes else best.result
         other_bots = self._under_other_bots(trials, best.study)
-        effort = Effort(trials.spent, self.budget, len(trials.played), runner.timing)
-        notes = self._notes(search, found[designs.index(best)], best)
-        return Tuning(self.study, before, best, alternatives, other_bots, effort, notes)
+        effort = Effort(trials.load * trials.spent, self._asked, len(trials.played), runner.timing)
+        pick = found[designs.index(best)]
+        tuning = Tuning(
+            self.study,
+            before if best.changes else best.result,
+            best,
+            alternatives,
+            other_bots,
+            effort,
+            self._notes(search, pick, best),
+        )
+        if not best.harms and (smaller := search.passed_over(pick)):
+            tuning.passed_over = PassedOver(self.space.changes(smaller[0].point), smaller[1])
+        return tuning
 
     def _left(self, trials: Trials) -> int:
         """The games that remain, for each player count."""
-        return (self.budget - trials.spent) // len(self.counts)
+        return (self.budget - trials.spent - trials.kept) // len(self.counts)
 
     def _share(self, trials: Trials, parts: int) -> int:
         return max(1, min(self.games, self._left(trials) // parts))
@@ -98,7 +127,7 @@ class DesignTuner:
         ]
         if search.cut_short:
             hope = "a smaller change" if best.met else "a better design"
-            notes.append(f"The budget of {self.budget:,} games ran out. A larger --budget may find {hope}.")
+            notes.append(f"The budget of {self._asked:,} games ran out. A larger --budget may find {hope}.")
         more = "--games" if self.games == self.study.games else "--budget"
         if best.met and (close := search.close_call(pick)):
             words = ", ".join(map(str, self.space.changes(close.point))) or "no change at all"
@@ -120,10 +149,14 @@ class DesignTuner:
             notes.append(f"{widen}, add a key to [tune], or ease a target.")
         elif not best.met:
             notes.append(f"No target is clearly missed. A larger {more} might show that all are met.")
+        notes += about_untested(best.result.worths)
         if best.result.about_loops:
             notes.append(best.result.about_loops)
         if refused := [trial for trial in search.trials.all.values() if trial.error]:
             notes.append(f"The game refused {len(refused):,} of the designs. For the first: {refused[0].error}")
         if self.study.learns:
-            notes.append(ONE_TRAINING)
+            notes.append(
+                "In the search, one learner practised each design briefly. These figures are from learners that were "
+                f"trained afresh on each design shown. {about_trainings(best.result.study)}"
+            )
         return notes

@@ -1,11 +1,12 @@
 """What the tuner returns. Every figure here comes from games that the search never saw."""
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
+from ..results.harm import Guard, Harm
 from ..results.paired import Difference
 from ..results.result import Result, Timing, as_json
 from ..stats.estimates import Estimate
@@ -31,6 +32,7 @@ class Design:
     changes: list[Change]
     set: dict[str, Any]
     result: Result
+    harms: list[Harm] = field(default_factory=list)  # what it makes worse, among the figures with no target
 
     @property
     def met(self) -> bool:
@@ -41,7 +43,20 @@ class Design:
         return ", ".join(map(str, self.changes)) or "no change"
 
     def to_json(self) -> dict[str, Any]:
-        return {"set": self.set, "changes": list(map(str, self.changes)), **self.result.to_json()}
+        fields = {"set": self.set, "changes": list(map(str, self.changes)), **self.result.to_json()}
+        return fields | {"harms": [harm.to_json() for harm in self.harms]}
+
+
+@dataclass(frozen=True)
+class PassedOver:
+    """A smaller change that met the targets in the search, but did harm."""
+
+    changes: list[Change]
+    guards: list[Guard]
+
+    def to_json(self) -> dict[str, Any]:
+        harms = [{"metric": guard.metric, "players": guard.players, "kind": guard.kind} for guard in self.guards]
+        return {"changes": list(map(str, self.changes)), "harms": harms}
 
 
 @dataclass
@@ -56,6 +71,7 @@ class Tuning:
     effort: Effort
     notes: list[str] = field(default_factory=list)
     path: Path | None = None  # of the tuned study, if one was written
+    passed_over: PassedOver | None = None
 
     @property
     def met(self) -> bool:
@@ -65,6 +81,10 @@ class Tuning:
     def missed(self) -> bool:
         """Too close to call counts too: the tuner was asked for a design that is shown to meet the targets."""
         return not self.met
+
+    def was(self, verdict: Verdict) -> Verdict:
+        """The same target, with its figure before tuning."""
+        return replace(verdict, estimate=self.before.by_count[verdict.players][verdict.metric])
 
     def verdicts_under(self, bot: str) -> list[Verdict]:
         """A target for one bot's wins means nothing at a table of another."""
@@ -95,6 +115,7 @@ class Tuning:
                 bot: result.to_json() | {"met": all(v.status == "met" for v in self.verdicts_under(bot))}
                 for bot, result in self.other_bots.items()
             },
+            "passed_over": self.passed_over and self.passed_over.to_json(),
             "notes": self.notes,
             "search": asdict(self.effort),
             "study": self.path and str(self.path),

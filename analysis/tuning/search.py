@@ -2,6 +2,7 @@
 
 Each key is first tried alone. A model of those results proposes designs, joined by Optuna if none meets the targets.
 A design plays more games only while it might meet them. At the end, each change is undone as far as it can be.
+If the answer does harm, the figure that it harms joins the targets, for as long as some design can meet them all.
 """
 
 import math
@@ -13,8 +14,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...sim.engine.schema.errors import InputError
+from ..results.harm import Guard, guards_for, harms_between
 from ..study.knobs import Floats
-from .goals import Goals
+from .goals import GLIMPSE, Goals
 from .model import Model
 from .proposals import climb, explore
 from .space import Point, Points
@@ -27,7 +29,7 @@ _PROBING = 0.3  # the most of the search's games that go on trying each key alon
 _SETTLING = 0.15  # and what is kept back to choose among near misses
 _BATCH = 2
 _MODEL_ALONE = 3  # rounds before Optuna joins in
-_PATIENCE, _PATIENCE_TO_SHRINK, _PATIENCE_FOR_OTHERS = 9, 4, 3  # rounds without a gain
+_PATIENCE, _PATIENCE_FOR_NO_HARM, _PATIENCE_TO_SHRINK, _PATIENCE_FOR_OTHERS = 9, 5, 4, 3  # rounds without a gain
 # What one more changed key costs, beside a miss, when no design meets every target.
 _PRICE_OF_A_CHANGE = 0.02
 
@@ -39,6 +41,7 @@ class Search:
         self._rng = np.random.default_rng(self.space.study.other_seed("tune: proposals"))
         self._first = min(_FIRST_GAMES, goals.games)  # the games that a new design starts with
         self._picks: list[Trial] = []
+        self._guarded: set[tuple[str, int]] = set()  # each metric and player count at which harm was to be avoided
 
     def run(self) -> list[Trial]:
         """The best design, and then its alternatives."""
@@ -60,21 +63,26 @@ class Search:
             self.trials.announce("Choosing among the nearest designs")
             with suppress(OutOfGames):
                 self._settle()
-        if not self._smallest():
-            self.goals.ask_for_no_room()
+        while not self._smallest() and self.goals.ask_for_less_room():
+            pass
         return self._pick(limit) if self._smallest() else self._nearest()
 
     def _pick(self, limit: int) -> list[Trial]:
         """Shrink the design that was found, and then look for others that do without its keys."""
         self.trials.announce("Making the change smaller")
-        while self._smallest():
+        while first := self._smallest():
             try:
+                # Before shrinking too, which may take all the games that are left.
+                while not self._picks and self._avoids_harm():
+                    pass
                 self._shrink()
                 while not self._picks and self._wins_overtime(self._smallest()):
                     self._go_back()
+                if not self._picks and self._avoids_harm():
+                    continue
             except OutOfGames:
                 self.cut_short |= not self._picks
-            self._picks.append(self._smallest() or self._picks[-1])
+            self._picks.append(self._smallest() or first)
             if len(self._picks) > ALTERNATIVES:
                 break
             if len(self._picks) == 1:
@@ -87,12 +95,53 @@ class Search:
         # The search for other ways may have come upon a smaller one.
         return sorted(self._picks, key=lambda trial: trial.size)
 
+    def _harmed_by(self, trial: Trial) -> list[Guard]:
+        """Harm that the search has not yet tried to avoid."""
+        start = self.trials[self.space.start]
+        guards = [guard for result in start.results.values() for guard in guards_for(result)]
+        new = [guard for guard in guards if (guard.metric, guard.players) not in self._guarded]
+        if not any(guard.is_passed(trial.results[guard.players]) for guard in new):
+            return []
+        with suppress(OutOfGames):
+            self.trials.play([start.point, trial.point], int(GLIMPSE * self.goals.games))
+        harms = harms_between(start.results.values(), trial.results.values())
+        return [harm.guard for harm in harms if (harm.guard.metric, harm.guard.players) not in self._guarded]
+
+    def _avoids_harm(self) -> bool:
+        """Whether the smallest design turns out to do harm, and one that does not is found to take its place."""
+        best, goals, limit = self._smallest(), self.goals, self.trials.limit
+        guards = self._harmed_by(best) if best else []
+        if best and not self._smallest():  # its further games have cast doubt on it
+            self._seek(_PATIENCE)
+        if not guards:
+            return False
+        self.trials.announce("Looking for a design that does no harm")
+        self._guarded |= {(guard.metric, guard.players) for guard in guards}
+        self.goals, self.trials.limit = goals.with_guards(guards), (limit + self.trials.spent) // 2
+        with suppress(OutOfGames):
+            self._seek(_PATIENCE_FOR_NO_HARM)
+        self.trials.limit = limit
+        if not self._smallest():
+            self._wins_overtime(None)
+        if not self._smallest():
+            self.goals = goals
+        return self.goals is not goals
+
+    def passed_over(self, pick: Trial) -> tuple[Trial, list[Guard]] | None:
+        """The smallest design below `pick` that meets the targets too, with the harm that it does."""
+        smaller = [t for t in self.trials.played if t.size < pick.size and _seems_to_do(t)]
+        start = self.trials[self.space.start].results.values()
+        for trial in sorted(smaller, key=lambda trial: trial.size) if self.goals.guards else ():
+            if harms := harms_between(start, trial.results.values()):
+                return trial, [harm.guard for harm in harms]
+        return None
+
     def close_call(self, pick: Trial | None) -> Trial | None:
         """The smallest design, below `pick` if there is one, that seems to meet the targets but is not clear."""
 
         def seems_to(trial: Trial) -> bool:
-            verdicts = [verdict for result in trial.results.values() for verdict in result.verdicts]
-            return all(v.estimate and v.wanted[0] <= v.estimate.value <= v.wanted[1] for v in verdicts)
+            harmful = any(guard.is_passed(trial.results[guard.players]) for guard in self.goals.guards)
+            return _seems_to_do(trial) and not harmful
 
         below = self._worth_having(pick) if pick else math.inf
         close = [t for t in self.trials.played if t.size < below and not self._open_counts(t) and seems_to(t)]
@@ -316,6 +365,11 @@ class Search:
             else:
                 self._wins_overtime(None)
                 return
+
+
+def _seems_to_do(trial: Trial) -> bool:
+    verdicts = [verdict for result in trial.results.values() for verdict in result.verdicts]
+    return all(v.estimate and v.bounds[0] <= v.estimate.value <= v.bounds[1] for v in verdicts)
 
 
 def _points(trials: Sequence[Trial]) -> Points:

@@ -7,8 +7,12 @@ from dataclasses import dataclass, field
 from ...sim.engine.schema.errors import GameError, InputError
 from ..results.result import Result
 from ..runner.request import Request
+from ..runner.retraining import retrained
 from ..runner.runner import Runner
+from ..runner.weighing import designs_for, requests_for, totals_of, worths_in
 from ..stats.tally import Totals
+from ..study.practice import adapted, learners_of
+from ..study.probe import cards_to_weigh
 from ..study.study import Study, at_players
 from .space import Point, Space
 
@@ -34,15 +38,28 @@ class Trial:
         return self.results[players].games if players in self.results else 0
 
 
+def load_of(study: Study) -> int:
+    """How many games one of a design takes, with those that measure the worths in its targets."""
+    counts = study.targets.counts(study.players) if study.targets.has_worths else []
+    return 1 + max((designs_for(cards_to_weigh(at_players(study, count))) for count in counts), default=0)
+
+
 class Trials:
     """Every design plays the same games, from game 0 on, so that luck is shared between them.
 
     Games read back from a ledger are charged like new ones. A resumed search then takes the same steps.
+    Trials `of_designs`, unlike those of bots, have learners that adapt to each, and measure the worths that have
+    targets. Each game that is charged here then stands for `load` of them.
     """
 
-    def __init__(self, runner: Runner, space: Space, counts: Sequence[int], budget: int) -> None:
+    def __init__(
+        self, runner: Runner, space: Space, counts: Sequence[int], budget: int, of_designs: bool = False
+    ) -> None:
         self.runner, self.space, self.counts, self.budget = runner, space, counts, budget
         self.spent, self.limit = 0, budget  # a stage may lower the limit, to keep games for later ones
+        self.kept = 0  # of the games beyond the limit, those that the final checks must leave for weighing cards
+        self._of_designs, self.load = of_designs, load_of(space.study) if of_designs else 1
+        self._barred: dict[str, Totals | None] = {}
         self.all: dict[Point, Trial] = {}
         self._fresh: dict[str, Totals | None] = {}
         self._seed = space.study.other_seed("tune: search")
@@ -52,7 +69,10 @@ class Trials:
         if point not in self.all:
             trial = self.all[point] = Trial(point, self.space.size(point))
             try:
-                study = self.space.study_at(point).set({"seed": self._seed})
+                study = self.space.study_at(point)
+                if self._of_designs and learners_of(study):
+                    study = adapted(self.space.study, self.space.settings(point))
+                study = study.set({"seed": self._seed})
                 trial.studies = {count: at_players(study, count) for count in self.counts}
                 for one in trial.studies.values():
                     one.simulator()
@@ -87,9 +107,21 @@ class Trials:
                 trial.error, trial.totals, trial.results = request.refusal.text, {}, {}
             if request.totals and not trial.error:
                 trial.totals[count], (trial.results[count],) = request.totals, request.results()
+        self._weigh([trial.results[count] for trial, count, _ in short if not trial.error])
         self.spent += cost
         if time.monotonic() - self._last_word > _WORD_EVERY:
             self.announce(self._stage)
+
+    def _weigh(self, results: Sequence[Result]) -> None:
+        cards = [cards_to_weigh(result.study) if self._of_designs else [] for result in results]
+        requests = [requests_for(result.study, its, result.games) for result, its in zip(results, cards, strict=True)]
+        if every := [request for its in requests for request in its]:
+            for request in every:
+                request.totals = self._barred.get(request.key)
+                request.games = max(request.games, request.done)
+            self._barred |= {request.key: request.totals for request in self.runner.all(every, self._stage)}
+            for result, its, played in zip(results, cards, requests, strict=True):
+                result.worths = worths_in(result.study, its, totals_of(played))
 
     def _request(self, trial: Trial, count: int, games: int) -> Request:
         request = Request([trial.studies[count]], games, (trial, count), totals=trial.totals.get(count))
@@ -100,19 +132,21 @@ class Trials:
 
     def announce(self, stage: str) -> None:
         self._stage, self._last_word = stage, time.monotonic()
-        self.runner.progress.say(
-            f"{stage}: {len(self.played):,} tried, {self.spent:,} of at most {self.budget:,} games"
-        )
+        spent, most = self.load * self.spent, self.load * self.budget
+        self.runner.progress.say(f"{stage}: {len(self.played):,} tried, {spent:,} of at most {most:,} games")
 
     def afresh(self, study: Study, games: int) -> Result:
-        """A design at every player count, on games that the search never saw."""
-        requests = [Request([at_players(self.with_fresh_seed(study), count)], games) for count in self.counts]
+        """A design at every player count, on games that the search never saw, and with learners trained on it alone."""
+        requests = [
+            Request([at_players(self.with_fresh_seed(retrained(study)), count)], games) for count in self.counts
+        ]
         for request in requests:
             request.totals, request.if_endless = self._fresh.get(request.key), "play on"
             request.games = max(games, request.done)
             self.spent += request.games - request.done
         results = [request.results(self.runner.timing)[0] for request in self.runner.all(requests, self._stage)]
         self._fresh |= {request.key: request.totals for request in requests}
+        self._weigh(results)
         by_count = dict(zip(self.counts, results, strict=True))
         headline = by_count.pop(study.players if study.players in by_count else self.counts[0])
         headline.other_counts = by_count

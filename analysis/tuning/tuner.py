@@ -77,6 +77,8 @@ def _design_files(tuning: Tuning, folder: Folder) -> dict[str, bytes]:
     files: dict[str, bytes] = {}
     for number, design in enumerate([tuning.best, *tuning.alternatives]):
         verdict = "It meets every target." if design.met else "It was NOT shown to meet every target."
+        if design.harms:
+            verdict += f" It makes these worse: {', '.join(dict.fromkeys(h.guard.metric for h in design.harms))}."
         heading = "\n".join([f"Tuned from {tuning.study.name}. {verdict}", *map(str, design.changes)])
         place = f"alternative-{number}/" if number else ""
         files |= {place + name: data for name, data in study_files(design.study, heading).items()}

@@ -7,11 +7,13 @@ from dataclasses import replace
 from ...analysis.commands.compare import Comparison
 from ...analysis.experiments.items import MATTERS, MATTERS_TO_LENGTH
 from ...analysis.results.paired import Difference
+from ...analysis.results.worth import FEW_CARDS
 from ...analysis.stats.estimates import Estimate
-from ...analysis.stats.metrics import DRAMA, is_fraction
+from ...analysis.stats.metrics import DRAMA, is_fraction, weighed_card
 from ..labels import named, title_of
 from ..words import brief, full, headline_metrics, listing
 from .finding import BY_STATUS, SEVERITIES, Finding, Severity, target_name, worst_first
+from .worth import count_or_strength
 
 _MOST_COUNTERS = 6
 _ALSO_NEWS = ("draws", "ties", *DRAMA, "score.mean")
@@ -24,7 +26,11 @@ def least_that_matters(metric: str, size: float) -> float:
 
 
 def compared_metrics(difference: Difference) -> list[str]:
-    return [metric for metric in headline_metrics(difference.a) if metric in difference.metrics]
+    metrics = [*headline_metrics(difference.a), *filter(weighed_card, headline_metrics(difference.b))]
+    # Of many cards' worths, only those that changed are news.
+    worths = [f"worth.{card}" for card in difference.a.worths]
+    metrics += [metric for metric in worths if len(worths) <= FEW_CARDS or metric in difference.real][:_MOST_COUNTERS]
+    return [metric for metric in dict.fromkeys(metrics) if metric in difference.metrics]
 
 
 def _more_games(change: Estimate, least: float, games: int) -> str:
@@ -42,10 +48,13 @@ def _finding(difference: Difference, metric: str) -> Finding:
     name = named(difference.b.study, metric)
     if before is None or change is None:
         text = f"There is no comparing {name}: {brief(before, metric)} in A, and {brief(after, metric)} in B."
-        return Finding("unsettled", metric, text, "differences")
+        why = " A card that these bots hardly use has no worth to measure." if weighed_card(metric) else ""
+        return Finding("unsettled", metric, text + why, "differences")
     by, least = full(change, metric, change=True), least_that_matters(metric, before.value)
 
     def finding(severity: Severity, lead: str, evidence: str, size: float) -> Finding:
+        if metric.startswith("worth.") and (why := count_or_strength(difference, metric.removeprefix("worth."))):
+            evidence += f" {why}"
         return Finding.of(severity, metric, lead, evidence, "differences", size)
 
     if metric in difference.real:

@@ -4,19 +4,23 @@ from collections.abc import Callable, Iterator
 
 from ...analysis.commands.influence import influence
 from ...analysis.commands.points import Point, Sweep
+from ...analysis.results.worth import FEW_CARDS
 from ...analysis.stats.estimates import Estimate
+from ...analysis.stats.metrics import weighed_card
+from ...analysis.study.probe import cards_in_keys
 from ...sim.engine.schema.params import as_typed
 from ..labels import named
 from ..words import brief, counted, full, headline_metrics, listing, sentence
 from .differences import least_that_matters, no_better_than
 from .finding import Finding, Severity, worst_first
+from .recommendation import settings
 
 _EXAMPLES = 3
 _MOST_CANDIDATES = 30  # of those with the most room, to judge again more strictly
 
 
 def setting(point: Point) -> str:
-    return ", ".join(f"{key} = {as_typed(value)}" for key, value in point.set.items())
+    return settings(point.set)
 
 
 def standing(point: Point, name: Callable[[str], str] = str) -> str:
@@ -35,9 +39,16 @@ def estimate_at(sweep: Sweep, index: int, metric: str) -> Estimate | None:
 
 
 def swept_metrics(sweep: Sweep) -> list[str]:
-    """The headline figures, all with a target and, where a card or an item is swept, how much it is used."""
+    """The headline figures, all with a target and, where a card or an item is swept, how much it is used and
+    what it is worth."""
     first, frame = next(result for point in sweep.points if (result := point.result)), sweep.table
-    metrics = [*headline_metrics(first), *sweep.standings]
+    metrics = [metric for metric in headline_metrics(first) if not weighed_card(metric)]
+    implied = sweep.study.targets.implied
+    metrics += [m for m, found in sweep.standings.items() if m not in implied or found["met"] < found.total()]
+    swept = cards_in_keys(sweep.study, sweep.keys)
+    for card in (card for card in sweep.weighed if card in swept or len(sweep.weighed) <= FEW_CARDS):
+        is_counted = any(key.endswith(f".{card}.count") for key in sweep.keys)
+        metrics += [f"worth.{card}", f"worth_per_use.{card}"] if is_counted else [f"worth.{card}"]
     for key in sweep.keys if len(sweep.keys) <= 2 else ():
         sheet, _, cell = key.partition(".")
         if (spec := sweep.study.game.sheets.get(sheet)) and spec.named:

@@ -6,8 +6,9 @@ from ...analysis import BotFit, Tuning
 from ...analysis.study.targets import Verdict
 from ...analysis.tuning.outcomes import Design, Effort
 from ..labels import title_of
-from ..words import brief, counted, full, listing, range_of, sentence
+from ..words import brief, counted, full, listing, notable, range_of, sentence
 from .finding import BY_STATUS, Finding, Severity, worst_first
+from .harms import harm_clauses, harm_finding
 
 
 def subject_of(verdict: Verdict, tuning: Tuning) -> str:
@@ -27,6 +28,8 @@ def headline(tuning: Tuning) -> str:
     best = tuning.best
     if best.met:
         changes = counted(len(best.changes), "change")
+        if best.harms:
+            return f"Every target is met with {changes}, but at a cost"
         return f"Every target is met with {changes}" if best.changes else "The design meets every target as it is"
     nearest = "This came nearest" if best.changes else "No change brought it nearer"
     how = "found that meets" if best.result.missed else "shown to meet"
@@ -37,19 +40,38 @@ def shortfall(design: Design, tuning: Tuning) -> str:
     """What a design gives up."""
     unmet = {status: _with(status, design.result.verdicts) for status in ("missed", "too close to call")}
     parts = [f"{status}: {_figures(verdicts, tuning)}" for status, verdicts in unmet.items() if verdicts]
-    return "; ".join(parts) or "meets every target"
+    said = "; ".join(parts) or "meets every target"
+    harms = [harm.guard for harm in design.harms] if design is not tuning.best else []
+    return f"{said}; but it {harm_clauses(tuning.study, harms)}" if harms else said
+
+
+def harm_findings(tuning: Tuning) -> list[Finding]:
+    return [harm_finding(tuning.study, harm, "changes") for harm in tuning.best.harms]
+
+
+def about_passed_over(tuning: Tuning) -> list[str]:
+    if not (smaller := tuning.passed_over):
+        return []
+    words, harm = ", ".join(map(str, smaller.changes)), harm_clauses(tuning.study, smaller.guards)
+    return [f"A smaller change ({words}) seemed to meet the targets too, but it {harm}."]
+
+
+def before_and_after(tuning: Tuning) -> list[tuple[Verdict, Verdict]]:
+    """For each target that is worth a row: of a target for every card, not those that met it all along."""
+    said = {(v.metric, v.players) for result in (tuning.before, tuning.best.result) for v in notable(result)}
+    return [(tuning.was(v), v) for v in tuning.best.result.verdicts if (v.metric, v.players) in said]
 
 
 def trade_off(design: Design, tuning: Tuning) -> str:
     """An alternative's figures, with any target that it meets and the best design does not."""
-    pairs = zip(design.result.verdicts, tuning.best.result.verdicts, strict=True)
-    gains = [ours for ours, theirs in pairs if ours.status == "met" != theirs.status and not design.met]
+    unmet = {(v.metric, v.players) for v in tuning.best.result.verdicts if v.status != "met"}
+    gains = [v for v in _with("met", design.result.verdicts) if (v.metric, v.players) in unmet and not design.met]
     return f"met: {_figures(gains, tuning)}; {shortfall(design, tuning)}" if gains else shortfall(design, tuning)
 
 
 def under_bot(tuning: Tuning, bot: str) -> Finding:
     pairs = {(v.metric, v.players): v.status for v in tuning.best.result.verdicts}
-    verdicts = [v for v in tuning.verdicts_under(bot) if pairs[v.metric, v.players] == "met"]
+    verdicts = [v for v in tuning.verdicts_under(bot) if pairs.get((v.metric, v.players), "met") == "met"]
     targets = "every target" if tuning.met else "the targets that were met"
     if missed := _with("missed", verdicts):
         return Finding("watch", f"bots.{bot}", f"With {bot} in every seat, missed: {_figures(missed, tuning)}.", "bots")
@@ -62,7 +84,7 @@ def under_bot(tuning: Tuning, bot: str) -> Finding:
 
 
 def _target_findings(tuning: Tuning) -> Iterator[Finding]:
-    for before, after in zip(tuning.before.verdicts, tuning.best.result.verdicts, strict=True):
+    for before, after in before_and_after(tuning):
         metric = after.metric
         text = (
             f"{sentence(subject_of(after, tuning))}: from {brief(before.estimate, metric)} to "
@@ -77,8 +99,11 @@ def tuning_findings(tuning: Tuning) -> list[Finding]:
     lead = f"{headline(tuning)}: {tuning.best.words}." if tuning.best.changes else f"{headline(tuning)}."
     text = lead if tuning.met else f"{lead} {sentence(shortfall(tuning.best, tuning))}."
     severity: Severity = "fine" if tuning.met else "problem" if tuning.best.result.missed else "unsettled"
+    if tuning.met and tuning.best.harms:
+        severity = "watch"
     bots = [under_bot(tuning, bot) for bot in tuning.other_bots]
-    return [Finding(severity, "tune", text, "changes", lead=lead), *worst_first([*_target_findings(tuning), *bots])]
+    answer = Finding(severity, "tune", text, "changes", lead=lead)
+    return [answer, *harm_findings(tuning), *worst_first([*_target_findings(tuning), *bots])]
 
 
 def fit_finding(fit: BotFit) -> Finding:

@@ -4,7 +4,9 @@ from collections.abc import Iterator
 
 from ...analysis.commands.compare import Comparison
 from ...analysis.results.paired import Difference
+from ...analysis.stats.metrics import weighed_card
 from ..findings.differences import compared_metrics, comparison_findings
+from ..findings.worth import ABOUT_WORTH
 from ..labels import title_of
 from ..render.document import Block, Cell, Document, Note, Table, section
 from ..words import counted, sentence
@@ -30,11 +32,16 @@ def _differences(comparison: Comparison) -> Iterator[Block]:
     for metric in (metric for metric in main if metric != "unfinished" or metric in together.real):
         changes = {"All edits" if comparison.alone else "B minus A": together[metric]}
         changes |= {
-            f"{n}. {one.edit}": one.difference[metric] for n, one in enumerate(comparison.alone, 1) if one.difference
+            f"{n}. {one.edit}": one.difference[metric]
+            for n, one in enumerate(comparison.alone, 1)
+            if one.difference and not weighed_card(metric)
         }
         title, x = f"Change in {title_of(study, metric)}", axis_label(study, metric, change=True)
         yield interval_chart(title, changes, metric, x, (0, "no change"), change=True)
+    main = list(dict.fromkeys([*main, *(m.replace("worth.", "worth_per_use.", 1) for m in main if weighed_card(m))]))
     yield difference_table("The main figures", together, main)
+    if any(map(weighed_card, main)):
+        yield Note(ABOUT_WORTH)
     yield difference_table("All other figures", together, [m for m in together.metrics if m not in main], folded=True)
     yield Note("Both designs played the same games. “Beyond noise” allows for the number of figures compared.")
     games = counted(together.a.games, "paired game")
@@ -42,7 +49,7 @@ def _differences(comparison: Comparison) -> Iterator[Block]:
 
 
 def _changes(comparison: Comparison) -> Iterator[Block]:
-    main = compared_metrics(comparison.difference)
+    main = [metric for metric in compared_metrics(comparison.difference) if not weighed_card(metric)]
     if comparison.alone:
         rows: list[list[Cell | str]] = [
             [one.edit, *(Cell.of(one.difference[m], m, change=True) for m in main)]

@@ -1,6 +1,7 @@
 """The report of a sweep: curves for one key, heat maps for two, and a ranking for more."""
 
 import math
+import shlex
 from collections.abc import Iterator
 from functools import partial
 
@@ -8,10 +9,13 @@ import pandas as pd
 
 from ...analysis.commands.influence import influence
 from ...analysis.commands.points import Sweep
-from ...analysis.stats.metrics import is_fraction, scale_of
+from ...analysis.stats.metrics import is_fraction, scale_of, weighed_card
 from ...analysis.study.targets import Range
 from ...sim.engine.schema.params import as_typed
+from ..findings.finding import Finding
+from ..findings.recommendation import SECTION, recommendation_findings
 from ..findings.sweep import estimate_at, setting, standing, sweep_findings, swept_metrics
+from ..findings.worth import ABOUT_WORTH
 from ..labels import named, title_of
 from ..render import charts
 from ..render.document import Block, Cell, Chart, Document, Note, Table, section
@@ -112,12 +116,15 @@ def _charts(sweep: Sweep, metrics: list[str]) -> Iterator[Block]:
         )
     elif any(point.status == "met" for point in sweep.points):
         yield Note("A ring or a tick marks a design that meets every target.")
+    if any(map(weighed_card, metrics)):
+        yield Note(ABOUT_WORTH)
     wanted = sweep.study.targets.at(sweep.study.players)
     ranges = {
         metric: "by number of players"
         if _target_varies(sweep, metric) or metric not in wanted
         else range_of(wanted[metric], metric)
         for metric in sweep.standings
+        if metric in metrics or metric not in sweep.study.targets.implied
     }
     targets = "; ".join(f"{title_of(sweep.study, metric)}, {said}" for metric, said in ranges.items())
     yield Note(f"The targets: {targets}.")
@@ -154,6 +161,15 @@ def _tables(sweep: Sweep, metrics: list[str]) -> Iterator[Block]:
         yield Table("Designs that were not played", ["Design", "Why"], rows)
 
 
+def _what_to_choose(sweep: Sweep, findings: list[Finding]) -> Iterator[Block]:
+    advice = sweep.recommendation
+    if advice is None or advice.is_today:
+        return
+    yield from findings
+    words = [f"--set {shlex.quote(f'{key}={as_typed(value)}')}" for key, value in advice.set.items()]
+    yield Note(f"To make this change in a copy of your own sheet: tabletune apply STUDY {' '.join(words)}")
+
+
 def _subtitle(sweep: Sweep, size: str) -> str:
     """The usual one names the players, the bots and the seed, which a sweep may vary."""
     if varied := [key for key in ("players", "bots", "seed") if key in sweep.keys]:
@@ -164,7 +180,9 @@ def _subtitle(sweep: Sweep, size: str) -> str:
 
 def sweep_page(sweep: Sweep) -> Document:
     study, metrics = sweep.study, swept_metrics(sweep)
-    sections = section("figures", "How the figures change", _charts(sweep, metrics))
+    advice = recommendation_findings(sweep)
+    sections = section(SECTION, "What to choose", _what_to_choose(sweep, advice))
+    sections += section("figures", "How the figures change", _charts(sweep, metrics))
     sections += section("points", "The designs", _tables(sweep, metrics))
     unswept = Note("The keys that are swept take the values above, in place of any given here.")
     sections += section("assumptions", "What this rests on", [unswept, *what_it_rests_on(study)])
@@ -173,4 +191,4 @@ def sweep_page(sweep: Sweep) -> Document:
     how = Note(f"A design is one setting of {listing(sweep.keys, 3)}. {HOW_TO_READ}")
     notes = [*(note for one in sweep.by_sheet for note in one.notes), *sweep.notes]
     opening: list[Block] = [*notice(notes, (text for one in sweep.by_sheet for text in one.warnings)), how]
-    return Document(title, _subtitle(sweep, size), sweep_findings(sweep), sections, opening=opening)
+    return Document(title, _subtitle(sweep, size), [*advice, *sweep_findings(sweep)], sections, opening=opening)

@@ -8,7 +8,18 @@ from ...analysis.study.targets import Verdict
 from ...analysis.tuning.outcomes import Design
 from ...analysis.tuning.space import Change, plain
 from ..findings.placing import places
-from ..findings.tuning import effort_text, fit_finding, subject_of, trade_off, tuning_findings, under_bot
+from ..findings.tuning import (
+    about_passed_over,
+    before_and_after,
+    effort_text,
+    fit_finding,
+    harm_findings,
+    subject_of,
+    trade_off,
+    tuning_findings,
+    under_bot,
+)
+from ..findings.worth import ABOUT_WORTH
 from ..labels import title_of
 from ..render.document import Block, Cell, Document, Note, Rows, Table, section
 from ..words import counted, headline_metrics, range_of, sentence
@@ -39,7 +50,7 @@ def _changes(tuning: Tuning) -> Iterator[Block]:
     if tuning.path and tuning.best.changes:
         ready = f"{tuning.path.parent.name}/{tuning.path.name}"
         yield f"Your own files are untouched. A copy with these changes is ready to run: {ready}, in the result folder."
-    yield from tuning.notes
+    yield from [*about_passed_over(tuning), *tuning.notes]
     yield Note(effort_text(tuning.effort, "design"))
 
 
@@ -48,13 +59,13 @@ def _target_cells(verdict: Verdict, tuning: Tuning) -> list[Cell | str]:
 
 
 def _targets(tuning: Tuning) -> Iterator[Block]:
-    pairs = list(zip(tuning.before.verdicts, tuning.best.result.verdicts, strict=True))
+    pairs = before_and_after(tuning)
     rows: Rows = [
         [*_target_cells(after, tuning), *(Cell.of(v.estimate, v.metric) for v in (before, after)), after.status]
         for before, after in pairs
     ]
     yield Table("Targets", ["Metric", "Target", "Before", "After", "Verdict"], rows)
-    yield Note(HOW_TO_READ)
+    yield Note(f"{HOW_TO_READ} {ABOUT_WORTH}" if tuning.best.result.worths else HOW_TO_READ)
     for metric, wanted in dict.fromkeys((after.metric, after.wanted) for _, after in pairs):
         alike = [pair for pair in pairs if (pair[1].metric, pair[1].wanted) == (metric, wanted)]
         if metric == "unfinished" and all(verdict.status == "met" for pair in alike for verdict in pair):
@@ -85,7 +96,7 @@ def _side_effects(tuning: Tuning) -> Iterator[Block]:
 
 def _side_by_side(title: str, tuning: Tuning, results: Mapping[str, Result]) -> Table:
     rows: Rows = []
-    for v in tuning.best.result.verdicts:
+    for _, v in before_and_after(tuning):
         figures = (one.other_counts.get(v.players, one)[v.metric] for one in results.values())
         rows.append([*_target_cells(v, tuning), *(Cell.of(figure, v.metric) for figure in figures)])
     return Table(title, ["Metric", "Target", *results], rows)
@@ -121,11 +132,13 @@ def tuning_page(tuning: Tuning) -> Document:
         *section("assumptions", "What it rests on", what_it_rests_on(best.study)),
     ]
     about = subtitle(best.result.study, counted(best.result.games, "fresh game"))
-    # The answer stands alone at the top, with only the clear misses under other bots to qualify it.
+    # The answer stands alone at the top, with only its harms and the clear misses under other bots to qualify it.
     answer, *others = tuning_findings(tuning)
     misses = [finding for finding in others if finding.section == "bots" and finding.severity == "watch"]
     title, opening = f"{tuning.study.title}: tuned", notice(tuning.study.notes, tuning.study.warnings)
-    return Document(title, about, [answer, *others], sections, opening=opening, on_top=[answer, *misses])
+    return Document(
+        title, about, [answer, *others], sections, opening=opening, on_top=[answer, *harm_findings(tuning), *misses]
+    )
 
 
 def fit_page(fit: BotFit) -> Document:

@@ -6,7 +6,16 @@ from ...analysis import BotFit, Tuning
 from ...analysis.tuning.saving import Applied
 from ...sim.engine.schema.params import show
 from ..findings.placing import places
-from ..findings.tuning import effort_text, fit_finding, headline, trade_off, under_bot
+from ..findings.tuning import (
+    about_passed_over,
+    before_and_after,
+    effort_text,
+    fit_finding,
+    harm_findings,
+    headline,
+    trade_off,
+    under_bot,
+)
 from ..words import brief, columns, counted, full, range_of
 
 
@@ -19,10 +28,13 @@ def _design_lines(tuning: Tuning) -> Iterator[str]:
     yield f"{tuning.study.title}: {effort_text(tuning.effort, 'design')}\n"
     yield headline(tuning) + (":" if best.changes else ".")
     yield from columns([[str(change), f"({place})"] for change, place in places(tuning.study, best)])
+    if best.harms:
+        yield "\nWhat it costs"
+        yield from (f"  {finding.text}" for finding in harm_findings(tuning))
 
     yield f"\nTargets, on {counted(best.result.games, 'game')}. Brackets are 95% intervals."
     rows = [["", "", "players", "target", "before", "after"]]
-    for before, after in zip(tuning.before.verdicts, best.result.verdicts, strict=True):
+    for before, after in before_and_after(tuning):
         figures = brief(before.estimate, after.metric), full(after.estimate, after.metric)
         rows.append([after.status, after.metric, str(after.players), range_of(after.wanted, after.metric), *figures])
     yield from columns(rows)
@@ -31,14 +43,14 @@ def _design_lines(tuning: Tuning) -> Iterator[str]:
         yield "\nOther ways" if tuning.met else "\nThe trade-off"
     for number, design in enumerate(tuning.alternatives, 1):
         yield f"  {number}. {design.words}"
-        if not tuning.met:
+        if design.harms or not tuning.met:
             yield f"     {trade_off(design, tuning)}"
     if tuning.other_bots:
         yield "\nUnder other bots"
         yield from (f"  {under_bot(tuning, bot).text}" for bot in tuning.other_bots)
-    if tuning.notes:
+    if notes := [*about_passed_over(tuning), *tuning.notes]:
         yield ""
-        yield from tuning.notes
+        yield from notes
 
 
 def _fit_lines(fit: BotFit) -> Iterator[str]:

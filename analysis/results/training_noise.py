@@ -1,0 +1,36 @@
+"""Intervals that allow for how learners differ from one training to the next."""
+
+import math
+from collections.abc import Iterable, Sequence
+from itertools import combinations
+from statistics import stdev
+
+from ..stats.estimates import Estimate, t_for
+
+
+def _reach(values: Iterable[float], tests: int) -> float:
+    """Half of Student's interval for their mean. Each training played its own games, so their luck is in it too."""
+    known = [value for value in values if math.isfinite(value)]
+    return t_for(len(known) - 1, tests) * stdev(known) / math.sqrt(len(known)) if len(known) > 1 else 0
+
+
+def widened(
+    found: Estimate, by_training: Iterable[float], tests: int, lowest: float = -math.inf, highest: float = math.inf
+) -> Estimate:
+    """A few trainings can agree by luck, so it is never narrower than the interval from the games alone."""
+    reach = _reach(by_training, tests)
+    low, high = max(lowest, found.value - reach), min(highest, found.value + reach)
+    return Estimate(found.value, min(found.low, low), max(found.high, high))
+
+
+def widened_gap(
+    found: Estimate, shares: Sequence[float], by_training: Sequence[Sequence[float]], tests: int
+) -> Estimate:
+    """For the largest difference between `shares`, which each training gives too. It goes pair by pair."""
+    pairs = list(combinations(range(len(shares)), 2))
+    gaps = [
+        (abs(shares[a] - shares[b]), _reach((its[a] - its[b] for its in by_training), tests * len(pairs)))
+        for a, b in pairs
+    ]
+    low, high = max(0, *(gap - reach for gap, reach in gaps)), min(1, max(gap + reach for gap, reach in gaps))
+    return Estimate(found.value, min(found.low, low), max(found.high, high))

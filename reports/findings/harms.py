@@ -1,0 +1,39 @@
+"""What a change makes worse, in sentences."""
+
+from collections.abc import Sequence
+
+from ...analysis.results.harm import Guard, Harm
+from ...analysis.study.study import Study
+from ..labels import card_name, named
+from ..words import brief, counted, full, listing, sentence
+from .finding import Finding
+
+
+def harm_clause(study: Study, guard: Guard) -> str:
+    """As it follows "it"."""
+    name = card_name(study, guard.card)
+    clauses = {
+        "figure": f"makes {named(study, guard.metric)} worse",
+        "unused": f"takes {name} out of use, by these bots",
+        "rarer": f"makes {name} rarer, where it is its strength that is over the limit",
+        "too strong": f"makes {name} too strong",
+    }
+    at = f" with {counted(guard.players, 'player')}" if guard.players != study.players else ""
+    return clauses[guard.kind] + at
+
+
+def harm_clauses(study: Study, guards: Sequence[Guard]) -> str:
+    return listing(dict.fromkeys(harm_clause(study, guard) for guard in guards), 4)
+
+
+def harm_finding(study: Study, harm: Harm, section: str) -> Finding:
+    guard = harm.guard
+    before, after = brief(harm.before, guard.metric, short=True), full(harm.after, guard.metric, short=True)
+    evidence = {
+        "figure": f"It goes from {before} to {after}.",
+        "unused": f"Its uses in a game go from {before} to {after}.",
+        "rarer": f"Each use was worth {before}, and is now worth {after}." if harm.after else "It is no longer used.",
+        "too strong": f"Its worth to a player goes from {before} to {after} of win chance.",
+    }
+    lead = sentence(f"this change {harm_clause(study, guard)}.")
+    return Finding.of("watch", guard.metric, lead, evidence[guard.kind], section, 1)
