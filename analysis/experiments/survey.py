@@ -21,6 +21,7 @@ from .prices import DearItem, measure_dear_items, measure_prices
 from .real_plays import beside_plays
 from .story import Story, tell_story
 from .variations import PROBE_WINS, other_counts, other_rulings, other_tables, play_variations, with_probe
+from .worth_targets import weigh_for_targets
 
 _MOST_STORY_GAMES = 200_000
 _MOST_ENTRANTS = 8
@@ -76,7 +77,7 @@ def run_survey(runner: Runner, study: Study, effort: str, precision: float | Non
     budget = plan_budget(runner, study, effort)
     request = Request([study], budget.headline)
     cap = study.games if "games" in study.given else None
-    fill(runner, request, precision, cap, lambda request: request.results()[0].wins)
+    fill(runner, request, precision, cap, lambda request: request.results()[0].as_trained.wins)
     headline, budget = request.results()[0], replace(budget, headline=request.games)
     survey, planned, card_list = Survey(headline, effort, budget.left_out), budget.shares, card_list_of(study)
 
@@ -89,6 +90,7 @@ def run_survey(runner: Runner, study: Study, effort: str, precision: float | Non
     if card_list and "items" in planned:
         survey.items = measure_items(runner, headline, card_list, budget)
         survey.at_random = measure_unused(runner, headline, card_list, survey.items, budget)
+    weigh_for_targets(runner, headline, survey.items)
     if card_list and "dear_items" in planned:
         survey.dear_items = measure_dear_items(runner, study, card_list, budget)
     if card_list and "prices" in planned:

@@ -7,6 +7,7 @@ from itertools import combinations
 from ...analysis.experiments.items import MATTERS
 from ...analysis.experiments.variations import LOOKS
 from ...analysis.results.result import FIXED_SEATS, MANY_UNFINISHED, Result
+from ...analysis.stats.metrics import weighed_card
 from ...analysis.study.targets import Verdict
 from ...sim.engine.schema.params import key_of
 from ..words import amount, counted, length_unit, listing, percent, points, quote, roughly, sentence
@@ -24,6 +25,7 @@ from .finding import (
     target_name,
     topic,
 )
+from .worth import worth_findings
 
 FAIR_GAP = 0.02
 _LOPSIDED_MATCHUP = 0.1
@@ -154,7 +156,7 @@ def _goals(result: Result, verdict: Verdict) -> tuple[Verdict, ...]:
 def _targets(headline: Result) -> Iterator[Finding]:
     for verdict in headline.verdicts:
         result = headline.by_count[verdict.players]
-        if verdict.metric == "seat_gap" and result.sides == "together":
+        if weighed_card(verdict.metric) or (verdict.metric == "seat_gap" and result.sides == "together"):
             continue
         finding = replace(_on_target(result, verdict), goals=_goals(result, verdict))
         if caveat := calibration(result.study, verdict):
@@ -265,6 +267,8 @@ def _player_counts(headline: Result) -> Iterator[Finding]:
     metric, ends = f"{length_unit(headline)}.p50", (min(counts), max(counts))
     if others and not misses and all(counts[count][metric] for count in ends):
         evidence = f"{sentence(opening(metric))} {_by_count(headline, metric, ends)}."
+        if study.targets.has_worths:
+            evidence += " Worths were not measured with them."
         if settled:
             yield Finding.of("fine", "players", "Every other number of players meets the targets.", evidence, "players")
         else:
@@ -313,5 +317,14 @@ def _variants(result: Result) -> Iterator[Finding]:
 
 
 def basic_findings(headline: Result) -> Iterator[Finding]:
-    for find in (_targets, _always_reported, _shared_wins, _wins_by_count, _roles, _player_counts, _variants):
+    for find in (
+        _targets,
+        worth_findings,
+        _always_reported,
+        _shared_wins,
+        _wins_by_count,
+        _roles,
+        _player_counts,
+        _variants,
+    ):
         yield from find(headline)

@@ -58,7 +58,7 @@ def against_headline(headline: Result, other: Result, designs: int) -> tuple[lis
     reversed_, doubtful = [], []
     theirs = {verdict.metric: verdict.status for verdict in other.verdicts_among(LOOKS * designs)}
     for ours in headline.verdicts:
-        if ours.players != headline.study.players or ours.status == "too close to call":
+        if ours.players != headline.study.players or ours.status == "too close to call" or ours.metric not in theirs:
             continue
         if ours.metric == "seat_gap" and headline.sides == "together":
             continue
@@ -149,6 +149,8 @@ def _robustness(headline: Result, others: Mapping[str, Result], noun: str) -> It
             yield _great_move(headline, others, metric, unsaid, noun)
     if others and not flips and not moves and any(v.status != "too close to call" for v in headline.verdicts):
         evidence = f"No target goes from met to missed, or back, with the {tried} tried."
+        if headline.study.targets.has_worths:
+            evidence += " Worths were not measured with them."
         for metric, count in doubts.items():
             how_many = "all" if count == len(others) else count
             evidence += f" With {how_many} of them, {topic(metric)} is too close to call."

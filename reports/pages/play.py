@@ -13,6 +13,7 @@ from ...analysis.experiments.story import Story
 from ...analysis.experiments.survey import Survey
 from ...analysis.experiments.variations import PROBE_WINS
 from ...analysis.results.result import Result
+from ...analysis.stats.metrics import weighed_card
 from ..findings.finding import topic
 from ..findings.play import against_headline, has_drama
 from ..render import charts
@@ -150,7 +151,7 @@ def _alternatives(headline: Result, others: Mapping[str, Result], kind: str) -> 
             if together and metric == "win_rate.1":
                 x = "% of games won"
             yield interval_chart(title, figures, metric, x, None, target_of(study, metric), singled_out=flips)
-    metrics = dict.fromkeys([*charted, *study.targets.at(study.players)])
+    metrics = dict.fromkeys([*charted, *(one for one in study.targets.at(study.players) if not weighed_card(one))])
     table = results_table(f"Other {kind}s against the targets", sentence(kind), results, metrics)
     verdicts = ["", *(_what_changes(headline, other, len(others)) for other in others.values())]
     rows = [[*row, said] for row, said in zip(table.rows, verdicts, strict=True)]
