@@ -42,10 +42,14 @@ WHOLE_MARGIN = 100_000
 GAME, STEPS, BEATS, STOP = range(4)
 
 # The states and minds that a kernel works with. The seated bots come first.
-LIVE, FRESH, SHADOW, BEFORE, TRY, FOLLOW_UP = range(6)
-STATES = 6
-LINEUP, SPARE, FOLLOW_UP_BOTS = MAX_SEATS, 2 * MAX_SEATS, 3 * MAX_SEATS
-MINDS = 4 * MAX_SEATS
+LIVE, FRESH, SHADOW, BEFORE, TRY, FOLLOW_UP, KEPT = range(7)
+STATES = 7
+LINEUP, SPARE, FOLLOW_UP_BOTS, KEPT_BOTS = range(MAX_SEATS, 5 * MAX_SEATS, MAX_SEATS)
+MINDS = 5 * MAX_SEATS
+
+# How a game is watched: with a line of notes for each step, or only for its end. The last two play on from a game that
+# was kept: to its end, or to the end of that turn.
+FOLLOWING, AWAITING, RESUMING, GLIMPSING = range(1, 5)
 
 
 class Job:
@@ -96,6 +100,19 @@ class Job:
     matchup_wins: int
     matchup_seats: int
     counted: int
+
+    # For games that are watched.
+    watching: int
+    noted: int  # lines so far
+    keep_at: int  # the step at which a followed game is kept and left, or NOBODY
+    kept_order: Ints = array(MAX_SEATS)
+    forgets: bool  # whether a resumed game is redealt
+    is_trying: bool
+    tried: int  # the action that then comes first
+    slips: float  # the share of choices that are made at random
+    one_slips: bool  # by one seat, and not by all
+    slipped: int  # the choices that this changed, in the latest game
+    last_round: int
 
 
 JOB = layout(fields(Job), {})

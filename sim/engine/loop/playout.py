@@ -13,8 +13,9 @@ from ..schema.fields import Ints
 from ..schema.limits import MAX_SEATS
 from ..schema.records import Words
 from .audit import verify_action, verify_state
-from .job import FRESH, GAME, LINEUP, LIVE, STEPS, STOP, Job
+from .job import FRESH, GAME, LINEUP, LIVE, RESUMING, STEPS, STOP, Job
 from .rows import add_row, write_row
+from .watching import note_the_end, resume, steer, stops_here
 
 
 def play_games(
@@ -59,16 +60,23 @@ def loop_with(decide: Function) -> Function:
         actions: Words,
         verified: bool,
     ) -> None:
-        """Play one game. If it is `verified`, its first actions are also written down."""
+        """Play one game. If it is `verified`, `actions` gets its first actions, or the notes of one that is watched."""
         state, steps, handovers = states[LIVE], 0, 0
-        hooks.setup(state, design)
+        if verified and job.watching >= RESUMING:
+            resume(job, states, design, bots)
+        else:
+            hooks.setup(state, design)
         while keep_going(state):
             if verified:
                 verify_state(state, design)
+                if job.watching and stops_here(job, states, design, bots, actions, steps):
+                    return
             action = decide(job, states, design, bots, buffers)
             if verified:
                 verify_action(state, design, action)
-                if steps < len(actions):
+                if job.watching:
+                    action = steer(job, state, design, action, steps)
+                elif steps < len(actions):
                     actions[steps] = action
                 job.recorded = steps + 1
             turn = state.turn
@@ -79,6 +87,8 @@ def loop_with(decide: Function) -> Function:
             publish(buffers[1], STEPS, steps)
         if verified:
             verify_state(state, design)
+            if job.watching:
+                note_the_end(job, state, design, actions)
             assert state.turns > 1 or handovers < 2, (
                 "the rules pass play on by setting state.turn, so no turn is counted. Call end_turn() or pass_turn()"
             )

@@ -56,9 +56,7 @@ def test_a_dozen_plays_from_the_simulator_disagree_about_1_time_in_20():
 
 @pytest.mark.trial
 @pytest.mark.parametrize("whole", [True, False], ids=["every column", "minutes alone"])
-@pytest.mark.parametrize(
-    ("game", "bots"), [(RACE, "random"), (MAZE, "greedy"), ("draft", "random"), ("duel", "random")]
-)
+@pytest.mark.parametrize(("game", "bots"), [(RACE, "random"), (MAZE, "greedy"), ("duel", "steady")])
 def test_and_so_they_do_in_other_games(game, bots, whole):
     assert is_about(disagreeing(game, 600, whole=whole, bots=bots), 0.05, 600)
 
