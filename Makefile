@@ -4,11 +4,14 @@ BIN := .venv/bin
 INSTALL ?= $(BIN)/python -m pip install -q --no-warn-conflicts
 # tests/conftest.py orders the files.
 BY_FILE := -q -n auto --dist loadfile --no-loadscope-reorder
-SOURCES := configs sim analysis reports cli
+SOURCES := configs sim analysis reports workbench cli
 OLDEST_NUMBA := 0.62.0
 WITH_OLDEST := PYTHONPATH="$(CURDIR)/.venv-numba"
 
-.PHONY: report test test-all trials test-numba test-numba-quick lint bench docs
+.PHONY: open report test test-all trials test-numba test-numba-quick lint bench docs
+
+open: .venv/.report
+	@$(BIN)/tabletune open $(STUDY)
 
 report: .venv/.report
 	@$(BIN)/tabletune report shapes-and-colors stacking-maze --effort quick --out out/report
@@ -48,6 +51,7 @@ bench: .venv/.test .venv-peers/.installed
 	$(BIN)/python benchmarks/growth.py
 	$(BIN)/python benchmarks/pairing.py
 	$(BIN)/python benchmarks/in_words.py
+	$(BIN)/python benchmarks/workbench.py
 
 docs: .venv/.report
 	$(BIN)/python docs/write_reference.py

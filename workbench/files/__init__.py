@@ -1,0 +1,1 @@
+"""A design's files: their draft, their history, and edits to them. Nothing here runs a game."""

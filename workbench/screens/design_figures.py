@@ -1,0 +1,103 @@
+"""The figures beside the design, against the pinned version's."""
+
+from nicegui import ui
+
+from ...reports.words import counted, sentence
+from ..answers import Figures
+from ..state.bench import Bench
+from ..widgets.basics import box, command_button, heading, link, notice, select, small
+from ..widgets.charts import histogram
+from ..widgets.components import Chart
+from ..widgets.figures import figure_card, seat_rows
+from ..widgets.following import follow, redraw
+
+_MOST_PINNABLE = 30
+
+
+def _state(bench: Bench) -> tuple[str, str, float | None]:
+    """A word for where the figures stand, the same in full, and how much of the work is done."""
+    figures, status = bench.figures, bench.live.status or bench.applying.status
+    if bench.problems:
+        return (
+            "refused",
+            "Old figures: this design cannot be played" if figures else "Nothing to play yet",
+            0,
+        )
+    if not (figures and bench.is_fresh):
+        doing = status.text if status else "Waiting"
+        return "old", f"Old figures. {doing}…" if figures else f"{doing}…", None
+    if figures.is_final:
+        return "final", counted(figures.games, "game") + (f". {status.text}" if status and status.text else ""), 1
+    if status and status.text:
+        return "rough", f"{counted(figures.games, 'game')} so far. {status.text}", status.done
+    return "rough", f"{figures.games:,} of {figures.of:,} games so far", figures.games / figures.of
+
+
+def figures_pane(bench: Bench) -> None:
+    with box("tt-panel tt-figures", "aside").props('aria-label="Figures"') as pane:
+        with box("tt-figures-head"):
+            with box("tt-row"):
+                heading("Figures", 2).classes("tt-grow")
+                redraw(
+                    bench,
+                    lambda: (bench.pinned and bench.pinned.number, len(bench.history.versions)),
+                    lambda _: _pin(bench),
+                )
+                command_button(bench, lambda: ["run", bench.design.study, *_games_so_far(bench)])
+            words = small("").classes("tt-state tt-clip")
+            bar = ui.linear_progress(0, show_value=False, size="4px").props("rounded instant-feedback")
+        with box("tt-figures-body") as body:
+            redraw(bench, lambda: [bench.figures.stand_in, *bench.figures.warnings] if bench.figures else [], _caveats)
+            redraw(bench, lambda: bench.figures, _headline, "tt-headline")
+            with box("tt-charts") as charts:
+                with box():
+                    heading("How long it takes", 3)
+                    lengths = Chart("How many games have each length", 140)
+                with box():
+                    heading("Who wins", 3)
+                    redraw(bench, lambda: bench.figures.seats if bench.figures else [], seat_rows)
+            foot = small("")
+            link("See what is wrong, and how to mend it", f"/d/{bench.id}/findings")
+
+    def show_state(state: tuple[str, str, float | None]) -> None:
+        pane.props["data-state"], words.text, bar.value = state[0], state[1], state[2] or 0
+        bar.props["indeterminate"], words.props["title"] = state[2] is None, state[1]
+        body.classes(**{"add" if state[0] in ("old", "refused") else "remove": "tt-old"})
+
+    def show_charts(figures: Figures | None) -> None:
+        charts.visible = figures is not None
+        if figures:
+            lengths.put(option=histogram(figures.unit, figures.lengths, figures.lengths_before))
+            foot.text = f"{sentence(counted(figures.players, 'player'))}, played by {figures.bots}."
+
+    follow(bench, lambda: _state(bench), show_state)
+    follow(bench, lambda: bench.figures, show_charts)
+
+
+def _games_so_far(bench: Bench) -> list[object]:
+    figures = bench.figures
+    return ["--games", figures.games] if figures and bench.is_fresh and figures.games != figures.of else []
+
+
+def _pin(bench: Bench) -> None:
+    versions = [*bench.history.versions[-_MOST_PINNABLE:], *([bench.pinned] if bench.pinned else [])]
+    if bench.pinned:
+        options = {version.number: f"against version {version.number}" for version in reversed(versions)}
+        menu = select(options, "", bench.pinned.number, lambda number: bench.pin(bench.history[number]))
+        menu.props('borderless aria-label="The pinned version"', remove="outlined").classes("tt-pin")
+
+
+def _caveats(texts: list[str]) -> None:
+    for text in filter(None, texts):
+        with notice("watch"):
+            ui.label(text)
+
+
+def _headline(figures: Figures | None) -> None:
+    if figures is None:
+        for _ in range(3):
+            box("tt-skeleton")
+        return
+    for figure in figures.headline:
+        if figure.metric != "unfinished" or figure.estimate is None or figure.estimate.value or figure.is_real:
+            figure_card(figure, figures.is_final)
