@@ -16,7 +16,12 @@ class Measure(Job):
     """Read the design, and play its games beside those of the pinned version."""
 
     pinned: Snapshot | None = None
+    doubts_pinned: bool = False  # whether that version has yet to be seen to finish all its games
     outline_first: bool = False  # otherwise the first figures do not wait for it
+
+    @property
+    def against(self) -> str | None:
+        return self.pinned.key if self.pinned and self.pinned.key != self.design.key else None
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import urlsplit
 
+import psutil
 from playwright.sync_api import expect, sync_playwright
 
 from tabletune.analysis.commands.init import init
@@ -72,9 +73,8 @@ class Server:
 
     @property
     def workers(self):
-        import psutil
-
-        return [child for child in psutil.Process(self.process.pid).children() if child.status() != "zombie"]
+        children = (child for child in psutil.Process(self.process.pid).children() if child.status() != "zombie")
+        return [child for child in children if "tabletune.workbench.worker" in child.cmdline()]
 
 
 class Tab:

@@ -1,7 +1,6 @@
 """A sheet as a grid, with the chosen card's text and its read-back below."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -225,7 +224,7 @@ class CardsPane:
         text = "" if column is None else text_at(tab, (self._row, column))
         is_current = self._bench.live.is_about(Outline, self._bench.design.key)
         card = sheet.cards.get(self._row)
-        return self._row, name, text, card if is_current or not card else replace(card, faults=()), column
+        return self._row, name, text, card if is_current else None, column
 
     def _show_text(self, inspected: tuple[int, str, str, Card | None, int | None]) -> None:
         row, name, text, card, column = inspected

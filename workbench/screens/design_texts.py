@@ -7,7 +7,7 @@ from functools import partial
 from nicegui import ui
 
 from ...sim.engine.schema.errors import InputError, Problem
-from ..answers import Fault
+from ..answers import Fault, Outline
 from ..state.bench import Bench
 from ..widgets.basics import box, select, small
 from ..widgets.components import Editor
@@ -52,7 +52,15 @@ class TextPane:
         with box("tt-split"):
             self._editor = Editor(f"The text of {name}", readonly)
             if is_rules:
-                redraw(bench, lambda: (bench.outline.read_back, bench.outline.is_whole), self._read_back, "tt-lines")
+                redraw(
+                    bench,
+                    lambda: (
+                        bench.outline.read_back,
+                        bench.outline.is_whole and bench.live.is_about(Outline, bench.design.key),
+                    ),
+                    self._read_back,
+                    "tt-lines",
+                )
                 follow(bench, lambda: vocabulary_of(bench), lambda words: self._editor.put(vocabulary=words))
 
         def update(state: tuple[str, tuple[Problem, ...]]) -> None:

@@ -85,8 +85,11 @@ class Bench:
 
     @property
     def is_fresh(self) -> bool:
-        """Whether the figures are those of the design as it is now."""
-        return self.live.is_about(Figures, self.design.key) and not self.problems
+        """Whether the figures are those of the design as it is now, against the version that is pinned now."""
+        asked, latest = self.live.asked(Figures), self.live.job
+        if not (isinstance(asked, jobs.Measure) and isinstance(latest, jobs.Measure)) or self.problems:
+            return False
+        return asked.design.key == self.design.key and asked.against == latest.against
 
     @property
     def sheets(self) -> list[Sheet]:
@@ -225,12 +228,16 @@ class Bench:
     def measure(self) -> None:
         # A version that has never been played might hang, and take the draft's figures with it.
         pinned = self._pinned_files if self.pinned and self.pinned.games else None
-        job = jobs.Measure(self.design, pinned, outline_first=not self.outline.is_whole)
+        job = jobs.Measure(
+            self.design, pinned, not (self.pinned and self.pinned.is_final), outline_first=not self.outline.is_whole
+        )
         self.live.start(job, "Reading the design", self._hear)
 
     def _hear(self, answer: object) -> None:
         if isinstance(answer, Refusal):
             self.problems = answer.problems
+            if self.pinned and self.pinned.files == self.design.digests and not self.pinned.is_final:
+                self.pinned.games, self.pinned.figures = 0, []  # so the next version that can be played is pinned
         elif isinstance(answer, Outline):
             self._take_outline(answer)
         elif isinstance(answer, Figures):

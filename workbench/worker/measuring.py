@@ -3,12 +3,13 @@
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 
 from ...analysis.runner.request import Request
 from ...analysis.runner.runner import Runner
 from ...analysis.study.study import Study
 from ...reports.words import the_bots
-from ...sim.engine.schema.errors import InputError
+from ...sim.engine.schema.errors import GameError, InputError
 from .. import jobs
 from ..answers import Status
 from . import learners
@@ -37,7 +38,12 @@ def measure(job: jobs.Measure, link: Link) -> None:
                 link.send(outline_of(job.design, study))
             study.simulator()
         link.check()
-        _measure(job, study, link)
+        try:
+            _measure(job, study, link)
+        except GameError:
+            if not (job.against and job.doubts_pinned):
+                raise
+            _measure(replace(job, pinned=None), study, link)  # the fault may be the pinned version's
     except InputError as error:
         with link.watched():
             try:
@@ -73,7 +79,7 @@ def _measure(job: jobs.Measure, study: Study, link: Link) -> None:
 
 def _pinned(job: jobs.Measure, study: Study, link: Link) -> Study | None:
     """The pinned version on this design's games, if the two can be paired as `compare` pairs them."""
-    if job.pinned is None or job.pinned.key == job.design.key:
+    if not (job.pinned and job.against):
         return None
     with suppress(InputError), link.watched():
         pinned = read_study(job.pinned)
