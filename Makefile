@@ -10,11 +10,11 @@ WITH_OLDEST := PYTHONPATH="$(CURDIR)/.venv-numba"
 
 .PHONY: open report test test-all trials test-numba test-numba-quick lint bench docs
 
-open: .venv/.report
-	@$(BIN)/tabletune open $(STUDY)
-
 report: .venv/.report
 	@$(BIN)/tabletune report shapes-and-colors stacking-maze --effort quick --out out/report
+
+open: .venv/.report
+	@$(BIN)/tabletune open $(STUDY)
 
 test: .venv/.test
 	$(BIN)/pytest $(BY_FILE) -m "not slow and not trial"

@@ -116,6 +116,8 @@ class Figure:
 class Remedy:
     lead: str
     evidence: str
+    caution: str
+    reminders: tuple[str, ...]  # what its keys mean
     changes: dict[str, Any]  # none, if nothing that was tried mends it
 
 
@@ -186,8 +188,8 @@ class Point:
 @dataclass(frozen=True)
 class Points:
     points: list[Point]
+    games: int  # of each
     of: int
-    games: int
     notes: list[str]
     verdicts: list[Verdict] = field(default_factory=list)
     before: Point | None = None

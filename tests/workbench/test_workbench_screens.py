@@ -166,10 +166,10 @@ def test_explore_sweeps_and_tunes_and_history_compares_and_restores(address_of, 
     tab.choose("What to vary", "Sledge: cost")
     tab.page.get_by_label("Its values").fill("1 to 3")
     tab.click("Play them all")
-    tab.sees("3 of 3 designs")
+    tab.sees("3 designs, with 300 of 300 games each")
     for row, point in enumerate(sweep(duel, {"cards.sledge.cost": "1..3"}).points, 1):
         expect(tab.page.locator(".tt-table tr").nth(row)).to_contain_text(words(point.result, "minutes.mean"))
-    tab.page.locator('.tt-chart path[d^="M1 0A"]').first.click()
+    tab.page.locator('.tt-chart path[d^="M1 0A"]').filter(visible=True).first.click()
     tab.sees("Applied to your draft")
     tab.save("A cheap Sledge")
     assert "Sledge,Smith,attack,1,3" in duel.with_name("cards.csv").read_text(encoding="utf-8")
@@ -202,10 +202,10 @@ def test_explore_sweeps_and_tunes_and_history_compares_and_restores(address_of, 
 def test_a_fix_is_applied_to_the_draft(address_of, open_tab, tmp_path):
     study = new_design(tmp_path / "long", "duel", games=300, **{"targets.rounds.mean": [5, 7]})
     tab = open_tab(address_of(study, "findings"))
-    problem = tab.page.locator(".tt-verdict.problem", has_text="mean rounds")
+    problem = tab.page.locator(".tt-verdict.problem", has_text="length in rounds")
     problem.get_by_role("button", name="Apply").click()
     tab.sees("Applied to your draft")
-    expect(tab.page.locator(".tt-verdict.fine", has_text="mean rounds")).to_be_visible()
+    expect(tab.page.locator(".tt-verdict.fine", has_text="length in rounds")).to_be_visible()
     assert not run(study).met
     tab.save()
     assert run(study).met

@@ -262,7 +262,8 @@ def _cell(figure: Figure) -> dict[str, Any]:
 
 def _worth_cells(worths: Worths, rows: Mapping[str, int]) -> dict[int, dict[str, Any]]:
     known = [one.estimate for one in worths.cards.values() if one.estimate]
-    at, cells = scale([0, *(end for one in known for end in (one.low, one.high))], 0.03), {}
+    at = scale([0, *(end for one in known for end in (one.low, one.high))], 0.03)
+    cells: dict[int, dict[str, Any]] = {}
     for name, figure in worths.cards.items():
         if name not in rows:
             continue

@@ -18,6 +18,7 @@ from ..widgets.basics import (
     empty,
     heading,
     icon_button,
+    plain,
     progress,
     select,
     small,
@@ -25,6 +26,7 @@ from ..widgets.basics import (
 )
 from ..widgets.charts import figures_along
 from ..widgets.components import Chart
+from ..widgets.figures import verdict_row
 from ..widgets.following import follow, redraw
 from .design_settings import slider_range
 from .explore_parts import age_notice, games_menu, knob_menu, knobs_of, name_of, points_table
@@ -120,7 +122,7 @@ def _results(bench: Bench, job: Any) -> None:
         return {name: figure.title for name, figure in figures().items()}
 
     def metric() -> str:
-        targeted = [name for name, figure in figures().items() if figure.target]
+        targeted = [name for name, figure in figures().items() if figure.target or name.startswith("worth.")]
         return next((name for name in (bench.forms.get("metric"), *targeted, *figures()) if name in figures()), "")
 
     def choose(name: str) -> None:
@@ -139,12 +141,11 @@ def _results(bench: Bench, job: Any) -> None:
     def draw_table(_: object) -> None:
         usual = [name for name in figures() if name != "unfinished"][:_COLUMNS]
         points_table(bench, ", ".join(names), found().points, list(dict.fromkeys([*usual, metric()])))
-        played = (
-            f"{len(found().points)} of {counted(found().of, 'design')}, with {counted(found().games, 'game')} each."
-        )
-        small(" ".join([played, *found().notes]))
+        played = f"{counted(len(found().points), 'design')}, with {found().games:,} of {found().of:,} games each."
+        small(plain(" ".join([played, *found().notes])))
 
     redraw(bench, lambda: bench.design.key, lambda _: age_notice(bench, bench.sweep))
+    redraw(bench, lambda: found().verdicts, lambda verdicts: list(map(verdict_row, verdicts)))
     with box("tt-row"):
         with box("tt-grow"):
             heading(" and ".join(names), 3)

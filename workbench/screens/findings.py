@@ -112,7 +112,12 @@ def _verdicts(bench: Bench, shown: tuple[list[Verdict], str, str]) -> None:
         if fix := verdict.remedy:
             with box("tt-fix" if fix.changes else "tt-fix tt-no-fix"):
                 ui.icon("build")
-                prose(fix.lead, fix.evidence).classes("tt-grow")
+                with box("tt-grow"):
+                    prose(fix.lead, fix.evidence)
+                    if fix.caution:
+                        prose("", fix.caution).classes("tt-caution")
+                    for reminder in fix.reminders:
+                        small(reminder)
                 if fix.changes:
                     button("Apply", partial(bench.apply, fix.changes), "main").enabled = state == "whole"
                 else:

@@ -21,7 +21,7 @@ _FOR_THE_TERMINAL = {
     r" ?`tabletune [^`]*` lists [^.]*\.": "",
     r"--effort (quick|standard|deep)": r"a \1 look",
     r"a higher --effort": "a closer look",
-    r"A larger --games": "More games",
+    r"(A larger|More) --games": "More games",
     r" To see why, leave out unreadable = \"blank\"\.": " Click one to see why.",
     r"^--set: ": "",
 }

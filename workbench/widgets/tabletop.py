@@ -43,7 +43,7 @@ def tabletop(table: Table) -> None:
                 ui.label(sentence(", ".join(facts[seat]))).classes("tt-strong")
             _zones(table, zones[seat], has_room=seat == table.seat or (table.seat is None and len(seats) < 3))
 
-    if table.seat in seats:
+    if table.seat is not None and table.seat in seats:
         place(table.seat)
     if None in zones:
         with box("tt-place"):

@@ -1,18 +1,15 @@
-"""Sweeps, a point at a time, and the tuner."""
+"""Sweeps, a rough one first, and the tuner."""
 
 import math
 from typing import Any
 
 from ...analysis.results.result import Result
-from ...analysis.runner.loading import attempt
-from ...analysis.runner.request import Request
-from ...analysis.study.axes import check_values, grid, read_axes
-from ...analysis.study.practice import ONE_TRAINING
-from ...analysis.study.study import Study, at_players
+from ...analysis.stats.metrics import weighed_card
+from ...analysis.study.axes import read_axes
 from ...sim.engine.schema.errors import InputError
 from ...sim.engine.schema.params import as_typed
 from .. import jobs
-from ..answers import Point, Points, Status
+from ..answers import Point, Points
 from .kernels import kernel_of, wait_for
 from .link import Link
 from .opening import open_study
@@ -20,47 +17,44 @@ from .wording import figure_of, shown_metrics, verdicts_of
 
 _MOST_POINTS = 400
 _MOST_FIGURES = 60
+_ROUGH = 10  # times fewer games
+_FEWEST_GAMES = 200
 
 
 def _point(changes: dict[str, Any], words: str, result: Result) -> Point:
     # Of the figures for each card, only those of the cards that change are of interest here.
     cards = tuple(f".{key.split('.')[1]}" for key in changes if key.count(".") > 1)
-    others = [m for m in result.metrics if m.count(".") < 2 or (m.count(".") == 2 and m.endswith(cards))]
-    metrics = list(dict.fromkeys([*shown_metrics(result), *others]))[:_MOST_FIGURES]
+    worths = [f"worth.{card}" for card in result.worths if f".{card}" in cards]
+    others = [
+        m
+        for m in result.metrics
+        if (m.count(".") < 2 and not weighed_card(m)) or (m.count(".") == 2 and m.endswith(cards))
+    ]
+    metrics = list(dict.fromkeys([*worths, *shown_metrics(result), *others]))[:_MOST_FIGURES]
     status = "met" if result.met else "missed" if result.missed else "too close to call"
     return Point(changes, words, {metric: figure_of(result, metric) for metric in metrics}, status)
 
 
-def _changed(study: Study, changes: dict[str, Any]) -> Study:
-    return (at_players(study, changes["players"]) if "players" in changes else study).set(changes)
-
-
 def sweep_points(job: jobs.Sweep, link: Link) -> None:
+    from ...analysis import sweep
+    from ...reports.findings.recommendation import recommendation_findings
+
     study = open_study(job.design, link)
     if any(key.endswith(".file") for key in job.vary):
         raise InputError("To sweep over several files, use the command tabletune sweep.")
-    axes = read_axes(study, job.vary, "", fine=False)
-    if (size := math.prod(map(len, axes))) > _MOST_POINTS:
+    if (size := math.prod(map(len, read_axes(study, job.vary, "", fine=False)))) > _MOST_POINTS:
         raise InputError(f"That makes {size:,} designs, and the most here is {_MOST_POINTS}. Take fewer values.")
-    for axis in axes:
-        check_values(study, axis)
     wait_for(kernel_of(study), link)
-    points, notes = list[Point](), [ONE_TRAINING] if study.learns else []
-    with link.runner() as runner:
-        for changes in grid(axes):
+    for games in (job.games // _ROUGH, job.games) if job.games >= _FEWEST_GAMES * _ROUGH else (job.games,):
+        done, points = sweep(study, job.vary, games=games, progress=link), []
+        for point in done.points:
             link.check()
-            words = ", ".join(map(as_typed, changes.values()))
-            link.send(Status(f"Design {len(points) + 1} of {size}", len(points) / size))
-            with link.watched():
-                design = attempt(_changed, study, changes)
-            if isinstance(design, str):
-                points.append(Point(changes, words, {}, "", design))
-            else:
-                with link.after_each_chunk(lambda: None):
-                    request = runner.one(Request([design], job.games, if_endless="give up"))
-                refused = request.refusal and Point(changes, words, {}, "", request.refusal.text)
-                points.append(refused or _point(changes, words, request.results()[0]))
-            link.send(Points(points, size, job.games, notes))
+            words, result = ", ".join(map(as_typed, point.set.values())), point.result
+            points.append(
+                _point(point.set, words, result) if result else Point(point.set, words, {}, "", str(point.error))
+            )
+        advice = verdicts_of(recommendation_findings(done)) if games == job.games else []
+        link.send(Points(points, games, job.games, [*done.notes, *done.warnings], advice))
 
 
 def tune_design(job: jobs.Tune, link: Link) -> None:
@@ -72,4 +66,4 @@ def tune_design(job: jobs.Tune, link: Link) -> None:
     done = tune(study, games=job.games, progress=link)
     points = [_point(one.set, one.words, one.result) for one in (done.best, *done.alternatives)]
     verdicts, before = verdicts_of(tuning_findings(done)), _point({}, "As it is", done.before)
-    link.send(Points(points, len(points), done.best.result.games, done.notes, verdicts, before))
+    link.send(Points(points, done.best.result.games, done.best.result.games, done.notes, verdicts, before))

@@ -69,7 +69,7 @@ def _measure(job: jobs.Measure, study: Study, link: Link) -> None:
             _first_games(runner, study, pinned, link, "", outline)
         request = Request([pinned, study] if pinned else [study], min(study.games, _GAMES_BEFORE_WORTH))
         play(runner, request, link)
-        rounds = weigh_cards(runner, request.results()[-1], link)
+        rounds = weigh_cards(runner, study, link)
         next(rounds, None)
         request.games = study.games
         play(runner, request, link)

@@ -38,11 +38,14 @@ def examine(job: jobs.Examine, link: Link) -> None:
 def _report(job: jobs.Examine, link: Link) -> tuple["Document", Findings]:
     """The verdicts are sent as soon as they stand, since their fixes take more games."""
     from ...analysis.experiments.survey import run_survey
-    from ...reports.publishing import _advised_page, page_of
+    from ...reports.publishing import _advised, page_of
     from ...reports.render.document import Note
 
     def findings(page: "Document", has_fixes: bool) -> Findings:
-        small_print = " ".join(block.text for block in page.opening if isinstance(block, Note))
+        notes = [
+            block for one in page.summary if one.name != "card-table" for block in one.blocks if isinstance(block, Note)
+        ]
+        small_print = " ".join(note.text for note in notes[1:] or notes)
         verdicts = verdicts_of(page.findings, page.reminders)
         return Findings(
             job.effort, survey.headline.games, verdicts, small_print, has_fixes, survey.left_out.get("items", "")
@@ -53,7 +56,7 @@ def _report(job: jobs.Examine, link: Link) -> tuple["Document", Findings]:
     with link.runner() as runner:
         survey = run_survey(runner, study, job.effort)
         link.send(findings(page_of(survey), has_fixes=False))
-        page = _advised_page(runner, survey)
+        page, _ = _advised(runner, survey)
     return page, findings(page, has_fixes=True)
 
 

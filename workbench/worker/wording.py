@@ -15,6 +15,10 @@ from ...sim.engine.schema.errors import InputError
 from ...sim.engine.schema.params import key_of
 from ..answers import Figure, Figures, Remedy, Verdict
 
+_ONE_EACH = (
+    "Each version's learner was trained once, so part of a change may be luck in training. "
+    "To be sure of it, compare the two in History, which trains several."
+)
 _TITLES = {
     "seat_gap": "Gap between the best and worst seat",
     "first_player_advantage": "Advantage of going first",
@@ -67,7 +71,7 @@ def _targeted(result: Result) -> Mapping[str, object]:
 
 def _remedy(finding: Finding) -> Remedy | None:
     fix = finding.fix
-    return Remedy(fix.lead, fix.evidence, dict(fix.set)) if fix else None
+    return Remedy(fix.lead, fix.evidence, fix.caution, fix.reminders, dict(fix.set)) if fix else None
 
 
 def verdicts_of(findings: Iterable[Finding], reminders: Mapping[str, str] | None = None) -> list[Verdict]:
@@ -97,6 +101,7 @@ def figures_of(result: Result, difference: Difference | None, stand_in: str = ""
     study = result.study
     seats = [f"{result.wins_metric}.{seat + 1}" for seat in range(study.players)]
     is_alike = difference and length_unit(difference.a) == length_unit(result)
+    is_retrained = difference and (study.learns or difference.a.study.learns)
     return Figures(
         games=result.games,
         of=study.games,
@@ -109,7 +114,7 @@ def figures_of(result: Result, difference: Difference | None, stand_in: str = ""
         lengths_before=lengths_of(difference.a) if difference and is_alike else [],
         uses={} if brief else _uses(result),
         verdicts=[] if brief or stand_in else verdicts_of(worst_first(basic_findings(result))),
-        warnings=[warning for warning in result.warnings if warning not in study.warnings],
+        warnings=[one for one in result.warnings if one not in study.warnings] + ([_ONE_EACH] if is_retrained else []),
         stand_in=stand_in,
         is_paired=difference is not None,
     )
