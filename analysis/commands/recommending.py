@@ -10,7 +10,7 @@ from ...sim.engine.schema.errors import InputError
 from ..results.harm import Harm, harms_between
 from ..results.result import Result, as_json
 from ..results.strength import MATTERS, cards_to_judge, price_column, strength
-from ..results.worth import Worth
+from ..results.worth import Worth, ignored_below, uses_in
 from ..study.study import Study
 from ..study.targets import Status, Verdict
 
@@ -212,8 +212,12 @@ def _standing(card: str, worth: Worth, others: Mapping[str, Worth], tests: int) 
     own, times = worth.in_all(tests), strength(card, worth, others, tests)
     if own is None:
         return "unused" if worth.copies else "fine"
-    if price_column(worth.barred.a.study) and own.high < -MATTERS:
-        return "poor buy"
+    if price_column(worth.barred.a.study):
+        uses = uses_in(worth.barred.a)
+        if uses and uses[card] < ignored_below(list(uses.values())):
+            return "unused"
+        if own.high < -MATTERS:
+            return "poor buy"
     if times and times.low > 1:
         return "too strong"
     return "unsettled" if times is None or times.value > 1 or (times.high > 1 and own.half_width > _BLURRED) else "fine"

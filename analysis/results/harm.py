@@ -24,7 +24,7 @@ _LIMITS: dict[str, tuple[Range, float]] = {
     "comeback": ((0.1, 1), 2 * MATTERS),
 }
 _LENGTHS = ("minutes", "rounds", "turns")
-_MUCH_LONGER = 1.25
+_MUCH_LONGER, _MUCH_HARSHER = 1.25, 1.2
 _NOTICEABLY = 0.1  # the part by which a figure that is already off the game's own target must move
 _IN_USE = 3  # times the rate at which a card counts as unused
 
@@ -93,6 +93,8 @@ def _figures(before: Result) -> Iterator[tuple[str, Range]]:
                     high if found.value <= high else found.value + slack,
                 ),
             )
+    if study.game.setback and (found := before[setback := f"counters.{study.game.setback}"]) and found.value:
+        yield setback, (0, _MUCH_HARSHER * found.value)
     if before.sides == "together":  # there are no rivals to be fair to, and a loss is no draw
         return
     for metric, ((low, high), least) in _LIMITS.items():
@@ -122,9 +124,12 @@ def _cards(before: Result) -> Iterator[Guard]:
 
 def harms_among(guards: Sequence[Guard], before: Result, after: Result) -> Iterator[Harm]:
     """Those that are passed beyond noise, allowing for how many there are. Both have one number of players."""
+    told_length = False
     for guard in (guard for guard in guards if guard.is_passed(after)):
+        is_length = metric_of(guard.metric).name in _LENGTHS
         was, now = (result.estimate(guard.metric, len(guards)) for result in (before, after))
-        if guard.kind == "rarer" or (was and now and _differ(was, now)):
+        if guard.kind == "rarer" or (was and now and _differ(was, now) and not (is_length and told_length)):
+            told_length |= is_length
             yield Harm(guard, before[guard.metric], after[guard.metric])
 
 

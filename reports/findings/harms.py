@@ -13,9 +13,9 @@ def harm_clause(study: Study, guard: Guard) -> str:
     """As it follows "it"."""
     name = card_name(study, guard.card)
     clauses = {
-        "figure": f"makes {named(study, guard.metric)} worse",
+        "figure": f"worsens {named(study, guard.metric)}",
         "unused": f"takes {name} out of use, by these bots",
-        "rarer": f"makes {name} rarer, where it is its strength that is over the limit",
+        "rarer": f"keeps {name} within its limit only by making it rarer",
         "too strong": f"makes {name} too strong",
     }
     at = f" with {counted(guard.players, 'player')}" if guard.players != study.players else ""
@@ -32,7 +32,9 @@ def harm_finding(study: Study, harm: Harm, section: str) -> Finding:
     evidence = {
         "figure": f"It goes from {before} to {after}.",
         "unused": f"Its uses in a game go from {before} to {after}.",
-        "rarer": f"Each use was worth {before}, and is now worth {after}." if harm.after else "It is no longer used.",
+        "rarer": f"Each use was worth {before}, and is now worth {after}."
+        if harm.after
+        else "It is no longer used at all.",
         "too strong": f"Its worth to a player goes from {before} to {after} of win chance.",
     }
     lead = sentence(f"this change {harm_clause(study, guard)}.")

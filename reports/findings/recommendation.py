@@ -83,13 +83,20 @@ def _elsewhere(advice: Recommendation, metric: str) -> str:
     return "Every design misses that: try a wider range, or another key."
 
 
-def _others(advice: Recommendation) -> str:
+def _others(advice: Recommendation) -> Iterator[str]:
+    def where(choices: Sequence[Choice], noun: str) -> str:
+        return f"at {_values(choices, advice.choices)}" if len(advice.set) == 1 else f"in {counted(len(choices), noun)}"
+
     others = [choice for choice in advice.choices if choice.will_do and choice is not advice.best]
-    if not others:
-        return "No other design is shown to do." if len(advice.choices) > 1 else ""
-    if len(advice.set) == 1:
-        return f"The targets are also met at {_values(others, advice.choices)}."
-    return f"The targets are also met in {counted(len(others), 'other design')}."
+    if smaller := [choice for choice in others if choice.size < advice.best.size]:
+        yield (
+            f"The targets seem met {where(smaller, 'design')} too, with a smaller change, but with harm elsewhere or "
+            "so little room that it could be luck."
+        )
+    if larger := [choice for choice in others if choice not in smaller]:
+        yield f"The targets are also met {where(larger, 'other design')}."
+    if not others and len(advice.choices) > 1:
+        yield "No other design is shown to do."
 
 
 def recommendation_findings(sweep: Sweep) -> list[Finding]:
@@ -100,11 +107,8 @@ def recommendation_findings(sweep: Sweep) -> list[Finding]:
     where, said = settings(advice.set), [*_cards(sweep, advice), *_unmet(sweep, advice)]
     if advice.met:
         lead = f"{'Keep' if advice.is_today else 'We recommend'} {where}."
-        smallest = "the smallest change that surely meets every target"
-        if any(one.will_do and one.size < advice.best.size for one in advice.choices):
-            smallest += ", with room for luck and as little harm as could be"
-        why = "The design meets every target as it is." if advice.is_today else f"It is {smallest}."
-        said = [why, *said, _others(advice)]
+        smallest = "It is the smallest change that surely meets every target."
+        said = ["The design meets every target as it is." if advice.is_today else smallest, *said, *_others(advice)]
     else:
         nearest = f"The nearest is {where}{', as it is today' if advice.is_today else ''}."
         lead = f"No design here {'will do' if advice.status == 'missed' else 'is shown to do'}. {nearest}"

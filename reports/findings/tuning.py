@@ -29,7 +29,7 @@ def headline(tuning: Tuning) -> str:
     if best.met:
         changes = counted(len(best.changes), "change")
         if best.harms:
-            return f"Every target is met with {changes}, but at a cost"
+            return f"At a cost elsewhere, every target is met with {changes}"
         return f"Every target is met with {changes}" if best.changes else "The design meets every target as it is"
     nearest = "This came nearest" if best.changes else "No change brought it nearer"
     how = "found that meets" if best.result.missed else "shown to meet"

@@ -11,8 +11,8 @@ from ..words import brief, counted, full, listing, notable, sentence
 from .finding import BY_STATUS, Finding, against_target, size_of
 
 ABOUT_WORTH = (
-    "A card's worth is the win chance that one player loses when barred from it. More copies raise that, "
-    "but not the worth of each use, which is its strength."
+    "A card's worth is the win chance that one player loses when barred from it. More copies raise that. "
+    "Its strength is the worth of each use."
 )
 _STANDINGS = {"met": "is on target", "missed": "misses its target", "too close to call": "is at the edge of its target"}
 _NOTICEABLY = 0.1  # the part by which a card's use must change, to account for a change in its worth
@@ -51,9 +51,11 @@ def count_or_strength(difference: Difference, card: str) -> str:
     if before is None or after is None:
         return ""
     each = f"{full(before, metric, short=True)} in A, and {full(after, metric, short=True)} in B"
-    if difference.is_real(metric, 1):
-        return f"It is {'stronger' if abs(after.value) > abs(before.value) else 'weaker'}: each use is worth {each}."
-    uses = [worth.uses() for worth in (was, now)]
+    uses, is_stronger = [worth.uses() for worth in (was, now)], abs(after.value) > abs(before.value)
+    # Each of fewer copies often counts for a little more. That is not why its worth fell.
+    worths = [abs(side.value(f"worth.{card}")) for side in (difference.a, difference.b)]
+    if difference.is_real(metric, 1) and is_stronger == (worths[1] > worths[0]):
+        return f"It is {'stronger' if is_stronger else 'weaker'}: each use is worth {each}."
     if abs(uses[1].value - uses[0].value) < _NOTICEABLY * uses[0].value:
         return ""
     how, not_ = ("less", "weaker") if uses[1].value < uses[0].value else ("more", "stronger")

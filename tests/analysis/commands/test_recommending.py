@@ -60,7 +60,7 @@ def test_a_sweep_of_bots_recommends_nothing():
 def test_harm_to_a_figure_with_no_target_is_told():
     done = sweep(load_study("pig", {"targets.counters.busts": [20, 99]}), {"goal": [100, 300]}, games=2000)
     assert done.recommendation.set == {"goal": 300}
-    assert "makes the mean length in rounds worse" in recommendation_findings(done)[1].text
+    assert "worsens the mean length in rounds" in recommendation_findings(done)[1].text
 
 
 @pytest.mark.parametrize(("values", "chosen", "met"), [([2, 4, 40], 4, True), ([30, 40], 40, False)])

@@ -123,7 +123,7 @@ KEYS = {"targets.worth.*": [0, 0.04], "tune.cards.jackpot.count": "1..40"}
 def test_the_tuner_weakens_a_card_where_it_could_have_cut_its_copies(tmp_path):
     tuning = tune(raffle(tmp_path, **KEYS, **{"tune.cards.jackpot.keep": "1..12"}), games=5000)
     assert (tuning.met, list(tuning.best.set), tuning.best.harms) == (True, ["cards.jackpot.keep"], [])
-    assert "(Jackpot 4 → 1) seemed to meet the targets too, but it makes Jackpot rarer" in about_passed_over(tuning)[0]
+    assert "(Jackpot 4 → 1) seemed to meet the targets too, but it keeps Jackpot" in about_passed_over(tuning)[0]
     assert run(tuning.best.study, seed=7, games=20_000).met
     assert tuning.effort.games <= tuning.effort.budget
 
@@ -133,4 +133,4 @@ def test_the_tuner_says_so_if_it_only_made_a_card_rarer(tmp_path):
     tuning = tune(raffle(tmp_path, **KEYS), games=5000)
     assert (tuning.met, tuning.best.set) == (True, {"cards.jackpot.count": 1})
     assert [harm["kind"] for harm in tuning.to_json()["best"]["harms"]] == ["rarer"]
-    assert "makes Jackpot rarer" in tuning_findings(tuning)[1].text
+    assert "keeps Jackpot within its limit only by making it rarer" in tuning_findings(tuning)[1].text

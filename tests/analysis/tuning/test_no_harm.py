@@ -30,8 +30,9 @@ def test_an_answer_that_does_harm_says_so(tmp_path):
     assert (tuning.met, tuning.best.set) == (True, {"cards.topple.count": 4})
     harms = {harm["metric"]: harm for harm in tuning.to_json()["best"]["harms"]}
     assert harms["minutes.mean"]["after"]["low"] > 1.25 * harms["minutes.mean"]["before"]["high"]
+    assert harms["counters.worst_setback"]["after"]["low"] > harms["counters.worst_setback"]["before"]["high"]
     answer, harm, *_ = tuning_findings(tuning)
-    assert (answer.severity, "but at a cost" in answer.text) == ("watch", True)
+    assert (answer.severity, "At a cost" in answer.text) == ("watch", True)
     assert f"  {harm.text}" in tuning_lines(tuning)
 
 
