@@ -20,7 +20,7 @@ def weigh_for_targets(runner: Runner, headline: Result, items: Sequence[Item]) -
         return
     wanted = cards_to_weigh(study)
     tested = {key_of(item.name): Worth(item.name, item.barred, item.unused) for item in items if item.barred}
-    headline.worths = {card: tested[card] for card in wanted if card in tested}
+    headline.worths = {card: tested[card] for card in wanted if card in tested} | headline.worths
     for count, result in headline.by_count.items():
         cards = [card for card in cards_to_weigh(result.study) if card not in result.worths]
         if cards and count in study.targets.counts(study.players):
