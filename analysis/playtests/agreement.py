@@ -54,7 +54,6 @@ class Figure:
 @dataclass(frozen=True)
 class Agreement:
     figures: dict[str, Figure]
-    chance: float  # that plays from the simulator would be as far out
 
     @property
     def agrees(self) -> bool | None:
@@ -204,7 +203,7 @@ def agreement_of(plays: Sequence[Play], samples: Samples, only: Sequence[str] = 
     """Every play's number of players must have a sample. With `only`, the other figures are left out."""
     residuals = {name: one for name, one in residuals_of(plays, samples).items() if not only or name in only}
     if not residuals:
-        return Agreement({}, 1.0)
+        return Agreement({})
     random = np.random.default_rng(next(iter(samples.values())).study.seed)
     draws = [random.integers(len(samples[play.players or 0]), size=_IMITATIONS, dtype=np.int32) for play in plays]
     rarities, rarest = {}, np.full(_IMITATIONS, np.inf)
@@ -221,4 +220,4 @@ def agreement_of(plays: Sequence[Play], samples: Samples, only: Sequence[str] = 
     # Rounds may be counted in another way at the table, and then minutes for each round mean nothing.
     if "rounds" in figures and figures["rounds"].differs:
         figures.pop("pace", None)
-    return Agreement(figures, min(chances.values()))
+    return Agreement(figures)

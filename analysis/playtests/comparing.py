@@ -55,7 +55,6 @@ class Playtests:
         return {
             "plays": len(self.plays),
             "agrees": self.agrees,
-            "chance": self.agreement.chance,
             "figures": figures,
             "fit": fit,
             "each_play": list(map(asdict, self.plays)),
@@ -118,7 +117,7 @@ def compare_plays(
                 kept.notes.append(f"{stopped}. The plays are compared with the rest.")
     kept.plays = plays = [play for play in plays if play.players in samples]
     if not plays:
-        return Playtests(study, [], {}, Agreement({}, 1.0), None, None, kept.notes)
+        return Playtests(study, [], {}, Agreement({}), None, None, kept.notes)
     _note_what_is_not_used(kept, study)
     skill, fitted = fit_skill(runner, plays, samples, thorough)
     clock = fit_clock(runner, plays, fitted)

@@ -19,7 +19,8 @@ from .samples import Samples, sample_of
 
 # Minutes are left out: slow players and slow play cannot be told apart by them.
 SHOW_SKILL = ("rounds", "score", "wins")
-_SKILLS = (1.0, 0.9, 0.8, 0.7, 0.6, 0.5, 0.4, 0.3, 0.2, 0.0)
+_SKILLS = (1.0, 0.9, 0.8, 0.7, 0.6, 0.5, 0.45, 0.4, 0.35, 0.3, 0.25, 0.2, 0.0)
+_FAR_NEARER = 4  # times, in squared standard errors
 _MOST_GAMES = 1000  # for each design that is tried
 _FEWEST_FINISHED = 0.9
 _STEPS, _NEAR = 6, 0.01
@@ -42,10 +43,13 @@ class SkillFit:
 
     @property
     def chosen(self) -> Level | None:
-        """The study's own, unless the plays rule it out. None if they rule out all."""
+        """The study's own, unless the plays rule it out. None if no other will do."""
+        own = self.levels[0]
+        if own.agreement.agrees:
+            return own
         possible = [level for level in self.levels if level.agreement.agrees]
-        if self.levels[0].agreement.agrees:
-            return self.levels[0]
+        if self.by_degrees and not possible:  # many plays can rule out the levels on both sides of theirs
+            possible = [level for level in self.levels if _FAR_NEARER * level.distance < own.distance]
         return min(possible, key=lambda level: level.distance, default=None)
 
 

@@ -8,7 +8,7 @@ from ...analysis.playtests.agreement import Figure
 from ...analysis.playtests.comparing import Playtests
 from ...analysis.stats.estimates import Estimate, Z
 from ...sim.engine.schema.params import show
-from ..words import counted, full, listing, roughly, sentence
+from ..words import brief, counted, full, listing, roughly, sentence
 from .finding import Finding
 
 _AN_EDGE = 0.05  # in a seat's wins, that a designer would want to know of
@@ -33,7 +33,10 @@ def title_for(name: str) -> str:
 
 
 def real_of(figure: Figure) -> str:
-    return full(figure.real, metric_for(figure.name), short=True) if figure.name != "pace" else _times(figure.real)
+    if figure.name == "pace":
+        return _times(figure.real)
+    said = brief if math.isinf(figure.real.high) else full  # one play has no interval
+    return said(figure.real, metric_for(figure.name), short=True)
 
 
 def simulated_of(figure: Figure) -> str:
@@ -76,8 +79,8 @@ def limits(done: Playtests) -> Iterator[str]:
     length = figures.get("minutes") or figures.get("rounds")
     if length and not length.differs and length.could_find > 1.01:
         yield (
-            f"With {counted(length.plays, 'play')}, real games could be up to "
-            f"{roughly(100 * (length.could_find - 1), 2)}% longer than simulated ones and well go unnoticed."
+            f"With {counted(length.plays, 'play')}, real games would have to be "
+            f"{roughly(100 * (length.could_find - 1), 2)}% longer than simulated ones to show reliably."
         )
     wins = figures.get("wins") or figures.get("wins.1")
     if wins and not wins.differs:
@@ -136,9 +139,10 @@ def about_skill(done: Playtests) -> str:
             f"same rules, and count a round as one turn for each player.{finer}"
         )
     also = [name for name in possible if name != skill.chosen.name]
+    others_fit = f" They also fit {listing(also, 12)}." if also else "" if possible else " Even that is not a full fit."
     return (
         f"The plays' {shown} do not fit the study's bots, and are most like those of {skill.chosen.name}: "
-        f"{settings(skill.chosen.set)}.{f' They also fit {listing(also, 12)}.' if also else ''} "
+        f"{settings(skill.chosen.set)}.{others_fit} "
         f"A rule that is played differently at the table could look the same.{finer}"
     )
 
