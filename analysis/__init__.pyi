@@ -13,6 +13,8 @@ from .commands.tournament import Tournament as Tournament
 from .commands.tournament import tournament as tournament
 from .errors import GameError as GameError
 from .errors import InputError as InputError
+from .experiments.experience import Experience as Experience
+from .experiments.experience import experience as experience
 from .playtests.comparing import Playtests as Playtests
 from .playtests.comparing import playtest as playtest
 from .playtests.plays import Play as Play

@@ -15,6 +15,7 @@ from ..runner.runner import Runner
 from ..study.study import Study
 from .budget import Budget, plan_budget, search_cost
 from .card_list import card_list_of
+from .experience import Experience, watch_games
 from .exploiting import Exploit, exploit
 from .items import Item, measure_items, measure_unused
 from .prices import DearItem, measure_dear_items, measure_prices
@@ -46,6 +47,7 @@ class Survey:
     tournament: Tournament | None = None
     replays: dict[str, Replay] = field(default_factory=dict)
     playtests: Playtests | None = None
+    experience: Experience | None = None
 
     @property
     def study(self) -> Study:
@@ -85,6 +87,7 @@ def run_survey(runner: Runner, study: Study, effort: str, precision: float | Non
         headline.other_counts = play_variations(runner, other_counts(study), budget, "counts", "Player counts")
     survey.story = tell_story(runner, study, min(_MOST_STORY_GAMES, budget.games("story")))
     survey.replays = {name: retell(runner, study, game) for name, game in survey.story.notable.items()}
+    survey.experience = watch_games(runner, headline, budget, effort)
     if log:
         survey.playtests = beside_plays(runner, study, log, effort, budget.headline)
     if card_list and "items" in planned:

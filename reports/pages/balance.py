@@ -7,6 +7,7 @@ from ...analysis.experiments.survey import Survey
 from ...analysis.results.result import Result
 from ...analysis.study.practice import ONE_TRAINING
 from ..findings.basics import basic_findings
+from ..findings.experience import experience_findings
 from ..findings.finding import Finding, worst_first
 from ..findings.items import item_findings
 from ..findings.play import has_drama, play_findings
@@ -15,6 +16,7 @@ from ..render.document import Block, Document, KeyFigures, Note, Viewer, section
 from ..words import brief, counted, length_unit, listing, sentence
 from . import basics, counters, items, play
 from .common import HOW_TO_READ, subtitle, targets_table, what_it_rests_on
+from .experience import experience
 from .playtests import playtests
 from .sheets import notice, reminders, sheet_tables
 
@@ -31,7 +33,8 @@ _EXPERIMENTS = {
 
 def findings_of(survey: Survey) -> list[Finding]:
     real = [playtests_verdict(survey.playtests)] if survey.playtests else []
-    return worst_first([*basic_findings(survey.headline), *item_findings(survey), *play_findings(survey), *real])
+    felt = experience_findings(survey.experience, any(least > 0 for least, _ in survey.gains.values()))
+    return worst_first([*basic_findings(survey.headline), *item_findings(survey), *play_findings(survey), *real, *felt])
 
 
 def _key_figures(result: Result) -> KeyFigures:
@@ -83,6 +86,7 @@ def _contents(survey: Survey) -> Iterator[tuple[str, str, Iterable[Block]]]:
     if card_list:
         yield "prices", "Prices", items.prices(survey, card_list)
     yield "maps", "Where on the board", counters.heat_maps(result)
+    yield "experience", "What it is like to play", experience(survey.experience)
     yield "drama", "Drama", play.drama(survey)
     yield "skill", "Skill or luck", play.skill(survey)
     yield "replays", "Replays", _replays(survey)
