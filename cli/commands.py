@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Option
 
 from .. import analysis, reports
+from . import opening as opening
 from . import real_table as real_table
 from .app import app as app
 from .app import command

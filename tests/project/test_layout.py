@@ -10,7 +10,7 @@ from tabletune.sim.games import shipped_game, shipped_games
 ROOT = Path(__file__).parents[2]
 
 
-@pytest.mark.parametrize("folder", ["analysis", "reports", "cli", "sim/engine"])
+@pytest.mark.parametrize("folder", ["analysis", "reports", "workbench", "cli", "sim/engine"])
 def test_no_game_is_named_outside_the_games_and_configs(folder):
     names = [name for game in shipped_games() for name in (game, game.replace("-", "_"), shipped_game(game).title)]
     named = re.compile(rf"\b({'|'.join(names)})\b", re.I)

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[2]
-SOURCES = ("configs", "sim", "analysis", "reports", "cli")
+SOURCES = ("configs", "sim", "analysis", "reports", "workbench", "cli")
 
 
 @pytest.mark.slow
