@@ -8,10 +8,13 @@ from ..experiments.card_list import card_list_of
 from ..experiments.items import measure_items
 from ..experiments.prices import measure_dear_items
 from ..experiments.survey import Survey
+from ..experiments.worth_targets import weigh_for_targets
+from ..runner import weighing
 from ..study.study import Study
 from .bench import Bench
 from .faults import OffTarget, OutOfLine, Reading
 from .levers import Changes
+from .off_worth import OffWorth
 from .weighing import Weight, weigh
 
 # A card that has been changed gets this many times the games of a trial in the search.
@@ -36,6 +39,8 @@ def first_look(bench: Bench, fault: OffTarget | OutOfLine, changes: Changes, bud
         weight = weigh(bench, design, fault.name, min(budget.headline, _CLOSER_LOOK * fault.games))
         return Check(changes, design, fault.judge(weight), weight=weight) if weight else None
     fresh = _headline(bench, design, budget.headline)
+    if fresh and isinstance(fault, OffWorth):
+        weighing.weigh(bench.runner, fresh.headline.by_count[fault.goals[0].players], [fault.card])
     return (
         Check(changes, design, fault.judge(fresh.headline.by_count[fault.goals[0].players]), fresh) if fresh else None
     )
@@ -69,6 +74,7 @@ def _with_cards(bench: Bench, fresh: Survey, budget: Budget) -> Survey:
     if card_list is None:
         return fresh
     items = measure_items(runner, fresh.headline, card_list, budget) if "items" in budget.shares else []
+    weigh_for_targets(runner, fresh.headline, items)
     dear = []
     if card_list.dear and not fresh.study.learns:
         # A change may make the first item that is far dearer than the rest.

@@ -24,7 +24,7 @@ def _to_targets(today: Result, changed: Result, meant: Sequence[str]) -> float:
     harm = 0.0
     for metric, wanted in changed.study.targets.at(changed.study.players).items():
         # Where many games never finish, no other figure is worth keeping.
-        if metric in meant or today.value("unfinished") > 0.5:
+        if metric in meant or metric in changed.unweighed or today.value("unfinished") > 0.5:
             continue
         was, now = (Verdict(metric, one.study.players, wanted, one[metric]) for one in (today, changed))
         if now.status == "missed":

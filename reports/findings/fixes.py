@@ -9,8 +9,10 @@ from ...analysis.fixing.allowance import Allowance
 from ...analysis.fixing.bench import Bench
 from ...analysis.fixing.confirming import Check, first_look, in_full
 from ...analysis.fixing.faults import OffTarget, OutOfLine, UnevenRoles
+from ...analysis.fixing.off_worth import OffWorth
 from ...analysis.fixing.search import Search
 from ...analysis.runner.runner import Runner
+from ...analysis.stats.metrics import weighed_card
 from .finding import Finding, Fix
 from .fix_words import mended, not_mended
 from .side_effects import is_a_gap_between_roles, matter_of, worsened
@@ -35,6 +37,8 @@ def fault_of(finding: Finding, survey: Survey, fresh_games: int) -> AnyFault | N
     """None where a finding is not about the design, such as one on the bots."""
     if not finding.calls_for_action:
         return None
+    if finding.goals and weighed_card(finding.goals[0].metric):
+        return OffWorth(survey, finding.goals, fresh_games)
     if finding.goals:
         return (UnevenRoles if is_a_gap_between_roles(finding) else OffTarget)(survey, finding.goals, fresh_games)
     card_list = card_list_of(survey.study)
