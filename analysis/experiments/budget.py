@@ -1,6 +1,8 @@
 """How many games each experiment gets. The numbers follow from the study alone, so a report is reproducible."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
+from statistics import fmean
 
 from ...sim.engine.schema.errors import InputError, did_you_mean
 from ..runner.runner import Runner
@@ -18,6 +20,12 @@ _TURNS_OF_OVERHEAD = 5
 _SLOW_PACE = 30_000
 _FEWEST_GAMES = 20
 _LEARNERS_PACE = 200_000  # the turns for which one core decides in a second
+# In training, one core decides so often in a second. In a game without zones it also tries its options.
+_DECISIONS_PACE, _PACE_WITHOUT_ZONES = 700_000, 300_000
+_FOR_A_TRAINING = 0.35  # of an effort's time, on top of it
+_TRAINING_FOR_A_GAME = 50  # where a study sets its games
+_FEWEST_TRAINING_GAMES = 100
+_KEY_CARDS = {"quick": 0, "standard": 4, "deep": 8}
 
 
 @dataclass(frozen=True)
@@ -40,6 +48,8 @@ _CLAIMS = {
     "prices": _Claim(20, "standard", "deep"),
     "search": _Claim(30, "standard", "deep"),
     "exploiter": _Claim(6, "standard", "standard"),
+    "combinations": _Claim(30, "standard", "standard"),
+    "ways": _Claim(5, "standard", "standard"),
 }
 
 
@@ -50,6 +60,8 @@ class Budget:
     left_out: dict[str, str]  # experiments that need more effort, and the effort that they need
     turns: float  # in a game, roughly
     learners_cost: float = 1  # of a game with one more learner, in ordinary games
+    training: int = 0  # the games for a learner that the study does not seat
+    key_cards: int = 0  # the most without which the game is played, each with a short training
 
     def games(self, experiment: str, designs: int = 1, part: float = 1, cost: float = 1) -> int:
         """The games for each of `designs`, from `part` of an experiment's share, at `cost` ordinary games each."""
@@ -76,10 +88,23 @@ def check_effort(effort: str) -> None:
 
 
 def _has_an_exploiter(study: Study) -> bool:
-    """Training takes longer than the rest of a report, so only a study that seats the learner or sets it up has one."""
-    rival, ours = study.lineup[-1], study.bots["learner"].learner
-    asked = study.learns or any(key.startswith("bot.learner.") for key in study.given)
-    return bool(asked and ours and study.players > 1 and not (rival.search or rival.rival))
+    rival = study.lineup[-1]
+    has_choices = bool(study.game.legal or study.game.choices)
+    is_alone = study.learns and study.players == 1
+    return bool(has_choices and study.bots["learner"].learner) and not (is_alone or rival.search or rival.rival)
+
+
+def _training_games(runner: Runner, study: Study, effort: str, seconds_a_game: float) -> int:
+    usual = int((study.bots["learner"].learner or {})["games"])
+    if "bot.learner.games" in study.given or study.learns:
+        return usual
+    simulator = runner.simulator(study)
+    decisions = fmean(len(simulator.record(number, runner.mode())[1]) for number in range(5))
+    seconds = seconds_a_game + decisions / (_DECISIONS_PACE if study.game.store else _PACE_WITHOUT_ZONES)
+    most = min(usual, _rounded(_FOR_A_TRAINING * EFFORTS[effort] * _CORES / seconds))
+    # A little less than the usual would only cost a training that the cache may have.
+    most = usual if most > usual / 2 else most
+    return max(min(most, _TRAINING_FOR_A_GAME * study.games), _FEWEST_TRAINING_GAMES)
 
 
 def _possible(study: Study, games_finish: bool) -> list[str]:
@@ -90,16 +115,18 @@ def _possible(study: Study, games_finish: bool) -> list[str]:
         "dear_items": card_list and card_list.dear and not study.learns,
         "items": games_finish and card_list,
         "prices": games_finish and card_list and card_list.priced and not study.learns,
-        "rulings": not study.learns,
         "ladder": games_finish,
         "tournament": games_finish and study.players > 1,
         "search": games_finish and not study.searches,
         "exploiter": games_finish and _has_an_exploiter(study),
+        "combinations": games_finish and card_list and study.learns,
+        "ways": games_finish and card_list and study.learns and study.players > 1,
     }
     return [experiment for experiment in _CLAIMS if needs.get(experiment, True)]
 
 
-def plan_budget(runner: Runner, study: Study, effort: str) -> Budget:
+def plan_budget(runner: Runner, study: Study, effort: str, only: Collection[str] = ()) -> Budget:
+    """For all the experiments that the effort allows, or `only` for some."""
     (pilot,) = runner.results([study], min(study.games, 4 if study.searches else 200), "Sizing up")
     turns, unfinished = pilot.turns_played / pilot.games, pilot.value("unfinished")
     # A turn that never ends counts as one turn, but takes as long as many.
@@ -114,6 +141,7 @@ def plan_budget(runner: Runner, study: Study, effort: str) -> Budget:
     needed = {
         experiment: _CLAIMS[experiment].effort_if_slow if pace < _SLOW_PACE else _CLAIMS[experiment].effort
         for experiment in _possible(study, unfinished < 1)
+        if experiment in only or not only
     }
     if study.learns and "counts" in needed:
         needed["counts"] = "deep"  # each is another training
@@ -128,4 +156,6 @@ def plan_budget(runner: Runner, study: Study, effort: str) -> Budget:
     left = max(affordable - headline, affordable * min(least_left, 0.5))
     del weights["headline"]
     shares = {experiment: left * weight / sum(weights.values()) for experiment, weight in weights.items()}
-    return Budget(headline, shares, left_out, turns, 1 + pace * turns / study.players / _LEARNERS_PACE)
+    training = _training_games(runner, study, effort, 1 / pace) if "exploiter" in shares else 0
+    learners_cost = 1 + pace * turns / study.players / _LEARNERS_PACE
+    return Budget(headline, shares, left_out, turns, learners_cost, training, _KEY_CARDS[effort])

@@ -1,5 +1,6 @@
 """The cards or items of a design: the rows of its first sheet with names."""
 
+import re
 from dataclasses import dataclass, field
 from functools import cached_property
 from statistics import median, median_high
@@ -15,6 +16,20 @@ from ..study.texts import blanks
 _DEAR = 3
 # One goes unused when it is used in fewer than one game in this many.
 RARE = 50
+_BASIC_KINDS = {"basic", "money", "treasure", "points", "victory"}
+_PENALTY_KINDS = {"penalty", "curse", "wound", "junk"}
+_PLAIN_TEXT = re.compile(r"((\+|gain |worth )\d+ [a-z ]+\.?)?", re.IGNORECASE)
+_LOSES_POINTS = re.compile(r"worth [-−]\d", re.IGNORECASE)
+
+
+def _kinds(row: Row) -> set[str]:
+    return set(re.findall(r"\w+", f"{row.get('kind')} {row.get('type')}".lower()))
+
+
+def _is_plain(row: Row) -> bool:
+    text = str(row.get("text") or "").strip()
+    is_plain = bool(_PLAIN_TEXT.fullmatch(text)) and len(text.split()) <= 4
+    return "basic" in _kinds(row) or (is_plain and bool(_kinds(row) & _BASIC_KINDS))
 
 
 @dataclass(frozen=True)
@@ -34,7 +49,37 @@ class CardList:
 
     @property
     def dear(self) -> list[str]:
-        return [name for name in self.rows if self.priced and self.price(name) > _DEAR * self.middling_price]
+        dear = (name for name in self.rows if self.priced and self.price(name) > _DEAR * self.middling_price)
+        return [name for name in dear if name not in self.basic]
+
+    @property
+    def is_chosen(self) -> bool:
+        """Whether players pick their cards, as in a shop or a draft, and are not only dealt them."""
+        return bool(self.spec.used) and self.spec.used not in ("played", "drawn")
+
+    @cached_property
+    def fixtures(self) -> set[str]:
+        """Those that the game is built on: players start with them, its rules name them, or they are a penalty."""
+        named = self.spec.text and self.spec.text.mentions
+        return {
+            name
+            for name, row in self.rows.items()
+            if row.get("start") or (named and named(name)) or self._is_a_penalty(name)
+        }
+
+    @cached_property
+    def basic(self) -> set[str]:
+        """Those, and any that are plain money or plain points. None is meant to be as attractive as the rest."""
+        return self.fixtures | {name for name, row in self.rows.items() if _is_plain(row)}
+
+    def _is_a_penalty(self, name: str) -> bool:
+        row = self.rows[name]
+        if _kinds(row) & _PENALTY_KINDS:
+            return True
+        is_free = self.priced and not self.price(name)
+        is_given = re.compile(rf"\b(gain|give)s?\b[^.]*(?<!\w){re.escape(name)}", re.IGNORECASE)
+        texts = (str(other.get("text") or "") for other in self.rows.values() if other is not row)
+        return is_free and (bool(_LOSES_POINTS.search(str(row.get("text")))) or any(map(is_given.search, texts)))
 
     @cached_property
     def twins(self) -> dict[str, tuple[str, ...]]:

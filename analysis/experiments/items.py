@@ -21,6 +21,8 @@ MATTERS, MATTERS_TO_LENGTH = 0.01, 0.02
 # One is too strong when it gains so many times more than a typical helpful one. Cards are drawn by luck and meant to
 # differ, use for use. Prices are there to even items out, so less is allowed coin for coin.
 _STRONG_FOR_A_USE, _STRONG_FOR_A_COIN = 4, 2
+# Or when a player who is barred from it loses this part of all their wins.
+_INDISPENSABLE = 0.7
 
 _FIRST_LOOK, _SECOND_LOOK, _OTHER_BOTS, _AT_RANDOM = 0.55, 0.35, 0.1, 0.1
 _TRIAL_GAMES = 20
@@ -39,6 +41,15 @@ class Item:
     twins: tuple[str, ...] = ()  # those with the same effects, itself among them
     # If it is too strong: the same experiment at tables of other bots.
     for_other_bots: dict[str, "Item"] = field(default_factory=dict)
+    basic: bool = False
+    fixture: bool = False  # see `CardList` for both
+
+    @property
+    def most_worth(self) -> float:
+        """Beyond this, nobody can win without it, whatever it costs. Only a learner has tried all the rest."""
+        if self.basic or not (self.barred and self.barred.a.study.learns) or self.barred.a.sides == "together":
+            return math.inf
+        return _INDISPENSABLE * self.barred.a.value(PROBE_WINS)
 
     @property
     def worth(self) -> Estimate | None:
@@ -46,11 +57,14 @@ class Item:
 
     def worth_among(self, tests: int) -> Estimate | None:
         """The win chance that a player loses by being barred from it. None where the games cannot tell."""
-        change = self.barred.change(PROBE_WINS, tests) if self.barred else None
+        loss = loss_if_barred(self, tests)
         # Bots lose nothing by being barred from what they pass over, however good it is. But it may count while held.
-        if change is None or (self.unused and change.low <= 0 <= change.high):
-            return None
-        return negated(change)
+        return None if loss is None or (self.unused and loss.low <= 0 <= loss.high) else loss
+
+
+def loss_if_barred(item: Item, tests: int = 1) -> Estimate | None:
+    change = item.barred.change(PROBE_WINS, tests) if item.barred else None
+    return change and negated(change)
 
 
 def negated(change: Estimate) -> Estimate:
@@ -74,7 +88,7 @@ def strengths(items: Sequence[Item]) -> dict[str, Estimate]:
     """For each one that surely matters: how many times a typical helpful one's gain it gives, for its outlay."""
     worths, sure = {item.name: worth for item in items if (worth := item.worth)}, sure_worths(items)
     outlays, found = {item.name: item.outlay for item in items}, {}
-    for item in (item for item in items if item.name in sure):
+    for item in (item for item in items if item.name in sure and not item.fixture):
         names = _as_one(item, sure, outlays)
         value, low, high = (sum(getattr(sure[name], end) for name in names) for end in ("value", "low", "high"))
         others = {other: its for other, its in worths.items() if other not in names}
@@ -89,26 +103,35 @@ def strengths(items: Sequence[Item]) -> dict[str, Estimate]:
     return found
 
 
+def indispensable(items: Sequence[Item]) -> list[str]:
+    worths = sure_worths(items)
+    return [item.name for item in items if item.name in worths and worths[item.name].low > item.most_worth]
+
+
 def too_strong(items: Sequence[Item]) -> dict[str, float]:
-    """Those that are surely too strong, strongest first, each with its multiple of a typical one."""
-    found = {name: times.value for name, times in strengths(items).items() if times.low > items[0].limit}
+    """Those that are surely too strong, strongest first, each with its multiple of a typical one.
+
+    One that is indispensable counts as at the limit, if it is not beyond it.
+    """
+    found = dict.fromkeys(indispensable(items), items[0].limit) if items else {}
+    found |= {name: times.value for name, times in strengths(items).items() if times.low > items[0].limit}
     return dict(sorted(found.items(), key=lambda pair: -pair[1]))
 
 
 def measure_items(runner: Runner, headline: Result, card_list: CardList, budget: Budget) -> list[Item]:
     """All get the same games at first. Those left unsettled are then measured again, on more and fresh ones."""
     study, names = headline.study, list(card_list.rows)
-    games = budget.games("items", _designs_for(names), _FIRST_LOOK)
+    games = budget.games("items", _designs_for(study, names), _FIRST_LOOK)
     items = _measure(runner, with_probe(study), headline, card_list, names, games)
 
     unsettled = _unsettled(list(items.values()))
-    again = budget.games("items", _designs_for(unsettled), _SECOND_LOOK)
+    again = budget.games("items", _designs_for(study, unsettled), _SECOND_LOOK)
     if unsettled and again > games:
         fresh = with_probe(study).set({"seed": study.other_seed("items")})
         items |= _measure(runner, fresh, headline, card_list, unsettled, again)
 
     strong = [items[name] for name in too_strong(list(items.values()))][:_MOST_RETESTED]
-    tables = other_tables(study) if strong else {}
+    tables = other_tables(study) if strong and not study.learns else {}
     games = budget.games("items", len(tables) * (len(strong) + 1), _OTHER_BOTS)
     for bot, table in tables.items():
         for item in _at_another_table(runner, table, card_list, strong, games):
@@ -116,9 +139,17 @@ def measure_items(runner: Runner, headline: Result, card_list: CardList, budget:
     return list(items.values())
 
 
-def _designs_for(names: Sequence[str]) -> int:
-    """Two for each, and the unchanged game once for each batch."""
-    return 2 * len(names) + math.ceil(2 * len(names) / BATCH)
+def measure_worths(
+    runner: Runner, result: Result, card_list: CardList, names: Sequence[str], games: int
+) -> dict[str, Item]:
+    """One look at each, in the design of `result`."""
+    return _measure(runner, with_probe(result.study), result, card_list, names, games)
+
+
+def _designs_for(study: Study, names: Sequence[str]) -> int:
+    """Two for each, or with a learner one, and the unchanged game once for each batch."""
+    changed = len(names) * (1 if study.learns else 2)
+    return changed + math.ceil(changed / BATCH)
 
 
 def _unsettled(items: Sequence[Item]) -> list[str]:
@@ -150,7 +181,8 @@ def _measure(
     for name in names:
         removed, barred = found.get(("removed", name)), found.get(("barred", name))
         outlay = _outlay(headline, card_list, name)
-        items[name] = Item(name, games, outlay, limit, removed, barred, name in unused, card_list.twins[name])
+        item = Item(name, games, outlay, limit, removed, barred, name in unused, card_list.twins[name])
+        items[name] = replace(item, basic=name in card_list.basic, fixture=name in card_list.fixtures)
     return items
 
 
@@ -171,7 +203,7 @@ def measure_unused(
     """What those that the bots pass over are worth to players who choose at random, and so do try them."""
     names = card_list.unused(headline, surely=True)
     unused = [item for item in items if item.name in names and item.barred]
-    if not unused:
+    if not unused or headline.study.learns:  # which has tried them all in its training
         return {}
     table = headline.study.set({"bots": ["random"]})
     (trial,) = runner.results([table], _TRIAL_GAMES, "Sizing up")

@@ -11,17 +11,21 @@ from ..playtests.reading import plays_of
 from ..results.result import Result
 from ..runner.precision import fill
 from ..runner.request import Request
+from ..runner.retraining import retrained
 from ..runner.runner import Runner
+from ..runner.teaching import FailedExam
 from ..study.study import Study
 from .budget import Budget, plan_budget, search_cost
 from .card_list import card_list_of
+from .combinations import Absence, measure_absences
 from .experience import Experience, watch_games
-from .exploiting import Exploit, exploit
+from .exploiting import FAR_STRONGER, STRONGER, Exploit, exploit, skilled_table
 from .items import Item, measure_items, measure_unused
 from .prices import DearItem, measure_dear_items, measure_prices
 from .real_plays import beside_plays
 from .story import Story, tell_story
 from .variations import PROBE_WINS, other_counts, other_rulings, other_tables, play_variations, with_probe
+from .ways import Ways, measure_ways
 from .worth_targets import weigh_for_targets
 
 _MOST_STORY_GAMES = 200_000
@@ -44,6 +48,11 @@ class Survey:
     other_bots: dict[str, Result] = field(default_factory=dict)  # with that bot in every seat
     ladder: dict[str, Result] = field(default_factory=dict)  # with that bot, as PROBE, among the study's own
     exploit: Exploit | None = None  # which is on the ladder too
+    # If that outplays bots that are written by hand: the design at a table of learners, which outplay them too.
+    skilled: "Survey | None" = None
+    unlearned: str = ""  # why there is no exploiter or no such table, if a training failed
+    absences: dict[str, Absence] = field(default_factory=dict)  # by the card that is taken out
+    ways: Ways | None = None
     tournament: Tournament | None = None
     replays: dict[str, Replay] = field(default_factory=dict)
     playtests: Playtests | None = None
@@ -56,6 +65,12 @@ class Survey:
     @property
     def missed(self) -> bool:
         return self.headline.missed
+
+    @property
+    def on_cards(self) -> "Survey":
+        """The one to judge the cards by. Bots that are far outplayed say little of them."""
+        is_outplayed = any(least > FAR_STRONGER for least, _ in self.gains.values())
+        return self.skilled if self.skilled and self.skilled.items and is_outplayed else self
 
     @cached_property
     def gains(self) -> dict[str, tuple[float, float]]:
@@ -76,6 +91,7 @@ class Survey:
 
 def run_survey(runner: Runner, study: Study, effort: str, precision: float | None = None) -> Survey:
     log = plays_of(study)  # first, so that no games are lost to a file that cannot be read
+    study = study if effort == "quick" else retrained(study)
     budget = plan_budget(runner, study, effort)
     request = Request([study], budget.headline)
     cap = study.games if "games" in study.given else None
@@ -90,9 +106,7 @@ def run_survey(runner: Runner, study: Study, effort: str, precision: float | Non
     survey.experience = watch_games(runner, headline, budget, effort)
     if log:
         survey.playtests = beside_plays(runner, study, log, effort, budget.headline)
-    if card_list and "items" in planned:
-        survey.items = measure_items(runner, headline, card_list, budget)
-        survey.at_random = measure_unused(runner, headline, card_list, survey.items, budget)
+    _weigh_cards(runner, survey, budget)
     weigh_for_targets(runner, headline, survey.items)
     if card_list and "dear_items" in planned:
         survey.dear_items = measure_dear_items(runner, study, card_list, budget)
@@ -105,12 +119,54 @@ def run_survey(runner: Runner, study: Study, effort: str, precision: float | Non
     if "ladder" in planned:
         survey.ladder = _climb_ladder(runner, study, budget)
     if "exploiter" in planned:
-        survey.exploit = exploit(runner, study, budget)
-        survey.ladder[survey.exploit.name] = survey.exploit.result
+        _exploit(runner, survey, budget)
     entrants = [bot for bot in study.plain_bots if bot != "random"][:_MOST_ENTRANTS]
     if "tournament" in planned and headline.sides != "together" and (matches := math.comb(len(entrants), 2)):
         survey.tournament = play_matches(runner, study, entrants, budget.games("tournament", matches))
     return survey
+
+
+def _weigh_cards(runner: Runner, survey: Survey, budget: Budget) -> None:
+    headline, card_list = survey.headline, card_list_of(survey.study)
+    if card_list is None or "items" not in budget.shares:
+        return
+    survey.items = measure_items(runner, headline, card_list, budget)
+    survey.at_random = measure_unused(runner, headline, card_list, survey.items, budget)
+    if "combinations" in budget.shares:
+        survey.absences = measure_absences(runner, headline, card_list, survey.items, budget)
+    if "ways" in budget.shares and headline.sides == "rivals":
+        survey.ways = measure_ways(runner, survey.study, card_list, survey.items, survey.absences, budget)
+
+
+def _exploit(runner: Runner, survey: Survey, budget: Budget) -> None:
+    """And if it gains, see what becomes of the game when all play better."""
+    try:
+        found = survey.exploit = exploit(runner, survey.study, budget)
+        survey.ladder[found.name] = found.result
+        if found.name not in survey.gains or survey.gains[found.name][0] <= STRONGER:
+            return
+        if survey.study.learns:
+            table = found.result.study.set({"bots": [found.name]})
+            (survey.other_bots[found.name],) = runner.results([table], budget.games("other_bots"), "Other bots")
+        else:
+            survey.skilled = _second_opinion(runner, survey, skilled_table(survey.study, budget))
+    except FailedExam as failure:  # the study's own bots did play, and their figures stand
+        survey.unlearned = str(failure)
+
+
+def _second_opinion(runner: Runner, survey: Survey, table: Study) -> Survey | None:
+    budget = plan_budget(runner, table, survey.effort, ("headline", "ladder", "items", "combinations", "ways"))
+    skilled, own = Survey(runner.results([table], budget.headline, "Playing")[0], survey.effort), survey.study.lineup[0]
+    if "ladder" not in budget.shares:
+        return None
+    bots = [own.name, "learner"]
+    results = runner.results([with_probe(table, bot) for bot in bots], budget.games("ladder"), "Skill")
+    skilled.ladder = dict(zip(bots, results, strict=True))
+    if not skilled.gains or skilled.gains[own.name][1] >= 0:
+        return None
+    survey.other_bots["learner"] = skilled.headline
+    _weigh_cards(runner, skilled, budget)
+    return skilled
 
 
 def _climb_ladder(runner: Runner, study: Study, budget: Budget) -> dict[str, Result]:

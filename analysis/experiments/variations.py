@@ -10,6 +10,7 @@ from ..runner.loading import attempt
 from ..runner.request import Request
 from ..runner.runner import Runner
 from ..study.keys import design_keys
+from ..study.practice import CLOCK
 from ..study.study import Study, at_players
 from .budget import Budget
 
@@ -81,6 +82,9 @@ def other_rulings(study: Study) -> dict[str, Study]:
             continue
         # The designer knows their own rules: a key that the study sets is settled.
         if key in study.given:
+            continue
+        # Any other would need a training of its own.
+        if study.learns and not key.startswith(CLOCK):
             continue
         for value in _other_values(key, param, now):
             if value != now and (changed := try_set(study, {key: value})):

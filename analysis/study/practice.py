@@ -16,7 +16,8 @@ from ...sim.engine.simulator import Simulator
 from .identity import identity_of
 from .study import Study
 
-_NOT_THE_DESIGNS = ("bot.", "bots", "seed", "games", "targets.", "sweep.", "tune.")
+CLOCK = "clock."  # such keys change no play, and so no training
+_NOT_THE_DESIGNS = (CLOCK, "bot.", "bots", "seed", "games", "targets.", "sweep.", "tune.")
 ONE_TRAINING = (
     "The learner was trained once, so intervals leave out the noise of training. Before you act on a small "
     "difference, set bot.learner.trainings = 5."
@@ -105,6 +106,7 @@ class Practice:
     def _inputs(self) -> Inputs:
         seed = _seed_for(f"practice {self.settings['seed']}")
         values = {**self.study.inputs.values, "seed": seed, "bots": [player.name for player in self.lineup]}
+        values |= {key: param.default for key, param in self.study.game.params.items() if key.startswith(CLOCK)}
         if self.lineup[0].rival:
             values["rotate_seats"] = True
         return replace(self.study.inputs, values=values, bots={player.name: player for player in self.lineup})

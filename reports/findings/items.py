@@ -16,6 +16,7 @@ from ...analysis.stats.estimates import Estimate
 from ...sim.engine.schema.params import key_of
 from ..words import counted, full, length_unit, listing, points, quote, roughly, the_bots
 from .basics import FAIR_GAP
+from .combinations import in_the_shade, together, ways_to_win
 from .finding import Finding, Severity, claim, size_of, worst_first
 from .skill import shows_bots_weak
 
@@ -64,10 +65,12 @@ def _too_strong(survey: Survey, card_list: CardList) -> Iterator[Finding]:
     for (name, times), size in zip(strong.items(), sorted(sizes, reverse=True), strict=True):
         worth, fairly = items[name].worth, "Coin for coin" if card_list.spec.price else "Use for use"
         assert worth is not None
-        evidence = (
-            f"A player who may not use it loses {points(worth)} of win chance. {fairly}, that is about "
-            f"{roughly(times, 1 if 3 < times < 10 else 2)} times what a typical helpful one gives."
-        )
+        evidence = f"A player who may not use it loses {points(worth)} of win chance."
+        if times > items[name].limit:
+            multiple = roughly(times, 1 if 3 < times < 10 else 2)
+            evidence += f" {fairly}, that is about {multiple} times what a typical helpful one gives."
+        else:
+            evidence += " So hardly anyone wins without it."
         if twins := [twin for twin in items[name].twins if twin != name and twin in strong]:
             evidence += f" It is judged together with {listing(twins)}, whose effects are the same."
         evidence += _with_other_bots(items[name])
@@ -147,9 +150,13 @@ def _unused(survey: Survey, card_list: CardList, name: str, unused: list[str]) -
         return finding("watch", passed_over, f"That may be down to these bots: other bots ({listing(keen)}) do use it.")
     if shows_bots_weak(survey):
         return finding("unsettled", passed_over, "They play too badly for that to say anything of its worth.")
+    if survey.study.learns:
+        tried_without = f", nor is it clearly of use without {listing(survey.absences)}" if survey.absences else ""
+        lead = f"The learner passes over {name}{at_its_price}."
+        return finding("watch", lead, f"It tried it in training and found it no help{tried_without}.")
     dead = f"{name} is not worth its price of {card_list.price(name):g}." if card_list.priced else f"{name} is dead."
     if tried and tried.unused and worth is None:
-        return finding("watch", dead, "It does not come up for players who choose at random either.")
+        return finding("watch", f"{name} is untested.", "It does not come up for players who choose at random either.")
     if worth and worth.high < MATTERS:
         return finding("watch", dead, "Players who choose at random do use it, and gain nothing by it.")
     return finding("watch", passed_over, "That says nothing of what it is worth to a player who does use it.")
@@ -160,6 +167,7 @@ def _rarely_used(survey: Survey, card_list: CardList) -> Iterator[Finding]:
     counts_while_held = {item.name for item in survey.items if item.worth}
     # Games that were cut short say little of what would have been used.
     if len(unused) < len(card_list.rows) and survey.headline.value("unfinished") <= 0.5:
+        unused = [name for name in unused if name not in card_list.basic]
         yield from (_unused(survey, card_list, name, unused) for name in unused if name not in counts_while_held)
 
 
@@ -181,7 +189,7 @@ def _changes_nothing(item: Item, card_list: CardList) -> bool:
 
 def _idle_or_harmful(survey: Survey, card_list: CardList) -> Iterator[Finding]:
     worths = sure_worths(survey.items)
-    for item in survey.items:
+    for item in (item for item in survey.items if not item.basic):
         name, worth = item.name, item.worth
         if _changes_nothing(item, card_list):
             evidence = (
@@ -210,7 +218,11 @@ def _maybe_too_strong(survey: Survey, card_list: CardList) -> Iterator[Finding]:
 
 def _none_too_strong(survey: Survey, card_list: CardList) -> Iterator[Finding]:
     worths = sure_worths(survey.items)
-    if not worths or any(times.value > survey.items[0].limit for times in strengths(survey.items).values()):
+    if (
+        not worths
+        or too_strong(survey.items)
+        or any(times.value > survey.items[0].limit for times in strengths(survey.items).values())
+    ):
         return
     blur = max(worth.half_width for worth in worths.values())
     if blur > _BLURRED:
@@ -220,8 +232,12 @@ def _none_too_strong(survey: Survey, card_list: CardList) -> Iterator[Finding]:
         evidence += f", and would need about {roughly(games * (blur / MATTERS) ** 2)}." if blur < math.inf else "."
         yield Finding.of("unsettled", card_list.sheet, lead, evidence, "items")
     else:
-        best = max((item for item in survey.items if item.name in worths), key=lambda item: worths[item.name].value)
+        best = max(
+            (one for one in survey.items if one.name in worths), key=lambda one: (not one.basic, worths[one.name].value)
+        )
         most = f"{best.name} is worth the most to a player: {points(best.worth)} of win chance."
+        if any(item.basic for item in survey.items) and not best.basic:
+            most = f"Basic ones aside, {most}"
         lead = f"None of the {card_list.sheet} stands out as too strong."
         evidence = most if worths[best.name].low > 0 else f"None of the {len(worths)} clearly helps its player."
         if untested := [item.name for item in survey.items if item.name not in worths]:
@@ -290,7 +306,9 @@ def item_findings(survey: Survey) -> list[Finding]:
     if card_list is None:
         return []
     problems = [*_too_strong(survey, card_list), *_overpriced(survey, card_list)]
-    lesser = {f.subject: f for f in (*_idle_or_harmful(survey, card_list), *_rarely_used(survey, card_list))}
+    weak = (*_idle_or_harmful(survey, card_list), *_rarely_used(survey, card_list), *in_the_shade(survey, card_list))
+    lesser = {f.subject: f for f in weak}
     found = problems + _few([f for f in lesser.values() if all(f.subject != p.subject for p in problems)], card_list)
     found += [*_maybe_too_strong(survey, card_list), *_none_too_strong(survey, card_list), *_levers(survey, card_list)]
+    found += [*together(survey, card_list), *ways_to_win(survey)]
     return [with_caution(finding, card_list) for finding in found]

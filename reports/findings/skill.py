@@ -5,15 +5,13 @@ from collections.abc import Iterator, Sequence
 
 from ...analysis.commands.habits import Contrast
 from ...analysis.commands.tournament import Tournament
+from ...analysis.experiments.exploiting import FAR_STRONGER, STRONGER, Exploit
 from ...analysis.experiments.items import MATTERS
 from ...analysis.experiments.survey import Survey
 from ...analysis.experiments.variations import PROBE_WINS
-from ..words import listing, percent, sentence
+from ..words import counted, listing, percent, sentence
 from .finding import Finding, Severity
 
-_STRONGER_BOT = 0.03
-# A bot that another outplays by this much is playing a different game from a skilled person's.
-_FAR_STRONGER_BOT = 0.2
 _DOMINANT = 0.1
 _MOST_CONTRASTS = 4
 
@@ -28,7 +26,7 @@ def shows_bots_weak(survey: Survey) -> str | None:
     """The bot, if any, that does so much better than the study's own that its games say little of the game."""
     if "random" in survey.gains and survey.gains["random"][0] > MATTERS:
         return "random"
-    return _best_by(survey, _FAR_STRONGER_BOT)
+    return _best_by(survey, FAR_STRONGER)
 
 
 def unlike(contrasts: Sequence[Contrast], rival: str) -> str:
@@ -52,6 +50,18 @@ def _beside_ours(survey: Survey, bot: str) -> str:
     return f"{sentence(player)} wins {theirs} of games, where the {own} bot wins {ours}.{how}"
 
 
+def _not_exploited(survey: Survey, found: Exploit) -> Finding:
+    evidence = f"{_beside_ours(survey, found.name)} It practised for {counted(found.games, 'game')}."
+    least, most = survey.gains[found.name]
+    severity: Severity = "fine"
+    lead = f"A learner found no large weakness in the {found.rival} bot."
+    if least > 0:
+        lead = f"The {found.rival} bot can be outplayed by a little."
+    elif most > 2 * STRONGER:
+        severity, lead = "unsettled", f"It is not yet clear whether the {found.rival} bot can be outplayed."
+    return Finding.of(severity, f"bots.{found.name}", lead, evidence, "skill", -2.5)
+
+
 def better_play(survey: Survey) -> Iterator[Finding]:
     """Whether another bot does better than the study's own, and whether random play does worse."""
     gains, own = survey.gains, survey.study.values["bots"][0]
@@ -64,11 +74,20 @@ def better_play(survey: Survey) -> Iterator[Finding]:
             learns = survey.study.bots[own].learner
             advice = f"Raise bot.{own}.games" if learns else "Seat the learner with --set bots=learner"
         evidence = f"{_beside_ours(survey, better)} {advice}, and report again before you change the game."
+        if survey.on_cards is not survey:
+            lead = f"The {own} bot plays badly, so every verdict is in doubt but those on the cards."
+            evidence += " The cards were judged at a table of learners."
         yield Finding.of("problem", "bots", lead, evidence, "skill", math.inf)
-    elif best := _best_by(survey, _STRONGER_BOT):
+    elif best := _best_by(survey, STRONGER):
         lead = f"The game can be played better than the {own} bot plays it."
         caution = "Skilled players may find a different game from the one in this report."
         yield Finding.of("watch", f"bots.{best}", lead, f"{_beside_ours(survey, best)} {caution}", "skill", 0.5)
+
+    elif survey.exploit and survey.exploit.name in gains:
+        yield _not_exploited(survey, survey.exploit)
+    if survey.unlearned:
+        lead = "It is not known how far these bots can be outplayed."
+        yield Finding.of("unsettled", "bots", lead, survey.unlearned, "skill")
 
     if "random" not in gains or better == "random":
         return
@@ -76,10 +95,10 @@ def better_play(survey: Survey) -> Iterator[Finding]:
     severity: Severity = "unsettled"
     if most < 0 and survey.ladder[own].value(PROBE_WINS) - survey.ladder["random"].value(PROBE_WINS) > MATTERS:
         severity, lead = "fine", "Choices matter."
-    elif least > -_STRONGER_BOT:
+    elif least > -STRONGER:
         lead = f"Random play does about as well as the {own} bot."
         evidence += " Either choices matter little, or this bot makes poor ones."
-        if "search" in gains and gains["search"][1] < _STRONGER_BOT:
+        if "search" in gains and gains["search"][1] < STRONGER:
             severity, evidence = "fine", f"{evidence} A bot that looks ahead does no better."
     else:
         lead = "It is not yet clear whether choices matter."

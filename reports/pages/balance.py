@@ -5,16 +5,16 @@ from collections.abc import Iterable, Iterator
 from ...analysis.experiments.card_list import card_list_of
 from ...analysis.experiments.survey import Survey
 from ...analysis.results.result import Result
+from ...analysis.runner.retraining import trainings_of
 from ...analysis.study.practice import ONE_TRAINING
-from ..findings.basics import basic_findings
 from ..findings.experience import experience_findings
 from ..findings.finding import Finding, worst_first
-from ..findings.items import item_findings
 from ..findings.play import has_drama, play_findings
 from ..findings.playtests import verdict as playtests_verdict
+from ..findings.second_opinion import with_second_opinion
 from ..render.document import Block, Document, KeyFigures, Note, Viewer, section
 from ..words import brief, counted, length_unit, listing, sentence
-from . import basics, counters, items, play
+from . import basics, combinations, counters, items, play
 from .common import HOW_TO_READ, subtitle, targets_table, what_it_rests_on
 from .experience import experience
 from .playtests import playtests
@@ -28,13 +28,15 @@ _EXPERIMENTS = {
     "prices": "other prices",
     "search": "a bot that searches ahead",
     "exploiter": "a learner that practises against the bots",
+    "combinations": "pairs of cards",
+    "ways": "the ways to win",
 }
 
 
 def findings_of(survey: Survey) -> list[Finding]:
     real = [playtests_verdict(survey.playtests)] if survey.playtests else []
     felt = experience_findings(survey.experience, any(least > 0 for least, _ in survey.gains.values()))
-    return worst_first([*basic_findings(survey.headline), *item_findings(survey), *play_findings(survey), *real, *felt])
+    return worst_first([*with_second_opinion(survey), *play_findings(survey), *real, *felt])
 
 
 def _key_figures(result: Result) -> KeyFigures:
@@ -58,9 +60,9 @@ def _how_to_read(survey: Survey) -> Note:
     for effort in ("standard", "deep"):
         if added := listing(what for name, what in _EXPERIMENTS.items() if survey.left_out.get(name) == effort):
             said.append(f"With --effort {effort}, the report also tests {added}.")
-    if survey.study.learns:
-        said.append(ONE_TRAINING)
-        said.append("Prices, rulings and games without a card would each need a training, so they are left to a sweep.")
+    if trainings := trainings_of(survey.study):
+        several = f"The learner was trained {trainings} times, and intervals include how much those differ."
+        said.append(several if trainings > 1 else ONE_TRAINING)
     return Note(" ".join(said))
 
 
@@ -80,7 +82,9 @@ def _contents(survey: Survey) -> Iterator[tuple[str, str, Iterable[Block]]]:
     yield "variants", f"{sentence(study.game.variant)}s", basics.variants(result)
     if card_list:
         yield "sheets", f"What the {card_list.sheet} do", sheet_tables(study)
-        yield "items", f"What the {card_list.sheet} are worth", items.items(survey, card_list)
+        yield "items", f"What the {card_list.sheet} are worth", items.items(survey.on_cards, card_list)
+        yield "pairs", "Combinations", combinations.absences(survey.on_cards)
+        yield "ways", "Ways to win", combinations.ways(survey.on_cards)
     happenings = "The economy" if card_list and card_list.priced else "What happens in a game"
     yield "counters", happenings, counters.counters(result)
     if card_list:

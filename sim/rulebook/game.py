@@ -99,5 +99,6 @@ def game_of(text: str, file: str) -> Game:
         zones_of=lambda inputs: book.linked(inputs).survey.zone_specs,
         use_of=lambda inputs: book.linked(inputs).survey.use,
         open_numbers=lambda inputs: _open_numbers(book.linked(inputs).survey.glossary),
+        card_points=lambda inputs: book.linked(inputs).survey.worths,
         unlearnt_parts=("copy",),
     )

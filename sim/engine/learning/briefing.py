@@ -64,6 +64,9 @@ def brief_for(game: Game, inputs: Inputs, labels: Labels) -> Any:
     brief.cards = len(labels[sheet]) if sheet else 0
     if game.store:
         note_traits(brief, inputs.tables[game.store.sheet][0].rows)
+    if game.card_points:
+        brief.points[: brief.cards] = game.card_points(inputs)
+        brief.counts_points = brief.points.any()
     callers = [(number, row) for number, row in zip(numbers, watched, strict=True) if number.names][:MAX_CALLERS]
     for index, (number, (offset, stride, *_)) in enumerate(callers):
         brief.caller[index], brief.called[index, : brief.cards] = (offset, stride), number.names

@@ -57,7 +57,7 @@ def _see(
     trace.terms = trace.first_input[trace.decisions]
     trace.most_terms = trace.terms + MAX_INPUTS
     see_numbers(trace, net, brief, numbers, fresh, design, state.seat)
-    see_zones(trace, net, state, state.seat)
+    see_zones(trace, net, brief, state, state.seat)
     if brief.has_traits:
         see_traits(trace, net, brief, state)
 

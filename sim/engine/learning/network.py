@@ -8,7 +8,7 @@ import math
 
 from ..compiler.inlining import in_bulk, inline
 from ..compiler.vectors import Vector, dot, plus, row_of, set_row, where_positive, zeros
-from .records import MAX_NOVEL, NO_OPTION, NO_ROW, ROW_BITS, SLOTS, Net, Trace
+from .records import MAX_NOVEL, NO_OPTION, NO_ROW, ROW_BITS, SLOTS, Brief, Net, Trace
 
 VALUE_ROW = 0
 _LARGEST_INPUT = 3.0
@@ -89,12 +89,28 @@ def _add_to_gradient(trace: Trace, row: int, vector: Vector, factor: float, amou
 
 
 @in_bulk
-def learn_from(trace: Trace, net: Net, decision: int, entropy_weight: float, foresight: float) -> None:
+def pull_towards(trace: Trace, net: Net, magnet: Net, decision: int, weight: float) -> None:
+    """The magnet has the net's rows, with weights that trail its own. Without that pull, bluffs go round in circles."""
+    first, last = trace.first_option[decision], trace.first_option[decision + 1]
+    hidden, usual = zeros(), 0.0
+    for term in range(trace.first_input[decision], trace.first_feature[first]):
+        hidden = plus(hidden, row_of(magnet.weights, trace.row[term]), _scaled(trace, net, term))
+    hidden = where_positive(hidden, hidden)
+    for option in range(first, last):
+        now = dot(row_of(trace.hidden, decision), _features(trace, net, option))
+        trace.pulled[option] = dot(hidden, _features(trace, magnet, option)) - now
+        usual += trace.chance[option] * trace.pulled[option]
+    for option in range(first, last):
+        trace.pulled[option] = weight * trace.chance[option] * (trace.pulled[option] - usual)
+
+
+@in_bulk
+def learn_from(trace: Trace, net: Net, brief: Brief, decision: int) -> None:
     """Actor-critic. A seat's decisions come last first, and `returns` starts as its reward."""
     first, last = trace.first_option[decision], trace.first_option[decision + 1]
     seat, hidden = trace.seat[decision], row_of(trace.hidden, decision)
     advantage = trace.returns[seat] - trace.value[decision]
-    trace.returns[seat] -= (1 - foresight) * advantage
+    trace.returns[seat] -= (1 - brief.foresight) * advantage
     entropy = 0.0
     for option in range(first, last):
         entropy -= trace.chance[option] * trace.logit[option]
@@ -106,8 +122,10 @@ def learn_from(trace: Trace, net: Net, decision: int, entropy_weight: float, for
         # The pushes must add up to nothing, or what all options share would grow without end.
         chance = trace.chance[option]
         push = advantage * (int(option == trace.chosen[decision]) - chance)
-        push -= entropy_weight * chance * (trace.logit[option] + entropy)
+        push -= brief.entropy * chance * (trace.logit[option] + entropy)
         push += lift * (int(option == whim) - chance)
+        if brief.pull:
+            push += trace.pulled[option]
         if abs(push) > 1e-9:  # less is no lesson, and would slow the processor with numbers too small for it
             blame = plus(blame, _features(trace, net, option), push)
             for term in range(trace.first_feature[option], trace.last_feature[option]):

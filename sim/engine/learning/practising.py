@@ -14,7 +14,7 @@ from ..rules.chance import below, fraction
 from ..rules.state import FINISHED, NOBODY, GameDesign, GameState, Mind
 from ..schema.records import Words
 from .choosing import BRIEFS, NETS, TRACES
-from .network import learn_from
+from .network import learn_from, pull_towards
 from .records import BAR, PROGRESS_LEAD, REWARD, SCORE_LEAD, WON, Brief, Net, Trace
 
 _BARS = -100  # a source of chance, among those of `chance.py`
@@ -37,7 +37,7 @@ def play_and_learn(
         _begin(job, states[LIVE], bots, brief, trace)
     play_out(job, states, design, bots, buffers, actions, verified)
     if brief.practice:
-        _end(job, states[LIVE], design, brief, trace, buffers[NETS][0])
+        _end(job, states[LIVE], design, brief, trace, buffers[NETS])
 
 
 @apart
@@ -66,7 +66,7 @@ def _bars(brief: Brief, word: int) -> int:
 
 
 @apart
-def _end(job: Job, state: GameState, design: GameDesign, brief: Brief, trace: Trace, net: Net) -> None:
+def _end(job: Job, state: GameState, design: GameDesign, brief: Brief, trace: Trace, nets: Sequence[Net]) -> None:
     winners = barred = 0
     for seat in range(state.players):
         barred |= int(state._barred[seat] != NO_BARS) << seat
@@ -90,7 +90,9 @@ def _end(job: Job, state: GameState, design: GameDesign, brief: Brief, trace: Tr
     trace.taught += trace.decisions
     for decision in range(trace.decisions - 1, -1, -1):
         if not (brief.keeps_bars_apart and barred and not barred >> trace.seat[decision] & 1):
-            learn_from(trace, net, decision, brief.entropy, brief.foresight)
+            if brief.pull:
+                pull_towards(trace, nets[0], nets[1], decision, brief.pull)
+            learn_from(trace, nets[0], brief, decision)
 
 
 @inline

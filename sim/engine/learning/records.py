@@ -66,6 +66,8 @@ class Brief:
     verb: Ints = array(MAX_VERBS)
     parts: Ints = array(MAX_VERBS, MAX_PARTS)
 
+    counts_points: bool
+    points: Ints = array(MAX_KINDS)  # that a card is worth to its owner, by row
     # By row, if the cards are learned by their traits too. Suits and ranks count from 1, and a height is from -1 to 1.
     has_traits: bool
     traits: Ints = array(MAX_KINDS, MAX_TRAITS)  # keys, or 0
@@ -89,6 +91,7 @@ class Brief:
     keeps_bars_apart: bool  # whether a seat learns nothing from a game in which only another is barred
     whim_chance: float
     entropy: float  # its weight
+    pull: float  # the weight of straying from the magnet, which is net 1
     foresight: float  # how far a decision is judged by the game's end, and not by the seat's next position
     for_the_margin: bool
     has_rivals: bool
@@ -121,6 +124,7 @@ class Trace:
     action: Ints = array(MAX_OPTIONS)
     logit: Floats = array(MAX_OPTIONS)  # once the decision is made, the log of its chance
     chance: Floats = array(MAX_OPTIONS)
+    pulled: Floats = array(MAX_OPTIONS)  # towards the magnet
 
     tried: int  # how many of the newest decision's options were: all or none
     ending: Ints = array(MAX_TRIED)  # 1 if the try won the game, and -1 if it ended it otherwise

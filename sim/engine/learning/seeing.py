@@ -107,7 +107,7 @@ def _change(word: int, start: int) -> int:
 
 
 @apart
-def see_zones(trace: Trace, net: Net, state: GameState, seat: int) -> None:
+def see_zones(trace: Trace, net: Net, brief: Brief, state: GameState, seat: int) -> None:
     store = store_of(state)
     of_the_table = store.zones - store.per_seat * state.players
     for index in range(store.zones):
@@ -132,7 +132,7 @@ def see_zones(trace: Trace, net: Net, state: GameState, seat: int) -> None:
                 _see_counts(trace, net, store, index, key)
         elif is_open or store.facts[index, OUTSIDERS] >> seat & 1:
             _see_known_cards(trace, net, store, index, seat, key)
-    _see_what_is_owned(trace, net, state, seat)
+    _see_what_is_owned(trace, net, brief, state, seat)
 
 
 @inline
@@ -164,7 +164,7 @@ def _see_known_cards(trace: Trace, net: Net, store: Store, index: int, seat: int
 
 
 @inline
-def _see_what_is_owned(trace: Trace, net: Net, state: GameState, seat: int) -> None:
+def _see_what_is_owned(trace: Trace, net: Net, brief: Brief, state: GameState, seat: int) -> None:
     """All of a seat's cards together, where they can be counted: its hidden ones are mixed with nobody else's."""
     store, unknown = store_of(state), 0
     for index in range(store.zones):
@@ -176,3 +176,11 @@ def _see_what_is_owned(trace: Trace, net: Net, state: GameState, seat: int) -> N
             key = scramble(_OWNED, places_on(state, seat, owner))
             for row in range(store.kinds):
                 tell(trace, net, branch_off(key, row + 1), store.owned[owner, row])
+    if brief.counts_points and not unknown:
+        own, best = 0, -(1 << 61)
+        for owner in range(state.players):
+            points = 0
+            for row in range(store.kinds):
+                points += store.owned[owner, row] * brief.points[row]
+            own, best = (points, best) if owner == seat else (own, max(best, points))
+        _tell_number(trace, net, scramble(_OWNED, _LEAD), own - best if state.players > 1 else own)

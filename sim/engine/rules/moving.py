@@ -12,6 +12,7 @@ from typing import Any
 from ..compiler.inlining import apart, inline
 from ..compiler.native import lowest_bit, note, rotate_bits, without_lowest_bit
 from ..compiler.specialise import reached_from
+from .bars import is_barred_in
 from .knowledge import forget, lose_track, merge_pools
 from .piles import NO_CARD
 from .shuffling import random_card, shuffle_under
@@ -40,7 +41,6 @@ from .zones import (
     index_of,
     lay,
     next_copy,
-    next_kind,
     put,
     stack_of,
     store_of,
@@ -250,11 +250,11 @@ def refill_under(state: GameState, index: int) -> None:
     shuffle_under(state, discards, index)
 
 
-def _has_another(store: Store, index: int, card: int) -> bool:
-    if index == NO_ZONE or store.facts[index, SIZE] == 0:
-        return False
-    copy = first_copy(store, index)
-    return store.row[copy] != card or next_kind(store, copy) != NO_COPY
+def _has_another(store: Store, index: int, bars: int) -> bool:
+    copy = NO_COPY if index == NO_ZONE else first_copy(store, index)
+    while copy != NO_COPY and is_barred_in(bars, store.row[copy]):
+        copy = next_copy(store, copy)
+    return copy != NO_COPY
 
 
 @inline
@@ -264,12 +264,12 @@ def _bars(store: Store, index: int, seat: int) -> bool:
 
 
 @apart
-def _pass_over(state: GameState, index: int, card: int) -> int:
-    """Discard or bury each top copy of a card, if there is any other to give. Returns the copy that is then on top."""
+def _pass_over(state: GameState, index: int, bars: int) -> int:
+    """Discard or bury each barred card on top, if there is any other to give. Returns the copy that is then on top."""
     store = store_of(state)
     discards = store.facts[index, REFILL]
-    if _has_another(store, index, card) or _has_another(store, discards, card):
-        while store.row[first_copy(store, index)] == card:
+    if _has_another(store, index, bars) or _has_another(store, discards, bars):
+        while is_barred_in(bars, store.row[first_copy(store, index)]):
             if discards == NO_ZONE:
                 sink(store, index)
             else:
@@ -292,7 +292,7 @@ def next_to_deal(state: GameState, source: int, seat: int) -> int:
         return store.tops[stack_of(store, source, card)]
     copy = store.tops[stack_of(store, source)]
     if seat != NOBODY and not may_use(state, seat, store.row[copy]) and _bars(store, source, seat):
-        return _pass_over(state, source, store.row[copy])
+        return _pass_over(state, source, state._barred[seat])
     return copy
 
 

@@ -7,6 +7,7 @@ afresh each time, so the new order tells nothing of the old.
 from ..compiler.inlining import apart, in_bulk, inline
 from ..compiler.native import BLOCK, count_below, lowest_bit, scramble, without_lowest_bit
 from ..schema.limits import MAX_CARDS
+from .bars import is_barred_in
 from .chance import PILES
 from .state import GameState
 from .zones import (
@@ -159,16 +160,16 @@ def shuffle_starting_cards(state: GameState) -> None:
 
 
 @apart
-def random_card(state: GameState, index: int, unwanted: int) -> int:
-    """The card of an unordered zone that a shuffle would put on top, passing over `unwanted` if there is another."""
+def random_card(state: GameState, index: int, bars: int) -> int:
+    """The card of an unordered zone that a shuffle would put on top, passing over `bars` if there is another."""
     store = store_of(state)
     seed, copy = _next_seed(state, index), first_copy(store, index)
-    top, highest = unwanted, 0
+    top, highest, is_found = store.row[copy], 0, False
     while copy != NO_COPY:
         card = store.row[copy]
-        for number in range(0 if card == unwanted else store.copies[index, card]):
+        for number in range(0 if is_barred_in(bars, card) else store.copies[index, card]):
             key = scramble(seed ^ store.names[card], number)
-            if key > highest or top == unwanted:
-                top, highest = card, key
+            if key > highest or not is_found:
+                top, highest, is_found = card, key, True
         copy = next_kind(store, copy)
     return top

@@ -6,6 +6,7 @@ from ..compiler.inlining import inline
 from ..schema.fields import Field, Floats, Ints, array
 from ..schema.limits import MAX_ACTIONS, MAX_SEATS, MAX_SHORTLIST
 from . import hooks
+from .bars import is_barred_in
 
 NOBODY = -1
 FINISHED, CUT_OFF = 1, 2
@@ -125,4 +126,4 @@ def is_out(state: GameState, seat: int) -> bool:
 @inline
 def may_use(state: GameState, seat: int, row: int) -> bool:
     """False if an experiment bars this seat from a card or item, to measure what that is worth."""
-    return state._barred[seat] != row
+    return not is_barred_in(state._barred[seat], row)

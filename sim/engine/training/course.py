@@ -14,8 +14,8 @@ from .rewards import Rewards
 from .tables import TABLES, Outcomes, Room
 
 SNAPSHOTS = 10
-PUPIL = 0  # among the nets. The snapshots follow it, and the last is for a rival that is a learner too.
-NETS = 2 + SNAPSHOTS
+PUPIL, MAGNET, FIRST_SNAPSHOT = range(3)  # among the nets. The last is for a rival that is a learner too.
+NETS = FIRST_SNAPSHOT + SNAPSHOTS + 1
 
 
 @dataclass(frozen=True)
@@ -29,10 +29,12 @@ class _Syllabus:
     shaping: tuple[float, float]  # the part of the reward that is for the lead, and not the win. So does this.
 
 
-_FROM_NOTHING = _Syllabus(4000, (0.003, 0.0001), (0.3, 0.02), (0.4, -0.2), (1, -1.5))
-_ADAPTING = _Syllabus(1000, (0.002, 0.0001), (0.15, 0.02), (0.5, -0.25), (0.3, -0.45))
+_FROM_NOTHING = _Syllabus(4000, (0.003, 0.0001), (0.5, 0.05), (0.3, -0.3), (1, -1.5))
+_ADAPTING = _Syllabus(1000, (0.002, 0.0001), (0.3, 0.05), (0.4, -0.4), (0.3, -0.45))
+# Where it may bluff: the entropy's weight; the pull of the magnet; and how fast that follows.
+_BLUFFING, _LEAST_ENTROPY, _PULL, _FOLLOWING = (0.3, -0.3), 0.01, 0.1, 0.01
 _BARS = 0.25  # the share of seats that are barred from a card
-_HORIZON = 0.03  # the part of a game, on average, after which a decision is judged by the position
+_HORIZON = 0.05  # the part of a game, on average, after which a decision is judged by the position
 _LEAGUE = 3  # tables at which it meets an earlier self
 _RIVALS_SHARPNESS = 2
 _FEWEST_DECISIONS, _FEW_DECISIONS = 2, 4
@@ -46,11 +48,22 @@ class Course:
         self._syllabus, self._bars = _ADAPTING if start else _FROM_NOTHING, Bars(room.tables[0].brief.cards)
         self._room, self._rewards = room, rewards
         self.pupil = Pupil(view(room.nets[PUPIL], NET), [*seed, 0], start)
+        self._magnet = view(room.nets[MAGNET], NET)
+        self._magnet.weights[:] = 0
         self._random = np.random.default_rng([*seed, 1])
         self.snapshots: list[Network] = []
         self.snapshot_games: list[int] = []  # how many it had played at each
         self._leads: list[float] = []  # of the pupil over each snapshot, lately
         self._decisions = 10.0  # of a seat in a game, lately
+
+    @property
+    def is_short(self) -> bool:
+        """Whether a seat decides so seldom in a game that each choice may be a bluff."""
+        return self._decisions < _FEW_DECISIONS
+
+    @property
+    def _may_bluff(self) -> bool:
+        return self.is_short and self._room.is_self_play and self._room.tables[0].simulator.game.hides
 
     def take(self, games: int) -> Iterator[int]:
         """Yields the games played so far, which in the end are `games` to within a batch."""
@@ -64,6 +77,7 @@ class Course:
             self._take_stock(step, self._room.play(each), rivals)
             rate = _between(self._syllabus.rate, done)
             self.pupil.step([table.trace for table in self._room.tables], rate, done < 0.5)
+            self.pupil.lead(self._magnet, _FOLLOWING if self._may_bluff else 1)
             if done >= _SETTLING:
                 self.pupil.remember()
             yield (step + 1) * each * TABLES
@@ -71,7 +85,7 @@ class Course:
 
     def _take_snapshot(self, games: int) -> None:
         self.snapshots.append(self.pupil.network())
-        self.snapshots[-1].load_into(view(self._room.nets[len(self.snapshots)], NET))
+        self.snapshots[-1].load_into(view(self._room.nets[FIRST_SNAPSHOT + len(self.snapshots) - 1], NET))
         self.snapshot_games.append(games)
         self._leads.append(0.0)
 
@@ -79,13 +93,15 @@ class Course:
         """Returns the snapshot that it meets at each of the first tables."""
         room, syllabus, rivals = self._room, self._syllabus, []
         terms = self._rewards.terms() | {
-            "entropy": _between(syllabus.entropy, done) / max(self._decisions, _FEWEST_DECISIONS),
+            "entropy": max(_between(_BLUFFING if self._may_bluff else syllabus.entropy, done), _LEAST_ENTROPY)
+            / max(self._decisions, _FEWEST_DECISIONS),
+            "pull": _PULL * self._may_bluff,
             "shaping": max(_between(syllabus.shaping, done), 0.0),
             "whim_chance": _between(syllabus.whims, done),
             "bar_chance": _BARS,
             "bar_odds": self._bars.odds(),
             # A bluff is only right for a rival who may hold any card.
-            "keeps_bars_apart": self._decisions < _FEW_DECISIONS,
+            "keeps_bars_apart": self.is_short,
             "foresight": 1 - 1 / (1 + _HORIZON * self._decisions),
         }
         if self.snapshots and self._rewards.has_rivals and room.is_self_play and done < _SETTLING:
@@ -96,7 +112,7 @@ class Course:
             table.set(terms)
             table.seat(room.places, PUPIL, learns=True)
             if index < len(rivals):
-                table.seat(room.sides(step + index)[1], 1 + rivals[index], _RIVALS_SHARPNESS)
+                table.seat(room.sides(step + index)[1], FIRST_SNAPSHOT + rivals[index], _RIVALS_SHARPNESS)
         return rivals
 
     def _take_stock(self, step: int, outcomes: Sequence[Outcomes], rivals: Sequence[int]) -> None:

@@ -11,7 +11,7 @@ from ..learning.briefing import new_nets
 from ..learning.records import REWARD, SCORE_LEAD
 from ..learning.weights import Network
 from ..simulator import Simulator
-from .course import NETS, PUPIL, Course
+from .course import FIRST_SNAPSHOT, NETS, PUPIL, Course
 from .rewards import Rewards
 from .tables import TABLES, PlayAll, Room, in_turn
 
@@ -20,7 +20,7 @@ ATTEMPTS = 3
 _FOR_A_RUNG, _FOR_SHARPNESS = 1 / 200, 1 / 20
 _SHARP = 4.0
 # Leads in reward, which for two players are twice the lead over an even share.
-_WORTH_SHARPENING, _FAR_BEHIND = 0.04, 0.1
+_WORTH_SHARPENING, _WORTH_THE_BLUFFS, _FAR_BEHIND = 0.005, 0.04, 0.1
 
 
 class Rung(NamedTuple):
@@ -74,23 +74,26 @@ class _Exam:
         terms = rewards.terms()
         self._shown = SCORE_LEAD if terms["for_the_margin"] else REWARD
         for table in room.tables:
-            table.set(terms | {"shaping": 0, "whim_chance": 0, "bar_chance": 0})
+            table.set(terms | {"shaping": 0, "whim_chance": 0, "bar_chance": 0, "pull": 0})
 
     def sit(self, course: Course, attempt: int) -> Training:
-        sharpness = self._sharpness()
-        selves = [(PUPIL, 0.0), *((net, sharpness) for net in range(1, 1 + len(course.snapshots)))]
+        sharpness = self._sharpness(_WORTH_THE_BLUFFS if course.is_short else _WORTH_SHARPENING)
+        selves = [
+            (PUPIL, 0.0),
+            *((net, sharpness) for net in range(FIRST_SNAPSHOT, FIRST_SNAPSHOT + len(course.snapshots))),
+        ]
         curve = [
             self._match(games, earlier, (PUPIL, sharpness), _FOR_A_RUNG)
             for games, earlier in zip([0, *course.snapshot_games], selves, strict=True)
         ]
         return Training(replace(course.pupil.network(), sharpness=sharpness), curve, attempt)
 
-    def _sharpness(self) -> float:
+    def _sharpness(self, least_gain: float) -> float:
         """Where it may need to bluff, it keeps mixing its choices, unless to favour the likeliest surely pays."""
         if not (self._face_to_face and self._room.tables[0].simulator.game.hides):
             return _SHARP
         keener = self._match(self._games, (PUPIL, _SHARP), (PUPIL, 1), _FOR_SHARPNESS)
-        return _SHARP if keener.lead - 2 * keener.error > _WORTH_SHARPENING else 1.0
+        return _SHARP if keener.lead - 2 * keener.error > least_gain else 1.0
 
     def _match(self, games: int, one: tuple[int, float], other: tuple[int, float], part: float) -> Rung:
         """Each is a net and its sharpness."""

@@ -69,6 +69,11 @@ class Pupil:
                 self._add_rows(trace.novel[: trace.novelties])
                 trace.novelties = 0
 
+    def lead(self, magnet: Any, part: float) -> None:
+        """Move another net's weights so much of the way to its own."""
+        rows = len(self._tags)
+        magnet.weights[:rows] += np.float32(part) * (self._net.weights[:rows] - magnet.weights[:rows])
+
     def remember(self) -> None:
         """Count its present weights towards their mean."""
         rows, self._remembered = len(self._tags), self._remembered + 1

@@ -10,6 +10,7 @@ from ...engine.language import machine as m
 from ...engine.language.decoding import Fixed
 from ...engine.language.machine import NONE
 from ...engine.rules.actions import Action, as_verb, pack, part_of
+from ...engine.rules.bars import is_barred_in
 from ...engine.rules.chance import pick
 from ...engine.rules.knowledge import show_copy
 from ...engine.rules.state import NOBODY, offer
@@ -157,7 +158,7 @@ def _withhold(state: State, design: Design, barred: int) -> None:
     script, kept = state.script, 0
     for index in range(script.choices):
         option = script.options[index]
-        if not (design.move_bars[move_of(option)] and thing_of(option) == barred):
+        if not (design.move_bars[move_of(option)] and is_barred_in(barred, thing_of(option))):
             script.options[kept] = option
             kept += 1
     script.choices, state.leading_rows = kept or script.choices, 0

@@ -1,0 +1,73 @@
+"""Verdicts on how cards depend on one another, and on the ways to win."""
+
+from collections.abc import Iterator
+
+from ...analysis.experiments.card_list import CardList
+from ...analysis.experiments.combinations import dependents, overshadowed, pairs
+from ...analysis.experiments.items import too_strong
+from ...analysis.experiments.survey import Survey
+from ...analysis.experiments.ways import Way
+from ..words import listing, percent, points
+from .basics import FAIR_GAP
+from .finding import Finding
+
+_DOMINANT = 0.1  # the lead in win share over each other way
+_IN_THE_MIX = 0.05
+
+
+def together(survey: Survey, card_list: CardList) -> Iterator[Finding]:
+    items, strong = {item.name: item for item in survey.items}, too_strong(survey.items)
+    found = pairs(survey.items, survey.absences)
+    for pair in found:
+        said = [
+            f"A player who may not use {name} loses {points(items[name].worth)} of win chance, "
+            f"but in a game without {other}, only {points(survey.absences[other].worth(name))}."
+            for name, other in (pair, pair[::-1])
+        ]
+        subject, both = "+".join(map(card_list.key, pair)), listing(pair)
+        size = max(worth.value for name in pair if (worth := items[name].worth)) / FAIR_GAP
+        if any(name in strong for name in pair):
+            yield Finding.of("problem", subject, f"{both} are too strong together.", " ".join(said), "pairs", 3 * size)
+        else:
+            lead = f"{both} are worth far more together than apart."
+            yield Finding.of("watch", subject, lead, " ".join(said), "pairs", 1)
+    for name, other in dependents(survey.items, survey.absences):
+        if not any({name, other} == set(pair) for pair in found):
+            then = points(survey.absences[other].worth(name))
+            evidence = f"It is worth {points(items[name].worth)} of win chance, and {then} in a game without {other}."
+            lead = f"{name} owes most of its worth to {other}."
+            yield Finding.of("fine", card_list.key(name), lead, evidence, "pairs", -0.4)
+
+
+def in_the_shade(survey: Survey, card_list: CardList) -> Iterator[Finding]:
+    for name, absence in overshadowed(survey.items, survey.absences).items():
+        evidence = (
+            f"The learner loses next to nothing if it may not use it. In a game without {absence.name}, "
+            f"it loses {points(absence.worth(name))} of win chance."
+        )
+        lead = f"{name} is overshadowed by {absence.name}."
+        yield Finding.of("watch", card_list.key(name), lead, evidence, "pairs", 1.01)
+
+
+def name_of(way: Way) -> str:
+    return " with ".join(way) or "none of these"
+
+
+def ways_to_win(survey: Survey) -> Iterator[Finding]:
+    if (ways := survey.ways) is None:
+        return
+    held = {way: part for way, part in ways.mix.items() if part >= _IN_THE_MIX}
+    best = max(held, key=lambda way: held[way])
+    rivals = sorted((way for way in ways.bots if way != best), key=lambda way: ways.margin(best, way))
+    closest = rivals[0]
+    against = "doing without" if not closest else name_of(closest)
+    evidence = f"A player who builds on {name_of(best)} wins {percent(ways.share(best, closest))} of games against "
+    evidence += f"the next best way, {against}." if len(rivals) > 1 else "one who does without."
+    if len(held) > 1:
+        mix = listing(f"{name_of(way)} about {round(part * 20) * 5}% of the time" for way, part in held.items())
+        evidence = f"No one way clearly beats a player who builds on {mix}."
+        yield Finding.of("fine", "strategies", f"{len(held)} ways to win hold their own.", evidence, "ways", -0.3)
+    elif len(rivals) > 1 and ways.margin(best, closest) > _DOMINANT and all(ways.beats(best, way) for way in rivals):
+        yield Finding.of("watch", "strategies", f"One way to win dominates: {name_of(best)}.", evidence, "ways", 1.2)
+    else:
+        yield Finding.of("fine", "strategies", f"The best way to win is {name_of(best)}.", evidence, "ways", -0.3)
