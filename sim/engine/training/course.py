@@ -32,7 +32,7 @@ class _Syllabus:
 _FROM_NOTHING = _Syllabus(4000, (0.003, 0.0001), (0.5, 0.05), (0.3, -0.3), (1, -1.5))
 _ADAPTING = _Syllabus(1000, (0.002, 0.0001), (0.3, 0.05), (0.4, -0.4), (0.3, -0.45))
 # Where it may bluff: the entropy's weight; the pull of the magnet; and how fast that follows.
-_BLUFFING, _LEAST_ENTROPY, _PULL, _FOLLOWING = (0.3, -0.3), 0.01, 0.1, 0.01
+_BLUFFING, _LEAST_ENTROPY, _PULL, _FOLLOWING = (0.3, -0.3), 0.01, 0.1, 0.03
 _BARS = 0.25  # the share of seats that are barred from a card
 _HORIZON = 0.05  # the part of a game, on average, after which a decision is judged by the position
 _LEAGUE = 3  # tables at which it meets an earlier self
