@@ -24,7 +24,7 @@ def in_c(program: Path, games: int = 200_000) -> float:
 def after_an_edit(folder: Path) -> float:
     rules = folder / "rules.md"
     rules.write_text(rules.read_text(encoding="utf-8") + "\n> Edited.\n", encoding="utf-8")
-    command = [sys.executable, "-m", "tabletune.cli", "run", folder, "--games", "2000"]
+    command = [sys.executable, "-m", "tabletune.cli", "run", folder, "--games", "2000", "--set", "bots=library"]
     return seconds(lambda: subprocess.run(command, capture_output=True, check=True))
 
 
@@ -38,7 +38,7 @@ if __name__ == "__main__":
         subprocess.run(["cc", "-O3", "-march=native", "-ffast-math", source, "-o", program, "-lm"], check=True)
         heading("Games a second, on one core")
         with one_core():
-            ours = games_a_second(load_study("deck-builder"), 15_000)
+            ours = games_a_second(load_study("deck-builder", {"bots": ["library"]}), 15_000)
             report("`deck-builder`, beside `deck_builder.c`", ours, lambda: in_c(program), "0.15", repeats=5)
         heading("Seconds for a whole process, beside `import numba`")
         init("deck-builder", game := Path(work) / "game")

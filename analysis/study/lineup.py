@@ -174,7 +174,7 @@ def seat(
     game: Game, given: Mapping[str, Any], bots: Mapping[str, Player], players: int, problems: Problems
 ) -> dict[str, list[str]]:
     """The values of `bots` and `roles`."""
-    seated = {"bots": [_default(game)] * players}
+    seated = {"bots": ["learner" if game.rulebook else _default(game)] * players}
     with problems.about("bots"):
         names = names_from("bots", given.get("bots", seated["bots"]), tuple(bots))
         seated["bots"] = names * players if len(names) == 1 else names

@@ -2,10 +2,27 @@
 
 import csv
 import pathlib
+import re
 
 from tabletune.analysis import load_study
 from tabletune.configs import TEMPLATES
 from tabletune.sim.engine.stepper import Stepper
+
+LIST_BOTS = {
+    "auction": "thrifty",
+    "deck-builder": "library",
+    "deduction": "cautious",
+    "draft": "gardener",
+    "duel": "steady",
+    "market-row": "spender",
+    "push-your-luck": "careful",
+    "trick-taking": "counter",
+}
+
+
+def listed(template, changes=None, folder=None):
+    """A template, or a copy of it, with its list bot in place of the learner."""
+    return load_study(folder or template, {"bots": [LIST_BOTS[template]], **(changes or {})})
 
 
 def rules_of(template):
@@ -18,7 +35,8 @@ def rows_of(path):
 
 
 def study_in(folder, rules, cards, toml="", **changes):
-    """`cards` is a sheet's text, or its rows."""
+    """`cards` is a sheet's text, or its rows. Unless `toml` seats others, the bots play at random."""
+    toml = toml if re.search(r"^bots\b", toml, re.MULTILINE) else f'bots = ["random"]\n{toml}'
     (folder / "rules.md").write_text(rules, encoding="utf-8")
     (folder / "study.toml").write_text(f'game = "rules.md"\n{toml}', encoding="utf-8")
     with pathlib.Path(folder / "cards.csv").open("w", encoding="utf-8", newline="") as file:

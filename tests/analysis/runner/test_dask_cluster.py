@@ -113,7 +113,7 @@ def test_a_custom_games_source_and_its_helpers_travel(address, tmp_path):
 
 
 def test_rules_in_words_and_their_bots_travel(address):
-    study = load_study("push-your-luck", {"rules.goal": 10})
+    study = load_study("push-your-luck", {"rules.goal": 10, "bots": ["careful"]})
     assert untimed(run(study, games=6, jit=False, cluster=address)) == untimed(run(study, games=6, jit=False))
 
 

@@ -4,9 +4,8 @@ import dis
 import shutil
 
 import pytest
-from rules_files import rows_of, rules_of, study_in
+from rules_files import listed, rows_of, rules_of, study_in
 
-from tabletune.analysis import load_study
 from tabletune.configs import TEMPLATES, templates
 from tabletune.sim.engine.compiler.refusals import instructions
 from tabletune.sim.engine.compiler.specialise import reached_from
@@ -42,7 +41,7 @@ def _games(study, bot):
 
 @pytest.mark.parametrize("template", templates())
 def test_a_template_plays_the_same_without_the_assemblers_shortcuts(tmp_path, monkeypatch, template):
-    study = load_study(template)
+    study = listed(template)
     bots = [study.values["bots"][0], "random"]
     quick = [_games(study, bot) for bot in bots]
     monkeypatch.setattr(Writer, "_landing", lambda *given: given[1])
@@ -52,7 +51,7 @@ def test_a_template_plays_the_same_without_the_assemblers_shortcuts(tmp_path, mo
     shutil.copytree(TEMPLATES / template, tmp_path / "game")
     with (tmp_path / "game" / "rules.md").open("a", encoding="utf-8") as file:
         file.write("\n> So that it is assembled afresh.\n")
-    slow = load_study(tmp_path / "game")
+    slow = listed(template, folder=tmp_path / "game")
     assert (slow.simulator().design.programs.code != study.simulator().design.programs.code).any()
     assert [_games(slow, bot) for bot in bots] == quick
 
@@ -75,7 +74,7 @@ def _story(simulator, replacements):
     ],
 )
 def test_a_bot_chooses_as_if_it_looked_at_every_option(template, changes):
-    simulator = load_study(template, changes).simulator()
+    simulator = listed(template, changes).simulator()
     assert _story(simulator, {}) == _story(simulator, SEARCHING_EVERY_OPTION)
 
 
@@ -83,8 +82,9 @@ def test_a_bot_chooses_as_if_it_looked_at_every_option(template, changes):
 def test_cards_past_the_64th_row_play_as_they_do_before_it(tmp_path, idle):
     folder = TEMPLATES / "deck-builder"
     toml = (folder / "study.toml").read_text(encoding="utf-8").replace('game = "rules.md"', "")
+    toml = toml.replace('bots = ["learner"]', 'bots = ["library"]')
     cards = [{"name": f"Idle {row}", "count": 0} for row in range(idle)] + rows_of(folder / "cards.csv")
-    long, short = study_in(tmp_path, rules_of("deck-builder"), cards, toml), load_study("deck-builder")
+    long, short = study_in(tmp_path, rules_of("deck-builder"), cards, toml), listed("deck-builder")
     for bot in ("library", "random"):
         ours, theirs = (study.set({"bots": [bot]}).simulator().play(0, 100).rows for study in (long, short))
         assert ours.tolist() == theirs.tolist()
