@@ -40,9 +40,7 @@ def test_check_lists_the_sentence_and_the_card_that_no_game_comes_to(tmp_path):
         "Score the row.", "Score the row.\nIf your points is less than 0, gain 9 points."
     )
     (tmp_path / "rules.md").write_text(rules, encoding="utf-8")
-    study = listed(
-        "push-your-luck", {"cards.wave.text": "Gain 1 point."}, tmp_path
-    )  # cards are turned up, never played
+    study = listed("push-your-luck", {"cards.wave.text": "Gain 1 point."}, tmp_path)  # none is ever played
     line, card = check(study, games=6, jobs=1).unreached[::-1]
     assert {(line.line, line.row), (card.line, card.row)} == {(25, None), (None, 5)}
 
