@@ -1,6 +1,7 @@
 """How cards depend on one another: take out one that matters, let the players adapt, and weigh the rest again."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import combinations
 
@@ -46,14 +47,11 @@ def measure_absences(
     for key in keys:
         names = [item.name for item in items if not item.basic and item.name != key]
         games = budget.games("combinations", len(keys) * (len(names) + 2))
-        try:
+        with suppress(InputError):  # the rules need it
             study = adapted(headline.study, card_list.removal(key))
-            study.simulator()
-        except InputError:  # the rules need it
-            continue
-        if names and runner.results([study], _PILOT, "Sizing up")[0].value("unfinished") < 0.5:
-            (result,) = runner.results([study], games, f"Playing without {key}")
-            absences[key] = Absence(key, result, measure_worths(runner, result, card_list, names, games))
+            if names and runner.results([study], _PILOT, "Sizing up")[0].value("unfinished") < 0.5:
+                (result,) = runner.results([study], games, f"Playing without {key}")
+                absences[key] = Absence(key, result, measure_worths(runner, result, card_list, names, games))
     return absences
 
 

@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+from ...sim.engine.schema.errors import InputError
 from ..commands.replay import Replay, retell
 from ..commands.tournament import Tournament, play_matches
 from ..playtests.comparing import Playtests
@@ -13,7 +14,6 @@ from ..runner.precision import fill
 from ..runner.request import Request
 from ..runner.retraining import retrained
 from ..runner.runner import Runner
-from ..runner.teaching import FailedExam
 from ..study.study import Study
 from .budget import Budget, plan_budget, search_cost
 from .card_list import card_list_of
@@ -150,7 +150,7 @@ def _exploit(runner: Runner, survey: Survey, budget: Budget) -> None:
             (survey.other_bots[found.name],) = runner.results([table], budget.games("other_bots"), "Other bots")
         else:
             survey.skilled = _second_opinion(runner, survey, skilled_table(survey.study, budget))
-    except FailedExam as failure:  # the study's own bots did play, and their figures stand
+    except InputError as failure:  # such as a failed exam. The study's own bots did play, and their figures stand.
         survey.unlearned = str(failure)
 
 

@@ -7,6 +7,7 @@ from math import comb
 import numpy as np
 
 from ...sim.engine.rules.bars import MAX_BARS
+from ...sim.engine.schema.errors import InputError
 from ..commands.tournament import Tournament, play_matches
 from ..runner.runner import Runner
 from ..stats.estimates import Estimate
@@ -84,5 +85,8 @@ def measure_ways(
         settings[f"bot.{bot}.base"] = study.values["bots"][0]
         settings[f"bot.{bot}.without"] = [card for other in ways if other != way for card in other]
     games = budget.games("ways", comb(len(bots), 2))
-    matches = play_matches(runner, study.set(settings), list(bots.values()), games)
+    try:
+        matches = play_matches(runner, study.set(settings), list(bots.values()), games)
+    except InputError:  # so many bars leave a player with no move
+        return None
     return Ways(dict(sorted(bots.items(), key=lambda pair: matches.bots.index(pair[1]))), matches)

@@ -26,10 +26,6 @@ from .progress import Progress
 _REMEMBERED = 64  # for a cache that cannot be written
 
 
-class FailedExam(InputError):
-    """A learner did not learn its design."""
-
-
 class Teacher:
     """Training is always compiled, and on this machine. `load` compiles a table's kernel."""
 
@@ -54,7 +50,7 @@ class Teacher:
         return simulator
 
     def training(self, study: Study, bot: str, ledger: Ledger | None, number: int = 0) -> Training:
-        """Raises FailedExam for a learner that failed its exams, since no figure may come from one."""
+        """Raises InputError for a learner that failed its exams, since no figure may come from one."""
         practice = Practice(study, bot, number)
         if not practice.settings["games"] and (source := practice.earlier):
             return self.training(source.study, source.bot, ledger, source.number)
@@ -73,7 +69,7 @@ class Teacher:
                 f"The bot {bot} did not learn this design: in {ATTEMPTS} trainings, it ended well behind where it had "
                 f"been, the last time behind {earlier}. Give it more with bot.{bot}.games, or a bot.{bot}.guide."
             )
-            raise FailedExam(Problem(text, f"bot.{bot}.games"))
+            raise InputError(Problem(text, f"bot.{bot}.games"))
         return training
 
     def _train(self, practice: Practice, ledger: Ledger | None) -> Training:

@@ -7,6 +7,7 @@ from ..compiler.inlining import apart, inline
 from ..compiler.native import observe, scramble
 from ..loop.audit import determinise
 from ..loop.job import FRESH, GAME, LIVE, SHADOW, Job
+from ..rules.bars import NO_BARS
 from ..rules.chance import REDEALS, bot_luck, bot_pick, fraction
 from ..rules.game import Function
 from ..rules.state import GameDesign, GameState, Mind, list_actions
@@ -90,6 +91,9 @@ def _choose(
 ) -> int:
     state = numbers = states[LIVE]
     place, count = job.order[state.seat], list_actions(state, design)
+    if count == 0 and brief.practice and state._barred[state.seat] != NO_BARS:  # our doing, and no fault of the rules
+        state._barred[state.seat] = NO_BARS
+        count = list_actions(state, design)
     assert count > 0, "legal() offered no action, but the game is not over"
     if count == 1:
         return state.actions[0]

@@ -55,7 +55,7 @@ def _begin(job: Job, state: GameState, bots: Sequence[Mind], brief: Brief, trace
 @inline
 def _bars(brief: Brief, word: int) -> int:
     bars = NO_BARS
-    for index in range(_MOST_BARS):
+    for index in range(max(1, min(brief.cards // 3, _MOST_BARS))):
         luck, row = fraction(scramble(word, 2 * index)), 0
         while row < brief.cards - 1 and luck > brief.bar_odds[row]:
             row += 1
