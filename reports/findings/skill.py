@@ -73,6 +73,8 @@ def better_play(survey: Survey) -> Iterator[Finding]:
         if survey.exploit and better == survey.exploit.name:
             learns = survey.study.bots[own].learner
             advice = f"Raise bot.{own}.games" if learns else "Seat the learner with --set bots=learner"
+        elif survey.skilled:
+            advice = "Seat the learner with --set bots=learner"
         evidence = f"{_beside_ours(survey, better)} {advice}, and report again before you change the game."
         if survey.on_cards is not survey:
             lead = f"The {own} bot plays badly, so every verdict is in doubt but those on the cards."
