@@ -11,7 +11,7 @@ from ..stats.metrics import DECIDED_SHARE, weighed_card
 from ..stats.ratios import Moments
 from ..stats.tally import Cross
 from .result import Result
-from .training_noise import widened
+from .training_noise import is_mostly_training, widened
 from .worth import FEW_CARDS, change_in
 
 # With the study's targets, what a designer looks at first.
@@ -37,6 +37,13 @@ class Difference:
     def as_trained(self) -> "Difference":
         """See `Result.as_trained`."""
         return Difference(self.a.as_trained, self.b.as_trained, self._cross)
+
+    def needs_trainings(self, metric: str) -> bool:
+        if weighed_card(metric):
+            return self.a.needs_trainings(metric) or self.b.needs_trainings(metric)
+        return bool(self.a.by_training or self.b.by_training) and is_mostly_training(
+            self[metric], self.as_trained[metric]
+        )
 
     def __getitem__(self, metric: str) -> Estimate | None:
         return self.change(metric)

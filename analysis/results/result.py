@@ -28,10 +28,10 @@ from ..stats.metrics import (
 from ..stats.ratios import Moments
 from ..stats.sides import Sides, sides_of
 from ..stats.tally import Tally
-from ..study.probe import cards_to_weigh
+from ..study.probe import PROBE_WINS, cards_to_weigh
 from ..study.study import Study
 from ..study.targets import Verdict
-from .training_noise import widened, widened_gap
+from .training_noise import is_mostly_training, widened, widened_gap
 from .worth import Worth, about_untested
 
 if TYPE_CHECKING:
@@ -179,11 +179,21 @@ class Result:
         targets, players, results = self.study.targets, self.study.players, self.by_count
         counts = [count for count in targets.counts(players) if count in results] or [players]
         return [
-            Verdict(metric, count, wanted, results[count].estimate(metric, tests))
+            Verdict(
+                metric, count, wanted, results[count].estimate(metric, tests), results[count].needs_trainings(metric)
+            )
             for count in counts
             for metric, wanted in targets.at(count).items()
             if results[count]._judges(metric)
         ]
+
+    def needs_trainings(self, metric: str) -> bool:
+        """Whether more games would hardly narrow a figure, because the learners that played differ."""
+        if not self.by_training:
+            return False
+        if worth := self.worths.get(weighed_card(metric) or ""):
+            return worth.barred.needs_trainings(PROBE_WINS)
+        return is_mostly_training(self[metric], self.as_trained[metric])
 
     def _judges(self, metric: str) -> bool:
         """A worth takes games of its own. And worth.* says nothing of a card that goes unused."""

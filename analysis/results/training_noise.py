@@ -34,3 +34,8 @@ def widened_gap(
     ]
     low, high = max(0, *(gap - reach for gap, reach in gaps)), min(1, max(gap + reach for gap, reach in gaps))
     return Estimate(found.value, min(found.low, low), max(found.high, high))
+
+
+def is_mostly_training(found: Estimate | None, as_trained: Estimate | None) -> bool:
+    """Student's interval for a few trainings is wider by half even where they do not differ, so it takes twice."""
+    return bool(found and as_trained and found.half_width > 2 * as_trained.half_width)

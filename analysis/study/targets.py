@@ -70,6 +70,7 @@ class Verdict:
     players: int
     wanted: Range
     estimate: Estimate | None
+    needs_trainings: bool = False  # its interval is mostly the noise of training, which more games do not narrow
 
     @property
     def bounds(self) -> Range:
@@ -107,7 +108,7 @@ class Verdict:
 
     def more_games(self, games: int) -> int | None:
         """About how many more games would settle it, if the estimate stays where it is."""
-        if self.status != "too close to call" or self.estimate is None:
+        if self.status != "too close to call" or self.estimate is None or self.needs_trainings:
             return None
         value, low, high = self.estimate.value, self.estimate.low, self.estimate.high
         crossed = [edge for edge in self.bounds if low <= edge <= high and not (edge == low == 0)]

@@ -69,7 +69,10 @@ def _finding(difference: Difference, metric: str) -> Finding:
         return finding("fine", f"B does not change {name} enough to matter.", f"The change is {by}.", -2)
     strict = difference.change(metric, difference.tests_for(metric)) or change
     why = ", which among so many figures could be noise" if change.low > 0 or change.high < 0 else ""
-    evidence = f"The change is {by}{why}. {_more_games(strict, least, difference.a.games)}"
+    advice = _more_games(strict, least, difference.a.games)
+    if difference.needs_trainings(metric):
+        advice = "The learners differ, so it takes more bot.learner.trainings to settle, and not more games."
+    evidence = f"The change is {by}{why}. {advice}"
     return finding("unsettled", f"Whether B changes {name} is too close to call.", evidence, 0)
 
 

@@ -1,6 +1,7 @@
 """Verdicts on targets for what cards are worth, and whether a card is weaker or only rarer."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from ...analysis.results.paired import Difference
 from ...analysis.results.result import Result
@@ -34,11 +35,12 @@ def _finding(result: Result, verdict: Verdict) -> Finding:
 def worth_findings(headline: Result) -> Iterator[Finding]:
     for verdict in (verdict for verdict in notable(headline) if weighed_card(verdict.metric)):
         found = _finding(headline.by_count[verdict.players], verdict)
+        goals = (verdict,) if verdict.estimate else ()
         if verdict.players == headline.study.players:
-            yield found
+            yield replace(found, goals=goals)
         elif found.severity != "fine":
             lead = f"With {counted(verdict.players, 'player')}, {found.lead[0].lower()}{found.lead[1:]}"
-            yield Finding.of(found.severity, found.subject, lead, found.evidence, "players", found.size)
+            yield replace(found, text=f"{lead} {found.evidence}", lead=lead, section="players", goals=goals)
     if cards := dict.fromkeys(card_name(headline.study, weighed_card(one) or "") for one in headline.unweighed):
         evidence = f"The games that would tell were not played, for {listing(cards)}."
         yield Finding.of("unsettled", "worth", "The targets for worth are not judged.", evidence, "targets")

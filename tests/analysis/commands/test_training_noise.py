@@ -43,6 +43,7 @@ def test_an_interval_spans_what_trainings_differ_by(tmp_path):
     assert abs(means[0] - first.value("turns.mean")) < 2 * result.by_training[0]["turns.mean"].half_width
     assert result["turns.mean"].half_width == pytest.approx(t_for(4) * stdev(means) / 5**0.5)
     assert result["turns.mean"].half_width > 2 * result.as_trained["turns.mean"].half_width
+    assert result.needs_trainings("turns.mean") and not first.needs_trainings("turns.mean")
     assert untimed(load_results(tmp_path)) == untimed(run(study, jobs=3)) == untimed(result)
 
 

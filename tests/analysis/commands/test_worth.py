@@ -10,6 +10,7 @@ from sweep_helpers import count_games, untimed
 from tabletune.analysis import InputError, compare, load_results, load_study, run, sweep, tune
 from tabletune.analysis.experiments.survey import run_survey
 from tabletune.analysis.runner.runner import Runner
+from tabletune.reports import write_report
 from tabletune.reports.findings.differences import comparison_findings
 from tabletune.reports.findings.tuning import about_passed_over, tuning_findings
 from tabletune.reports.pages.balance import findings_of
@@ -113,6 +114,14 @@ def test_a_report_judges_the_target_by_the_worth_in_its_own_table(tmp_path):
     assert {item.name: item.worth for item in survey.items}["Jackpot"] == survey.headline["worth.jackpot"]
     (missed,) = [one for one in findings_of(survey) if one.subject.startswith("worth") and one.severity == "problem"]
     assert missed.text.startswith("The worth of Jackpot misses its target.")
+
+
+@pytest.mark.trial
+def test_a_report_mends_a_worth_by_the_cards_effect(tmp_path):
+    study = raffle(tmp_path, **{"targets.worth.jackpot": [0, 0.06]})
+    (missed,) = [one for one in write_report(study, tmp_path / "out").findings if one.subject == "worth.jackpot"]
+    assert list(missed.fix.set) == ["cards.jackpot.keep"]
+    assert run(study.set(missed.fix.set), seed=7).met
 
 
 # Of the two, a cut in copies is the smaller change.
