@@ -16,7 +16,7 @@ from ..runner.precision import check_precision, fill
 from ..runner.request import Request
 from ..runner.resuming import runner_and_folder
 from ..runner.runner import Options
-from ..runner.weighing import restore_worths, weigh
+from ..runner.weighing import restore_worths, unless_bars_break_the_rules, weigh
 from ..stats.estimates import Estimate
 from ..stats.metrics import SINGLE, SPREADS, card_sheet
 from ..storage.ledger import Ledger
@@ -204,8 +204,9 @@ def compare(
         cap = None if games is None else first.games
         fill(runner, pairing.request, precision, cap, _changes_in_wins, folder, **described)
         done = _comparison(pairing.request, described, runner.timing)
-        for side, its in cards.items():
-            weigh(runner, getattr(done, side), its, f"{pairing.request.key} {side}")
+        with unless_bars_break_the_rules(runner, bool(worth) or first.targets.has_worths or second.targets.has_worths):
+            for side, its in cards.items():
+                weigh(runner, getattr(done, side), its, f"{pairing.request.key} {side}")
         if folder:
             stored = stored_comparison(pairing.a, pairing.b, folder.manifest, folder.ledger)
             folder.write_frame("differences", stored.table.reset_index())

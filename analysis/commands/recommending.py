@@ -209,7 +209,7 @@ def _judge_cards(sweep: "Sweep", choices: Sequence[Choice]) -> None:
 
 
 def _standing(card: str, worth: Worth, others: Mapping[str, Worth], tests: int) -> CardStanding:
-    own, times = worth.in_all(tests), strength(card, worth, others, tests)
+    own, times = worth.in_all(tests), strength(worth, others, tests)
     if own is None:
         return "unused" if worth.copies else "fine"
     if price_column(worth.barred.a.study):

@@ -12,7 +12,7 @@ from ..runner.precision import check_precision, fill
 from ..runner.request import Request
 from ..runner.resuming import runner_and_folder
 from ..runner.runner import Options
-from ..runner.weighing import restore_worths, weigh
+from ..runner.weighing import restore_worths, unless_bars_break_the_rules, weigh
 from ..storage.ledger import Ledger
 from ..storage.manifest import NOTHING_STORED
 from ..storage.per_game import per_game_writer
@@ -65,7 +65,8 @@ def run(
                 **described,
             )
             results += request.results(runner.timing)
-            weigh(runner, results[-1], cards, request.key)
+            with unless_bars_break_the_rules(runner, needed=True):
+                weigh(runner, results[-1], cards, request.key)
         result, *others = results
         result.asked = asked
         result.other_counts = {other.study.players: other for other in others}

@@ -19,7 +19,7 @@ from ..runner.progress import duration
 from ..runner.request import Request
 from ..runner.resuming import runner_and_folder
 from ..runner.runner import Options, Runner
-from ..runner.weighing import LABEL, designs_for, requests_for, stored_totals, totals_of
+from ..runner.weighing import LABEL, designs_for, requests_for, stored_totals, totals_of, unless_bars_break_the_rules
 from ..stats.tally import Totals
 from ..storage.folder import Folder
 from ..storage.ledger import Ledger
@@ -87,8 +87,9 @@ def sweep(
         _require_a_valid_point(points, any(point.games for point in points))
         if asked or study.targets.has_worths:
             cards = {point: cards_to_weigh(point.study, asked) for point in points if point.games}
-            _weigh(runner, cards, origin.asked, folder)
-            _weigh_typical_cards(runner, yardstick_points(study, keys, points), folder)
+            with unless_bars_break_the_rules(runner, bool(worth) or study.targets.has_worths):
+                _weigh(runner, cards, origin.asked, folder)
+                _weigh_typical_cards(runner, yardstick_points(study, keys, points), folder)
         done = Sweep(study, keys, points, runner.timing)
         if folder:
             stored = stored_sweep(study, folder.path, folder.manifest, folder.ledger, points)

@@ -2,7 +2,9 @@
 
 import hashlib
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
+from ...sim.engine.schema.errors import GameError
 from ..results.result import Result
 from ..results.worth import Worth, worths_from
 from ..stats.tally import Totals
@@ -69,6 +71,18 @@ def weigh(runner: Runner, result: Result, cards: Sequence[str], key: str = "", g
     """Give a result the worths of some cards, by default on as many games as it had itself."""
     if requests := requests_for(result.study, cards, games or result.games, key):
         result.worths |= worths_in(result.study, cards, totals_of(runner.all(requests, LABEL)))
+
+
+@contextmanager
+def unless_bars_break_the_rules(runner: Runner, needed: bool = False) -> Iterator[None]:
+    """A bar may leave a player with no move. That stops a command only if the worths were `needed`."""
+    try:
+        yield
+    except GameError as error:
+        said = f"No worth is measured, since the rules fail when a player is barred from a card: {error.problems[0]}"
+        if needed:
+            raise GameError(said) from error
+        runner.progress.say(f"Note: {said}")
 
 
 def restore_worths(ledger: Ledger, result: Result, cards: Sequence[str], key: str) -> None:

@@ -8,7 +8,7 @@ from ..results.harm import Guard, Harm
 from ..results.result import Result
 from ..results.strength import cards_to_judge, strength, yardstick_cards
 from ..results.worth import Worth
-from ..runner.weighing import LABEL, designs_for, requests_for, totals_of, worths_in
+from ..runner.weighing import LABEL, designs_for, requests_for, totals_of, unless_bars_break_the_rules, worths_in
 from ..study.study import Study
 from ..study.targets import can_bar
 from .outcomes import Design
@@ -30,7 +30,9 @@ def _worths(trials: Trials, study: Study, cards: Sequence[str], games: int) -> d
     if each < _FEWEST_GAMES:
         return {}
     trials.spent += each * designs_for(cards) // trials.load
-    return worths_in(study, cards, totals_of(trials.runner.all(requests_for(study, cards, each), LABEL)))
+    with unless_bars_break_the_rules(trials.runner):
+        return worths_in(study, cards, totals_of(trials.runner.all(requests_for(study, cards, each), LABEL)))
+    return {}
 
 
 def made_too_strong(trials: Trials, before: Result, designs: Sequence[Design]) -> list[list[Harm]]:
@@ -43,9 +45,9 @@ def made_too_strong(trials: Trials, before: Result, designs: Sequence[Design]) -
     def harms(study: Study, cards: list[str]) -> Iterator[Harm]:
         now = _worths(trials, study, cards, games) if cards else {}
         for card in cards if now else ():
-            after = strength(card, now[card], now, len(cards))
+            after = strength(now[card], now, len(cards))
             if after and after.low > 1 and (was := as_it_was()):
-                earlier = strength(card, was[card], was)
+                earlier = strength(was[card], was)
                 if earlier is None or after.low > earlier.high:
                     guard = Guard(f"worth.{card}", study.players, (0, math.inf), "too strong", card)
                     yield Harm(guard, was[card].in_all(), now[card].in_all())

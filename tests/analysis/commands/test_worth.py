@@ -72,6 +72,16 @@ def test_a_target_that_cannot_be_meant_is_refused(game, settings, words):
         load_study(game, settings)
 
 
+def test_a_bar_that_leaves_no_move_stops_only_a_command_that_asked_for_a_worth(tmp_path):
+    (tmp_path / "one.csv").write_text("name,now\nGem,4\n", encoding="utf-8")
+    study = load_study(PICKER, {"deck.file": str(tmp_path / "one.csv"), "games": 50})
+    assert compare(study, vs={"cards.gem.now": 5}).difference["score.mean"].value == 8
+    assert len(sweep(study, {"cards.gem.now": [4, 5]}, out=tmp_path / "out").table) == 2
+    assert [point.games for point in load_results(tmp_path / "out").points] == [50, 50]
+    with pytest.raises(InputError, match="when a player is barred"):
+        run(study, worth="Gem")
+
+
 def test_a_comparison_tells_fewer_copies_from_a_weaker_card(tmp_path):
     def said(change):
         done = compare(raffle(tmp_path), vs=change)
