@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from ..experiments.card_list import card_list_of
+from ..results.card_list import card_list_of
 from ..results.worth import worths_from
 from ..runner.loading import attempt
 from ..runner.weighing import requests_for
