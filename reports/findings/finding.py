@@ -101,6 +101,8 @@ def against_target(verdict: Verdict, games: int) -> str:
         return f"within {wanted}"
     if verdict.status == "missed":
         return f"{'above' if verdict.estimate.value > verdict.wanted[1] else 'below'} {wanted}"
+    if verdict.needs_trainings:
+        return f"too close to call against {wanted}; the learners differ, so it takes more bot.learner.trainings"
     more = verdict.more_games(games)
     if verdict.metric == "seat_gap" and verdict.estimate.low == 0 and verdict.wanted[1] > 0:
         # Such a gap may be all noise, and will shrink with more games: enough are needed to show a fair game fair.
