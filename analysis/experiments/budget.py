@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from statistics import fmean
 
 from ...sim.engine.schema.errors import InputError, did_you_mean
+from ..results.card_list import card_list_of
 from ..runner.runner import Runner
 from ..study.study import Study
-from .card_list import card_list_of
 
 # Seconds of play on two cores, which leaves time for drawing.
 EFFORTS = {"quick": 10, "standard": 100, "deep": 800}

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from itertools import combinations
 
 from ...sim.engine.schema.errors import InputError
+from ..results.card_list import CardList
 from ..results.result import Result
 from ..runner.runner import Runner
 from ..stats.estimates import Estimate
 from ..study.practice import adapted
 from .budget import Budget
-from .card_list import CardList
 from .items import Item, loss_if_barred, measure_worths, sure_worths
 
 # A card must surely be worth so much, in win share, for others to be weighed without it or for it to count in a pair.

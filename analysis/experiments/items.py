@@ -7,22 +7,19 @@ from statistics import median
 
 from ...sim.engine.kernel import uses
 from ...sim.engine.rules.state import may_use
+from ..results.card_list import CardList
 from ..results.paired import Difference
 from ..results.result import Result
+from ..results.strength import INDISPENSABLE, STRONG_FOR_A_COIN, STRONG_FOR_A_USE
+from ..results.strength import MATTERS as MATTERS
 from ..runner.runner import Runner
 from ..stats.estimates import Estimate
 from ..study.study import Study
 from .budget import Budget
-from .card_list import CardList
 from .variations import BATCH, LOOKS, PROBE, PROBE_WINS, against, other_tables, try_set, with_probe
 
-# The least that matters: a point of win share, and this share of a game's length.
-MATTERS, MATTERS_TO_LENGTH = 0.01, 0.02
-# One is too strong when it gains so many times more than a typical helpful one. Cards are drawn by luck and meant to
-# differ, use for use. Prices are there to even items out, so less is allowed coin for coin.
-_STRONG_FOR_A_USE, _STRONG_FOR_A_COIN = 4, 2
-# Or when a player who is barred from it loses this part of all their wins.
-_INDISPENSABLE = 0.7
+# The least change in a game's length that matters, as a share of it.
+MATTERS_TO_LENGTH = 0.02
 
 _FIRST_LOOK, _SECOND_LOOK, _OTHER_BOTS, _AT_RANDOM = 0.55, 0.35, 0.1, 0.1
 _TRIAL_GAMES = 20
@@ -49,7 +46,7 @@ class Item:
         """Beyond this, nobody can win without it, whatever it costs. Only a learner has tried all the rest."""
         if self.basic or not (self.barred and self.barred.a.study.learns) or self.barred.a.sides == "together":
             return math.inf
-        return _INDISPENSABLE * self.barred.a.value(PROBE_WINS)
+        return INDISPENSABLE * self.barred.a.value(PROBE_WINS)
 
     @property
     def worth(self) -> Estimate | None:
@@ -177,7 +174,7 @@ def _measure(
     if uses(base.game, may_use):
         designs |= {("barred", name): _barring(base, name) for name in names}
     found, items = against(runner, base, designs, games, f"Testing {card_list.sheet}"), {}
-    limit, unused = _STRONG_FOR_A_COIN if card_list.spec.price else _STRONG_FOR_A_USE, card_list.unused(headline)
+    limit, unused = STRONG_FOR_A_COIN if card_list.spec.price else STRONG_FOR_A_USE, card_list.unused(headline)
     for name in names:
         removed, barred = found.get(("removed", name)), found.get(("barred", name))
         outlay = _outlay(headline, card_list, name)

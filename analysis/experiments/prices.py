@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 
+from ..results.card_list import CardList
 from ..results.paired import Difference
 from ..results.result import Result
 from ..runner.runner import Runner
 from ..study.study import Study
 from .budget import Budget
-from .card_list import CardList
 from .variations import against, try_set
 
 _RUNGS = 8

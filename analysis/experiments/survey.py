@@ -9,6 +9,7 @@ from ..commands.replay import Replay, retell
 from ..commands.tournament import Tournament, play_matches
 from ..playtests.comparing import Playtests
 from ..playtests.reading import plays_of
+from ..results.card_list import card_list_of
 from ..results.result import Result
 from ..runner.precision import fill
 from ..runner.request import Request
@@ -16,7 +17,6 @@ from ..runner.retraining import retrained
 from ..runner.runner import Runner
 from ..study.study import Study
 from .budget import Budget, plan_budget, search_cost
-from .card_list import card_list_of
 from .combinations import Absence, measure_absences
 from .experience import Experience, watch_games
 from .exploiting import FAR_STRONGER, STRONGER, Exploit, exploit, skilled_table

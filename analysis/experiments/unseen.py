@@ -8,8 +8,8 @@ from ...sim.engine.loop.columns import Columns
 from ...sim.engine.schema.params import key_of
 from ...sim.engine.schema.records import Words
 from ...sim.engine.simulator import Simulator
+from ..results.card_list import card_list_of
 from ..results.result import Result
-from .card_list import card_list_of
 
 HARDLY_EVER = 1 / 100  # times a game
 _FIRST_LOOK, _SECOND_LOOK = 300, 1500  # games, at each of two tables

@@ -11,14 +11,14 @@ from ..runner.request import Request
 from ..runner.runner import Runner
 from ..study.keys import design_keys
 from ..study.practice import CLOCK
+from ..study.probe import PROBE as PROBE
+from ..study.probe import PROBE_WINS as PROBE_WINS
+from ..study.probe import with_probe as with_probe
 from ..study.study import Study, at_players
 from .budget import Budget
 
 K = TypeVar("K")
 
-# One seat's bot under a name of its own, so that its wins are counted apart.
-PROBE = "(probe)"
-PROBE_WINS = f"bots.{PROBE}"
 # An experiment is looked at twice, and its verdicts allow for that.
 LOOKS = 2
 BATCH = 16  # designs that are paired with one run of the unchanged game
@@ -28,12 +28,6 @@ def try_set(study: Study, changes: Mapping[str, Any]) -> Study | None:
     """The changed study, or None if the game refuses that design."""
     changed = attempt(study.set, changes)
     return None if isinstance(changed, str) else changed
-
-
-def with_probe(study: Study, bot: str = "") -> Study:
-    """The study with `bot` as PROBE in place of its first bot, or with that first bot itself."""
-    first, *rest = study.values["bots"]
-    return study.set({f"bot.{PROBE}.base": bot or first, "bots": [PROBE, *rest], "rotate_seats": True})
 
 
 def other_counts(study: Study) -> dict[int, Study]:

@@ -9,11 +9,11 @@ import numpy as np
 from ...sim.engine.rules.bars import MAX_BARS
 from ...sim.engine.schema.errors import InputError
 from ..commands.tournament import Tournament, play_matches
+from ..results.card_list import CardList
 from ..runner.runner import Runner
 from ..stats.estimates import Estimate
 from ..study.study import Study
 from .budget import Budget
-from .card_list import CardList
 from .combinations import Absence, dependents, key_cards, overshadowed, pairs
 from .items import Item
 

@@ -4,11 +4,11 @@ from dataclasses import dataclass, replace
 
 from ...sim.engine.schema.errors import InputError
 from ..experiments.budget import Budget
-from ..experiments.card_list import card_list_of
 from ..experiments.items import measure_items
 from ..experiments.prices import measure_dear_items
 from ..experiments.survey import Survey
 from ..experiments.worth_targets import weigh_for_targets
+from ..results.card_list import card_list_of
 from ..runner import weighing
 from ..study.study import Study
 from .bench import Bench

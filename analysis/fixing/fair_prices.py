@@ -6,9 +6,9 @@ from itertools import pairwise
 from statistics import median
 from typing import Any, Literal
 
-from ..experiments.card_list import CardList, card_list_of
 from ..experiments.items import MATTERS, too_strong
 from ..experiments.survey import Survey
+from ..results.card_list import CardList, card_list_of
 from ..runner.runner import Runner
 from ..stats.estimates import Estimate
 from .allowance import Allowance

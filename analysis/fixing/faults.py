@@ -7,9 +7,9 @@ from functools import cached_property
 from statistics import median
 from typing import Protocol
 
-from ..experiments.card_list import CardList, card_list_of
 from ..experiments.items import MATTERS, Item, too_strong
 from ..experiments.survey import Survey
+from ..results.card_list import CardList, card_list_of
 from ..results.result import Result
 from ..stats.metrics import DECIDED_SHARE, can_be_negative
 from ..study.study import Study

@@ -3,8 +3,9 @@
 import math
 from collections.abc import Sequence
 
-from ..experiments.card_list import RARE, card_list_of
+from ..results.card_list import card_list_of
 from ..results.result import Result
+from ..results.worth import RARE
 from ..study.targets import Verdict
 
 MISSED_TARGET, RUINOUS = 2.0, 8.0

@@ -8,7 +8,7 @@ from typing import Any
 from ...sim.engine.schema.errors import InputError
 from ...sim.engine.schema.params import Param
 from ...sim.engine.schema.texts import APPROXIMATE
-from ..experiments.card_list import CardList
+from ..results.card_list import CardList
 from ..study.keys import design_keys
 from ..study.knobs import is_number
 from ..study.study import Study

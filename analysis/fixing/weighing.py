@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import median
 
-from ..experiments.card_list import CardList, card_list_of
 from ..experiments.items import MATTERS, Item, negated
 from ..experiments.variations import PROBE, PROBE_WINS, with_probe
+from ..results.card_list import CardList, card_list_of
 from ..results.result import Result
 from ..stats.estimates import Estimate
 from ..study.study import Study

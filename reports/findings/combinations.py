@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from ...analysis.experiments.card_list import CardList
 from ...analysis.experiments.combinations import dependents, overshadowed, pairs
 from ...analysis.experiments.items import too_strong
 from ...analysis.experiments.survey import Survey
 from ...analysis.experiments.ways import Way
+from ...analysis.results.card_list import CardList
 from ..words import listing, percent, points
 from .basics import FAIR_GAP
 from .finding import Finding

@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from ...analysis.experiments.card_list import card_list_of
 from ...analysis.experiments.survey import Survey
 from ...analysis.fixing.confirming import Check
 from ...analysis.fixing.faults import OffTarget, OutOfLine, UnevenRoles
 from ...analysis.fixing.levers import Changes
 from ...analysis.fixing.search import Search
+from ...analysis.results.card_list import card_list_of
 from ...analysis.results.result import Result
 from ...analysis.study.keys import CellKeys
 from ...analysis.study.knobs import is_number

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-from ...analysis.experiments.card_list import card_list_of
 from ...analysis.experiments.survey import Survey
 from ...analysis.fixing.allowance import Allowance
 from ...analysis.fixing.bench import Bench
@@ -11,6 +10,7 @@ from ...analysis.fixing.confirming import Check, first_look, in_full
 from ...analysis.fixing.faults import OffTarget, OutOfLine, UnevenRoles
 from ...analysis.fixing.off_worth import OffWorth
 from ...analysis.fixing.search import Search
+from ...analysis.results.card_list import card_list_of
 from ...analysis.runner.runner import Runner
 from ...analysis.stats.metrics import weighed_card
 from .finding import Finding, Fix

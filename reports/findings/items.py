@@ -5,13 +5,14 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
-from ...analysis.experiments.card_list import RARE, CardList, card_list_of
 from ...analysis.experiments.items import MATTERS, MATTERS_TO_LENGTH, Item, negated, strengths, sure_worths, too_strong
 from ...analysis.experiments.prices import DearItem
 from ...analysis.experiments.survey import Survey
 from ...analysis.experiments.variations import LOOKS, PROBE_WINS
+from ...analysis.results.card_list import CardList, card_list_of
 from ...analysis.results.paired import Difference
 from ...analysis.results.result import Result
+from ...analysis.results.worth import RARE
 from ...analysis.stats.estimates import Estimate
 from ...sim.engine.schema.params import key_of
 from ..words import counted, full, length_unit, listing, points, quote, roughly, the_bots

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
-from ...analysis.experiments.card_list import card_list_of
 from ...analysis.experiments.items import MATTERS, MATTERS_TO_LENGTH, strengths
 from ...analysis.experiments.survey import Survey
+from ...analysis.results.card_list import card_list_of
 from ...analysis.results.result import Result
 from ...analysis.stats.metrics import is_fraction
 from ..words import length_unit

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 
-from ...analysis.experiments.card_list import card_list_of
 from ...analysis.experiments.survey import Survey
+from ...analysis.results.card_list import card_list_of
 from ...analysis.results.result import Result
 from ...analysis.runner.retraining import trainings_of
 from ...analysis.study.practice import ONE_TRAINING

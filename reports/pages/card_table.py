@@ -5,10 +5,10 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from ...analysis.experiments.card_list import CardList, card_list_of
 from ...analysis.experiments.items import too_strong
 from ...analysis.experiments.survey import Survey
 from ...analysis.fixing.fair_prices import FairPrice, ignored_below, priced_cards
+from ...analysis.results.card_list import CardList, card_list_of
 from ...analysis.results.result import as_json
 from ...analysis.stats.estimates import Estimate
 from ...sim.engine.schema.params import key_of

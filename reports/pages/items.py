@@ -7,10 +7,11 @@ from statistics import median
 
 import pandas as pd
 
-from ...analysis.experiments.card_list import RARE, CardList
 from ...analysis.experiments.items import strengths, too_strong
 from ...analysis.experiments.survey import Survey
 from ...analysis.experiments.variations import LOOKS
+from ...analysis.results.card_list import CardList
+from ...analysis.results.worth import RARE
 from ...analysis.stats.estimates import Estimate
 from ..findings.items import stops_at
 from ..render import charts

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from ...analysis.experiments.card_list import card_list_of
 from ...analysis.experiments.survey import Survey
 from ...analysis.fixing.fair_prices import FairPrice
+from ...analysis.results.card_list import card_list_of
 from ..findings.finding import Finding
 from ..findings.fixes import fault_of
 from ..render.document import Block, Document, Note, section

@@ -5,12 +5,12 @@ from pathlib import Path
 
 from tabletune.analysis import load_study
 from tabletune.analysis.experiments.budget import plan_budget
-from tabletune.analysis.experiments.card_list import card_list_of
 from tabletune.analysis.experiments.items import measure_items
 from tabletune.analysis.experiments.prices import measure_dear_items
 from tabletune.analysis.experiments.survey import Survey
 from tabletune.analysis.fixing.allowance import plan_allowance
 from tabletune.analysis.fixing.fair_prices import fair_prices
+from tabletune.analysis.results.card_list import card_list_of
 from tabletune.analysis.runner.runner import Runner
 from tabletune.reports.findings.fixes import with_fixes
 from tabletune.reports.pages.balance import findings_of

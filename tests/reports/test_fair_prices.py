@@ -5,8 +5,8 @@ import math
 import pytest
 from fix_helpers import STALL, prices_of, short_survey
 
-from tabletune.analysis.experiments.card_list import card_list_of
 from tabletune.analysis.experiments.items import too_strong
+from tabletune.analysis.results.card_list import card_list_of
 from tabletune.reports.pages.card_table import card_table, cards_json
 
 VALUES = {"Apple": 10, "Basket": 15, "Candle": 20, "Drum": 25}

@@ -7,9 +7,9 @@ from fix_helpers import STALL, fixed, short_survey
 from report_helpers import RACE, about
 
 from tabletune.analysis import load_study
-from tabletune.analysis.experiments.card_list import card_list_of
 from tabletune.analysis.fixing.levers import card_levers, rule_levers
 from tabletune.analysis.inputs.toml import parse_settings
+from tabletune.analysis.results.card_list import card_list_of
 from tabletune.reports.pages.balance import findings_of
 from tabletune.reports.terminal.results import finding_lines
 

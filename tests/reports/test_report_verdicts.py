@@ -5,9 +5,9 @@ from report_helpers import MAZE, RACE, RAFFLE, about, findings, quoted, survey_o
 
 from tabletune.analysis import load_study, run
 from tabletune.analysis.experiments import budget
-from tabletune.analysis.experiments.card_list import card_list_of
 from tabletune.analysis.experiments.items import strengths, too_strong
 from tabletune.analysis.experiments.survey import Survey
+from tabletune.analysis.results.card_list import card_list_of
 from tabletune.configs import SHEETS
 from tabletune.reports.findings.items import stops_at
 from tabletune.reports.pages.balance import findings_of

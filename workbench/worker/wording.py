@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
-from ...analysis.experiments.card_list import card_list_of
+from ...analysis.results.card_list import card_list_of
 from ...analysis.results.paired import Difference
 from ...analysis.results.result import Result
 from ...analysis.stats.estimates import Estimate

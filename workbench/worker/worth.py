@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ...analysis.experiments.card_list import card_list_of
+from ...analysis.results.card_list import card_list_of
 from ...analysis.runner.runner import Runner
 from ...analysis.runner.weighing import requests_for, totals_of, worths_in
 from ...analysis.study.study import Study

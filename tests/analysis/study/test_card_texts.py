@@ -9,7 +9,7 @@ import sheet_samples
 from sheet_samples import as_csv, saved, workbook
 
 from tabletune.analysis import GameError, InputError, check, load_results, load_study, run
-from tabletune.analysis.experiments.card_list import card_list_of
+from tabletune.analysis.results.card_list import card_list_of
 from tabletune.analysis.study.edits import find_edits
 from tabletune.analysis.study.knobs import read_knobs
 from tabletune.analysis.tuning.outcomes import Design
