@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from ..stats.estimates import Estimate
-from ..stats.metrics import metric_of, weighed_card
+from ..stats.metrics import is_fraction, metric_of, weighed_card
 from ..study.study import Study
 from ..study.targets import Range
 from .result import Result, as_json
@@ -94,7 +94,7 @@ def _figures(before: Result) -> Iterator[tuple[str, Range]]:
                 ),
             )
     if study.game.setback and (found := before[setback := f"counters.{study.game.setback}"]) and found.value:
-        yield setback, (0, _MUCH_HARSHER * found.value)
+        yield setback, (0, _MUCH_HARSHER * _lengthening(before) * found.value)
     if before.sides == "together":  # there are no rivals to be fair to, and a loss is no draw
         return
     for metric, ((low, high), least) in _LIMITS.items():
@@ -103,6 +103,12 @@ def _figures(before: Result) -> Iterator[tuple[str, Range]]:
     roles = {name: found.value for name in before.metrics if name.startswith("roles.") and (found := before[name])}
     for metric in roles if "roles" not in families else ():
         yield metric, (max(0, min(roles.values()) - 2 * MATTERS), min(1, max(roles.values()) + 2 * MATTERS))
+
+
+def _lengthening(before: Result) -> float:
+    """How many times longer the targets ask the game to be. A longer game's worst moment is worse of itself."""
+    lengths = (v for v in before.verdicts if metric_of(v.metric).name in _LENGTHS and not is_fraction(v.metric))
+    return max([1, *(v.wanted[0] / v.estimate.value for v in lengths if v.estimate and v.estimate.value)])
 
 
 def _cards(before: Result) -> Iterator[Guard]:
