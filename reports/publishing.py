@@ -60,7 +60,7 @@ def _advised(runner: Runner, survey: Survey) -> tuple[Document, dict[str, FairPr
     """A study's page, with the fixes and fair prices that take further games."""
     page, allowance = balance_page(survey), plan_allowance(runner, survey)
     findings = with_fixes(runner, survey, page.findings, findings_of, allowance)
-    prices = fair_prices(runner, survey, allowance)
+    prices = fair_prices(runner, survey.on_cards)
     return with_summary(replace(page, findings=findings), survey, prices), prices
 
 
@@ -152,7 +152,7 @@ def write_report(
             missed |= (done.b if isinstance(done, Comparison) else done).missed
             page, prices = _advised(runner, done) if isinstance(done, Survey) else (page_of(done), {})
             if isinstance(done, Survey | Result):
-                found = cards_json(done if isinstance(done, Survey) else Survey(done), prices)
+                found = cards_json(done.on_cards if isinstance(done, Survey) else Survey(done), prices)
                 cards += [{"page": path.name, **card} for card in found]
             page = replace(page, command=command or _command(one, effort, format, precision))
             pages[path.name] = page

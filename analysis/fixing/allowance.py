@@ -17,13 +17,16 @@ class _Plan:
     headline: float  # the most fresh games for a candidate
     cards: float  # and for its cards, as a part of what the report's own had
     prices: float
+    practice: float  # of a learner on a candidate, as a part of a usual adaptation
 
 
 _PLANS = {
-    "quick": _Plan(1, 0.2, 2, 0.12, 0.3, 0),
-    "standard": _Plan(3, 0.2, 3, 0.12, 0.4, 0.4),
-    "deep": _Plan(None, 0.1, 5, 0.12, 0.25, 0.4),
+    "quick": _Plan(1, 0.2, 2, 0.12, 0.3, 0, 0.5),
+    "standard": _Plan(3, 0.2, 3, 0.12, 0.4, 0.4, 0.5),
+    "deep": _Plan(None, 0.1, 5, 0.12, 0.25, 0.4, 1),
 }
+# A learner must practise each candidate and each price, which takes most of the time.
+_FEWER_CANDIDATES, _MORE_FOR_PRICES = 1, 3
 
 
 @dataclass(frozen=True)
@@ -33,15 +36,16 @@ class Allowance:
     candidates: int
     fresh: Budget  # for the games that confirm a fix
     prices: float
-    practice: float = 0.5  # of a learner at each price, as a part of a usual adaptation
+    practice: float
 
 
 def plan_allowance(runner: Runner, survey: Survey) -> Allowance:
     plan, budget = _PLANS[survey.effort], plan_budget(runner, survey.study, survey.effort)
-    whole = budget.headline + sum(budget.shares.values())
+    whole, learns = budget.headline + sum(budget.shares.values()), survey.study.learns
     # A study that asks for fewer games than the effort affords has them all again.
     headline = min(survey.headline.games, max(int(float(f"{plan.headline * whole:.1e}")), 20))
-    fresh = replace(
-        budget, headline=headline, shares={name: games * plan.cards for name, games in budget.shares.items()}
-    )
-    return Allowance(plan.findings, plan.search * whole, plan.candidates, fresh, plan.prices * whole)
+    shares = {name: games * plan.cards for name, games in budget.shares.items()}
+    candidates = plan.candidates - (_FEWER_CANDIDATES if learns else 0)
+    prices = plan.prices * whole * (_MORE_FOR_PRICES if learns else 1)
+    fresh = replace(budget, headline=headline, shares=shares)
+    return Allowance(plan.findings, plan.search * whole, candidates, fresh, prices, plan.practice)

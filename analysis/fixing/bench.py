@@ -11,6 +11,7 @@ from ..study.practice import ADAPTING_TAKES, adapted, learners_of
 from ..study.study import Study, at_players
 from .levers import Changes
 
+BRIEFLY, AFRESH = 0.25, ADAPTING_TAKES
 _PILOT = 20
 # A design whose games are over this many times as long as today's gets fewer of them.
 _SLOWER = 1.5
@@ -37,24 +38,31 @@ class Bench:
     def left(self) -> float:
         return self.allowance - self.spent
 
-    def design(self, changes: Changes, purpose: str = "screening", practice: float = 0) -> Study | None:
-        """None if the game refuses it. A learner practises it for that part of a usual adaptation."""
-        study = self.headline.study
-        settings = {f"bot.{bot}.adapts_for": practice for bot in learners_of(study)}
+    def design(self, changes: Changes, purpose: str, practice: float, alone: bool = False) -> Study | None:
+        """None if the game refuses it. A learner practises it for that part of a usual adaptation, or learns it AFRESH.
+
+        With `alone`, one of its trainings stands for all.
+        """
+        study, settings = self.headline.study, dict[str, float]()
+        for bot in learners_of(study):
+            trainings = 1 if alone else (study.bots[bot].learner or {})["trainings"]
+            settings |= {f"bot.{bot}.adapts_for": practice, f"bot.{bot}.trainings": trainings}
+            self.spent += trainings * self._cost(bot, practice)
         try:
-            changed = adapted(study, changes).set({**settings, "seed": study.other_seed(purpose)})
+            changed = study.set(changes) if practice == AFRESH else adapted(study, changes)
+            changed = changed.set({**settings, "seed": study.other_seed(purpose)})
             changed.simulator()
         except InputError:
             return None
-        self.spent += practice * self.adapting
         return changed
 
-    @property
-    def adapting(self) -> float:
-        """What a usual adaptation costs, in games."""
-        study = self.headline.study
-        learners = (study.bots[bot].learner or {} for bot in learners_of(study))
-        return float(sum(one["games"] * one["trainings"] for one in learners) * _TRAINING_GAME / ADAPTING_TAKES)
+    def cost_of(self, practice: float) -> float:
+        """For one training of each learner, in games."""
+        return sum(self._cost(bot, practice) for bot in learners_of(self.headline.study))
+
+    def _cost(self, bot: str, practice: float) -> float:
+        games = (self.headline.study.bots[bot].learner or {})["games"]
+        return float(practice / ADAPTING_TAKES * games * _TRAINING_GAME)
 
     def result_at(self, design: Study, players: int, games: int) -> Result | None:
         try:

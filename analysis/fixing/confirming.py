@@ -4,17 +4,19 @@ from dataclasses import dataclass, replace
 
 from ...sim.engine.schema.errors import InputError
 from ..experiments.budget import Budget
+from ..experiments.experience import watch_games
 from ..experiments.items import measure_items
 from ..experiments.prices import measure_dear_items
 from ..experiments.survey import Survey
 from ..experiments.worth_targets import weigh_for_targets
 from ..results.card_list import card_list_of
-from ..runner import weighing
 from ..study.study import Study
+from .allowance import Allowance
 from .bench import Bench
-from .faults import OffTarget, OutOfLine, Reading
+from .card_faults import OutOfLine
+from .faults import Reading
 from .levers import Changes
-from .off_worth import OffWorth
+from .target_faults import OffTarget
 from .weighing import Weight, weigh
 
 # A card that has been changed gets this many times the games of a trial in the search.
@@ -30,29 +32,42 @@ class Check:
     weight: Weight | None = None  # of the card that is at fault, if one is
 
 
-def first_look(bench: Bench, fault: OffTarget | OutOfLine, changes: Changes, budget: Budget) -> Check | None:
+def _fresh_design(bench: Bench, changes: Changes, practice: float) -> Study | None:
+    return bench.design(changes, f"confirming {sorted(changes.items())}", practice)
+
+
+def targets_after(bench: Bench, changes: Changes, allowance: Allowance) -> Survey | None:
+    design = _fresh_design(bench, changes, allowance.practice)
+    return _headline(bench, design, allowance.fresh.headline) if design else None
+
+
+def first_look(bench: Bench, fault: OffTarget | OutOfLine, changes: Changes, allowance: Allowance) -> Check | None:
     """Only the games that show whether the fault is mended. None if the game refuses the change."""
-    design = bench.design(changes, f"confirming {sorted(changes.items())}", practice=1)
+    design, budget = _fresh_design(bench, changes, max(allowance.practice, fault.practice)), allowance.fresh
     if design is None:
         return None
     if isinstance(fault, OutOfLine):
         weight = weigh(bench, design, fault.name, min(budget.headline, _CLOSER_LOOK * fault.games))
         return Check(changes, design, fault.judge(weight), weight=weight) if weight else None
     fresh = _headline(bench, design, budget.headline)
-    if fresh and isinstance(fault, OffWorth):
-        weighing.weigh(bench.runner, fresh.headline.by_count[fault.goals[0].players], [fault.card])
-    return (
-        Check(changes, design, fault.judge(fresh.headline.by_count[fault.goals[0].players]), fresh) if fresh else None
-    )
+    result = fresh.headline.by_count[fault.goals[0].players] if fresh else None
+    return Check(changes, design, fault.judge(result), fresh) if result and fault.complete(bench, result) else None
 
 
-def in_full(bench: Bench, check: Check, budget: Budget) -> Check | None:
-    """With every target, and the experiments on cards that the report itself could afford."""
+def in_full(bench: Bench, survey: Survey, check: Check, budget: Budget) -> Survey | None:
+    """With every target, and what the report's own `survey` had on cards and on what it is like to play."""
     fresh = check.fresh or _headline(bench, check.design, budget.headline)
+    if fresh is None:
+        return None
     try:
-        return replace(check, fresh=_with_cards(bench, fresh, budget)) if fresh else None
+        # Where the cards are judged at a table of learners, these bots' verdicts on them are not the report's.
+        fresh = _with_cards(bench, fresh, budget) if survey.on_cards is survey else fresh
+        if survey.experience:
+            fresh.experience = watch_games(bench.runner, fresh.headline, budget, survey.effort)
     except InputError:
         return None
+    # Other verdicts lean on how well the bots play, which is taken to be as it was.
+    return replace(fresh, ladder=survey.ladder, exploit=survey.exploit)
 
 
 def _headline(bench: Bench, design: Study, games: int) -> Survey | None:

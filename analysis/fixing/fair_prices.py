@@ -11,17 +11,18 @@ from ..experiments.survey import Survey
 from ..results.card_list import CardList, card_list_of
 from ..runner.runner import Runner
 from ..stats.estimates import Estimate
-from .allowance import Allowance
-from .bench import Bench
+from .allowance import plan_allowance
+from .bench import AFRESH, BRIEFLY, Bench
 from .levers import price_ladder
 from .weighing import Weight, most_gain, weigh
 
 Standing = Literal["must-buy", "fair", "ignored", "a poor buy"]
 
 # One is ignored if it is taken in fewer than one game in this many, and under this part as often as the median one.
-SELDOM, _OF_THE_MEDIAN = 10, 0.2
+SELDOM, _OF_THE_MEDIAN = 4, 0.2
 _FIRST_GAMES, _GROWTH = 400, 4
 _PRICES_TRIED = 6  # for a typical one
+_OVERRUN = 1.5  # past this many times the games planned, no further card is begun
 
 
 @dataclass(frozen=True)
@@ -40,15 +41,21 @@ class FairPrice:
     low: float | None
     high: float | None
     tried: dict[float, PriceTrial]  # from the cheapest
+    is_rough: bool  # a learner was trained only once at each other price
 
     @property
     def standing(self) -> Standing:
         return self.tried[self.today].standing
 
     @property
+    def is_searched(self) -> bool:
+        """If not, only today's price is judged."""
+        return len(self.tried) > 1
+
+    @property
     def is_open(self) -> bool:
         """Whether it was still fair at the dearest price that can be tried."""
-        return self.high == max(self.tried)
+        return self.is_searched and self.high == max(self.tried)
 
     @property
     def sure(self) -> bool:
@@ -56,7 +63,7 @@ class FairPrice:
         prices = list(self.tried)
         pairs = pairwise(prices)
         ends = [price for a, b in pairs if self.tried[a].standing != self.tried[b].standing for price in (a, b)]
-        return all(self.tried[price].sure for price in ends or prices)
+        return not self.is_rough and all(self.tried[price].sure for price in ends or prices)
 
     def to_json(self) -> dict[str, Any]:
         tried = [
@@ -64,7 +71,7 @@ class FairPrice:
             | {"worth": one.worth.to_json() if one.worth else None}
             for price, one in self.tried.items()
         ]
-        ends = {"low": self.low, "high": self.high, "or_more": self.is_open}
+        ends = {"low": self.low, "high": self.high, "or_more": self.is_open, "searched": self.is_searched}
         return ends | {"today": self.standing, "sure": self.sure, "tried": tried}
 
 
@@ -117,6 +124,11 @@ class _Pricing:
         def is_too_dear(index: int) -> bool:
             return self._standing(prices[index]) in ("ignored", "a poor buy")
 
+        # A little practice follows a price well, but does not find the new way to play that a lower one may open up.
+        if standing == "ignored" and self.survey.study.learns:
+            if self.bench.left < _PRICES_TRIED / 2 * self.bench.cost_of(AFRESH):
+                return FairPrice(today, None, None, self.tried, is_rough=True)
+            self.practice = AFRESH
         if standing == "fair":
             ends = [_last_that_holds(is_as("fair"), here, end) for end in (0, last)]
         else:
@@ -125,7 +137,7 @@ class _Pricing:
             is_fair = 0 <= first <= last and is_as("fair")(first)
             ends = sorted([first, _last_that_holds(is_as("fair"), first, end)]) if is_fair else []
         low, high = [prices[index] for index in ends] or (None, None)
-        return FairPrice(today, low, high, dict(sorted(self.tried.items())))
+        return FairPrice(today, low, high, dict(sorted(self.tried.items())), self.survey.study.learns)
 
     def _today(self) -> PriceTrial:
         """From the report's own games, so that it agrees with the verdicts."""
@@ -134,7 +146,7 @@ class _Pricing:
         assert use is not None
         if self.name in too_strong(self.survey.items):
             return PriceTrial("must-buy", True, use, item.worth)
-        return _judged(use, item.worth, self._least_use, max(MATTERS, self._gain * item.outlay))
+        return _judged(use, item.worth, self._least_use, max(MATTERS, min(self._gain * item.outlay, item.most_worth)))
 
     @property
     def _least_use(self) -> float:
@@ -150,7 +162,7 @@ class _Pricing:
         if price in self.tried:
             return self.tried[price].standing
         key = f"{self.card_list.key(self.name)}.{self.card_list.spec.price}"
-        design, games = self.bench.design({key: price}, "prices", self.practice), _FIRST_GAMES
+        design, games = self.bench.design({key: price}, "prices", self.practice, alone=True), _FIRST_GAMES
         while design and (weight := weigh(self.bench, design, self.name, min(games, self.most_games))):
             self.tried[price] = self._judge(weight)
             if self.tried[price].sure or games >= self.most_games:
@@ -164,22 +176,27 @@ class _Pricing:
 
 
 def priced_cards(survey: Survey) -> list[str]:
-    """Those whose fair price can be measured."""
+    """Those whose fair price can be measured. A basic one is not meant to be as attractive as the rest."""
     card_list = card_list_of(survey.study)
     if card_list is None or not card_list.priced:
         return []
-    measured = [item.name for item in survey.items if item.barred]
+    measured = [item.name for item in survey.items if item.barred and not item.basic]
     return [name for name in measured if card_list.rows[name][card_list.spec.price] is not None]
 
 
-def fair_prices(runner: Runner, survey: Survey, allowance: Allowance) -> dict[str, FairPrice]:
+def fair_prices(runner: Runner, survey: Survey) -> dict[str, FairPrice]:
+    """Those that are worth most come first, in case the games run out."""
     card_list, names = card_list_of(survey.study), priced_cards(survey)
-    if card_list is None or not names or not allowance.prices:
+    if card_list is None or not names or not (games := plan_allowance(runner, survey).prices):
         return {}
-    bench = Bench(runner, survey.headline, allowance.prices, "Finding fair prices")
-    most_games = min(survey.headline.games, max(_FIRST_GAMES, int(allowance.prices / len(names) / _PRICES_TRIED / 2)))
-    found = {}
-    for name in names:
-        pricing = _Pricing(bench, survey, card_list, name, most_games, allowance.practice)
-        found[name] = pricing.find(price_ladder(survey.study, card_list, name))
+    bench = Bench(runner, survey.headline, _OVERRUN * games, "Finding fair prices")
+    # Each price has two designs. With a learner, most of the games are its practice.
+    for_a_design = games / len(names) / _PRICES_TRIED / (8 if survey.study.learns else 2)
+    most_games = min(survey.headline.games, max(_FIRST_GAMES, int(for_a_design)))
+    worths = {item.name: abs(item.worth.value) for item in survey.items if item.worth}
+    practice, found = AFRESH if len(names) * _PRICES_TRIED * bench.cost_of(AFRESH) < games else BRIEFLY, {}
+    for name in sorted(names, key=lambda name: -worths.get(name, 0)):
+        if bench.left > 0:
+            pricing = _Pricing(bench, survey, card_list, name, most_games, practice)
+            found[name] = pricing.find(price_ladder(survey.study, card_list, name))
     return found

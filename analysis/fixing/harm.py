@@ -6,11 +6,12 @@ from collections.abc import Sequence
 from ..results.card_list import card_list_of
 from ..results.result import Result
 from ..results.worth import RARE
+from ..stats.metrics import weighed_card
 from ..study.targets import Verdict
 
 MISSED_TARGET, RUINOUS = 2.0, 8.0
 _UNUSED_CARD, _FOR_LENGTH = 0.3, 2
-_LENGTHS = ("turns.", "rounds.", "minutes.", "unfinished")
+_LENGTHS = ("turns.", "rounds.", "minutes.", "unfinished", "longest_wait")
 
 
 def _off_by(verdict: Verdict) -> float:
@@ -24,8 +25,8 @@ def _off_by(verdict: Verdict) -> float:
 def _to_targets(today: Result, changed: Result, meant: Sequence[str]) -> float:
     harm = 0.0
     for metric, wanted in changed.study.targets.at(changed.study.players).items():
-        # Where many games never finish, no other figure is worth keeping.
-        if metric in meant or metric in changed.unweighed or today.value("unfinished") > 0.5:
+        # A worth has no games in a search. And where most games never finish, no other figure is worth keeping.
+        if metric in meant or weighed_card(metric) or today.value("unfinished") > 0.5:
             continue
         was, now = (Verdict(metric, one.study.players, wanted, one[metric]) for one in (today, changed))
         if now.status == "missed":

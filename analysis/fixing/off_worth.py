@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from ..results.card_list import card_list_of
+from ..results.result import Result
 from ..results.worth import worths_from
-from ..runner.loading import attempt
 from ..runner.weighing import requests_for
 from ..stats.metrics import weighed_card
-from ..study.study import Study, at_players
+from ..study.targets import Range, Verdict
 from .bench import Bench
-from .faults import OffTarget, Reading
 from .levers import Lever, card_levers
+from .target_faults import FAR, OffTarget
 
 
 @dataclass(frozen=True)
@@ -25,12 +25,12 @@ class OffWorth(OffTarget):
         if card_list and name in card_list.rows:
             yield card_levers(self.survey.study, card_list, [name], copies=False)
 
-    def read(self, bench: Bench, design: Study, games: int) -> Reading | None:
-        table = attempt(at_players, design, self.goals[0].players)
-        if isinstance(table, str) or not (
-            played := bench.play(requests_for(table, [self.card], games)[0].studies, games)
-        ):
-            return None
-        (barred,) = played.differences()
-        barred.a.worths = worths_from({self.card: barred})
-        return self.judge(barred.a)
+    def complete(self, bench: Bench, result: Result) -> bool:
+        (request,) = requests_for(result.study, [self.card], result.games)
+        played = bench.play(request.studies, result.games)
+        result.worths |= worths_from({self.card: played.differences()[0]}) if played else {}
+        return played is not None
+
+    def _excess(self, result: Result, goal: Verdict, wanted: Range) -> float:
+        """A card that goes unused has no worth, and has been weakened too far."""
+        return super()._excess(result, goal, wanted) if result[goal.metric] else -FAR

@@ -82,11 +82,8 @@ class Search:
         short = max((other.step for other in same if not other.reading.past), default=-1)
         past = min((other.step for other in same if other.reading.past), default=len(trial.lever.values))
         stride = 1 if fresh.passes else 1 + trial.step // 4
-        step = (
-            max(trial.step - stride, (short + past) // 2)
-            if fresh.past
-            else min(trial.step + stride, (short + past) // 2)
-        )
+        middle = (short + past) // 2
+        step = max(trial.step - stride, middle) if fresh.past else min(trial.step + stride, middle)
         return replace(trial, step=step) if short < step < past else None
 
     def _cost(self, trial: Trial) -> float:
@@ -101,7 +98,8 @@ class Search:
         return min(near, key=lambda t: t.reading.miss / self.fault.miss + self._harm(t), default=None)
 
     def _try(self, lever: Lever, step: int, games: int, first: Trial | None) -> Trial | None:
-        design = self.bench.design((first.changes if first else {}) | lever.changes(step))
+        changes, practice = (first.changes if first else {}) | lever.changes(step), self.fault.practice
+        design = self.bench.design(changes, "screening", practice, alone=practice > 0)
         reading = self.fault.read(self.bench, design, min(games, self.bench.headline.games)) if design else None
         if reading is None:
             return None
@@ -125,13 +123,11 @@ class Search:
             if probe := next(filter(None, tries), None):
                 probes.append(probe)
         promising = [probe for probe in probes if self._progress(probe, start) > _PROMISING]
-        # With few levers, a fault that no probe moves, such as a card that nobody can afford, is worth a longer look.
         ranked = sorted(promising, key=lambda probe: self._likely_cost(probe, start))
-        ranked += [
-            p
-            for p in probes
-            if p not in promising and len(levers) <= 2 * _MOST_FOLLOWED and self._progress(p, start) >= 0
-        ]
+        # A fault may be too large for any probe to move it, as with a card that nobody can afford.
+        few, given = len(levers) <= 2 * _MOST_FOLLOWED, self.bench.headline.study.given
+        unmoved = (probe for probe in probes if 0 <= self._progress(probe, start) <= _PROMISING)
+        ranked += [probe for probe in unmoved if few or probe.lever.keys[0] in given]
         found: list[Trial] = []
         for probe in ranked[:_MOST_FOLLOWED]:
             games = int(min(2 * needed, max(_THINNEST * needed, self.bench.left / 2 / _STEPS_OF_A_SEARCH)))

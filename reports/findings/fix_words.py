@@ -4,18 +4,22 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from ...analysis.experiments.survey import Survey
+from ...analysis.fixing.card_faults import OutOfLine
 from ...analysis.fixing.confirming import Check
-from ...analysis.fixing.faults import OffTarget, OutOfLine, UnevenRoles
 from ...analysis.fixing.levers import Changes
+from ...analysis.fixing.off_putting import OffPutting
 from ...analysis.fixing.search import Search
+from ...analysis.fixing.target_faults import OffTarget, UnevenRoles
 from ...analysis.results.card_list import card_list_of
 from ...analysis.results.result import Result
+from ...analysis.stats.experience import ASPECTS
 from ...analysis.study.keys import CellKeys
 from ...analysis.study.knobs import is_number
 from ...analysis.study.study import Study
 from ...sim.engine.schema.params import as_typed
 from ..labels import named
 from ..words import brief, counted, full, listing, points, quote, sentence, the_bots
+from .experience import metric_for
 from .finding import MEDIAN_LENGTHS, Finding, Fix, claim
 from .side_effects import moved
 
@@ -65,6 +69,9 @@ def _figure(result: Result, fault: OffTarget) -> str:
         best, *_, worst = sorted(fault.metrics, key=lambda metric: -result.value(metric))
         return f"the best role wins {quote(result, best)} of games and the worst {quote(result, worst)}"
     metric, *tail = fault.metrics
+    if isinstance(fault, OffPutting):
+        figure = full(fault.figure(result, metric), metric_for(metric), short=True)
+        return f"the figure for “{ASPECTS[metric].label}” is {figure}"
     longest = [f", and 1 in 20 takes {brief(result[one], one, short=True)} or more" for one in tail if result[one]]
     return claim(metric, result[metric]) + "".join(longest)
 
@@ -106,6 +113,8 @@ def mended(
     if metrics := moved(before, after, fault.metrics):
         said.append(f"It moves {listing(_move(before, after, metric) for metric in metrics)}.")
     cautions = [] if confirmed else ["Too few games were played to be sure: report again with it, and with more games."]
+    if fault.practice and study.learns:
+        cautions.append("A learner that trains afresh may make far more of it, so report again after the change.")
     if worsens:
         cautions += ["But then:", *(finding.lead for finding in worsens)]
     else:
@@ -146,6 +155,8 @@ def not_mended(survey: Survey, fault: OffTarget | OutOfLine, search: Search) -> 
         how = listing(f"{_label(study, key)} at {as_typed(value)}" for key, value in nearest.changes.items())
         figure = f": {_figure(nearest.reading.result, fault)}" if isinstance(fault, OffTarget) else ""
         said.append(f"The nearest was {how}{figure}.")
+    if fault.practice and study.learns:
+        said.append("It only practised each change: one that trains afresh may find a use for it.")
     if search.untried:
         said.append(f"There were no games left for {counted(search.untried, 'other number')}.")
     if search.untried or (nearest and nearest.reading.passes):

@@ -8,7 +8,7 @@ from ...analysis.results.card_list import card_list_of
 from ...analysis.results.result import Result
 from ...analysis.stats.metrics import is_fraction
 from ..words import length_unit
-from .finding import SEVERITIES, Finding
+from .finding import SEVERITIES, Finding, worst_first
 
 
 def is_a_gap_between_roles(finding: Finding) -> bool:
@@ -24,14 +24,26 @@ def matter_of(finding: Finding) -> tuple[str, int]:
 def _maybe_too_strong(fresh: Survey) -> Iterator[Finding]:
     """A whole report has more games, and may be sure of these."""
     card_list = card_list_of(fresh.study)
-    for name, times in strengths(fresh.items).items():
-        if card_list and times.value > fresh.items[0].limit:
+    times = strengths(fresh.items)
+    for item in fresh.items:
+        name, is_indispensable = item.name, item.worth is not None and item.worth.value > item.most_worth
+        if card_list and (is_indispensable or (name in times and times[name].value > item.limit)):
             yield Finding.of("unsettled", card_list.key(name), f"{name} may be too strong.", "", "items")
 
 
-def worsened(before: Sequence[Finding], after: Sequence[Finding], fresh: Survey) -> list[Finding]:
+def _unused_in_both(survey: Survey, fresh: Survey) -> set[str]:
+    """The report's verdict on these rests on experiments that are not repeated."""
+    before, after = card_list_of(survey.study), card_list_of(fresh.study)
+    if before is None or after is None:
+        return set()
+    return set(map(after.key, set(before.unused(survey.headline)) & set(after.unused(fresh.headline))))
+
+
+def worsened(survey: Survey, before: Sequence[Finding], fresh: Survey, after: Sequence[Finding]) -> list[Finding]:
     """Those of `after` that are graver than they were. One that is unsettled counts if its figure is off."""
-    rank = {matter_of(finding): SEVERITIES.index(finding.severity) for finding in reversed(before)}
+    rank = {matter_of(finding): SEVERITIES.index(finding.severity) for finding in reversed(worst_first(before))}
+    unused = _unused_in_both(survey, fresh)
+    after = [finding for finding in after if finding.severity == "problem" or finding.subject not in unused]
     doubts = [finding for finding in after if finding.severity == "unsettled" and finding.goals and finding.size > 1]
     worse: dict[tuple[str, int], Finding] = {}
     for finding in [*(f for f in after if f.calls_for_action), *doubts, *_maybe_too_strong(fresh)]:

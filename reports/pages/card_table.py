@@ -61,9 +61,12 @@ def _why_none(fair: FairPrice) -> str:
     return f"{fair.tried[dear[0]].standing} even at {dear[0]:g}"
 
 
-def _fair_cell(fair: FairPrice | None) -> Cell:
-    if fair is None:
-        return Cell("", -math.inf)
+def _fair_cell(card: _Card, card_list: CardList) -> Cell:
+    if (fair := card.fair) is None:
+        why = "basic" if card.name in card_list.basic else "not tried"
+        return Cell("" if card.price is None else why, -math.inf)
+    if not fair.is_searched and fair.standing == "ignored":
+        return Cell(f"under {fair.today:g}, if any", 0, "ignored today", marked=True)
     if fair.low is None or fair.high is None:
         return Cell("none", -1, _why_none(fair), marked=True)
     text = f"{fair.low:g}" if fair.low == fair.high else f"{fair.low:g} to {fair.high:g}"
@@ -79,7 +82,9 @@ def _worth_cell(card: _Card, is_strong: bool) -> Cell:
     return replace(Cell.of(card.worth, "win_share", change=True), marked=is_strong)
 
 
-def _notes(survey: Survey, card_list: CardList, columns: Mapping[str, object]) -> Iterator[str]:
+def _notes(
+    survey: Survey, card_list: CardList, columns: Mapping[str, object], prices: Mapping[str, FairPrice]
+) -> Iterator[str]:
     if "Worth" in columns:
         yield "Worth is the win chance that a player loses by being barred from it, with all its copies."
     if "Fair price" in columns:
@@ -89,6 +94,15 @@ def _notes(survey: Survey, card_list: CardList, columns: Mapping[str, object]) -
             f"which is {card_list.spec.used} in under 1 game in {seldom}, nor a poor buy, which a player does better "
             "without. Each price was changed alone, and “about” means that an end was too close to call."
         )
+        if any(not fair.is_searched for fair in prices.values()):
+            yield (
+                "To know whether the learner would take up one that it ignores, it must train afresh at each lower "
+                "price. --effort deep has time for more of that."
+            )
+        if card_list.basic:
+            yield "A basic one, such as plain money or a penalty, is not meant to be as attractive as the rest."
+        if len(prices) < len(priced_cards(survey)):
+            yield "The games ran out before all were tried, and a higher --effort has more."
     elif card_list.priced and survey.effort == "quick":
         yield "With --effort standard, the table also has each one's fair price."
     elif card_list.priced and survey.effort and not priced_cards(survey):
@@ -110,7 +124,7 @@ def card_table(survey: Survey, card_list: CardList, prices: Mapping[str, FairPri
         heading = sentence(card_list.spec.price.replace("_", " "))
         columns[heading] = [Cell("", -math.inf) if card.price is None else card.price for card in cards]
     if prices:
-        columns["Fair price"] = [_fair_cell(card.fair) for card in cards]
+        columns["Fair price"] = [_fair_cell(card, card_list) for card in cards]
     if card_list.spec.used:
         heading = f"{sentence(card_list.spec.used.replace('_', ' '))} a game"
         columns[heading] = [Cell.of(card.use, "counters", unit="times") for card in cards]
@@ -118,5 +132,5 @@ def card_table(survey: Survey, card_list: CardList, prices: Mapping[str, FairPri
         columns["Worth"] = [_worth_cell(card, card.name in strong) for card in cards]
     rows = [list(row) for row in zip(*columns.values(), strict=True)]
     yield Table(f"All {len(rows)} {card_list.sheet}", list(columns), rows)
-    if note := " ".join(_notes(survey, card_list, columns)):
+    if note := " ".join(_notes(survey, card_list, columns, prices)):
         yield Note(note)

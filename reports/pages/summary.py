@@ -6,8 +6,8 @@ from dataclasses import replace
 from ...analysis.experiments.survey import Survey
 from ...analysis.fixing.fair_prices import FairPrice
 from ...analysis.results.card_list import card_list_of
+from ..findings.faults import fault_of, table_for
 from ..findings.finding import Finding
-from ..findings.fixes import fault_of
 from ..render.document import Block, Document, Note, section
 from ..words import counted
 from .card_table import card_table
@@ -19,7 +19,7 @@ _UNITS = "A point is one game in a hundred. Brackets hold the range in which the
 def _about_fixes(survey: Survey, findings: Sequence[Finding]) -> Iterator[str]:
     if sum(bool(finding.fix and finding.fix.set) for finding in findings) > 1:
         yield "Each fix was tried alone: make one, and report again."
-    if any(fault_of(finding, survey, 1) and not finding.fix for finding in findings):
+    if any(fault_of(finding, table_for(finding, survey), 1) and not finding.fix for finding in findings):
         how = "With --effort deep, a fix is sought for each of the rest that a number could mend."
         yield how if survey.effort else "To have fixes tried, run tabletune report on the study."
 
@@ -40,7 +40,7 @@ def with_summary(page: Document, survey: Survey, prices: Mapping[str, FairPrice]
     rest = [finding for finding in page.findings if not any(finding is one for one in top)]
     summary = section("verdicts", "What to act on", _to_act_on(survey, page.findings, top))
     if card_list := card_list_of(survey.study):
-        summary += section("card-table", f"The {card_list.sheet}", card_table(survey, card_list, prices))
+        summary += section("card-table", f"The {card_list.sheet}", card_table(survey.on_cards, card_list, prices))
     # The small print waits until the reader has what they came for.
     notes = [block for block in page.opening if isinstance(block, Note)]
     summary += section("other-verdicts", "Other verdicts", [*rest, *notes])

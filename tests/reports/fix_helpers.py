@@ -8,6 +8,7 @@ from tabletune.analysis.experiments.budget import plan_budget
 from tabletune.analysis.experiments.items import measure_items
 from tabletune.analysis.experiments.prices import measure_dear_items
 from tabletune.analysis.experiments.survey import Survey
+from tabletune.analysis.experiments.worth_targets import weigh_for_targets
 from tabletune.analysis.fixing.allowance import plan_allowance
 from tabletune.analysis.fixing.fair_prices import fair_prices
 from tabletune.analysis.results.card_list import card_list_of
@@ -25,6 +26,7 @@ def short_survey(game, settings, effort="standard"):
         survey = Survey(runner.results([study], budget.headline, "")[0], effort)
         if "items" in budget.shares:
             survey.items = measure_items(runner, survey.headline, card_list, budget)
+        weigh_for_targets(runner, survey.headline, survey.items)
         if "dear_items" in budget.shares:
             survey.dear_items = measure_dear_items(runner, study, card_list, budget)
     return survey
@@ -43,4 +45,4 @@ def fixed(survey, only=None, **allowed):
 
 def prices_of(survey):
     with Runner(jobs=1) as runner:
-        return fair_prices(runner, survey, plan_allowance(runner, survey))
+        return fair_prices(runner, survey)
