@@ -21,8 +21,8 @@ class _Plan:
 
 
 _PLANS = {
-    "quick": _Plan(1, 0.2, 2, 0.12, 0.3, 0, 0.5),
-    "standard": _Plan(3, 0.2, 3, 0.12, 0.4, 0.4, 0.5),
+    "quick": _Plan(1, 0.2, 2, 0.15, 0.3, 0, 0.5),
+    "standard": _Plan(3, 0.2, 3, 0.15, 0.4, 0.4, 0.5),
     "deep": _Plan(None, 0.1, 5, 0.12, 0.25, 0.4, 1),
 }
 # A learner must practise each candidate and each price, which takes most of the time.

@@ -11,7 +11,7 @@ from ..experiments.survey import Survey
 from ..experiments.worth_targets import weigh_for_targets
 from ..results.card_list import card_list_of
 from ..study.study import Study
-from .allowance import Allowance
+from .allowance import Allowance, plan_allowance
 from .bench import Bench
 from .card_faults import OutOfLine
 from .faults import Reading
@@ -54,12 +54,14 @@ def first_look(bench: Bench, fault: OffTarget | OutOfLine, changes: Changes, all
     return Check(changes, design, fault.judge(result), fresh) if result and fault.complete(bench, result) else None
 
 
-def in_full(bench: Bench, survey: Survey, check: Check, budget: Budget) -> Survey | None:
-    """With every target, and what the report's own `survey` had on cards and on what it is like to play."""
-    fresh = check.fresh or _headline(bench, check.design, budget.headline)
+def in_full(bench: Bench, survey: Survey, check: Check, games: int) -> Survey | None:
+    """With every target, and what the next report would have on cards and on what it is like to play."""
+    fresh = check.fresh or _headline(bench, check.design, games)
     if fresh is None:
         return None
     try:
+        # A shorter game affords experiments that today's did not, and a longer one fewer games.
+        budget = plan_allowance(bench.runner, replace(fresh, effort=survey.effort)).fresh
         # Where the cards are judged at a table of learners, these bots' verdicts on them are not the report's.
         fresh = _with_cards(bench, fresh, budget) if survey.on_cards is survey else fresh
         if survey.experience:

@@ -10,7 +10,7 @@ from ..stats.metrics import weighed_card
 from ..study.targets import Verdict
 
 MISSED_TARGET, RUINOUS = 2.0, 8.0
-_UNUSED_CARD, _FOR_LENGTH = 0.3, 2
+_UNUSED_CARD, _FOR_LENGTH, _FAIR_GAP = 0.3, 2, 0.02
 _LENGTHS = ("turns.", "rounds.", "minutes.", "unfinished", "longest_wait")
 
 
@@ -34,6 +34,27 @@ def _to_targets(today: Result, changed: Result, meant: Sequence[str]) -> float:
     return harm
 
 
+def _role_gap(result: Result) -> tuple[float, float]:
+    """The least and the most by which the best role may beat the worst."""
+    metrics = [metric for metric in result.metrics if metric.startswith("roles.")]
+    shares = [share for metric in metrics if (share := result[metric])]
+    if not shares:
+        return 0, 0
+    lows, highs = [share.low for share in shares], [share.high for share in shares]
+    return max(lows) - min(highs), max(highs) - min(lows)
+
+
+def _to_fairness(today: Result, changed: Result, meant: Sequence[str]) -> float:
+    """Seats and roles have verdicts with no target too. One can be evened out by tipping the other."""
+    growth = 0.0
+    if not any(metric.startswith("roles.") for metric in meant):
+        growth += max(0, _role_gap(changed)[0] - _role_gap(today)[1])
+    was, now = today["seat_gap"], changed["seat_gap"]
+    if was and now and "seat_gap" not in (*meant, *changed.study.targets.at(changed.study.players)):
+        growth += max(0, now.low - was.high)
+    return growth / _FAIR_GAP if today.value("unfinished") <= 0.5 else 0
+
+
 def _cards_lost(today: Result, changed: Result) -> int:
     if (card_list := card_list_of(changed.study)) is None:
         return 0
@@ -43,7 +64,8 @@ def _cards_lost(today: Result, changed: Result) -> int:
 
 def harm_of(today: Result, changed: Result, meant: Sequence[str]) -> float:
     """`meant` are the metrics that the change is there to move."""
-    harm = _to_targets(today, changed, meant) + _UNUSED_CARD * _cards_lost(today, changed)
+    harm = _to_targets(today, changed, meant) + _to_fairness(today, changed, meant)
+    harm += _UNUSED_CARD * _cards_lost(today, changed)
     if not any(metric.startswith(_LENGTHS) for metric in meant):
         was, now = (max(one.turns_played, 1) / one.games for one in (today, changed))
         harm += _FOR_LENGTH * abs(math.log(now / was))

@@ -15,6 +15,8 @@ _PROMISING, _NEAR = 0.08, 0.3
 # Probes may take this part of the games that are left, and get no fewer than this part of those that they need.
 _FOR_PROBES, _THINNEST = 0.5, 0.25
 _STEPS_OF_A_SEARCH = 6
+# A key that the study sets is one that its designer is trying out, so changing it counts for less.
+_SET_BY_THE_STUDY = 0.6
 
 
 @dataclass(frozen=True)
@@ -87,7 +89,8 @@ class Search:
         return replace(trial, step=step) if short < step < past else None
 
     def _cost(self, trial: Trial) -> float:
-        return trial.size + self._harm(trial)
+        is_own = trial.lever.keys[0] in self.bench.headline.study.given
+        return trial.size * (_SET_BY_THE_STUDY if is_own else 1) + self._harm(trial)
 
     def _is_clean(self, trial: Trial) -> bool:
         return trial.reading.miss == 0 and self._harm(trial) < MISSED_TARGET

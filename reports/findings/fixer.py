@@ -135,7 +135,7 @@ class Fixer:
 
     def _outcome(self, finding: Finding, fault: AnyFault, check: Check, bench: Bench) -> _Outcome | None:
         """None if the whole of the fresh games show that the fault is still there."""
-        fresh = in_full(bench, self.survey, check, self.allowance.fresh)
+        fresh = in_full(bench, self.survey, check, self.allowance.fresh.headline)
         if fresh is None:
             return None
         check, findings = replace(check, fresh=fresh), self._judge(fresh)

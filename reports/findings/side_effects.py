@@ -1,6 +1,8 @@
 """What else a change does: the verdicts that it makes worse, and the figures that it moves."""
 
+import math
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from ...analysis.experiments.items import MATTERS, MATTERS_TO_LENGTH, strengths
 from ...analysis.experiments.survey import Survey
@@ -9,6 +11,8 @@ from ...analysis.results.result import Result
 from ...analysis.stats.metrics import is_fraction
 from ..words import length_unit
 from .finding import SEVERITIES, Finding, worst_first
+
+_MUCH = 1.25
 
 
 def is_a_gap_between_roles(finding: Finding) -> bool:
@@ -31,6 +35,15 @@ def _maybe_too_strong(fresh: Survey) -> Iterator[Finding]:
             yield Finding.of("unsettled", card_list.key(name), f"{name} may be too strong.", "", "items")
 
 
+def _further_off(before: Sequence[Finding], after: Sequence[Finding]) -> Iterator[Finding]:
+    """Figures that were out of range already, and are now much further out."""
+    sizes = {matter_of(finding): finding.size for finding in before if finding.goals and finding.calls_for_action}
+    for finding in (finding for finding in after if finding.goals and finding.calls_for_action):
+        if finding.size > 1 + _MUCH * sizes.get(matter_of(finding), math.inf):
+            lead = f"{finding.lead.removesuffix('.')}, more than now."
+            yield replace(finding, lead=lead, text=f"{lead} {finding.evidence}")
+
+
 def _unused_in_both(survey: Survey, fresh: Survey) -> set[str]:
     """The report's verdict on these rests on experiments that are not repeated."""
     before, after = card_list_of(survey.study), card_list_of(fresh.study)
@@ -49,6 +62,8 @@ def worsened(survey: Survey, before: Sequence[Finding], fresh: Survey, after: Se
     for finding in [*(f for f in after if f.calls_for_action), *doubts, *_maybe_too_strong(fresh)]:
         if SEVERITIES.index(finding.severity) < rank.get(matter_of(finding), SEVERITIES.index("fine")):
             worse.setdefault(matter_of(finding), finding)
+    for finding in _further_off(before, after):
+        worse.setdefault(matter_of(finding), finding)
     return list(worse.values())
 
 

@@ -52,6 +52,19 @@ def test_a_fix_that_misses_another_target_says_so():
     assert fix.text.endswith(fix.caution)
 
 
+def test_a_fix_that_takes_a_missed_target_further_off_says_so():
+    settings = {"visits": 40, "targets.minutes.p50": [8, 20], "targets.counters.bought.apple": [22, 30], "games": 2000}
+    (worse,) = fix_for("minutes.p50", settings).worsens
+    assert worse.subject == "counters.bought.apple"
+    assert worse.lead.endswith("more than now.")
+
+
+def test_a_target_for_worth_is_met_by_a_price_or_an_effect():
+    """Drum gains 5 and is worth 10 points, so a gain of 3 is the most that 7.5 points allow."""
+    fix = fix_for("worth.drum", {"targets.worth.drum": [0, 0.075]})
+    assert fix.set in ({"wares.drum.price": 22}, {"wares.drum.value": 23})
+
+
 def test_a_fix_that_does_no_harm_is_preferred():
     """More visits would sell more apples too, but would make the game too long."""
     settings = {"wares.apple.price": 11, "targets.minutes.p50": [8, 13], "targets.counters.bought.apple": [5, 9]}
