@@ -313,7 +313,8 @@ class Moving(Offering):
     def _bring_in(self, node: Node, done: Label) -> None:
         rows, counts = self.survey.split(node["things"])[0], self.tables.counts_in(node["column"])
         if node["to"]["part"] is self.parts.sources.get("gain"):
-            self.tables.stocked |= {row for row in rows if self.tables.copies(node["column"])[row]}
+            copies = self.tables.copies(node["column"])
+            self.tables.stocked |= {row for row in rows if copies[row]}
         with self.done_by(node, done) as who:
             to, shuffled = self.zone(node["to"], done), int(bool(node["shuffled"]))
             if not node["by_role"]:
