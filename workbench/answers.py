@@ -62,6 +62,7 @@ class Sheet:
     cards: dict[int, Card] = field(default_factory=dict)  # by row
     overrides: dict[tuple[int, int], str] = field(default_factory=dict)  # the study's key, by the cell that it replaces
     shipped: tuple[str, bytes] | None = None
+    is_example: bool = False  # one that is shipped, but not played unless the study names it
 
 
 @dataclass(frozen=True)

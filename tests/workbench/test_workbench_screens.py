@@ -186,7 +186,7 @@ def test_explore_sweeps_and_tunes_and_history_compares_and_restores(address_of, 
     tab.button("Take", exact=False).first.click()
     tab.sees("The design has changed since these were played")
     tab.save("Shorter")
-    assert run(duel).met and load_study(duel).values["rules.health"] < 30
+    assert run(duel).value("minutes.mean") < 4.5 and load_study(duel).values["rules.health"] < 30
 
     tab.go("History")
     tab.choose("A: before", "Version 1")
@@ -206,9 +206,9 @@ def test_a_fix_is_applied_to_the_draft(address_of, open_tab, tmp_path):
     problem.get_by_role("button", name="Apply").click()
     tab.sees("Applied to your draft")
     expect(tab.page.locator(".tt-verdict.fine", has_text="length in rounds")).to_be_visible()
-    assert not run(study).met
+    assert run(study)["rounds.mean"].low > 7
     tab.save()
-    assert run(study).met
+    assert run(study)["rounds.mean"].high < 7
 
 
 def test_play_never_sends_a_hidden_card(address_of, open_tab, tmp_path):

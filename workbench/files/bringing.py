@@ -105,6 +105,21 @@ class Starter:
         theirs = {shown(cell).lower() for row in tab.cells.values() for cell in row}
         return fmean(row[0].lower() in theirs for row in list(self._tab.cells.values())[1:])
 
+    def lacking(self, tab: Tab, chosen: Mapping[str, str]) -> str:
+        """A sentence on the cards and columns that the template's rules speak of, and the designer's sheet has not."""
+        lines = decode(self.files.get(RULES, b"none"), RULES).partition("\n## Examples")[0].splitlines()
+        rules = " ".join(line for line in lines if not line.startswith((">", "#")))
+        theirs = {shown(cell).lower() for row in tab.cells.values() for cell in row}
+        names = [row[0] for row in list(self._tab.cells.values())[1:] if row[0].lower() not in theirs]
+        said = [f"the card {name}" for name in names if re.search(rf"\b{re.escape(name)}", rules)]
+        absent = [role for role in self.roles if not chosen.get(role) and role not in ("count", "text")]
+        said += [f'a column "{role}"' for role in absent if re.search(rf"\b{re.escape(role)}\b(?! of)", rules)]
+        if not said:
+            return ""
+        return (
+            f"These rules speak of {', '.join(said)}, which your sheet lacks. Reword those lines, or add to your sheet."
+        )
+
     def with_sheet(
         self, title: str, name: str, data: bytes, tab: Tab, chosen: Mapping[str, str], rules: bytes | None = None
     ) -> dict[str, bytes]:
@@ -116,6 +131,8 @@ class Starter:
             lacking = self.share_in(tab) < 1
             text = decode(files[RULES], RULES)
             text = re.sub(r"\A# .*", lambda _: f"# {' '.join(title.split())}", text)
+            if advice := self.lacking(tab, chosen):
+                text = text.replace("\n## ", f"\n> {advice}\n\n## ", 1)
             # The template's examples, bots and sweep speak of its own cards.
             files[RULES] = rules or (text.partition("\n## Examples")[0] if lacking else text).encode()
             if lacking or rules:

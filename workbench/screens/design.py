@@ -1,6 +1,5 @@
 """Design: the cards, the rules and the settings, with the figures beside them."""
 
-import re
 from collections.abc import Callable
 from functools import partial
 
@@ -80,35 +79,32 @@ def design_screen(bench: Bench) -> None:
         with box("tt-tabs").props("role=tablist"):
             looks = [redraw(bench, lambda: (list(panes()), current(), set(map(pane_of, bench.problems))), draw_tabs)]
         looks.append(redraw(bench, current, draw_pane, "tt-pane"))
-        redraw(
-            bench,
-            lambda: (bench.problems, bench.outline.warnings, bench.outline.notes),
-            lambda state: _messages(bench, *state, pane_of, go_to),
-            "tt-messages",
-        )
-    figures_pane(bench)
+        redraw(bench, lambda: (bench.outline.warnings, bench.outline.notes), partial(_notes, bench), "tt-notes")
+    # Beside the editor, so that a message that comes and goes moves nothing that is being typed in.
+    with figures_pane(bench):
+        redraw(bench, lambda: bench.problems, partial(_problems, bench, pane_of, go_to), "tt-messages")
 
 
-def _messages(
-    bench: Bench,
-    problems: tuple[Problem, ...],
-    warnings: list[str],
-    notes: list[str],
-    pane_of: Callable[[Problem], str],
-    go_to: Callable[[Problem], None],
+def _problems(
+    bench: Bench, pane_of: Callable[[Problem], str], go_to: Callable[[Problem], None], problems: tuple[Problem, ...]
 ) -> None:
-    """Under the editor, so that a message that comes and goes moves nothing that is being typed in."""
-    if told := list({problem.text: problem for problem in reversed(problems)}.values())[::-1]:
-        with notice("problem"):
-            with box("tt-row"):
-                ui.label(f"{counted(len(told), 'thing')} to mend before it can be played").classes("tt-strong tt-grow")
-                _ways_round(bench, problems)
-            for problem in told[:_MOST_PROBLEMS]:
-                with box("tt-problem"):
-                    ui.label(_in_short(bench, problem)).classes("tt-message tt-grow")
-                    if pane_of(problem):
-                        button("Show", partial(go_to, problem), "quiet")
+    told: dict[str, Problem] = {}
+    for problem in sorted(problems, key=lambda problem: problem.line is None):  # cards are read by the rules' words
+        told.setdefault(_in_short(bench, problem), problem)
+    if not told:
         return
+    with notice("problem"):
+        ui.label(f"{counted(len(told), 'thing')} to mend before it can be played").classes("tt-strong")
+        _ways_round(bench, problems)
+        for text, problem in list(told.items())[:_MOST_PROBLEMS]:
+            with box("tt-problem"):
+                ui.label(text).classes("tt-message tt-grow")
+                if pane_of(problem):
+                    button("Show", partial(go_to, problem), "quiet")
+
+
+def _notes(bench: Bench, state: tuple[list[str], list[str]]) -> None:
+    warnings, notes = state
     if warnings:
         with notice("watch"):
             for warning in warnings:
@@ -125,13 +121,12 @@ def _in_short(bench: Bench, problem: Problem) -> str:
     """A card that is not understood has the rest of its message under the grid."""
     for sheet in bench.sheets if problem.column == "text" else ():
         if (card := sheet.cards.get(problem.row or 0)) and card.faults:
-            word = re.search(r' at ("[^"]+") \(character', problem.text)
-            return f"{card.name}: its text is not understood{f' at {word[1]}' if word else ''}."
+            return f"{card.name}: its text is not understood."
     return plain(problem.text)
 
 
 def _ways_round(bench: Bench, problems: tuple[Problem, ...]) -> None:
     if any(problem.column == "text" for problem in problems) and "unreadable" not in bench.design.settings():
-        button("Play these as blanks for now", partial(bench.set_keys, {"unreadable": "blank"}))
-    if not any(problem.key or problem.row for problem in problems):
+        button("Play these cards as blanks for now", partial(bench.set_keys, {"unreadable": "blank"}))
+    if not any(problem.key or problem.row or (problem.file or "").endswith((".md", ".toml")) for problem in problems):
         button("Try again", bench.measure)

@@ -19,6 +19,7 @@ from ..widgets.columns import column_form
 from ..widgets.components import Editor, Grid
 from ..widgets.figures import scale
 from ..widgets.following import follow, redraw
+from .design_examples import examples_button
 from .design_texts import vocabulary_of
 
 _ABOUT_WORTH = "The points of win chance that a player loses by not being allowed this card, with these bots"
@@ -29,7 +30,7 @@ class CardsPane:
         self._bench, self._index, self._row = bench, index, 0
         self._last = bench.sheets[index]
         with box("tt-toolbar"):
-            search = text_field("").props('placeholder="Find a card" aria-label="Find a card" clearable')
+            search = text_field("").props('placeholder="Find" aria-label="Find in the sheet" clearable')
             search.on_value_change(lambda event: self._grid.put(search=event.value or ""))
             self._source = small("").classes("tt-grow tt-clip")
             redraw(bench, lambda: bool(self._sheet.file), self._tools)
@@ -41,8 +42,15 @@ class CardsPane:
         follow(bench, self._measures, self._show_figures)
         with box("tt-inspector") as self._inspector:
             with box("tt-stack"):
-                self._title = ui.label().classes("tt-eyebrow")
+                with box("tt-row tt-nowrap") as above:
+                    self._title = ui.label().classes("tt-eyebrow tt-grow tt-clip")
                 self._editor = Editor("The card's text", readonly=not self._sheet.file).classes("tt-plain-editor")
+            with above:
+                redraw(
+                    bench,
+                    lambda: self._column("text") is not None,
+                    lambda has_texts: examples_button(bench, self._editor) if has_texts else None,
+                )
             self._looks = [redraw(bench, self._inspected, self._show_reading, "tt-stack tt-reading")]
             self._looks.append(follow(bench, self._inspected, self._show_text))
             follow(bench, lambda: vocabulary_of(bench), lambda words: self._editor.put(vocabulary=words))
@@ -91,7 +99,11 @@ class CardsPane:
 
     def _copy_shipped(self) -> None:
         assert self._sheet.shipped
-        self._use(*self._sheet.shipped)
+        name, data = self._sheet.shipped
+        if (self._bench.draft.folder / name).exists():  # the design was started with a copy, which is not in use yet
+            self._bench.set_keys({f"{self._sheet.group}.file": name})
+        else:
+            self._use(name, data)
 
     def _use(self, name: str, data: bytes) -> None:
         bench, sheet = self._bench, self._sheet
@@ -120,7 +132,8 @@ class CardsPane:
 
         def done() -> None:
             changed = {role: title for role, title in chosen.items() if title != before[role] or role == "count"}
-            self._bench.set_keys(column_settings(sheet.group, changed, titles))
+            added = {role: role for role in roles if role == new.value.strip().lower() and not chosen[role]}
+            self._bench.set_keys(column_settings(sheet.group, changed | added, titles))
             if new.value.strip():
                 width = max(map(len, tab.cells.values()), default=0)
                 self._bench.type_cells(sheet, {(sheet.header, width): new.value})
@@ -157,7 +170,7 @@ class CardsPane:
                 {
                     "title": title,
                     "about": declared.meaning if declared else "Your own column. It is kept, and not played.",
-                    "width": min(230, 26 + 7 * longest),
+                    "width": min(230, 28 + 8 * longest),
                     "isName": role == "name",
                     "isWide": role == "text" or (not sheet.roles and longest > 30),
                     "isPlayed": role is not None or not sheet.roles,
@@ -169,6 +182,7 @@ class CardsPane:
         where = {"file": sheet.file, "tab": sheet.tab, "nameColumn": self._column("name") or 0}
         self._grid.put(sheet={**where, "isLocked": not sheet.file, "columns": columns, "rows": rows})
         source = f"{sheet.file}{f', tab {sheet.tab}' if sheet.tab else ''}" if sheet.file else "The game's own sheet"
+        source = "An example, which is not played until you make it your own" if sheet.is_example else source
         self._source.text = f"{source} · {counted(len(body), 'row')}"
 
     def _show_marks(self, _: object) -> None:
@@ -249,8 +263,10 @@ class CardsPane:
             with box("tt-row"):
                 if fault.suggestions:
                     small("If one means the same, click it:")
-                for suggestion in fault.suggestions:
-                    button(suggestion, partial(take, fault, suggestion)).classes("tt-suggestion")
+                for suggestion in sorted(fault.suggestions, key=lambda one: "*" in one):
+                    # Asterisks make any sentence readable, by leaving it out of the game.
+                    warned = f"{suggestion} (the starred part is not played)" if "*" in suggestion else suggestion
+                    button(warned, partial(take, fault, suggestion)).classes("tt-suggestion")
         else:
             ui.label("Played as").classes("tt-eyebrow")
             ui.label(card.reading if card and card.reading else "…" if text else "Nothing yet.").classes("tt-read-back")

@@ -12,6 +12,7 @@ from ..widgets.figures import figure_card, seat_rows
 from ..widgets.following import follow, redraw
 
 _MOST_PINNABLE = 30
+_FEW_GAMES = 200
 
 
 def _state(bench: Bench) -> tuple[str, str, float | None]:
@@ -28,25 +29,29 @@ def _state(bench: Bench) -> tuple[str, str, float | None]:
         return "old", f"Old figures. {doing}…" if figures else f"{doing}…", None
     if figures.is_final:
         return "final", counted(figures.games, "game") + (f". {status.text}" if status and status.text else ""), 1
+    rough = "Very rough: " if figures.games < _FEW_GAMES else ""
     if status and status.text:
-        return "rough", f"{counted(figures.games, 'game')} so far. {status.text}", status.done
-    return "rough", f"{figures.games:,} of {figures.of:,} games so far", figures.games / figures.of
+        return "rough", f"{rough}{counted(figures.games, 'game')}. {status.text}", status.done
+    return "rough", f"{rough}{figures.games:,} of {figures.of:,} games so far", figures.games / figures.of
 
 
-def figures_pane(bench: Bench) -> None:
+def figures_pane(bench: Bench) -> ui.element:
+    """Returns the place for the design's problems, above the figures."""
     with box("tt-panel tt-figures", "aside").props('aria-label="Figures"') as pane:
         with box("tt-figures-head"):
             with box("tt-row"):
                 heading("Figures", 2).classes("tt-grow")
                 redraw(
                     bench,
-                    lambda: (bench.pinned and bench.pinned.number, len(bench.history.versions)),
+                    lambda: (bench.pinned and bench.pinned.number, len(bench.history.versions), bool(bench.figures)),
                     lambda _: _pin(bench),
                 )
                 command_button(bench, lambda: ["run", bench.design.study, *_games_so_far(bench)])
-            words = small("").classes("tt-state tt-clip")
+            words = small("").classes("tt-state")
             bar = ui.linear_progress(0, show_value=False, size="4px").props("rounded instant-feedback")
-        with box("tt-figures-body") as body:
+        with box("tt-figures-body") as scrolled:
+            top = box("tt-contents")
+        with scrolled, box("tt-stack") as body:
             redraw(bench, lambda: [bench.figures.stand_in, *bench.figures.warnings] if bench.figures else [], _caveats)
             redraw(bench, lambda: bench.figures, _headline, "tt-headline")
             with box("tt-charts") as charts:
@@ -62,6 +67,7 @@ def figures_pane(bench: Bench) -> None:
     def show_state(state: tuple[str, str, float | None]) -> None:
         pane.props["data-state"], words.text, bar.value = state[0], state[1], state[2] or 0
         bar.props["indeterminate"], words.props["title"] = state[2] is None, state[1]
+        body.visible = bench.figures is not None or state[0] != "refused"
         body.classes(**{"add" if state[0] in ("old", "refused") else "remove": "tt-old"})
 
     def show_charts(figures: Figures | None) -> None:
@@ -72,6 +78,7 @@ def figures_pane(bench: Bench) -> None:
 
     follow(bench, lambda: _state(bench), show_state)
     follow(bench, lambda: bench.figures, show_charts)
+    return top
 
 
 def _games_so_far(bench: Bench) -> list[object]:
@@ -81,7 +88,7 @@ def _games_so_far(bench: Bench) -> list[object]:
 
 def _pin(bench: Bench) -> None:
     versions = [*bench.history.versions[-_MOST_PINNABLE:], *([bench.pinned] if bench.pinned else [])]
-    if bench.pinned:
+    if bench.pinned and bench.figures:
         options = {version.number: f"against version {version.number}" for version in reversed(versions)}
         menu = select(options, "", bench.pinned.number, lambda number: bench.pin(bench.history[number]))
         menu.props('borderless aria-label="The pinned version"', remove="outlined").classes("tt-pin")

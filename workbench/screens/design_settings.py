@@ -104,6 +104,8 @@ def _knob_row(bench: Bench, knob: Knob) -> None:
         with box():
             ui.label(knob.label).classes("tt-strong")
             small(param.meaning + (" (our assumption)" if param.assumed else ""))
+            if param.takes_numbers and param.choices:
+                small(f"Type {param.allowed}.")
         with box("tt-control"):
             show = _control(knob, put)
         _problem_with(bench, key)
@@ -124,7 +126,12 @@ def _control(knob: Knob, put: Callable[[Any], None]) -> Callable[[Any], object]:
         menu.on("update:model-value", lambda event: put(menu.value))
         return lambda value: menu.set_value(value if value in param.choices else None)
     slider = None
-    if param.takes_numbers and param.default is not None and not knob.key.endswith(("seed", "games", "steps")):
+    if (
+        param.takes_numbers
+        and not param.choices
+        and param.default is not None
+        and not knob.key.endswith(("seed", "games", "steps"))
+    ):
         low, high, step = slider_range(param)
         slider = ui.slider(min=low, max=high, step=step).props("dense").classes("tt-grow")
         slider.props["aria-label"] = f"{knob.label}, as a slider"

@@ -12,6 +12,7 @@ from ..state.bench import Bench
 from ..widgets.basics import box, select, small
 from ..widgets.components import Editor
 from ..widgets.following import follow, redraw
+from .design_examples import examples_button
 
 _AT_A_WORD = re.compile(r': at "(.+?)"[: ]')
 
@@ -49,6 +50,7 @@ class TextPane:
         is_rules = name.lower().endswith(".md")
         if name == bench.design.study:
             small("Settings writes this file for you. It is here for those who like to type.").classes("tt-toolbar")
+        toolbar = box("tt-toolbar") if is_rules else None
         with box("tt-split"):
             self._editor = Editor(f"The text of {name}", readonly)
             if is_rules:
@@ -62,6 +64,13 @@ class TextPane:
                     "tt-lines",
                 )
                 follow(bench, lambda: vocabulary_of(bench), lambda words: self._editor.put(vocabulary=words))
+
+        if toolbar:
+            with toolbar:
+                small("A line that starts with > is a remark. {hand = 5} gives a number a name and a slider.").classes(
+                    "tt-grow"
+                )
+                examples_button(bench, self._editor, of_rules=True)
 
         def update(state: tuple[str, tuple[Problem, ...]]) -> None:
             self._editor.show({"file": name}, state[0], list(faults_in(name, *state)))

@@ -92,7 +92,9 @@ def _bring(workshop: Workshop, templates: list[Template], uploaded: str, data: b
         tab = tabs[tab_menu.value]
         chosen.clear()
         chosen.update(likely_columns(starters[game.value].roles, titles_of(tab, likely_header(tab))))
-        column_form(tab, likely_header(tab), chosen)
+        column_form(
+            tab, likely_header(tab), chosen, advice=lambda: "" if rules else starters[game.value].lacking(tab, chosen)
+        )
 
     def take_rules(name: str, text: bytes) -> None:
         rules_note.text = f"Its rules will be those of {checked_upload(name, text, ('.md', '.txt'))}."

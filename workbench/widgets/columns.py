@@ -9,14 +9,20 @@ from ...analysis.inputs.sheets.grid import Tab
 from ...reports.words import sentence
 from ..files.bringing import titles_of
 from ..files.sheets import text_at
-from .basics import box, select, small
+from .basics import box, notice, select, small
 
 _ROLES = {"name": "The card's name", "count": "How many copies", "text": "What it does, in words"}
 _NONE = {"count": "None: each row is one copy"}
 _ROWS_SHOWN = 4
 
 
-def column_form(tab: Tab, header: int, chosen: dict[str, str], meanings: Mapping[str, str] | None = None) -> None:
+def column_form(
+    tab: Tab,
+    header: int,
+    chosen: dict[str, str],
+    meanings: Mapping[str, str] | None = None,
+    advice: Callable[[], str] = str,
+) -> None:
     """`chosen` has a title for each of the game's columns, or "" for none, and is changed in place."""
     titles = titles_of(tab, header)
 
@@ -29,6 +35,9 @@ def column_form(tab: Tab, header: int, chosen: dict[str, str], meanings: Mapping
     @ui.refreshable
     def preview() -> None:
         roles = {title: role for role, title in chosen.items()}
+        if words := advice():
+            with notice("watch"):
+                ui.label(words)
         with box("tt-scroll"), box("tt-table tt-preview", "table"):
             with box(tag="tr"):
                 for title in titles:

@@ -65,7 +65,8 @@ export default {
         faultMarks,
         highlights,
       ];
-      this.view.setState(CM.EditorState.create({ doc: this.text, extensions }));
+      const anchor = this.editing.place ? this.text.length : 0;
+      this.view.setState(CM.EditorState.create({ doc: this.text, selection: { anchor }, extensions }));
       this.mark();
     },
     edit() {
@@ -139,6 +140,10 @@ export default {
       const fitting = options.filter(({ label }) => label.toLowerCase().startsWith(begun));
       // After a whole word, Enter must make a new line.
       return fitting.some(({ label }) => label.toLowerCase() === begun) ? null : { from: word.from, options: fitting };
+    },
+    insert(text) {
+      const before = this.view.state.sliceDoc(0, this.view.state.selection.main.from);
+      if (!this.readonly) this.view.dispatch(this.view.state.replaceSelection(/\S$/.test(before) ? ` ${text}` : text));
     },
     showLine(number) {
       const { from } = this.view.state.doc.line(Math.min(number, this.view.state.doc.lines));

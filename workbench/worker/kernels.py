@@ -28,7 +28,7 @@ def wait_for(kernel: Kernel, link: Link) -> None:
     if kernel not in _loading:
         _loading[kernel] = Future()
         threading.Thread(target=_load, args=(kernel, _loading[kernel]), daemon=True).start()
-    link.send(Status("Getting this game ready to play fast. This happens once, and takes a minute or so."))
+    link.send(Status("Compiling the game, once, for a minute or so"))
     while not _loading[kernel].done():
         time.sleep(0.03)
         link.check()

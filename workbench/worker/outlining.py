@@ -9,6 +9,7 @@ from typing import Any
 
 from ...analysis.inputs.games import GameSource
 from ...analysis.inputs.sheets.cache import SheetCache
+from ...analysis.inputs.sheets.forms import fitted_to_its_rules, fitted_to_its_texts
 from ...analysis.inputs.sheets.grid import Tab
 from ...analysis.inputs.sheets.headers import Matcher, columns_of
 from ...analysis.stats.metrics import metric_names
@@ -89,6 +90,10 @@ def _parts(
             for path in files_of(spec, given, source.folder):
                 cache.open(path, name)
                 sheets += _sheets(design, name, spec, path, cache.bytes[path], given, tables.get(name, ()), texts)
+        if spec.example and not spec.file and f"{spec.group}.file" not in given:
+            example = _sheets(design, name, spec, spec.example, spec.example.read_bytes(), {}, (), None)
+            sheets += [replace(sheet, is_example=True) for sheet in example if not sheet.file]
+    sheets.sort(key=lambda sheet: not game.sheets[sheet.name].named)
     files = [*code, *(sheet.file for sheet in sheets if sheet.file)]
     python = [name for name in code if source.is_python and name.endswith(".py")]
     return Outline(files, sheets, game.title, python=python, words=sorted(words), examples=examples)
@@ -124,13 +129,24 @@ def _sheets(
             if role and (key := _override(name, row["name"], role, given))
         }
         header = header_of(next(tab for tab in tabs if tab.name == table.tab))
-        parts = {"roles": table.headers, "columns": columns_of(own), "cards": cards, "overrides": overrides}
-        yield replace(sheet, tab=table.tab, header=header, **parts)  # type: ignore[arg-type]
+        yield replace(
+            sheet,
+            tab=table.tab,
+            header=header,
+            roles=table.headers,
+            columns=columns_of(own),
+            cards=cards,
+            overrides=overrides,
+        )
     if not read:
         wanted = key_of(str(given.get(f"{spec.group}.sheet", "")))
         tab = max(tabs, key=lambda tab: (key_of(tab.name) == wanted, not tab.hidden, matcher.find(tab.cells)[1]))
+        with suppress(InputError):  # so that the designer's own columns are known too
+            matcher = (
+                (fitted_to_its_rules if spec.is_open else fitted_to_its_texts)(tab, matcher) if spec.text else matcher
+            )
         roles = tuple(matcher.headers(tab.cells.get(header_of(tab), [])))
-        yield replace(sheet, tab=tab.name, header=header_of(tab), roles=roles)
+        yield replace(sheet, tab=tab.name, header=header_of(tab), roles=roles, columns=matcher.columns)
 
 
 def _override(sheet: str, card: str, role: str, given: Mapping[str, Any]) -> str:

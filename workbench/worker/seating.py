@@ -121,13 +121,16 @@ class _Match(Match):
         wait_for(kernel_of(study), link)
         with link.runner() as runner:
             simulator = runner.simulator(study)
-        stepper = Stepper(simulator, self.number)
+        stepper, learner = Stepper(simulator, self.number), Searcher(simulator, jit=False)
         stepper.start()
         for action in self._actions:
+            link.check()
+            if stepper.state.seat == self.seat:  # it mixes its play, and each choice moves its luck on
+                learner.choice(stepper)
             stepper.step(action)
         if sorted(set(stepper.legal())) != self._legal():
             raise InputError("The learner cannot follow this game, since other bots change how it is dealt.")
-        return Searcher(simulator, jit=False).choice(stepper)
+        return learner.choice(stepper)
 
 
 def _face(spec: sheets.SheetSpec, table: sheets.Table, index: int) -> tuple[str, str]:
