@@ -19,6 +19,7 @@ from workbench_driver import LAPTOP, Server, Tab, chromium, new_design
 
 GOAL = 0.5  # seconds from an edit to its first figures
 TIMED_EDITS = 8
+LISTS = {"bots": ["library"]}
 
 # Times, in the page, from Enter in a cell until the figures are marked as old and then as new again.
 WATCH = """() => {
@@ -62,8 +63,8 @@ def with_500_kinds(study):
 def designs(folder):
     """Each with a cell to edit, and what to type there for the nth edit."""
     library = 9, 5, lambda n: f"+{2 + n % 3} cards. +{1 + n} coins."
-    yield "deck-builder", new_design(folder / "plain", "deck-builder"), library
-    yield "with 500 kinds of card", with_500_kinds(new_design(folder / "large", "deck-builder")), library
+    yield "deck-builder", new_design(folder / "plain", "deck-builder", **LISTS), library
+    yield "with 500 kinds of card", with_500_kinds(new_design(folder / "large", "deck-builder", **LISTS)), library
     yield "the race", new_design(folder / "race", "shapes-and-colors"), (2, 1, lambda n: str(8 + n))
     yield "the maze", new_design(folder / "maze", "stacking-maze"), (2, 2, lambda n: str(2 + n))
     learner = {"bots": ["learner"], "bot.learner.games": 10_000, "games": 2000}
@@ -109,7 +110,7 @@ def time_an_empty_cache(browser, home):
 
 def weigh_edits(browser, home, edits):
     """Cells, texts and rules in turn. Each makes a design that was not seen before."""
-    with Server(home, new_design(home / "long", "deck-builder", games=400)) as server:
+    with Server(home, new_design(home / "long", "deck-builder", **LISTS, games=400)) as server:
         tab = Tab(browser.new_context(viewport=LAPTOP), server.address)
         tools, samples = tab.page.context.new_cdp_session(tab.page), []
         for n in range(edits):

@@ -25,7 +25,7 @@ def server(tmp_path_factory):
 @pytest.fixture(scope="module")
 def context(browser):
     """One for all the tests of a file, so that the browser fetches and compiles the page's scripts once."""
-    return browser.new_context(viewport=LAPTOP)
+    return browser.new_context(viewport=LAPTOP, reduced_motion="reduce")
 
 
 @pytest.fixture
@@ -57,4 +57,4 @@ def address_of(server, monkeypatch):
 
 @pytest.fixture
 def duel(tmp_path):
-    return new_design(tmp_path / "duel", "duel", games=300)
+    return new_design(tmp_path / "duel", "duel", games=300, bots=["steady"])

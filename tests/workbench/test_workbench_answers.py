@@ -1,20 +1,25 @@
 """What workers answer, without a browser."""
 
 import asyncio
+import csv
 import io
 import pickle
 
+import openpyxl
 import pytest
 from workbench_driver import new_design
 
 from tabletune.analysis import load_study, run
+from tabletune.analysis.tuning.cell_edits import Edits
+from tabletune.analysis.tuning.edit_xlsx import edit_xlsx
 from tabletune.reports import write_report
 from tabletune.workbench import jobs
-from tabletune.workbench.answers import Figures, Findings, Table
+from tabletune.workbench.answers import Figures, Findings, Rewritten, Table
 from tabletune.workbench.files.draft import Draft
 from tabletune.workbench.files.settings import with_keys
+from tabletune.workbench.files.sheets import tabs_of
 from tabletune.workbench.state.bench import Bench
-from tabletune.workbench.worker import measuring, reporting, seating
+from tabletune.workbench.worker import applying, measuring, reporting, seating
 from tabletune.workbench.worker.link import Link
 
 pytestmark = pytest.mark.slow
@@ -86,10 +91,10 @@ def test_an_uncompiled_game_gives_figures_before_it_is_compiled(duel, monkeypatc
 
 
 def test_findings_are_the_reports(tmp_path):
-    study = new_design(tmp_path / "game", "duel", games=200, **{"targets.rounds.mean": [5, 7]})
+    study = new_design(tmp_path / "game", "duel", bots=["steady"], games=200, **{"targets.rounds.mean": [5, 7]})
     found = answers(reporting.examine, jobs.Examine(Draft(study).snapshot), Findings)[-1]
     report = write_report(study, tmp_path / "report", effort="quick").findings
-    assert [f"{one.lead} {one.evidence}".strip() for one in found.verdicts] == [one.text for one in report]
+    assert [f"{one.lead} {one.evidence}".strip() for one in found.verdicts] == [one.text.strip() for one in report]
     fix = found.verdicts[0].remedy
     assert " ".join(filter(None, [fix.lead, fix.evidence, fix.caution])) == report[0].fix.text
     assert fix.changes == report[0].fix.set != {}
@@ -131,3 +136,18 @@ def test_a_drawn_board_leaves_out_what_the_seat_is_seeking(tmp_path):
     hidden = set(onlooker.picture) - set(seated.picture)
     assert set(seated.picture) < set(onlooker.picture)
     assert sum(mark.kind == "disc" for mark in hidden) == 3
+
+
+def test_a_change_that_is_applied_leaves_no_formula_with_its_old_value(tmp_path):
+    study = new_design(tmp_path, "duel", bots=["steady"], deck__file="cards.xlsx")
+    book = openpyxl.Workbook()
+    for row in csv.reader((tmp_path / "cards.csv").read_text(encoding="utf-8").splitlines()):
+        book.active.append(row)
+    book.active["D3"], book.calculation.fullCalcOnLoad = "=D2", False  # Brace costs what Jab does
+    book.save(file := io.BytesIO())
+    tab = tabs_of(file.getvalue(), "cards.xlsx")[0]
+    (tmp_path / "cards.xlsx").write_bytes(edit_xlsx(file.getvalue(), "", tab, Edits(totals={(3, 3): 1})).data)
+
+    (done,) = answers(applying.rewrite, jobs.Rewrite(Draft(study).snapshot, {"cards.jab.cost": 2}), Rewritten)
+    cells = tabs_of(done.files["cards.xlsx"], "cards.xlsx")[0].cells
+    assert (cells[2][3], cells[3][3]) == (2, "=D2")

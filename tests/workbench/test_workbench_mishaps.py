@@ -148,7 +148,7 @@ def test_the_page_can_reach_no_file_outside_the_design_and_bring_in_no_python(ad
     tab.page.evaluate("tabletune.outbox.send('1', {file: '../private.csv', before: '', text: 'gone'})")
     tab.sees("../private.csv cannot be edited here")
     tab.pane("Study file")
-    tab.retype_line('bots = ["steady"]', 'deck.file = "../private.csv"')
+    tab.retype_line("games = 300", 'deck.file = "../private.csv"')
     tab.sees("is outside the design's folder")
     tab.retype_line('game = "rules.md"', 'game = "other.py"')
     tab.sees("Which Python file is run cannot be changed from the page")

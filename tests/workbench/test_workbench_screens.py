@@ -53,28 +53,26 @@ def test_a_newcomer_brings_a_workbook_mends_its_worst_problem_and_leaves_with_a_
     tab.click("Show")
     expect(tab.page.locator(".tt-fault")).to_have_text("Wallop")
 
-    tab.pane("Study file")  # only to keep the test short
-    tab.retype_line('bots = ["steady"]', 'bots = ["steady"]\ngames = 1500\nrules.head_start = 0')
+    tab.pane("Study file")  # to keep the test short, and give the design a problem
+    tab.retype_line('bots = ["learner"]', 'bots = ["steady"]\ngames = 300\ntargets.rounds.mean = [5, 7]')
     tab.pane("Cards")
     tab.type_cell(SLEDGE + 1, TEXT, "Deal 7 damage.")
     tab.state_is("final")
     tab.go("Findings")
-    worst = tab.page.locator(".tt-verdict").first
-    expect(worst).to_contain_text(re.compile("Problem.*(seat|first)", re.I))
     tab.sees("The worst come first")
+    worst = tab.page.locator(".tt-verdict").first
+    expect(worst).to_contain_text(re.compile("Problem.*length in rounds"))
+    health = int(re.search(r"rules.health from 30 to (\d+)", worst.inner_text())[1])
+    tab.click("Apply")
+    expect(tab.page.locator(".tt-verdict.fine", has_text="length in rounds")).to_be_visible()
     with tab.page.expect_download() as download:
         tab.click("Download the report")
     report = download.value.path().read_text(encoding="utf-8")
-    assert worst.locator(".tt-strong").first.inner_text().strip() in report
-    assert str(server.home) not in report
+    assert "length in rounds" in report and "misses its target" not in report and str(server.home) not in report
 
-    tab.go("Explore")
-    tab.click("Play them all")
-    tab.click("Take 4")
-    tab.sees("Applied to your draft")
     tab.go("Play")
-    tab.click("Play as seat 2")
-    tab.sees("armor 4")
+    tab.click("Play as seat 1")
+    tab.sees(f"health {health}")
     tab.save("Mended")
 
     folder = server.home / "designs" / "My-duel"
@@ -82,7 +80,7 @@ def test_a_newcomer_brings_a_workbook_mends_its_worst_problem_and_leaves_with_a_
     deck = book["Deck"]
     assert (deck["F7"].value, deck["G7"].value, deck["A3"].font.bold) == ("Deal 7 damage.", "Ann", True)
     assert book["Ideas"]["A1"].value == "Try a dragon" and len(deck._charts) == 1
-    assert load_study(folder).values["rules.head_start"] == 4
+    assert run(folder)["rounds.mean"].high < 7
 
 
 def test_design_gives_the_figures_that_the_commands_give(address_of, open_tab, duel):
@@ -176,7 +174,7 @@ def test_explore_sweeps_and_tunes_and_history_compares_and_restores(address_of, 
 
     tab.pane("Meet my targets")
     tab.choose("Add a target", "Average length")
-    tab.page.get_by_label("Average length, to").fill("4.5")
+    tab.page.get_by_label("Average length, to").fill("4.5")  # below its other end, so they swap
     tab.page.keyboard.press("Enter")
     tab.click("Remove Gap between the best and worst seat")
     tab.choose("Add something that may change", "Rules: health")
@@ -186,7 +184,7 @@ def test_explore_sweeps_and_tunes_and_history_compares_and_restores(address_of, 
     tab.button("Take", exact=False).first.click()
     tab.sees("The design has changed since these were played")
     tab.save("Shorter")
-    assert run(duel).value("minutes.mean") < 4.5 and load_study(duel).values["rules.health"] < 30
+    assert 4.5 < run(duel).value("minutes.mean") < 5 and load_study(duel).values["rules.health"] < 30
 
     tab.go("History")
     tab.choose("A: before", "Version 1")
@@ -199,21 +197,9 @@ def test_explore_sweeps_and_tunes_and_history_compares_and_restores(address_of, 
     assert duel.with_name("cards.csv").read_bytes() == (TEMPLATES / "duel" / "cards.csv").read_bytes()
 
 
-def test_a_fix_is_applied_to_the_draft(address_of, open_tab, tmp_path):
-    study = new_design(tmp_path / "long", "duel", games=300, **{"targets.rounds.mean": [5, 7]})
-    tab = open_tab(address_of(study, "findings"))
-    problem = tab.page.locator(".tt-verdict.problem", has_text="length in rounds")
-    problem.get_by_role("button", name="Apply").click()
-    tab.sees("Applied to your draft")
-    expect(tab.page.locator(".tt-verdict.fine", has_text="length in rounds")).to_be_visible()
-    assert run(study)["rounds.mean"].low > 7
-    tab.save()
-    assert run(study)["rounds.mean"].high < 7
-
-
 def test_play_never_sends_a_hidden_card(address_of, open_tab, tmp_path):
     """A replay tells the test what the other seat holds. Then the page is loaded afresh, from a seat."""
-    study = new_design(tmp_path / "duel", "duel", games=50, rules__hand=6)
+    study = new_design(tmp_path / "duel", "duel", bots=["steady"], games=50, rules__hand=6)
     tab = open_tab(address_of(study, "play"))
     tab.click("Watch")
     tab.sees("Step 0 of")

@@ -36,7 +36,7 @@ def _label(tab: Tab, number: int) -> str:
     return next(words, f"row {number}")[:40]
 
 
-def _cell_changes(old: Tab, new: Tab) -> dict[Place, str]:
+def cell_changes(old: Tab, new: Tab) -> dict[Place, str]:
     before, after = _rows(old), _rows(new)
     return {
         (number, column): now
@@ -127,7 +127,7 @@ def merged(name: str, base: bytes, mine: bytes, theirs: bytes) -> bytes:
     for edited in tabs_of(mine, name):
         original = tab_of(base, name, edited.name)
         # A formula that has only lost its saved value is no edit of mine.
-        changes = {at: text for at, text in _cell_changes(original, edited).items() if not _is_unsaved(edited, at)}
+        changes = {at: text for at, text in cell_changes(original, edited).items() if not _is_unsaved(edited, at)}
         if changes:
             placed = _placed(changes, original, tab_of(theirs, name, edited.name))
             theirs = with_cells(theirs, name, edited.name, placed)[0]

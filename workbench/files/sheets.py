@@ -17,12 +17,10 @@ from ...analysis.inputs.sheets.grid import MAX_COLUMNS, MAX_ROWS, Cells, Tab, ce
 from ...analysis.inputs.sheets.headers import TITLE_ROWS
 from ...analysis.inputs.sheets.workbooks import read_workbook
 from ...analysis.tuning.archives import Archive, children, found
-from ...analysis.tuning.cell_edits import Edits, Place, cell_at
+from ...analysis.tuning.cell_edits import Edited, Edits, Place, cell_at
 from ...analysis.tuning.edit_csv import csv_tab, edit_csv
 from ...analysis.tuning.edit_ods import edit_ods
-from ...analysis.tuning.edit_xlsx import edit_xlsx
 from ...sim.engine.schema.errors import InputError
-from .formulas import outdated_by, worksheet_parts
 
 # Without leading zeros, which a card's number such as 007 must keep.
 _NUMBER = re.compile(r"-?(0|[1-9]\d{0,14})(\.\d{1,12})?")
@@ -86,7 +84,7 @@ def with_cells(data: bytes, name: str, tab_name: str, typed: Mapping[Place, str]
     edits = Edits({place: _value(text) for place, text in typed.items()})
     _split_merges(edits, tab)
     data = _with_rows(data, name, tab, {number for number, _ in edits.values})
-    edit = edit_csv if tab.delimiter else edit_ods if _is_ods(data) else edit_xlsx
+    edit = edit_csv if tab.delimiter else _edit_workbook
     # The editors keep a cell's own spacing where they can, and would not see a line break come or go.
     if rewrapped := [place for place, text in typed.items() if "\n" in text + text_at(tab, place)]:
         data = edit(data, name, tab, Edits(dict.fromkeys(rewrapped))).data
@@ -97,10 +95,22 @@ def with_cells(data: bytes, name: str, tab_name: str, typed: Mapping[Place, str]
         notes.append(f"Cell {cell_name(*place)} had a formula, and now has what you typed. Undo brings it back.")
     if edits.unmerged:
         notes.append("A merged cell was split, since its cards now differ. Undo joins it again.")
-    # A formula's saved value would now be wrong, and must not be played. Only a spreadsheet can work out the new one.
-    for other, places in outdated_by(data, tab.name, set(typed)).items() if edited.has_formulas else ():
-        data = edit(data, name, Tab(other, {}), Edits(totals=dict.fromkeys(places))).data
-    return data, notes
+    return without_outdated_values(data, name, tab.name, set(typed)) if edited.has_formulas else data, notes
+
+
+def without_outdated_values(data: bytes, name: str, tab: str, changed: set[Place]) -> bytes:
+    """A formula's saved value must not be played once it is wrong, and only a spreadsheet can work out the new one."""
+    from .formulas import outdated_by
+
+    for other, places in outdated_by(data, tab, changed).items():
+        data = _edit_workbook(data, name, Tab(other, {}), Edits(totals=dict.fromkeys(places))).data
+    return data
+
+
+def _edit_workbook(data: bytes, name: str, tab: Tab, edits: Edits) -> Edited:
+    from ...analysis.tuning.edit_xlsx import edit_xlsx  # openpyxl is slow to import, and each worker would
+
+    return (edit_ods if _is_ods(data) else edit_xlsx)(data, name, tab, edits)
 
 
 def _is_ods(data: bytes) -> bool:
@@ -126,6 +136,8 @@ def _with_rows(data: bytes, name: str, tab: Tab, numbers: set[int]) -> bytes:
         return data
     if tab.delimiter:
         return _with_lines(data, name, tab.delimiter, max(numbers))
+    from .formulas import worksheet_parts
+
     archive = Archive(data)
     if _is_ods(data):
         _add_ods_rows(archive, tab.name, max(numbers))

@@ -1,11 +1,13 @@
 """The figures beside the design, against the pinned version's."""
 
+from functools import partial
+
 from nicegui import ui
 
 from ...reports.words import counted, sentence
 from ..answers import Figures
 from ..state.bench import Bench
-from ..widgets.basics import box, command_button, heading, link, notice, select, small
+from ..widgets.basics import box, button, command_button, heading, link, notice, select, small
 from ..widgets.charts import histogram
 from ..widgets.components import Chart
 from ..widgets.figures import figure_card, seat_rows
@@ -43,7 +45,13 @@ def figures_pane(bench: Bench) -> ui.element:
                 heading("Figures", 2).classes("tt-grow")
                 redraw(
                     bench,
-                    lambda: (bench.pinned and bench.pinned.number, len(bench.history.versions), bool(bench.figures)),
+                    lambda: (
+                        bench.pinned and bench.pinned.number,
+                        bench.is_pinned,
+                        len(bench.history.versions),
+                        bool(bench.figures),
+                        bench.design.key,
+                    ),
                     lambda _: _pin(bench),
                 )
                 command_button(bench, lambda: ["run", bench.design.study, *_games_so_far(bench)])
@@ -87,11 +95,18 @@ def _games_so_far(bench: Bench) -> list[object]:
 
 
 def _pin(bench: Bench) -> None:
-    versions = [*bench.history.versions[-_MOST_PINNABLE:], *([bench.pinned] if bench.pinned else [])]
-    if bench.pinned and bench.figures:
-        options = {version.number: f"against version {version.number}" for version in reversed(versions)}
-        menu = select(options, "", bench.pinned.number, lambda number: bench.pin(bench.history[number]))
-        menu.props('borderless aria-label="The pinned version"', remove="outlined").classes("tt-pin")
+    def pin(number: int) -> None:
+        bench.pin(bench.history[number] if number else bench.history.add(bench.design, "A draft that was pinned"))
+
+    if not (bench.pinned and bench.figures):
+        return
+    if not bench.is_pinned:
+        button("Pin these", partial(pin, 0), "quiet", "push_pin").props["title"] = "See later edits against them"
+        return
+    versions = [*bench.history.versions[-_MOST_PINNABLE:], bench.pinned]
+    options = {version.number: f"against version {version.number}" for version in reversed(versions)}
+    menu = select({0: "Pin the design as it is now"} | options, "", bench.pinned.number, pin)
+    menu.props('borderless aria-label="The pinned version"', remove="outlined").classes("tt-pin")
 
 
 def _caveats(texts: list[str]) -> None:

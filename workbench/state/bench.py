@@ -66,6 +66,7 @@ class Bench:
         self.pinned: Version | None = None
         self.forms: dict[str, Any] = {}  # what the screens' forms hold, so that a reload finds them as they were
         self._pinned_files: Snapshot | None = None
+        self._unplayable: set[int] = set()  # versions
         self._is_recorded = False
         self._noted = 0.0
         self._watching = asyncio.get_running_loop().create_task(self._watch())
@@ -90,6 +91,11 @@ class Bench:
         if not (isinstance(asked, jobs.Measure) and isinstance(latest, jobs.Measure)) or self.problems:
             return False
         return asked.design.key == self.design.key and asked.against == latest.against
+
+    @property
+    def is_pinned(self) -> bool:
+        """A version that cannot be played gives way to the next that can."""
+        return self.pinned is not None and self.pinned.number not in self._unplayable
 
     @property
     def sheets(self) -> list[Sheet]:
@@ -226,8 +232,7 @@ class Bench:
     # Figures
 
     def measure(self) -> None:
-        # A version that has never been played might hang, and take the draft's figures with it.
-        pinned = self._pinned_files if self.pinned and self.pinned.games else None
+        pinned = self._pinned_files if self.is_pinned else None
         job = jobs.Measure(
             self.design, pinned, not (self.pinned and self.pinned.is_final), outline_first=not self.outline.is_whole
         )
@@ -237,7 +242,7 @@ class Bench:
         if isinstance(answer, Refusal):
             self.problems = answer.problems
             if self.pinned and self.pinned.files == self.design.digests and not self.pinned.is_final:
-                self.pinned.games, self.pinned.figures = 0, []  # so the next version that can be played is pinned
+                self._unplayable.add(self.pinned.number)
         elif isinstance(answer, Outline):
             self._take_outline(answer)
         elif isinstance(answer, Figures):
@@ -265,7 +270,7 @@ class Bench:
             self.history.add(self.draft.on_disk, "As it was first opened" if is_first else "As it was opened")
             on_disk = self.history.versions[-1]
             self.pinned, self._pinned_files = on_disk, self.draft.on_disk
-            if self.draft.edited and on_disk.games:
+            if self.draft.edited:
                 self.measure()
 
     def _note_figures(self, at_once: bool) -> None:
@@ -276,7 +281,8 @@ class Bench:
         for version in (one for one in self.history.versions if one.files == self.design.digests):
             if at_once or not version.games or time.monotonic() - self._noted > 5:
                 self.note(version, figures)
-            if self.pinned is None or not self.pinned.games:
+            self._unplayable.discard(version.number)
+            if not self.is_pinned:
                 self.pinned, self._pinned_files = version, self.design
 
     def note(self, version: Version, figures: Figures) -> None:

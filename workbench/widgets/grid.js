@@ -133,7 +133,7 @@ export default {
         headerTooltip: about,
         headerClass: isPlayed ? undefined : "tt-unplayed",
         initialWidth: width,
-        initialFlex: isWide ? 1 : undefined,
+        flex: isWide ? 1 : undefined,
         minWidth: isWide ? 200 : 50,
         pinned: isName ? "left" : undefined,
         editable: !this.shown.isLocked,

@@ -25,7 +25,7 @@ def tabletop(table: Table) -> None:
     if table.picture:
         Board(table.picture, table.bounds)
     zones = {owner: list(its) for owner, its in groupby(table.zones, lambda zone: zone.owner)}
-    seats, facts, rest = [seat for seat in zones if seat is not None], dict[int, list[str]](), []
+    seats, facts, rest = range(len(table.seating) if zones else 0), dict[int, list[str]](), []
     for line in table.text.splitlines():
         if (about := _ABOUT_A_SEAT.fullmatch(line)) and int(about[1]) - 1 in seats:
             facts.setdefault(int(about[1]) - 1, []).append(about[2])
@@ -41,7 +41,7 @@ def tabletop(table: Table) -> None:
                     chip("To move", "fine")
             if seat in facts:
                 ui.label(sentence(", ".join(facts[seat]))).classes("tt-strong")
-            _zones(table, zones[seat], has_room=seat == table.seat or (table.seat is None and len(seats) < 3))
+            _zones(table, zones.get(seat, []), has_room=seat == table.seat or (table.seat is None and len(seats) < 3))
 
     if table.seat is not None and table.seat in seats:
         place(table.seat)

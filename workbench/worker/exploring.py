@@ -12,7 +12,7 @@ from .. import jobs
 from ..answers import Point, Points
 from .kernels import kernel_of, wait_for
 from .link import Link
-from .opening import open_study
+from .opening import open_study, ready_study
 from .wording import figure_of, shown_metrics, verdicts_of
 
 _MOST_POINTS = 400
@@ -61,8 +61,7 @@ def tune_design(job: jobs.Tune, link: Link) -> None:
     from ...analysis import tune
     from ...reports.findings.tuning import tuning_findings
 
-    study = open_study(job.design, link)
-    wait_for(kernel_of(study), link)
+    study = ready_study(job.design, link)
     done = tune(study, games=job.games, progress=link)
     points = [_point(one.set, one.words, one.result) for one in (done.best, *done.alternatives)]
     verdicts, before = verdicts_of(tuning_findings(done)), _point({}, "As it is", done.before)

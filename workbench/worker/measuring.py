@@ -11,11 +11,10 @@ from ...analysis.study.study import Study
 from ...reports.words import the_bots
 from ...sim.engine.schema.errors import GameError, InputError
 from .. import jobs
-from ..answers import Status
 from . import learners
 from .kernels import is_compiling, kernel_of, wait_for
 from .link import Link
-from .opening import open_study, read_study
+from .opening import open_study, read_study, ready_study
 from .outlining import outline_despite, outline_of
 from .wording import figures_of
 from .worth import weigh_cards
@@ -23,9 +22,9 @@ from .worth import weigh_cards
 _SECONDS_BETWEEN = 0.3
 _FIRST_GAMES = 24
 _PLAIN_SECONDS = 3  # any longer would only hold up the compiler
-_STAND_IN_GAMES = 1000
+_STAND_IN_GAMES = 2000
 _GAMES_BEFORE_WORTH = 10_000
-_IN_HAND = "These come from the learner in hand, which was trained before your change. It is being trained again."
+_IN_HAND = "These come from the learner in hand, which has not adapted to this design yet. It is training now."
 _UNTRAINED = "The learner is not trained yet, so these come from {}. They will change."
 
 
@@ -33,6 +32,7 @@ def measure(job: jobs.Measure, link: Link) -> None:
     try:
         with link.watched():
             study = read_study(job.design)
+            link.check()
             if job.outline_first:
                 study.verify()
                 link.send(outline_of(job.design, study))
@@ -57,18 +57,24 @@ def _measure(job: jobs.Measure, study: Study, link: Link) -> None:
     def outline() -> None:
         if not job.outline_first:
             with link.watched():
-                link.send(outline_of(job.design, open_study(job.design, link)))
+                link.send(outline_of(job.design, study))
 
-    if study.learns:
-        _play_with_stand_ins(job, study, link, outline)
-        wait_for(kernel_of(study), link)
+    pinned = _pinned(job, study, link)
     with link.runner() as runner:
-        learners.train(job.design, study, runner)
-        pinned = _pinned(job, study, link)
-        if not study.learns:
-            _first_games(runner, study, pinned, link, "", outline)
+        if study.learns:
+            _play_with_stand_ins(job, study, pinned, link, outline)
+            wait_for(kernel_of(study), link)
+            learners.train(job.design, study, runner, link, keeps=True)
+        else:
+            _first_games(runner, study, None if pinned and pinned.learns else pinned, link, "", outline)
+        if pinned and job.pinned:
+            if pinned.learns and job.doubts_pinned:  # it may not be trained yet
+                play(runner, Request([study], min(study.games, _STAND_IN_GAMES)), link)
+            wait_for(kernel_of(pinned), link)
+            learners.train(job.pinned, pinned, runner, link)
         request = Request([pinned, study] if pinned else [study], min(study.games, _GAMES_BEFORE_WORTH))
         play(runner, request, link)
+        open_study(job.design, link)  # the bots that are not seated are checked late, since no figure rests on them
         rounds = weigh_cards(runner, study, link)
         next(rounds, None)
         request.games = study.games
@@ -85,6 +91,7 @@ def _pinned(job: jobs.Measure, study: Study, link: Link) -> Study | None:
         pinned = read_study(job.pinned)
         if (pinned.seed, pinned.games) != (study.seed, study.games):
             pinned = pinned.set({"seed": study.seed, "games": study.games})
+        pinned.simulator()
         if pinned.game is study.game or (pinned.source.files and pinned.source.is_python == study.source.is_python):
             return pinned
     return None
@@ -104,8 +111,7 @@ def _first_games(
                 request.games = min(study.games, max(2, request.games * 3 // 2))
                 link.send(figures_of(plain.one(request).results()[0], None, stand_in, brief=True))
     elif not kernel.needs_compiling:
-        # A pinned learner may need training again, and a pinned game compiling.
-        is_at_hand = pinned and not pinned.learns and not kernel_of(pinned).needs_compiling
+        is_at_hand = pinned and not kernel_of(pinned).needs_compiling
         games = min(study.games, 2 if study.searches else _FIRST_GAMES)
         with link.after_each_chunk(lambda: None):
             _tell(
@@ -117,16 +123,22 @@ def _first_games(
         wait_for(kernel_of(pinned), link)
 
 
-def _play_with_stand_ins(job: jobs.Measure, study: Study, link: Link, then: Callable[[], None]) -> None:
+def _play_with_stand_ins(
+    job: jobs.Measure, study: Study, pinned: Study | None, link: Link, then: Callable[[], None]
+) -> None:
+    """The same stand-ins play the pinned version, so that the change shows at once."""
+    if pinned and (pinned.values["bots"] != study.values["bots"] or not pinned.learns):
+        pinned = None
     with link.runner() as runner:
         trainings = None if kernel_of(study).needs_compiling else learners.in_hand(job.design, study)
         if trainings:
             runner.teacher, why = learners.InHand(runner, trainings), _IN_HAND
         else:
-            study = learners.with_guides(study)
+            study, pinned = learners.with_guides(study), pinned and learners.with_guides(pinned)
             why = _UNTRAINED.format(the_bots(list(dict.fromkeys(study.values["bots"]))))
-        _first_games(runner, study, None, link, why, then)
-        play(runner, Request([study], min(study.games, _STAND_IN_GAMES)), link, why)
+            pinned = pinned if pinned and pinned.values["bots"] == study.values["bots"] else None
+        _first_games(runner, study, pinned, link, why, then)
+        play(runner, Request([pinned, study] if pinned else [study], min(study.games, _STAND_IN_GAMES)), link, why)
 
 
 def _tell(request: Request, link: Link, stand_in: str, brief: bool = False) -> None:
@@ -145,17 +157,13 @@ def play(runner: Runner, request: Request, link: Link, stand_in: str = "") -> No
             _tell(request, link, stand_in)
             due = time.monotonic() + max(_SECONDS_BETWEEN, 5 * (time.monotonic() - now))
 
-    if pending := [study for study in request.studies[:-1] if study.learns]:
-        link.send(Status("Getting the pinned version's learner"))
-        runner.simulator(pending[0])
     with link.after_each_chunk(tell_if_due):
         runner.one(request)
     _tell(request, link, stand_in)
 
 
 def headline(job: jobs.Headline, link: Link) -> None:
-    study = open_study(job.design, link)
-    wait_for(kernel_of(study), link)
+    study = ready_study(job.design, link)
     with link.runner() as runner:
         (result,) = runner.results([study], study.games, "Measuring an earlier version")
     link.send(figures_of(result, None, brief=True))

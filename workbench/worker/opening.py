@@ -13,6 +13,8 @@ from ...analysis.study.study import Study
 from ..files import plays
 from ..files.draft import store_of
 from ..files.snapshot import SHEET_SUFFIXES, Snapshot, name_within, named_files
+from .kernels import kernel_of, wait_for
+from .learners import train
 from .link import Link
 
 _KEPT = 3
@@ -111,4 +113,13 @@ def open_study(design: Snapshot, link: Link) -> Study:
         study = read_study(design)
         study.verify()
     link.check()
+    return study
+
+
+def ready_study(design: Snapshot, link: Link) -> Study:
+    """With its game compiled and its learners trained, either of which can be cancelled."""
+    study = open_study(design, link)
+    wait_for(kernel_of(study), link)
+    with link.runner() as runner:
+        train(design, study, runner, link)
     return study

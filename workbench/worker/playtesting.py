@@ -2,9 +2,8 @@
 
 from .. import jobs
 from ..answers import Playtests, Spread
-from .kernels import kernel_of, wait_for
 from .link import Link
-from .opening import open_study
+from .opening import ready_study
 from .wording import verdicts_of
 
 
@@ -14,8 +13,7 @@ def compare_plays(job: jobs.Playtest, link: Link) -> None:
     from ...reports.pages.playtests import playtests
     from ...reports.render.document import Chart, Note, Table
 
-    study = open_study(job.design, link)
-    wait_for(kernel_of(study), link)
+    study = ready_study(job.design, link)
     done = playtest(study, progress=link)
     found = Playtests(verdicts_of([verdict(done)])[0], [], [], [], done.fit, [])
     for block in playtests(done):

@@ -9,7 +9,7 @@ from ..answers import Comparison, Findings, Status
 from ..commands import command
 from .kernels import kernel_of, wait_for
 from .link import Link
-from .opening import open_study
+from .opening import open_study, ready_study
 from .wording import figure_of, shown_metrics, verdicts_of
 
 if TYPE_CHECKING:
@@ -51,8 +51,7 @@ def _report(job: jobs.Examine, link: Link) -> tuple["Document", Findings]:
             job.effort, survey.headline.games, verdicts, small_print, has_fixes, survey.left_out.get("items", "")
         )
 
-    study = open_study(job.design, link)
-    wait_for(kernel_of(study), link)
+    study = ready_study(job.design, link)
     with link.runner() as runner:
         survey = run_survey(runner, study, job.effort)
         link.send(findings(page_of(survey), has_fixes=False))

@@ -18,7 +18,7 @@ from .. import jobs
 from ..answers import Move, NotableGames, Table
 from .kernels import kernel_of, wait_for
 from .link import Link
-from .opening import open_study
+from .opening import open_study, ready_study
 
 _STORY_GAMES = 5000
 _EVENTS_KEPT = 80
@@ -166,10 +166,8 @@ def sit(job: jobs.Sit, link: Link) -> None:
     _in_hand.clear()
     if match is None:
         study = open_study(job.design, link)
-        if study.learns:
-            wait_for(kernel_of(study), link)
-            with link.runner() as runner:
-                runner.simulator(study)
+        if study.learns:  # other bots play in plain Python, and need no compiling
+            ready_study(job.design, link)
         with link.watched():
             match = _Match(study, job, link)
     with link.watched():
@@ -187,8 +185,7 @@ def sit(job: jobs.Sit, link: Link) -> None:
 
 
 def find_games(job: jobs.FindGames, link: Link) -> None:
-    study = open_study(job.design, link)
-    wait_for(kernel_of(study), link)
+    study = ready_study(job.design, link)
     with link.runner() as runner:
         story = tell_story(runner, study, min(study.games, 50 if study.searches else _STORY_GAMES))
     link.send(NotableGames(story.notable, story.games))

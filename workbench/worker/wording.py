@@ -101,13 +101,16 @@ def figures_of(result: Result, difference: Difference | None, stand_in: str = ""
     study = result.study
     seats = [f"{result.wins_metric}.{seat + 1}" for seat in range(study.players)]
     is_alike = difference and length_unit(difference.a) == length_unit(result)
-    is_retrained = difference and (study.learns or difference.a.study.learns)
+    headline = [figure_of(result, metric, difference) for metric in shown_metrics(result)]
+    is_retrained = difference and not stand_in and (study.learns or difference.a.study.learns)
     return Figures(
         games=result.games,
         of=study.games,
         players=study.players,
         bots=the_bots(list(dict.fromkeys(study.values["bots"]))),
-        headline=[figure_of(result, metric, difference) for metric in shown_metrics(result)],
+        headline=[replace(figure, status="") for figure in headline]
+        if stand_in
+        else headline,  # stand-ins give no verdict
         seats=[figure_of(result, metric, difference) for metric in seats],
         unit=length_unit(result),
         lengths=lengths_of(result),
