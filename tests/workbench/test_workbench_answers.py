@@ -90,6 +90,7 @@ def test_an_uncompiled_game_gives_figures_before_it_is_compiled(duel, monkeypatc
     assert is_as_run([answer for answer in told if isinstance(answer, Figures)][-1], duel)
 
 
+@pytest.mark.trial
 def test_findings_are_the_reports(tmp_path):
     study = new_design(tmp_path / "game", "duel", bots=["steady"], games=200, **{"targets.rounds.mean": [5, 7]})
     found = answers(reporting.examine, jobs.Examine(Draft(study).snapshot), Findings)[-1]

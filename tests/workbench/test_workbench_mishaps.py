@@ -78,6 +78,7 @@ def test_a_killed_worker_is_replaced_and_a_killed_server_loses_no_edit(context, 
         tab.page.close()
 
 
+@pytest.mark.trial
 def test_a_game_that_hangs_gets_a_message_and_the_server_lives_on(address_of, open_tab, tmp_path):
     game = Path(shutil.copy(FAULTY, tmp_path))
     study = tmp_path / "study.toml"

@@ -158,6 +158,7 @@ def test_the_grid_pastes_sorts_and_keeps_markup_and_formulas_as_text(address_of,
     assert tab.page.evaluate("window.hacked") is None
 
 
+@pytest.mark.trial
 def test_explore_sweeps_and_tunes_and_history_compares_and_restores(address_of, open_tab, duel):
     rules = duel.with_name("rules.md").read_bytes()
     tab = open_tab(address_of(duel, "explore"))
@@ -229,6 +230,7 @@ def test_play_never_sends_a_hidden_card(address_of, open_tab, tmp_path):
     assert [text.lower() for text in tab.page.locator(".tt-move").all_inner_texts()] == first
 
 
+@pytest.mark.trial
 def test_playtests_are_typed_or_brought_in_and_fit_the_clock(address_of, open_tab, duel, tmp_path):
     tab = open_tab(address_of(duel, "playtests"))
     tab.sees("No plays to show yet")

@@ -16,7 +16,7 @@ _MOST_SHOWN = 60
 @cache
 def _from_templates(of_rules: bool) -> dict[str, str]:
     """Each sentence, with the template that has it."""
-    found = {}
+    found: dict[str, str] = {}
     for name in templates():
         if of_rules:
             played = (TEMPLATES / name / RULES).read_text(encoding="utf-8").partition("\n## Examples")[0]
