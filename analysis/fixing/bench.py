@@ -12,6 +12,7 @@ from ..study.study import Study, at_players
 from .levers import Changes
 
 BRIEFLY, AFRESH = 0.25, ADAPTING_TAKES
+_FEW_TRAININGS = 3
 _PILOT = 20
 # A design whose games are over this many times as long as today's gets fewer of them.
 _SLOWER = 1.5
@@ -55,6 +56,10 @@ class Bench:
         except InputError:
             return None
         return changed
+
+    def affords_trainings(self, games: float) -> bool:
+        """Whether so many games would pay for the few fresh trainings that one card needs."""
+        return _FEW_TRAININGS * self.cost_of(AFRESH) <= games
 
     def cost_of(self, practice: float) -> float:
         """For one training of each learner, in games."""

@@ -10,7 +10,7 @@ from ..experiments.items import MATTERS, Item, too_strong
 from ..experiments.survey import Survey
 from ..results.card_list import CardList
 from ..study.study import Study
-from .bench import Bench
+from .bench import AFRESH, Bench
 from .faults import FEWEST_GAMES, Reading, games_to_see
 from .harm import MISSED_TARGET, RUINOUS
 from .levers import Lever, card_levers, rule_levers
@@ -74,8 +74,9 @@ class OutOfLine:
 
     @property
     def practice(self) -> float:
-        """A learner that passes a card over will go on doing so, however good it gets, until it has tried it."""
-        return 0 if self.is_strong else 1
+        """A learner that passes a card over goes on doing so with practice, however good it gets."""
+        uses = self.card_list.uses(self.survey.headline, self.name)
+        return AFRESH if self.survey.study.learns and uses and uses.value < self.least_use else 0
 
     def _weakness(self, card_list: CardList, uses: float, worth: float) -> float:
         unused = max(0, 1 - uses / self.least_use) if self.least_use else 0
@@ -99,7 +100,7 @@ class OutOfLine:
 
     def levers(self) -> Iterator[list[Lever]]:
         levers = card_levers(self.survey.study, self.card_list, self.names, copies=False)
-        if self.practice and self.survey.study.learns:
+        if self.practice:
             # Each trial is a training, so only the likely ways are tried: cheaper first, and then larger numbers.
             price = f"{self.card_list.key(self.name)}.{self.card_list.spec.price}"
             yield [lever for lever in levers if lever.keys[0] == price and lever.values[0] < lever.now]

@@ -12,7 +12,7 @@ from ..experiments.worth_targets import weigh_for_targets
 from ..results.card_list import card_list_of
 from ..study.study import Study
 from .allowance import Allowance, plan_allowance
-from .bench import Bench
+from .bench import AFRESH, Bench
 from .card_faults import OutOfLine
 from .faults import Reading
 from .levers import Changes
@@ -33,7 +33,7 @@ class Check:
 
 
 def _fresh_design(bench: Bench, changes: Changes, practice: float) -> Study | None:
-    return bench.design(changes, f"confirming {sorted(changes.items())}", practice)
+    return bench.design(changes, f"confirming {sorted(changes.items())}", practice, alone=practice == AFRESH)
 
 
 def targets_after(bench: Bench, changes: Changes, allowance: Allowance) -> Survey | None:

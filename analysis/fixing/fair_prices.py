@@ -9,6 +9,7 @@ from typing import Any, Literal
 from ..experiments.items import MATTERS, too_strong
 from ..experiments.survey import Survey
 from ..results.card_list import CardList, card_list_of
+from ..results.result import Result
 from ..runner.runner import Runner
 from ..stats.estimates import Estimate
 from .allowance import plan_allowance
@@ -18,8 +19,8 @@ from .weighing import Weight, most_gain, weigh
 
 Standing = Literal["must-buy", "fair", "ignored", "a poor buy"]
 
-# One is ignored if it is taken in fewer than one game in this many, and under this part as often as the median one.
-SELDOM, _OF_THE_MEDIAN = 4, 0.2
+# One is ignored if it is taken so many times less than is usual. A learner takes anything now and then.
+_SELDOM, _USUAL_AT_LEAST = 5, 1.25
 _FIRST_GAMES, _GROWTH = 400, 4
 _PRICES_TRIED = 6  # for a typical one
 _OVERRUN = 1.5  # past this many times the games planned, no further card is begun
@@ -75,10 +76,11 @@ class FairPrice:
         return ends | {"today": self.standing, "sure": self.sure, "tried": tried}
 
 
-def ignored_below(card_list: CardList, survey: Survey) -> float:
-    """In a large deck every card is seldom taken, and that is no fault of its price."""
-    uses = [used.value for name in card_list.rows if (used := card_list.uses(survey.headline, name)) and used.value]
-    return min(1 / SELDOM, _OF_THE_MEDIAN * median(uses)) if uses else 1 / SELDOM
+def ignored_below(card_list: CardList, today: Result, name: str) -> float:
+    """In a large deck every card is seldom taken, and so may a card with few copies be. Its price is not why."""
+    uses = {one: used.value for one in card_list.rows if (used := card_list.uses(today, one)) and used.value}
+    usual = min(median(uses.values()), max(uses.get(name, 0), _USUAL_AT_LEAST)) if uses else _USUAL_AT_LEAST
+    return usual / _SELDOM
 
 
 def _judged(use: Estimate, worth: Estimate | None, least_use: float, most_worth: float) -> PriceTrial:
@@ -126,7 +128,7 @@ class _Pricing:
 
         # A little practice follows a price well, but does not find the new way to play that a lower one may open up.
         if standing == "ignored" and self.survey.study.learns:
-            if self.bench.left < _PRICES_TRIED / 2 * self.bench.cost_of(AFRESH):
+            if not self.bench.affords_trainings(self.bench.left):
                 return FairPrice(today, None, None, self.tried, is_rough=True)
             self.practice = AFRESH
         if standing == "fair":
@@ -150,7 +152,7 @@ class _Pricing:
 
     @property
     def _least_use(self) -> float:
-        return ignored_below(self.card_list, self.survey)
+        return ignored_below(self.card_list, self.survey.headline, self.name)
 
     @property
     def _gain(self) -> float:

@@ -24,6 +24,13 @@ from .finding import MEDIAN_LENGTHS, Finding, Fix, claim
 from .side_effects import moved
 
 _MOST_KEYS_NAMED = 6
+_NOT_TRIED = "No fix was tried."
+NEEDS_TRAININGS = Fix(
+    {},
+    f"{_NOT_TRIED} To take up a card that it passes over, the learner must train afresh for each change. "
+    "A higher --effort, or fewer bot.learner.games, leaves time for that.",
+    _NOT_TRIED,
+)
 
 
 def _label(study: Study, key: str) -> str:
@@ -113,8 +120,8 @@ def mended(
     if metrics := moved(before, after, fault.metrics):
         said.append(f"It moves {listing(_move(before, after, metric) for metric in metrics)}.")
     cautions = [] if confirmed else ["Too few games were played to be sure: report again with it, and with more games."]
-    if fault.practice and study.learns:
-        cautions.append("A learner that trains afresh may make far more of it, so report again after the change.")
+    if fault.practice:
+        said.append("The learner was trained afresh for this, once.")
     if worsens:
         cautions += ["But then:", *(finding.lead for finding in worsens)]
     else:
@@ -155,8 +162,6 @@ def not_mended(survey: Survey, fault: OffTarget | OutOfLine, search: Search) -> 
         how = listing(f"{_label(study, key)} at {as_typed(value)}" for key, value in nearest.changes.items())
         figure = f": {_figure(nearest.reading.result, fault)}" if isinstance(fault, OffTarget) else ""
         said.append(f"The nearest was {how}{figure}.")
-    if fault.practice and study.learns:
-        said.append("It only practised each change: one that trains afresh may find a use for it.")
     if search.untried:
         said.append(f"There were no games left for {counted(search.untried, 'other number')}.")
     if search.untried or (nearest and nearest.reading.passes):

@@ -60,6 +60,9 @@ class Fixer:
         other._own = self
         return other
 
+    def can_search(self, fault: AnyFault) -> bool:
+        return not fault.practice or self._bench().affords_trainings(self.allowance.prices)
+
     def search(self, finding: Finding, fault: AnyFault) -> Fix:
         search = Search(self._bench(), fault)
         best = self._best(finding, fault, search)

@@ -8,6 +8,7 @@ from ...analysis.fixing.allowance import Allowance
 from ...analysis.runner.runner import Runner
 from .faults import fault_of, table_for
 from .finding import Finding
+from .fix_words import NEEDS_TRAININGS
 from .fixer import Fixer, Judge
 
 
@@ -24,7 +25,9 @@ def with_fixes(
             fixer = skilled = skilled or own.at(table)
         fault = fault_of(finding, fixer.survey, fixer.allowance.fresh.headline)
         fix = fixer.shared(finding, fault) if fault else None
-        if fault and not fix and searches:
+        if fault and not fix and searches and not fixer.can_search(fault):
+            fix = NEEDS_TRAININGS
+        elif fault and not fix and searches:
             fix = fixer.search(finding, fault)
             # One that has nothing to change costs no games, and takes no other's place.
             searches -= any(fault.levers())

@@ -7,13 +7,13 @@ from typing import Any
 
 from ...analysis.experiments.items import too_strong
 from ...analysis.experiments.survey import Survey
-from ...analysis.fixing.fair_prices import FairPrice, ignored_below, priced_cards
+from ...analysis.fixing.fair_prices import FairPrice, priced_cards
 from ...analysis.results.card_list import CardList, card_list_of
 from ...analysis.results.result import as_json
 from ...analysis.stats.estimates import Estimate
 from ...sim.engine.schema.params import key_of
 from ..render.document import Block, Cell, Note, Table
-from ..words import roughly, sentence, the_bots
+from ..words import sentence, the_bots
 from .sheets import what_it_does
 
 
@@ -88,11 +88,10 @@ def _notes(
     if "Worth" in columns:
         yield "Worth is the win chance that a player loses by being barred from it, with all its copies."
     if "Fair price" in columns:
-        seldom = roughly(1 / ignored_below(card_list, survey), 2)
         yield (
-            f"At a fair price it is neither a must-buy, which is too strong as the verdicts judge that, nor ignored, "
-            f"which is {card_list.spec.used} in under 1 game in {seldom}, nor a poor buy, which a player does better "
-            "without. Each price was changed alone, and “about” means that an end was too close to call."
+            "At a fair price it is not a must-buy (too strong, as the verdicts judge that), not ignored (taken under a "
+            "fifth as often as is usual), and not a poor buy (a player does better without it). Each price was changed "
+            "alone, and “about” means that the ends are not certain."
         )
         if any(not fair.is_searched for fair in prices.values()):
             yield (

@@ -61,6 +61,7 @@ def test_bots_that_buy_at_any_price_do_not_make_any_price_fair():
 
 @pytest.mark.trial
 def test_with_the_learner_the_ends_match_a_sweep_that_trains_afresh_at_each_price():
+    """A ware is offered 6 times a game, and is ignored if it is taken a fifth as often."""
     learner = {"games": 30_000, "bots": ["learner"], "bot.learner.games": 40_000}
     fair = prices_of(short_survey(STALL, learner))["Apple"]
     swept = []
@@ -68,9 +69,9 @@ def test_with_the_learner_the_ends_match_a_sweep_that_trains_afresh_at_each_pric
         survey = short_survey(STALL, learner | {"wares.apple.price": price})
         use = card_list_of(survey.study).uses(survey.headline, "Apple").value
         worth = next(item.worth for item in survey.items if item.name == "Apple")
-        if use >= 0.1 and worth.value > -0.01 and "Apple" not in too_strong(survey.items):
+        if use >= 6 / 5 and worth.value > -0.01 and "Apple" not in too_strong(survey.items):
             swept.append(price)
-    print(fair, swept)
+    print(fair.low, fair.high, swept)
     assert abs(fair.low - min(swept)) <= 1
     assert abs(fair.high - max(swept)) <= 1
     assert abs(fair.low - 7) <= 1

@@ -6,10 +6,11 @@ import pytest
 from fix_helpers import STALL, fixed, short_survey
 from report_helpers import RACE, about
 
-from tabletune.analysis import load_study
+from tabletune.analysis import experience, load_study
 from tabletune.analysis.fixing.levers import card_levers, rule_levers
 from tabletune.analysis.inputs.toml import parse_settings
 from tabletune.analysis.results.card_list import card_list_of
+from tabletune.reports import write_report
 from tabletune.reports.pages.balance import findings_of
 from tabletune.reports.terminal.results import finding_lines
 
@@ -113,3 +114,31 @@ def test_levers_are_the_design_and_the_numbers_in_texts_but_no_seed_or_guess_at_
         "cards.bandit.n2": 3,
     }
     assert min(value for lever in levers for value in lever.values) == 1
+
+
+@pytest.mark.trial
+def test_a_card_that_the_learner_passes_over_is_mended_only_with_fresh_trainings():
+    """Practice alone would have it bought only at a third of its value, where it is far too strong."""
+    survey = short_survey(
+        STALL, {"bots": ["learner"], "bot.learner.games": 10_000, "games": 6000, "wares.drum.price": 60}
+    )
+    assert 17 <= about(fixed(survey, "wares.drum"), "wares.drum").fix.set["wares.drum.price"] <= 26
+    assert about(fixed(survey, "wares.drum", prices=0), "wares.drum").fix.lead == "No fix was tried."
+
+
+@pytest.mark.trial
+def test_a_card_that_only_a_table_of_learners_shows_too_strong_is_mended_there(tmp_path):
+    planted = {"wares.apple.price": 3, "wares.drum.price": 60}
+    study = load_study(STALL, planted | {"bots": ["eager"], "bot.learner.games": 10_000, "bot.search.playouts": 1})
+    finding = about(write_report(study, tmp_path, games=6000).findings, "wares.apple", "too strong")
+    assert "table of learners" in finding.text
+    assert finding.fix.set in ({"wares.apple.price": 8}, {"wares.apple.value": 4})
+
+
+@pytest.mark.trial
+def test_a_harsh_setback_is_mended_by_the_rule_that_causes_it():
+    survey = short_survey(RACE, {"games": 4000}, "quick")
+    survey.experience = experience(survey.study, effort="quick")
+    fix = about(fixed(survey, "worst_setback"), "worst_setback").fix
+    assert fix.confirmed
+    assert experience(survey.study.set(fix.set), effort="quick", seed=9).figures["worst_setback"].high < 1 / 3

@@ -20,12 +20,12 @@ PLANTED = {
         {"income.second_player_bonus": 25, "targets.seat_gap": [0, 0.08], "games": 4000},
     ),
     "duel, unfair seats": ("duel", "seat_gap", "quick", DUEL | {"rules.head_start": 12, "games": 120_000}),
-    "duel, a strong card": ("duel", "cards.quench", "standard", DUEL | {"cards.quench.n1": 20, "games": 4000}),
+    "duel, a strong card": ("duel", "cards.volley", "standard", DUEL | {"cards.volley.n1": 8, "games": 4000}),
     "market row, a strong card": (
         "market-row",
-        "cards.cutlass",
+        "cards.swivel_gun",
         "standard",
-        MARKET | {"cards.cutlass.n1": 6, "games": 3000},
+        MARKET | {"cards.swivel_gun.n1": 14, "games": 3000},
     ),
     "market row, too long": (
         "market-row",
