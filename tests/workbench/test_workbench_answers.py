@@ -6,6 +6,7 @@ import io
 import pickle
 
 import openpyxl
+import psutil
 import pytest
 from workbench_driver import new_design
 
@@ -152,3 +153,24 @@ def test_a_change_that_is_applied_leaves_no_formula_with_its_old_value(tmp_path)
     (done,) = answers(applying.rewrite, jobs.Rewrite(Draft(study).snapshot, {"cards.jab.cost": 2}), Rewritten)
     cells = tabs_of(done.files["cards.xlsx"], "cards.xlsx")[0].cells
     assert (cells[2][3], cells[3][3]) == (2, "=D2")
+
+
+@pytest.mark.trial
+def test_a_worker_that_has_seen_many_rules_is_replaced_and_no_edit_goes_unanswered(duel):
+    def workers():
+        return {child.pid for child in psutil.Process().children() if child.status() != "zombie"} - others
+
+    others, seen = {child.pid for child in psutil.Process().children()}, set()
+
+    async def edit_and_wait():
+        bench = Bench(duel)
+        for health in range(5, 35):
+            bench.set_keys({"rules.health": health, "games": 30})
+            while bench.live.is_running:
+                await asyncio.sleep(0.02)
+            assert bench.is_fresh and bench.figures.is_final
+            seen.update(workers())
+        assert len(seen) == 2 and len(workers()) == 1
+        bench.close()
+
+    asyncio.run(asyncio.wait_for(edit_and_wait(), 600))

@@ -170,7 +170,7 @@ class CardsPane:
                 {
                     "title": title,
                     "about": declared.meaning if declared else "Your own column. It is kept, and not played.",
-                    "width": min(230, 28 + (9 if role == "name" else 8) * longest),
+                    "width": min(230, round(22 + (8.6 if role == "name" else 7.4) * longest)),
                     "isName": role == "name",
                     "isWide": role == "text" or (not sheet.roles and longest > 30),
                     "isPlayed": role is not None or not sheet.roles,

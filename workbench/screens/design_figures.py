@@ -30,7 +30,12 @@ def _state(bench: Bench) -> tuple[str, str, float | None]:
         doing = status.text if status else "Waiting"
         return "old", f"Old figures. {doing}…" if figures else f"{doing}…", None
     if figures.is_final:
-        return "final", counted(figures.games, "game") + (f". {status.text}" if status and status.text else ""), 1
+        return (
+            "final",
+            f"{counted(figures.games, 'game')} by {figures.bots}"
+            + (f". {status.text}" if status and status.text else ""),
+            1,
+        )
     rough = "Very rough: " if figures.games < _FEW_GAMES else ""
     if status and status.text:
         return "rough", f"{rough}{counted(figures.games, 'game')}. {status.text}", status.done

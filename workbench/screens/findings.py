@@ -6,7 +6,7 @@ from functools import partial
 from nicegui import ui
 
 from ...analysis.storage.writing import file_name
-from ...reports.words import counted
+from ...reports.words import counted, listing
 from .. import jobs
 from ..answers import Findings, Verdict
 from ..state.bench import Bench
@@ -14,7 +14,7 @@ from ..widgets.basics import box, button, command_button, empty, heading, link, 
 from ..widgets.figures import prose, verdict_row
 from ..widgets.following import follow, redraw
 
-_EFFORTS = {"quick": "Quick: seconds", "standard": "Standard: minutes", "deep": "Deep: a quarter of an hour"}
+_EFFORTS = {"quick": "Quick", "standard": "Standard: some minutes", "deep": "Deep: 15 minutes or more"}
 
 
 def findings_screen(bench: Bench) -> None:
@@ -99,10 +99,13 @@ def _summary(bench: Bench) -> str:
         return {"early": "First verdicts, from the games so far. The cards are not judged yet."}.get(
             state, "These are about an earlier design." if verdicts else "What is wrong, why, and how sure we are."
         )
-    problems, watched = (sum(one.severity == severity for one in verdicts) for severity in ("problem", "watch"))
-    said = counted(problems, "problem") if problems else "No problem was found"
+    problems, watched, unsettled = (
+        sum(one.severity == kind for one in verdicts) for kind in ("problem", "watch", "unsettled")
+    )
+    said = [counted(problems, "problem") if problems else "No sure problem" if unsettled else "No problem"]
+    said += [f"{count} {words}" for count, words in ((watched, "to watch"), (unsettled, "unsettled")) if count]
     then = "The worst come first." if found.has_fixes or not problems + watched else "Fixes are being tried."
-    return f"{said}{f', and {watched} to watch' if watched else ''}. {then}"
+    return f"{listing(said)}. {then}"
 
 
 def _verdicts(bench: Bench, shown: tuple[list[Verdict], str, str]) -> None:

@@ -134,7 +134,7 @@ export default {
         headerClass: isPlayed ? undefined : "tt-unplayed",
         initialWidth: width,
         flex: isWide ? 1 : undefined,
-        minWidth: isWide ? 200 : 50,
+        minWidth: isWide ? 170 : 50,
         pinned: isName ? "left" : undefined,
         editable: !this.shown.isLocked,
         valueGetter: ({ data }) => data.cells[index] ?? "",
