@@ -2,13 +2,15 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from statistics import median
 
-from ..experiments.items import MATTERS, Item, too_strong
+from ...sim.engine.schema.errors import InputError
+from ..experiments.budget import Budget
+from ..experiments.items import MATTERS, Item, measure_worths, too_strong
 from ..experiments.survey import Survey
-from ..results.card_list import CardList
+from ..results.card_list import CardList, card_list_of
 from ..study.study import Study
 from .bench import AFRESH, Bench
 from .faults import FEWEST_GAMES, Reading, games_to_see
@@ -22,6 +24,7 @@ _STRENGTH_AIM = 0.7
 _IN_USE = 5
 # One that was far too dear comes down to this many times the middling price, and not just out of the verdict's reach.
 _DEAREST = 2
+_OVERWHELMING = 3  # times the limit
 
 
 @dataclass(frozen=True)
@@ -32,6 +35,7 @@ class OutOfLine:
     card_list: CardList
     name: str
     metrics: Sequence[str] = ()
+    beside: Sequence[Item] = ()  # the others to measure it against, if not the report's own
 
     @cached_property
     def is_strong(self) -> bool:
@@ -49,7 +53,23 @@ class OutOfLine:
 
     @cached_property
     def _gain(self) -> float:
-        return most_gain(self.survey.items, self.names)
+        gain = most_gain(self.survey.items, self.names)
+        return max(gain, most_gain(self.beside, self.names)) if any(item.worth for item in self.beside) else gain
+
+    def with_yardstick(self, bench: Bench, budget: Budget) -> "OutOfLine":
+        """One that decides games alone makes all the rest look weak, and beside those it would be weakened too far."""
+        item = self._item
+        if item is None or too_strong(self.survey.items).get(self.name, 0) < _OVERWHELMING * item.limit:
+            return self
+        design = bench.design({key: 0 for name in self.names for key in self.card_list.removal(name)}, "yardstick", 0)
+        result = bench.result_at(design, design.players, min(budget.headline, self.games)) if design else None
+        if result is None or (card_list := card_list_of(result.study)) is None:
+            return self
+        names, games = list(card_list.rows), budget.games("items", 2 * len(card_list.rows))
+        try:
+            return replace(self, beside=list(measure_worths(bench.runner, result, card_list, names, games).values()))
+        except InputError:
+            return self
 
     @cached_property
     def least_use(self) -> float:
@@ -118,9 +138,9 @@ class OutOfLine:
         weight = weigh(bench, design, self.name, games)
         return self.judge(weight) if weight else None
 
-    def is_surely_in_line(self, weight: Weight, items: Sequence[Item]) -> bool:
-        """Beside `items`, which may have been measured in the changed design."""
-        most = weight.too_strong_at(most_gain(items, self.names))
+    def is_surely_in_line(self, weight: Weight, items: Sequence[Item] | None = None) -> bool:
+        """Beside `items`, where those have been measured in the changed design."""
+        most = weight.too_strong_at(self._gain if items is None else most_gain(items, self.names))
         return self.judge(weight).passes and (weight.worth.high if self.is_strong else weight.worth.low) <= most
 
     def judge(self, weight: Weight) -> Reading:

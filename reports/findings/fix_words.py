@@ -20,10 +20,11 @@ from ...sim.engine.schema.params import as_typed
 from ..labels import named
 from ..words import brief, counted, full, listing, points, quote, sentence, the_bots
 from .experience import metric_for
-from .finding import MEDIAN_LENGTHS, Finding, Fix, claim
+from .finding import MEDIAN_LENGTHS, Finding, Fix, claim, worst_first
 from .side_effects import moved
 
 _MOST_KEYS_NAMED = 6
+_MOST_WORSENED = 3  # beside the fix itself, unless more are problems
 _NOT_TRIED = "No fix was tried."
 NEEDS_TRAININGS = Fix(
     {},
@@ -123,7 +124,10 @@ def mended(
     if fault.practice:
         said.append("The learner was trained afresh for this, once.")
     if worsens:
-        cautions += ["But then:", *(finding.lead for finding in worsens)]
+        ranked = worst_first(worsens)
+        shown = max(_MOST_WORSENED, sum(finding.severity == "problem" for finding in worsens))
+        cautions += ["But then:", *(finding.lead for finding in ranked[:shown])]
+        said += ["Lesser verdicts change too:", *(finding.lead for finding in ranked[shown:])] if ranked[shown:] else []
     else:
         card_list = card_list_of(study)
         checked = f"targets or the {card_list.sheet}" if card_list and fresh.items else "targets"

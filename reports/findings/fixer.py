@@ -64,7 +64,9 @@ class Fixer:
         return not fault.practice or self._bench().affords_trainings(self.allowance.prices)
 
     def search(self, finding: Finding, fault: AnyFault) -> Fix:
-        search = Search(self._bench(), fault)
+        bench = self._bench()
+        fault = fault.with_yardstick(bench, self.allowance.fresh) if isinstance(fault, OutOfLine) else fault
+        search = Search(bench, fault)
         best = self._best(finding, fault, search)
         if best is None:
             return not_mended(self.survey, fault, search)
@@ -132,7 +134,7 @@ class Fixer:
 
     def _looks_fine(self, finding: Finding, fault: AnyFault, check: Check) -> bool:
         if isinstance(fault, OutOfLine):
-            return check.weight is not None and fault.is_surely_in_line(check.weight, self.survey.items)
+            return check.weight is not None and fault.is_surely_in_line(check.weight)
         passes = check.reading.passes and fault.is_sure(check.reading.result)
         return passes and check.fresh is not None and _is_fine(finding, self._judge(check.fresh))
 

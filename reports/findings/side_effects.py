@@ -54,6 +54,8 @@ def _unused_in_both(survey: Survey, fresh: Survey) -> set[str]:
 
 def worsened(survey: Survey, before: Sequence[Finding], fresh: Survey, after: Sequence[Finding]) -> list[Finding]:
     """Those of `after` that are graver than they were. One that is unsettled counts if its figure is off."""
+    # One that was unsettled with its figure in range gave no warning of what it has become.
+    before = [one for one in before if not (one.severity == "unsettled" and one.goals and one.size <= 1)]
     rank = {matter_of(finding): SEVERITIES.index(finding.severity) for finding in reversed(worst_first(before))}
     unused = _unused_in_both(survey, fresh)
     after = [finding for finding in after if finding.severity == "problem" or finding.subject not in unused]
