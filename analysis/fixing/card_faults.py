@@ -12,7 +12,7 @@ from ..experiments.items import MATTERS, Item, measure_worths, too_strong
 from ..experiments.survey import Survey
 from ..results.card_list import CardList, card_list_of
 from ..study.study import Study
-from .bench import AFRESH, Bench
+from .bench import AFRESH, BRIEFLY, Bench
 from .faults import FEWEST_GAMES, Reading, games_to_see
 from .harm import MISSED_TARGET, RUINOUS
 from .levers import Lever, card_levers, rule_levers
@@ -96,7 +96,9 @@ class OutOfLine:
     def practice(self) -> float:
         """A learner that passes a card over goes on doing so with practice, however good it gets."""
         uses = self.card_list.uses(self.survey.headline, self.name)
-        return AFRESH if self.survey.study.learns and uses and uses.value < self.least_use else 0
+        if not self.survey.study.learns:
+            return 0
+        return AFRESH if uses and uses.value < self.least_use else BRIEFLY
 
     def _weakness(self, card_list: CardList, uses: float, worth: float) -> float:
         unused = max(0, 1 - uses / self.least_use) if self.least_use else 0
@@ -121,10 +123,13 @@ class OutOfLine:
     def levers(self) -> Iterator[list[Lever]]:
         levers = card_levers(self.survey.study, self.card_list, self.names, copies=False)
         if self.practice:
-            # Each trial is a training, so only the likely ways are tried: cheaper first, and then larger numbers.
+            # Each trial takes training, so the price comes first: a learner follows a price best.
             price = f"{self.card_list.key(self.name)}.{self.card_list.spec.price}"
-            yield [lever for lever in levers if lever.keys[0] == price and lever.values[0] < lever.now]
-            levers = [lever for lever in levers if lever.keys[0] != price and lever.values[0] > lever.now]
+            prices = [lever for lever in levers if lever.keys[0] == price]
+            yield [lever for lever in prices if (lever.values[0] > lever.now) == self.is_strong]
+            levers = [lever for lever in levers if lever not in prices]
+        if self.practice == AFRESH:
+            levers = [lever for lever in levers if lever.values[0] > lever.now]
         yield levers
         # What it protects from, or feeds on, may be a rule.
         if self.is_strong:
@@ -145,9 +150,9 @@ class OutOfLine:
 
     def judge(self, weight: Weight) -> Reading:
         worth, uses = weight.worth, weight.uses.value if weight.uses else math.inf
-        # Noise must not pass for the opposite fault, so only the fault in hand is judged by its bare figure.
+        # Noise must not make a weak one look too strong.
         strong = worth.value if self.is_strong else worth.low
         strength = max(0, strong / weight.too_strong_at(self._gain, _STRENGTH_AIM) - 1)
-        weakness = self._weakness(weight.card_list, uses, worth.high if self.is_strong else worth.value)
+        weakness = self._weakness(weight.card_list, uses, worth.value)
         passes = not weakness and strong <= weight.too_strong_at(self._gain)
         return Reading(weight.result, strength + weakness, bool(weakness if self.is_strong else strength), passes)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
-from statistics import median
+from statistics import fmean
 from typing import Any, Literal
 
 from ..experiments.items import MATTERS, too_strong
@@ -79,7 +79,8 @@ class FairPrice:
 def ignored_below(card_list: CardList, today: Result, name: str) -> float:
     """In a large deck every card is seldom taken, and so may a card with few copies be. Its price is not why."""
     uses = {one: used.value for one in card_list.rows if (used := card_list.uses(today, one)) and used.value}
-    usual = min(median(uses.values()), max(uses.get(name, 0), _USUAL_AT_LEAST)) if uses else _USUAL_AT_LEAST
+    # The mean, since where one card rules the game, the median one is ignored too.
+    usual = min(fmean(uses.values()), max(uses.get(name, 0), _USUAL_AT_LEAST)) if uses else _USUAL_AT_LEAST
     return usual / _SELDOM
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from ...analysis.experiments.survey import Survey
+from ...analysis.fixing.bench import AFRESH
 from ...analysis.fixing.card_faults import OutOfLine
 from ...analysis.fixing.confirming import Check
 from ...analysis.fixing.levers import Changes
@@ -47,9 +48,13 @@ def _label(study: Study, key: str) -> str:
     return f"the {study.param(key).default} in {name}'s text"
 
 
+def _value(value: object) -> str:
+    return ("yes" if value else "no") if isinstance(value, bool) else as_typed(value)
+
+
 def _change(study: Study, changed: Study, key: str, value: object) -> str:
     param, cells = study.param(key), CellKeys(study.game, study.sheets)
-    plain = f"change {_label(study, key)} from {as_typed(param.default)} to {as_typed(value)}"
+    plain = f"change {_label(study, key)} from {_value(param.default)} to {_value(value)}"
     if key not in cells:
         return plain
     sheet, index, header = cells[key]
@@ -121,7 +126,7 @@ def mended(
     if metrics := moved(before, after, fault.metrics):
         said.append(f"It moves {listing(_move(before, after, metric) for metric in metrics)}.")
     cautions = [] if confirmed else ["Too few games were played to be sure: report again with it, and with more games."]
-    if fault.practice:
+    if fault.practice == AFRESH:
         said.append("The learner was trained afresh for this, once.")
     if worsens:
         ranked = worst_first(worsens)

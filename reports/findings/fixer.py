@@ -6,7 +6,7 @@ from functools import cached_property
 
 from ...analysis.experiments.survey import Survey
 from ...analysis.fixing.allowance import Allowance, plan_allowance
-from ...analysis.fixing.bench import Bench
+from ...analysis.fixing.bench import AFRESH, Bench
 from ...analysis.fixing.card_faults import OutOfLine
 from ...analysis.fixing.confirming import Check, first_look, in_full, targets_after
 from ...analysis.fixing.levers import Changes
@@ -61,7 +61,7 @@ class Fixer:
         return other
 
     def can_search(self, fault: AnyFault) -> bool:
-        return not fault.practice or self._bench().affords_trainings(self.allowance.prices)
+        return fault.practice != AFRESH or self._bench().affords_trainings(self.allowance.prices)
 
     def search(self, finding: Finding, fault: AnyFault) -> Fix:
         bench = self._bench()

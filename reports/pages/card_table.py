@@ -36,6 +36,7 @@ def _cards(survey: Survey, card_list: CardList, prices: Mapping[str, FairPrice])
         text = row["text"] or "" if spec.is_in_words(row) else what_it_does(spec, table, table.index[key_of(name)])
         copies, price = row["count"] if spec.counted else None, row[spec.price] if spec.price else None
         use = card_list.uses(survey.headline, name)
+        use = use and replace(use, low=max(use.low, 0))
         yield _Card(name, text, copies, price, use, worths.get(name), prices.get(name))
 
 

@@ -20,7 +20,7 @@ def _about_fixes(survey: Survey, findings: Sequence[Finding]) -> Iterator[str]:
     if sum(bool(finding.fix and finding.fix.set) for finding in findings) > 1:
         yield "Each fix was tried alone: make one, and report again."
     if any(fault_of(finding, table_for(finding, survey), 1) and not finding.fix for finding in findings):
-        how = "With --effort deep, a fix is sought for each of the rest that a number could mend."
+        how = "A higher --effort seeks more fixes: standard three, and deep all that a number could mend."
         yield how if survey.effort else "To have fixes tried, run tabletune report on the study."
 
 
