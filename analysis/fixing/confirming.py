@@ -20,7 +20,7 @@ from .target_faults import OffTarget
 from .weighing import Weight, weigh
 
 # A card that has been changed gets this many times the games of a trial in the search.
-_CLOSER_LOOK = 4
+_CLOSER_LOOK, _FEWEST_FOR_A_CARD = 4, 2000
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,9 @@ def first_look(bench: Bench, fault: OffTarget | OutOfLine, changes: Changes, all
     if design is None:
         return None
     if isinstance(fault, OutOfLine):
-        weight = weigh(bench, design, fault.name, min(budget.headline, _CLOSER_LOOK * fault.games))
+        weight = weigh(
+            bench, design, fault.name, min(budget.headline, max(_CLOSER_LOOK * fault.games, _FEWEST_FOR_A_CARD))
+        )
         return Check(changes, design, fault.judge(weight), weight=weight) if weight else None
     fresh = _headline(bench, design, budget.headline)
     result = fresh.headline.by_count[fault.goals[0].players] if fresh else None

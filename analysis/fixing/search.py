@@ -93,7 +93,8 @@ class Search:
         return trial.size * (_SET_BY_THE_STUDY if is_own else 1) + self._harm(trial)
 
     def _is_clean(self, trial: Trial) -> bool:
-        return trial.reading.miss == 0 and self._harm(trial) < MISSED_TARGET
+        """Where each trial takes training, any that is enough ends the search."""
+        return trial.reading.miss == 0 and (bool(self.fault.practice) or self._harm(trial) < MISSED_TARGET)
 
     def _best_start(self) -> Trial | None:
         near = [t for t in self.trials if not t.reading.past and t.reading.miss < (1 - _NEAR) * self.fault.miss]
