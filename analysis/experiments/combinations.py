@@ -18,6 +18,8 @@ from .items import Item, loss_if_barred, measure_worths, sure_worths
 _KEY, _COUNTS = 0.03, 0.02
 # One depends on another if, without that, it surely keeps less than this part of its worth.
 _KEEPS = 0.5
+# One is overshadowed if, without another, it is used so many times as often. Less is only a stand-in for that.
+_USED_MORE = 3
 _PILOT = 40
 
 
@@ -77,6 +79,7 @@ def overshadowed(items: Sequence[Item], absences: Mapping[str, Absence]) -> dict
         now = loss_if_barred(item)
         for absence in absences.values():
             then = absence.worth(item.name, sure=True)
-            if now and then and now.value < _COUNTS and then.low > max(_COUNTS, now.high):
+            matters_then = now and then and now.value < _COUNTS and then.low > max(_COUNTS, now.high)
+            if matters_then and absence.items[item.name].outlay > _USED_MORE * item.outlay:
                 found.setdefault(item.name, absence)
     return found

@@ -5,20 +5,30 @@ from collections.abc import Iterable, Sequence
 from itertools import combinations
 from statistics import stdev
 
-from ..stats.estimates import Estimate, t_for
+from ..stats.estimates import Estimate, t_for, z_for
 
 
-def _reach(values: Iterable[float], tests: int) -> float:
-    """Half of Student's interval for their mean. Each training played its own games, so their luck is in it too."""
+def _reach(values: Iterable[float], tests: int, by_luck: float = 0) -> float:
+    """Half of Student's interval for their mean. Each training played its own games, so their luck is in it too.
+
+    `by_luck` is the half-width from the games alone. Among many tests, Student's tails are so long that they are kept
+    for the rest of the spread.
+    """
     known = [value for value in values if math.isfinite(value)]
-    return t_for(len(known) - 1, tests) * stdev(known) / math.sqrt(len(known)) if len(known) > 1 else 0
+    if len(known) < 2:
+        return 0
+    error, freedom = stdev(known) / math.sqrt(len(known)), len(known) - 1
+    if tests == 1 or not math.isfinite(by_luck):
+        return t_for(freedom, tests) * error
+    beyond_luck = math.sqrt(max(error**2 - (by_luck / z_for(tests)) ** 2, 0))
+    return max(t_for(freedom) * error, math.hypot(by_luck, t_for(freedom, tests) * beyond_luck))
 
 
 def widened(
     found: Estimate, by_training: Iterable[float], tests: int, lowest: float = -math.inf, highest: float = math.inf
 ) -> Estimate:
     """A few trainings can agree by luck, so it is never narrower than the interval from the games alone."""
-    reach = _reach(by_training, tests)
+    reach = _reach(by_training, tests, found.half_width)
     low, high = max(lowest, found.value - reach), min(highest, found.value + reach)
     return Estimate(found.value, min(found.low, low), max(found.high, high))
 
