@@ -4,7 +4,7 @@ import math
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from statistics import median_low, quantiles
 from typing import NamedTuple
 
@@ -15,6 +15,7 @@ from ...sim.engine.stepper import Stepper
 OPENING_ROUNDS = 2
 # Fewer turns than this say too little of how often a chance is taken.
 FEWEST_CHANCES = 30
+_LONG_MENU = 512  # options, of which no one is taken often enough to count
 _DIFFERENT = 0.1  # in the share of its chances that a bot takes
 
 
@@ -71,6 +72,15 @@ class _Namer:
         kept = [rf"(?<!\w){re.escape(name)}(?!\w)" for name in sorted(names, key=len, reverse=True)]
         self._numbers = re.compile("|".join([*kept, r"\b(\d+)\b"]))
 
+    def parts(self, stepper: Stepper, action: int) -> tuple[str, list[str]]:
+        """An action's opening words, and those with each of its other parts, as in "hide on A1"."""
+        describe = self._game.describe
+        said = describe(stepper.state, stepper.design, self._labels, action) if describe else stepper.label(action)
+        opening, *rest = [said] if isinstance(said, str) else said
+        if not rest:
+            return "", [opening]
+        return opening, [f"{opening} {part.removeprefix('and ').strip(' ,')}" for part in rest]
+
     def name(self, stepper: Stepper, action: int) -> tuple[str, list[int]]:
         """With the numbers that were taken out of it."""
         if self._game.describe:
@@ -91,17 +101,21 @@ class _Decision:
     offered: frozenset[str]
     action: str
     numbers: list[int]
+    menu: str | None = None  # for a part of an action that is one of very many: their opening words
 
 
 def _decisions(simulator: Simulator, namer: _Namer, number: int, mode: Mode) -> Iterator[_Decision]:
     stepper = Stepper(simulator, number)
     stepper.start()
     for action in simulator.record(number, mode)[1].tolist():
-        if len(legal := stepper.legal()) > 1:
-            state, names = stepper.state, {one: namer.name(stepper, one) for one in legal}
-            offered = frozenset(name for name, _ in names.values())
-            bot = simulator.lineup[stepper.job.order[state.seat]].name
-            yield _Decision(bot, state.seat, state.turns, state._round_number, offered, *names[action])
+        state, legal = stepper.state, stepper.legal()
+        when = simulator.lineup[stepper.job.order[state.seat]].name, state.seat, state.turns, state._round_number
+        if len(legal) > _LONG_MENU:
+            menu, parts = namer.parts(stepper, action)
+            yield from (_Decision(*when, frozenset(), part, [], menu) for part in parts)
+        elif len(legal) > 1:
+            names = {one: namer.name(stepper, one) for one in legal}
+            yield _Decision(*when, frozenset(name for name, _ in names.values()), *names[action])
         stepper.step(action)
 
 
@@ -138,8 +152,12 @@ class _Diary:
 def watch(simulator: Simulator, games: int, mode: Mode) -> dict[str, Habits]:
     """Of each bot at the table, by its name."""
     namer, diaries = _Namer(simulator), {bot: _Diary() for bot in simulator.bots}
-    for number in range(games):
-        decisions = list(_decisions(simulator, namer, number, mode))
+    played = [list(_decisions(simulator, namer, number, mode)) for number in range(games)]
+    menus: dict[str | None, set[str]] = defaultdict(set)
+    for one in (one for game in played for one in game if one.menu is not None):
+        menus[one.menu].add(one.action)
+    for game in played:
+        decisions = [replace(one, offered=frozenset(menus[one.menu])) if one.menu in menus else one for one in game]
         for bot, diary in diaries.items() if decisions else ():
             diary.add([one for one in decisions if one.bot == bot], decisions[-1].round)
     seats = Counter(player.name for player in simulator.lineup)

@@ -3,15 +3,14 @@
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from statistics import median
 
 from ...sim.engine.kernel import uses
 from ...sim.engine.rules.state import may_use
 from ..results.card_list import CardList
 from ..results.paired import Difference
 from ..results.result import Result
-from ..results.strength import INDISPENSABLE, STRONG_FOR_A_COIN, STRONG_FOR_A_USE
 from ..results.strength import MATTERS as MATTERS
+from ..results.strength import Limits, typical_gain, usual_limit
 from ..runner.runner import Runner
 from ..stats.estimates import Estimate
 from ..study.study import Study
@@ -31,22 +30,22 @@ class Item:
     name: str
     games: int
     outlay: float  # what the table puts into it in a game: its uses, times the price paid if it has one
-    limit: float  # the multiple of a typical one's gain at which it is too strong
+    limits: Limits
     removed: Difference | None  # the game without it, minus the game with it
     barred: Difference | None  # the game in which one player may not use it, minus the usual game
     unused: bool = False  # by the bots that played
     twins: tuple[str, ...] = ()  # those with the same effects, itself among them
     # If it is too strong: the same experiment at tables of other bots.
     for_other_bots: dict[str, "Item"] = field(default_factory=dict)
-    basic: bool = False
-    fixture: bool = False  # see `CardList` for both
+    basic: bool = False  # see `CardList`
+
+    @property
+    def limit(self) -> float:
+        return self.limits.times
 
     @property
     def most_worth(self) -> float:
-        """Beyond this, nobody can win without it, whatever it costs. Only a learner has tried all the rest."""
-        if self.basic or not (self.barred and self.barred.a.study.learns) or self.barred.a.sides == "together":
-            return math.inf
-        return INDISPENSABLE * self.barred.a.value(PROBE_WINS)
+        return self.limits.most
 
     @property
     def worth(self) -> Estimate | None:
@@ -85,16 +84,13 @@ def strengths(items: Sequence[Item]) -> dict[str, Estimate]:
     """For each one that surely matters: how many times a typical helpful one's gain it gives, for its outlay."""
     worths, sure = {item.name: worth for item in items if (worth := item.worth)}, sure_worths(items)
     outlays, found = {item.name: item.outlay for item in items}, {}
-    for item in (item for item in items if item.name in sure and not item.fixture):
+    for item in (item for item in items if item.name in sure and math.isfinite(item.limit)):
         names = _as_one(item, sure, outlays)
         value, low, high = (sum(getattr(sure[name], end) for name in names) for end in ("value", "low", "high"))
         others = {other: its for other, its in worths.items() if other not in names}
-        if low <= MATTERS or not others:
+        if low <= item.limits.least or not others:
             continue
-        # Those that may do nothing are no yardstick: beside them, anything would look strong.
-        helpful = [its.value / outlays[other] for other, its in others.items() if its.low > 0]
-        # With none clearly helpful, the yardstick is the most that a middling one could be doing either way.
-        typical = median(helpful or [max(its.high, -its.low) / outlays[other] for other, its in others.items()])
+        typical = typical_gain([(its, outlays[other]) for other, its in others.items()])
         outlay = sum(outlays[name] for name in names)
         found[item.name] = Estimate(*(end / outlay / typical for end in (value, low, high)))
     return found
@@ -110,8 +106,9 @@ def too_strong(items: Sequence[Item]) -> dict[str, float]:
 
     One that is indispensable counts as at the limit, if it is not beyond it.
     """
-    found = dict.fromkeys(indispensable(items), items[0].limit) if items else {}
-    found |= {name: times.value for name, times in strengths(items).items() if times.low > items[0].limit}
+    limits = {item.name: item.limit for item in items}
+    found = {name: limits[name] for name in indispensable(items)}
+    found |= {name: times.value for name, times in strengths(items).items() if times.low > limits[name]}
     return dict(sorted(found.items(), key=lambda pair: -pair[1]))
 
 
@@ -151,8 +148,8 @@ def _designs_for(study: Study, names: Sequence[str]) -> int:
 
 def _unsettled(items: Sequence[Item]) -> list[str]:
     """Those that may or may not be too strong; or if there are none, those that may or may not matter."""
-    worths = sure_worths(items)
-    doubtful = [name for name, times in strengths(items).items() if times.low <= items[0].limit < times.high]
+    worths, limits = sure_worths(items), {item.name: item.limit for item in items}
+    doubtful = [name for name, times in strengths(items).items() if times.low <= limits[name] < times.high]
     return doubtful or [name for name, worth in worths.items() if worth.low <= MATTERS < worth.high]
 
 
@@ -174,12 +171,13 @@ def _measure(
     if uses(base.game, may_use):
         designs |= {("barred", name): _barring(base, name) for name in names}
     found, items = against(runner, base, designs, games, f"Testing {card_list.sheet}"), {}
-    limit, unused = STRONG_FOR_A_COIN if card_list.spec.price else STRONG_FOR_A_USE, card_list.unused(headline)
+    unused = card_list.unused(headline)
     for name in names:
         removed, barred = found.get(("removed", name)), found.get(("barred", name))
         outlay = _outlay(headline, card_list, name)
-        item = Item(name, games, outlay, limit, removed, barred, name in unused, card_list.twins[name])
-        items[name] = replace(item, basic=name in card_list.basic, fixture=name in card_list.fixtures)
+        limits = Limits.of(barred.a, card_list, name) if barred else Limits(usual_limit(card_list))
+        item = Item(name, games, outlay, limits, removed, barred, name in unused, card_list.twins[name])
+        items[name] = replace(item, basic=name in card_list.basic)
     return items
 
 

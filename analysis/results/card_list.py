@@ -37,6 +37,7 @@ class CardList:
     spec: SheetSpec
     rows: dict[str, Row]  # by name, without those that the design leaves out, or plays as blanks
     programs: dict[str, object] = field(default_factory=dict)  # of those in words
+    named: frozenset[str] = frozenset()  # by rules that are written in words
 
     @property
     def priced(self) -> bool:
@@ -59,12 +60,8 @@ class CardList:
     @cached_property
     def fixtures(self) -> set[str]:
         """Those that the game is built on: players start with them, its rules name them, or they are a penalty."""
-        named = self.spec.text and self.spec.text.mentions
-        return {
-            name
-            for name, row in self.rows.items()
-            if row.get("start") or (named and named(name)) or self._is_a_penalty(name)
-        }
+        rows = self.rows.items()
+        return {name for name, row in rows if row.get("start") or name in self.named or self._is_a_penalty(name)}
 
     @cached_property
     def basic(self) -> set[str]:
@@ -139,5 +136,6 @@ def card_list_of(study: Study) -> CardList | None:
             present = (row for row in table.rows if any(row.get(column, 1) for column in spec.frequencies))
             rows = {row["name"]: row for row in present if row["name"] not in unread}
             programs = {table.rows[index]["name"]: reading.program for index, reading in table.readings.items()}
-            return CardList(sheet, spec, rows, programs) if rows else None
+            named = frozenset(filter(study.game.rulebook.names, rows) if study.game.rulebook else ())
+            return CardList(sheet, spec, rows, programs, named) if rows else None
     return None

@@ -13,7 +13,7 @@ from ...analysis.results.card_list import CardList, card_list_of
 from ...analysis.results.paired import Difference
 from ...analysis.results.result import Result
 from ...analysis.results.worth import RARE
-from ...analysis.stats.estimates import Estimate
+from ...analysis.stats.estimates import Estimate, z_for
 from ...sim.engine.schema.params import key_of
 from ..words import counted, full, length_unit, listing, points, quote, roughly, the_bots
 from .basics import FAIR_GAP
@@ -218,14 +218,14 @@ def _maybe_too_strong(survey: Survey, card_list: CardList) -> Iterator[Finding]:
 
 
 def _none_too_strong(survey: Survey, card_list: CardList) -> Iterator[Finding]:
-    worths = sure_worths(survey.items)
-    if (
-        not worths
-        or too_strong(survey.items)
-        or any(times.value > survey.items[0].limit for times in strengths(survey.items).values())
-    ):
+    worths, items = sure_worths(survey.items), {item.name: item for item in survey.items}
+    looks_strong = any(times.value > items[name].limit for name, times in strengths(survey.items).items())
+    if not worths or looks_strong or too_strong(survey.items):
         return
     blur = max(worth.half_width for worth in worths.values())
+    # More games would not narrow what comes from the trainings.
+    if survey.study.learns:
+        blur = min(blur, z_for(LOOKS * len(items)) * math.sqrt(0.5 / min(item.games for item in survey.items)))
     if blur > _BLURRED:
         games = min(item.games for item in survey.items)
         lead = f"Too few games were played to judge the {card_list.sheet}."

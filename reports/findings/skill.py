@@ -113,7 +113,7 @@ def _margin(matches: Tournament, bot: str, other: str) -> float:
 
 def strategies(survey: Survey) -> Iterator[Finding]:
     matches = survey.tournament
-    if matches is None or len(matches.matrix) < 3:
+    if matches is None or len(matches.matrix) < 3 or survey.on_cards.study.learns:  # which knows better ways
         return
     # Bots that are level count as one strategy: a twin of the best one is no rival to it.
     best = [bot for bot in matches.matrix if bot in matches.tiers[0]]

@@ -18,6 +18,7 @@ from ..engine.schema.sheets import Table
 from ..engine.simulator import Simulator
 from ..engine.stepper import Stepper
 from .book import EXAMPLE, TRACES, Book
+from .document import all_lines
 from .playing.rules import consult
 from .playing.state import THE_RULES
 from .read_back import read_back
@@ -48,6 +49,12 @@ class Rulebook:
 
     def read_back(self, inputs: Inputs) -> list[tuple[int, str]]:
         return read_back(self._book, inputs)
+
+    def names(self, card: str) -> bool:
+        sections = (one for one in self._document.sections if not one.name.lower().startswith("example"))
+        text = " ".join(line.text for section in sections for line in all_lines(section.lines))
+        # Only as it is written, or a card called Deck would be named by any rules.
+        return bool(re.search(rf"(?<![\w{{]){re.escape(card)}(e?s)?(?![\w}}])", text))
 
     def require_readable(self, table: Table) -> None:
         self._book.require_readable(table)

@@ -60,6 +60,7 @@ def brief_for(game: Game, inputs: Inputs, labels: Labels) -> Any:
     brief.watched[: len(watched)], brief.watching = np.reshape(watched, (-1, 4)), len(watched)
     brief.redeals = game.redeal is not None and game.open_numbers is None
     brief.sees_progress = game.progress is not None and game.open_numbers is None and (brief.redeals or not game.hides)
+    brief.samples = not game.store and not game.actions  # a named action has its parts to go by
     sheet = next((name for name, spec in game.sheets.items() if spec.named), None)
     brief.cards = len(labels[sheet]) if sheet else 0
     if game.store:

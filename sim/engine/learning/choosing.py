@@ -13,12 +13,13 @@ from ..rules.game import Function
 from ..rules.state import GameDesign, GameState, Mind, list_actions
 from ..schema.limits import MAX_ACTIONS
 from .network import weigh
-from .options import describe_options, try_options
+from .options import describe_options, sample_options, try_options
 from .records import (
     MAX_DECISIONS,
     MAX_INPUTS,
     MAX_OPTIONS,
     MAX_TERMS,
+    MAX_WEIGHED,
     MOST_FEATURES,
     NO_NET,
     NO_OPTION,
@@ -102,7 +103,10 @@ def _choose(
         numbers = states[SHADOW]
         determinise(job, numbers, state, design, deal)
     _see(trace, net, brief, state, numbers, states[FRESH], design)
-    try_options(job, states, design, trace, deal)
+    trace.is_sampled = count > MAX_WEIGHED and brief.samples
+    if trace.is_sampled:
+        sample_options(state, advised, deal)
+    try_options(job, states, design, brief, trace, deal)
     describe_options(trace, net, brief, state, advised, bot._guided != 0)
     weigh(trace, net, net.sharpness * brief.sharpness[place], brief.for_the_margin != 0)
     decision = trace.decisions

@@ -4,18 +4,35 @@ import math
 from collections.abc import Sequence
 
 from ..compiler.inlining import apart, inline
-from ..compiler.native import scramble
-from ..loop.audit import determinise
-from ..loop.job import LIVE, SHADOW, Job
+from ..compiler.native import lowest_bit, rotate_bits, scramble, word_of
+from ..loop.audit import clone, determinise
+from ..loop.job import BEFORE, LIVE, SHADOW, Job
 from ..rules import hooks
 from ..rules.actions import count_parts, is_named, part_of, verb_of
+from ..rules.chance import below
 from ..rules.state import FINISHED, GameDesign, GameState
 from .network import add_term
-from .records import CARD, IGNORED, MAX_TERMS, MAX_TRIED, SEAT, Brief, Net, Trace
-from .seeing import places_on, tell
+from .records import (
+    CARD,
+    FLAGS,
+    FRACTIONAL,
+    IGNORED,
+    KEY,
+    MAX_CHANGES,
+    MAX_TERMS,
+    MAX_TRIED,
+    OFFSET,
+    SAMPLED,
+    SEAT,
+    STRIDE,
+    Brief,
+    Net,
+    Trace,
+)
+from .seeing import MAY_BE_BITS, places_on, tell
 from .traits import describe_card
 
-_ASKED, _QUESTION, _PART, _NUMBER, _ADVISED, _ENDING, _ADVANCE = range(101, 108)
+_ASKED, _QUESTION, _PART, _NUMBER, _ADVISED, _ENDING, _ADVANCE, _HARM = range(101, 109)
 # A guide's choice starts out so much likelier, in logs, than all others together.
 _TRUST = 2.0
 _FOR_A_WIN = 4.0  # and one that won when it was tried, than any other
@@ -61,19 +78,77 @@ def _describe_parts(trace: Trace, net: Net, brief: Brief, state: GameState, acti
 
 
 @apart
-def try_options(job: Job, states: Sequence[GameState], design: GameDesign, trace: Trace, deal: int) -> None:
+def try_options(
+    job: Job, states: Sequence[GameState], design: GameDesign, brief: Brief, trace: Trace, deal: int
+) -> None:
     """Play each on a redealt copy, with the same luck. A network alone is slow to learn just which action wins."""
     state, world = states[LIVE], states[SHADOW]
+    if trace.is_sampled:
+        _note_changes(job, states, design, brief, trace, deal)
     trace.tried = state.offered if state.offered <= MAX_TRIED else 0
     for index in range(trace.tried):
         determinise(job, world, state, design, deal)
-        before = hooks.progress(world, design, state.seat)
+        before, theirs = hooks.progress(world, design, state.seat), _leading_rival(world, design, state.seat)
         hooks.apply(world, design, state.actions[index])
         trace.ending[index] = 0 if world.over != FINISHED else 1 if world.won[state.seat] else -1
-        gain, step, band = hooks.progress(world, design, state.seat) - before, 1 / 256, 0
-        while step <= abs(gain) and band < 8:
-            step, band = 2 * step, band + 1
-        trace.advance[index] = band if gain > 0 else -band
+        trace.advance[index] = _band(hooks.progress(world, design, state.seat) - before)
+        trace.harm[index] = _band(theirs - _leading_rival(world, design, state.seat))
+
+
+@inline
+def _band(gain: float) -> int:
+    step, band = 1 / 256, 0
+    while step <= abs(gain) and band < 8:
+        step, band = 2 * step, band + 1
+    return band if gain > 0 else -band
+
+
+@inline
+def _leading_rival(state: GameState, design: GameDesign, seat: int) -> float:
+    best = 0.0
+    for other in range(state.players):
+        if other != seat:
+            best = max(best, hooks.progress(state, design, other))
+    return best
+
+
+@apart
+def sample_options(state: GameState, advised: int, seed: int) -> None:
+    """Leave only a few of the actions on offer, a guide's among them."""
+    for index in range(SAMPLED):
+        other = index + below(scramble(seed, index), state.offered - index)
+        state.actions[index], state.actions[other] = state.actions[other], state.actions[index]
+    for index in range(SAMPLED, state.offered):
+        if state.actions[index] == advised:
+            state.actions[0] = advised
+    state.offered = SAMPLED
+
+
+@apart
+def _note_changes(
+    job: Job, states: Sequence[GameState], design: GameDesign, brief: Brief, trace: Trace, deal: int
+) -> None:
+    """The watched numbers that each option would change, and what to. A large one may be a set of bits."""
+    state, world, before = states[LIVE], states[SHADOW], states[BEFORE]
+    determinise(job, before, state, design, deal)
+    for index in range(state.offered):
+        clone(job, world, before)
+        hooks.apply(world, design, state.actions[index])
+        count = 0
+        for watched in range(brief.watching):
+            stride = brief.watched[watched, STRIDE]
+            for seat in range(state.players if stride else 1):
+                at = brief.watched[watched, OFFSET] + stride * seat
+                word, key = word_of(world, at), scramble(brief.watched[watched, KEY], seat)
+                if word == word_of(before, at) or brief.watched[watched, FLAGS] & FRACTIONAL:
+                    continue
+                bits = word if abs(word) >= MAY_BE_BITS else 1
+                while bits != 0 and count < MAX_CHANGES:
+                    bit = lowest_bit(bits)
+                    bits ^= rotate_bits(1, bit)
+                    trace.change[index, count] = scramble(key, MAY_BE_BITS + bit if abs(word) >= MAY_BE_BITS else word)
+                    count += 1
+        trace.changes[index] = count
 
 
 @inline
@@ -83,6 +158,8 @@ def _describe_try(trace: Trace, net: Net, option: int, index: int) -> None:
         trace.logit[option] += _FOR_A_WIN * max(trace.ending[index], 0)
     elif trace.advance[index]:
         add_term(trace, net, scramble(_ADVANCE, trace.advance[index]), 1.0, False)
+    if trace.harm[index]:
+        add_term(trace, net, scramble(_HARM, trace.harm[index]), 1.0, False)
 
 
 @apart
@@ -102,11 +179,13 @@ def describe_options(trace: Trace, net: Net, brief: Brief, state: GameState, adv
             _describe_parts(trace, net, brief, state, action)
         elif is_named(action):
             add_term(trace, net, scramble(_PART, action), 1.0, False)
-        else:
+        elif not (trace.is_sampled and trace.changes[index]):  # one number of so many would seldom be met again
             _describe_number(trace, net, action)
+        for change in range(trace.changes[index] if trace.is_sampled else 0):
+            add_term(trace, net, trace.change[index, change], 1.0, False)
         if is_guided and action == advised:
             add_term(trace, net, scramble(_ADVISED, 0), 1.0, False)
-            trace.logit[option] = _TRUST + math.log(count - 1)
+            trace.logit[option] = _TRUST + net.trust + math.log(count - 1)
         if index < trace.tried:
             _describe_try(trace, net, option, index)
         trace.last_feature[option] = trace.terms

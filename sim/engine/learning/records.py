@@ -22,6 +22,8 @@ MAX_INPUTS = 4096  # at one decision
 MAX_TRAITS, MAX_CALLERS = 4, 3
 MOST_FEATURES = 2 * MAX_PARTS + MAX_TRAITS + 16  # of one action. Any more may count for nothing.
 MAX_TRIED = 8  # where there are more options, none is tried
+# Of more options than MAX_WEIGHED, it weighs only so many, drawn at random. Each is known by what it would change.
+MAX_WEIGHED, SAMPLED, MAX_CHANGES = 512, 48, 16
 MAX_DECISIONS, MAX_TERMS, MAX_OPTIONS = 1 << 12, 1 << 20, 16 * MAX_ACTIONS  # in one game's trace
 MAX_NOVEL, MAX_GAMES_AT_ONCE = 4096, 256
 
@@ -53,6 +55,7 @@ class Net:
     scales: Floats = array(MAX_ROWS)  # which bring each input to a usual size
     slots: Ints = array(SLOTS)
     sharpness: float
+    trust: float
 
 
 class Brief:
@@ -60,6 +63,7 @@ class Brief:
 
     redeals: bool  # whether the watched words are read from a redealt copy
     sees_progress: bool
+    samples: bool
     watching: int
     watched: Ints = array(MAX_WATCHED, 4)
     verbs: int
@@ -129,6 +133,10 @@ class Trace:
     tried: int  # how many of the newest decision's options were: all or none
     ending: Ints = array(MAX_TRIED)  # 1 if the try won the game, and -1 if it ended it otherwise
     advance: Ints = array(MAX_TRIED)  # how far it took the seat, on a scale of logs
+    harm: Ints = array(MAX_TRIED)  # and how far the leading rival
+    is_sampled: bool
+    changes: Ints = array(SAMPLED)
+    change: Ints = array(SAMPLED, MAX_CHANGES)  # keys
 
     whim_seed: Ints = array(MAX_SEATS)
     whims_left: Ints = array(MAX_SEATS)

@@ -24,7 +24,7 @@ from .records import COMPARED, FLAGS, FRACTIONAL, KEY, OFFSET, SECRET, STRIDE, B
 # Each family of inputs has keys of its own.
 _TURN, _BARRED, _OUT, _PARTNER, _PROGRESS, _ZONE, _MISSING, _ON_TOP, _OWNED = range(1, 10)
 _SIZE, _LEAD = -1, -2
-_MAY_BE_BITS = 256
+MAY_BE_BITS = 256
 _STEPS_OF_PROGRESS = 32
 _TOP_CARDS, _DEEPEST = 3, 64
 _MIXED, _NONE_YET = -2, -3  # in place of the one owner of all the zones in a pool
@@ -41,7 +41,7 @@ def _tell_number(trace: Trace, net: Net, key: int, number: int) -> None:
     if number == 0:
         return
     tell(trace, net, key, number)
-    if abs(number) >= _MAY_BE_BITS:
+    if abs(number) >= MAY_BE_BITS:
         while number != 0:
             bit = lowest_bit(number)
             tell(trace, net, branch_off(key, 100 + bit), 1)

@@ -159,6 +159,9 @@ class Rulebook(Protocol):
     def read_back(self, inputs: Inputs) -> Sequence[tuple[int, str]]:
         """The rules as they are played, each with its line."""
 
+    def names(self, card: str) -> bool:
+        """Whether the rules, without their examples, speak of a card."""
+
     def require_readable(self, table: Table) -> None:
         """Refuse any sentence that is not understood, whatever the cards' texts say."""
 

@@ -3,13 +3,15 @@
 import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
+from statistics import fmean
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..learning.briefing import new_nets
-from ..learning.records import REWARD, SCORE_LEAD
+from ..learning.records import NET, NO_NET, REWARD, SCORE_LEAD
 from ..learning.weights import Network
+from ..schema.views import view
 from ..simulator import Simulator
 from .course import FIRST_SNAPSHOT, NETS, PUPIL, Course
 from .rewards import Rewards
@@ -17,7 +19,8 @@ from .tables import TABLES, PlayAll, Room, in_turn
 
 ATTEMPTS = 3
 # Of the training games, the parts played again for each match.
-_FOR_A_RUNG, _FOR_SHARPNESS = 1 / 200, 1 / 20
+_FOR_A_RUNG, _FOR_SHARPNESS, _FOR_TRUST = 1 / 200, 1 / 20, 1 / 10
+_TRUSTS = (100.0, 2.0, 0.0, -2.0)  # with the first, it only follows its guide
 _SHARP = 4.0
 # Leads in reward, which for two players are twice the lead over an even share.
 _WORTH_SHARPENING, _WORTH_THE_BLUFFS, _FAR_BEHIND = 0.005, 0.04, 0.1
@@ -86,11 +89,29 @@ class _Exam:
             self._match(games, earlier, (PUPIL, sharpness), _FOR_A_RUNG)
             for games, earlier in zip([0, *course.snapshot_games], selves, strict=True)
         ]
-        return Training(replace(course.pupil.network(), sharpness=sharpness), curve, attempt)
+        network = replace(course.pupil.network(), sharpness=sharpness, trust=self._trust(sharpness))
+        return Training(network, curve, attempt)
+
+    def _trust(self, sharpness: float) -> float:
+        """A guided learner overrules its guide only as far as that does best, which may be not at all."""
+        room, rewards = self._room, {}
+        if not room.is_guided:
+            return 0.0
+        first, net = room.played, view(room.nets[PUPIL], NET)
+        for trust in _TRUSTS:
+            net.trust, room.played = trust, first  # the same games for each
+            for index, table in enumerate(room.tables):
+                table.seat(room.places, PUPIL, sharpness)
+                if self._face_to_face:
+                    table.seat(room.sides(index)[1], NO_NET)
+            played = room.play(max(int(self._games * _FOR_TRUST) // TABLES, 2))
+            sides = [room.sides(index)[0] if self._face_to_face else room.places for index in range(TABLES)]
+            rewards[trust] = fmean(one[:, side, REWARD].mean() for one, side in zip(played, sides, strict=True))
+        return max(rewards, key=lambda trust: rewards[trust])
 
     def _sharpness(self, least_gain: float) -> float:
         """Where it may need to bluff, it keeps mixing its choices, unless to favour the likeliest surely pays."""
-        if not (self._face_to_face and self._room.tables[0].simulator.game.hides):
+        if self._room.is_guided or not (self._face_to_face and self._room.tables[0].simulator.game.hides):
             return _SHARP
         keener = self._match(self._games, (PUPIL, _SHARP), (PUPIL, 1), _FOR_SHARPNESS)
         return _SHARP if keener.lead - 2 * keener.error > least_gain else 1.0

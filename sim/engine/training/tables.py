@@ -12,6 +12,7 @@ from ..learning.briefing import Learners, brief_for, sharpness_of
 from ..learning.choosing import TRACES
 from ..learning.records import MAX_GAMES_AT_ONCE, NET, TRACE
 from ..loop.job import GAME
+from ..rules.game import choose_at_random
 from ..rules.state import NOBODY
 from ..schema.records import Words
 from ..schema.views import view
@@ -78,6 +79,7 @@ class Room:
     def __init__(self, simulator: Simulator, nets: Words, play: PlayAll = in_turn, jit: bool = True) -> None:
         self.nets, self._play, self.played = nets, play, 0
         self.tables = [Table(simulator, nets, jit) for _ in range(TABLES)]
+        self.is_guided = simulator.game.all_bots[simulator.lineup[0].base].choose is not choose_at_random
         # The first place's bot is the one that trains. Any other keeps its own way of playing.
         self.places = range(simulator.players if len(simulator.bots) == 1 else 1)
         for place, player in enumerate(simulator.lineup):

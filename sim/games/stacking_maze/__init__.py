@@ -28,6 +28,7 @@ GAME = Game(
     judge=judge,
     remember=remember,
     search={"playouts": 100, "depth": 12},
+    learner={"guide": "planner", "games": 20_000},
     max_rounds=150,
     games=100_000,
     events=wording.EVENTS,
