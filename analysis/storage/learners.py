@@ -36,7 +36,8 @@ def unpack_learner(data: bytes | None) -> Training | None:
             ):
                 return None
             curve = [Rung(int(games), int(played), *figures) for games, played, *figures in arrays["curve"].tolist()]
-            network = Network(tags, weights, scales, is_input, float(arrays["sharpness"]), float(arrays["trust"]))
+            usual, sampled = arrays["trust"].tolist()
+            network = Network(tags, weights, scales, is_input, float(arrays["sharpness"]), (usual, sampled))
             return Training(network, curve, int(arrays["attempts"]))
     except (ValueError, KeyError, TypeError, EOFError, OSError, NotImplementedError, zipfile.BadZipFile):
         return None

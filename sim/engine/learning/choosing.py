@@ -105,6 +105,7 @@ def _choose(
     _see(trace, net, brief, state, numbers, states[FRESH], design)
     trace.is_sampled = count > MAX_WEIGHED and brief.samples
     if trace.is_sampled:
+        trace.has_sampled = True
         sample_options(state, advised, deal)
     try_options(job, states, design, brief, trace, deal)
     describe_options(trace, net, brief, state, advised, bot._guided != 0)

@@ -33,7 +33,7 @@ from .seeing import MAY_BE_BITS, places_on, tell
 from .traits import describe_card
 
 _ASKED, _QUESTION, _PART, _NUMBER, _ADVISED, _ENDING, _ADVANCE, _HARM = range(101, 109)
-# A guide's choice starts out so much likelier, in logs, than all others together.
+# A guide's choice starts out so much likelier, in logs, than all others together. Among sampled ones, as likely.
 _TRUST = 2.0
 _FOR_A_WIN = 4.0  # and one that won when it was tried, than any other
 _LARGE = 1 << 12  # a bare number may hold fields of bits, and those from here up are taken for its verb
@@ -184,8 +184,8 @@ def describe_options(trace: Trace, net: Net, brief: Brief, state: GameState, adv
         for change in range(trace.changes[index] if trace.is_sampled else 0):
             add_term(trace, net, trace.change[index, change], 1.0, False)
         if is_guided and action == advised:
-            add_term(trace, net, scramble(_ADVISED, 0), 1.0, False)
-            trace.logit[option] = _TRUST + net.trust + math.log(count - 1)
+            add_term(trace, net, scramble(_ADVISED, int(trace.is_sampled)), 1.0, False)
+            trace.logit[option] = math.log(count - 1) + (net.trust[1] if trace.is_sampled else _TRUST + net.trust[0])
         if index < trace.tried:
             _describe_try(trace, net, option, index)
         trace.last_feature[option] = trace.terms

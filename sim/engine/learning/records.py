@@ -55,7 +55,7 @@ class Net:
     scales: Floats = array(MAX_ROWS)  # which bring each input to a usual size
     slots: Ints = array(SLOTS)
     sharpness: float
-    trust: float
+    trust: Floats = array(2)
 
 
 class Brief:
@@ -135,6 +135,7 @@ class Trace:
     advance: Ints = array(MAX_TRIED)  # how far it took the seat, on a scale of logs
     harm: Ints = array(MAX_TRIED)  # and how far the leading rival
     is_sampled: bool
+    has_sampled: bool  # in any decision so far
     changes: Ints = array(SAMPLED)
     change: Ints = array(SAMPLED, MAX_CHANGES)  # keys
 

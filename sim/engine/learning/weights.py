@@ -22,7 +22,8 @@ class Network:
     scales: NDArray[np.float64]
     is_input: NDArray[np.bool_]  # and not a feature of an action
     sharpness: float = 1.0  # by which its logits are multiplied when it plays its best
-    trust: float = 0.0  # which is then added to the logit of its guide's choice
+    # Added to the logit of its guide's choice: in most decisions, and in those whose options it samples.
+    trust: tuple[float, float] = (0.0, 0.0)
 
     @staticmethod
     def blank() -> "Network":
@@ -31,7 +32,7 @@ class Network:
     def load_into(self, net: Any) -> None:
         rows = len(self.tags)
         net.weights[:rows], net.scales[:rows], net.slots[:] = self.weights, self.scales, 0
-        net.sharpness, net.trust = self.sharpness, self.trust
+        net.sharpness, net.trust[:] = self.sharpness, self.trust
         index_rows(net, self.tags[1:].tolist(), 1)
 
 

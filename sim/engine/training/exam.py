@@ -92,22 +92,27 @@ class _Exam:
         network = replace(course.pupil.network(), sharpness=sharpness, trust=self._trust(sharpness))
         return Training(network, curve, attempt)
 
-    def _trust(self, sharpness: float) -> float:
+    def _trust(self, sharpness: float) -> tuple[float, float]:
         """A guided learner overrules its guide only as far as that does best, which may be not at all."""
-        room, rewards = self._room, {}
-        if not room.is_guided:
-            return 0.0
-        first, net = room.played, view(room.nets[PUPIL], NET)
-        for trust in _TRUSTS:
-            net.trust, room.played = trust, first  # the same games for each
-            for index, table in enumerate(room.tables):
-                table.seat(room.places, PUPIL, sharpness)
-                if self._face_to_face:
-                    table.seat(room.sides(index)[1], NO_NET)
-            played = room.play(max(int(self._games * _FOR_TRUST) // TABLES, 2))
-            sides = [room.sides(index)[0] if self._face_to_face else room.places for index in range(TABLES)]
-            rewards[trust] = fmean(one[:, side, REWARD].mean() for one, side in zip(played, sides, strict=True))
-        return max(rewards, key=lambda trust: rewards[trust])
+        if not self._room.is_guided:
+            return 0.0, 0.0
+        first, sampled = self._room.played, _TRUSTS[0]
+        usual = max(_TRUSTS, key=lambda trust: self._reward(sharpness, (trust, sampled), first))
+        if any(table.trace.has_sampled for table in self._room.tables):
+            sampled = max(_TRUSTS, key=lambda trust: self._reward(sharpness, (usual, trust), first))
+        return usual, sampled
+
+    def _reward(self, sharpness: float, trust: tuple[float, float], first: int) -> float:
+        """Against its guide or its rival, in the games from `first` on."""
+        room = self._room
+        view(room.nets[PUPIL], NET).trust[:], room.played = trust, first
+        for index, table in enumerate(room.tables):
+            table.seat(room.places, PUPIL, sharpness)
+            if self._face_to_face:
+                table.seat(room.sides(index)[1], NO_NET)
+        played = room.play(max(int(self._games * _FOR_TRUST) // TABLES, 2))
+        sides = (room.sides(index)[0] if self._face_to_face else room.places for index in range(TABLES))
+        return fmean(one[:, side, REWARD].mean() for one, side in zip(played, sides, strict=True))
 
     def _sharpness(self, least_gain: float) -> float:
         """Where it may need to bluff, it keeps mixing its choices, unless to favour the likeliest surely pays."""

@@ -16,7 +16,7 @@ from tabletune.analysis.runner.chunks import Plan
 from tabletune.analysis.runner.progress import Progress
 from tabletune.analysis.runner.runner import Runner
 from tabletune.analysis.storage import learners
-from tabletune.analysis.study.practice import Practice
+from tabletune.analysis.study.practice import Practice, adapted
 from tabletune.reports import write_report
 from tabletune.reports.terminal.learning import learning_lines
 from tabletune.sim.engine.training import exam
@@ -118,6 +118,36 @@ def test_no_figure_comes_from_one_that_keeps_failing_its_exam(trainings, monkeyp
     monkeypatch.setattr(exam, "_FAR_BEHIND", -9)
     with pytest.raises(InputError, match="did not learn this design: in 3 trainings"):
         run(load_study("pig", BRIEF), games=1)
+
+
+def test_an_adapted_learner_starts_from_the_studys_own_and_trains_less(trainings):
+    study = load_study("pig", BRIEF)
+    for goal in (40, 50):
+        run(adapted(adapted(study, {"komi": 5}), {"goal": goal}), games=10)
+    run(study, games=10)
+    assert [settings["games"] for settings in trainings] == [800, 100, 100]
+
+
+def test_the_clock_has_no_part_in_a_training():
+    study = load_study("deck-builder")
+    assert Practice(study, "learner").identity == Practice(study.set({"clock.turn_seconds": 1}), "learner").identity
+
+
+def test_trainings_take_turns_and_the_first_is_the_usual_one(trainings):
+    study = load_study("pig", BRIEF)
+    with Runner() as runner:
+        tables = (runner.simulator(study.set({"bot.learner.trainings": count})) for count in (1, 3))
+        alone, mixed = (table.play(0, 90, whole_rows=True).rows for table in tables)
+    assert len(trainings) == 3 and np.array_equal(alone[::3], mixed[::3])
+    assert not np.array_equal(alone[1::3], mixed[1::3])
+
+
+def test_a_guided_learner_that_has_learned_nothing_plays_as_its_guide(monkeypatch, trainings):
+    monkeypatch.setattr(exam, "_TRUSTS", exam._TRUSTS[:1])
+    study = load_study("pig", BRIEF | {"bots": ["learner"], "bot.learner.guide": "hold", "goal": 100})
+    assert run(study, games=200).value("turns.mean") == run(study.set({"bots": ["hold"]}), games=200).value(
+        "turns.mean"
+    )
 
 
 def test_it_enters_a_tournament_only_when_asked(trainings):

@@ -1,12 +1,14 @@
 """The learner in games that are written in words."""
 
 from itertools import count, product
+from random import Random
 
 import pytest
 from engine_toys import TOYS
 
-from tabletune.analysis import load_study, run
+from tabletune.analysis import learn, load_study, run
 from tabletune.analysis.runner.runner import Runner
+from tabletune.configs import templates
 from tabletune.sim.engine.compiler.specialise import Specialiser
 from tabletune.sim.engine.kernel import Mode, bindings
 from tabletune.sim.engine.learning.choosing import TRACES
@@ -76,14 +78,56 @@ def test_random_play_of_kuhn_poker_is_as_exploitable_as_it_is_known_to_be():
     assert exploitability({"bot.learner.skill": 0, "bot.learner.games": 100}) == pytest.approx(11 / 24)
 
 
-@pytest.mark.trial
-@pytest.mark.parametrize("seed", [1, 2, 3])
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", [1, *(pytest.param(seed, marks=pytest.mark.trial) for seed in range(2, 11))])
 def test_it_learns_to_bluff_in_kuhn_poker(seed):
-    assert exploitability({"bot.learner.seed": seed}) < 0.05
+    assert exploitability({"bot.learner.seed": seed}) < 0.03
+
+
+def share_against(study, bot, games):
+    """With half the seats."""
+    return learn(study, bots=[bot], games=games).against[bot]
 
 
 @pytest.mark.trial
-def test_it_beats_the_deck_builders_lists():
-    study = load_study("deck-builder")
-    for bot, least in {"money": 0.9, "library": 0.78, "hag": 0.62}.items():
-        assert run(study.set({"bots": ["learner", bot]}), games=4000)["bots.learner"].high >= least
+def test_it_beats_the_deck_builders_lists_on_nine_seeds_of_ten():
+    def does(study):
+        aims = {"money": 0.9, "library": 0.78, "hag": 0.62}
+        return all(share_against(study, bot, 6000).value >= least for bot, least in aims.items())
+
+    assert sum(does(load_study("deck-builder", {"bot.learner.seed": seed})) for seed in range(1, 11)) >= 9
+
+
+ACTIONS = ("Library", "Hamlet", "Study", "Bazaar", "Fair", "Peddler", "Hag", "Wall", "Bandit", "Bonfire")
+
+
+def changed_costs():
+    """Study at 3, and then others at random."""
+    yield {"study": 3}
+    random, cards = Random(1), [card.lower() for card in (*ACTIONS, "Shilling", "Crown")]
+    for _ in range(19):
+        yield {card: random.randint(2, 7) for card in random.sample(cards, random.randint(1, 2))}
+
+
+def with_copies(study, card, copies):
+    """The template's list for money, which also buys so many of one card."""
+    *first, last = study.bots["money"].lists["buy"]
+    *junk, best = study.bots["money"].lists["discard"]
+    buy = [*first, f"{card} if you own fewer than {copies} {card}", last]
+    return study.set({"bot.rival": {"base": "money", "buy": buy, "play": [card], "discard": [*junk, card, best]}})
+
+
+@pytest.mark.trial
+@pytest.mark.parametrize("costs", list(changed_costs()), ids=str)
+def test_it_is_behind_no_list_at_other_costs(costs):
+    study = load_study("deck-builder", {f"cards.{card}.cost": cost for card, cost in costs.items()})
+    for card, copies in product(ACTIONS, (1, 2, 4, 10)):
+        table = with_copies(study, card, copies).set({"bots": ["learner", "rival"]})
+        assert run(table, games=400)["bots.learner"].high > 0.5, (card, copies)
+
+
+@pytest.mark.trial
+@pytest.mark.parametrize("template", templates())
+def test_it_beats_a_templates_own_bots(template):
+    done = learn(template, games=2000)
+    assert done.against.pop("random").low > 0.6 and all(share.low > 0.48 for share in done.against.values())
