@@ -1,18 +1,18 @@
 """Watch a design's games in its compiled kernel: step by step, played on from one moment, or with slips."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ...sim.engine.kernel import Mode, kernel_for
+from ...sim.engine.kernel import Mode, kernel_for, resumes_apart
 from ...sim.engine.loop import job as col
 from ...sim.engine.loop import watching as line
 from ...sim.engine.loop.rows import MAGNITUDE, SUM
 from ...sim.engine.rules.state import FINISHED, NOBODY
-from ...sim.engine.schema.errors import InputError
+from ...sim.engine.schema.errors import GameError, InputError
 from ...sim.engine.schema.limits import MAX_GAMES
 from ...sim.engine.schema.records import Words
 from ...sim.engine.schema.views import view
@@ -133,7 +133,11 @@ class Watcher:
         job.watching, job.keep_at, job.slips, job.one_slips, job.noted = how, keep_at, slips, one_seat, 0
         job.is_trying, job.tried, job.slipped = action is not None, action or 0, 0
         self._totals[:] = 0
-        play, rows = kernel_for(simulator.game, simulator.mode(self._mode)).play, np.empty((count, 1), np.int64)
+        mode = replace(simulator.mode(self._mode), resumes=how >= col.RESUMING and resumes_apart(simulator.game))
+        try:
+            play, rows = kernel_for(simulator.game, mode).play, np.empty((count, 1), np.int64)
+        except GameError as error:
+            raise WatchFailed("its redeal does not compile") from error
         try:
             played = play(*self._records, self._tally, rows, self._notes.reshape(-1), self._buffers, first)
         except InputError:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
+from ...analysis.experiments.combinations import pairs
 from ...analysis.experiments.items import MATTERS, MATTERS_TO_LENGTH, Item, negated, strengths, sure_worths, too_strong
 from ...analysis.experiments.prices import DearItem
 from ...analysis.experiments.survey import Survey
@@ -306,7 +307,10 @@ def item_findings(survey: Survey) -> list[Finding]:
     card_list = card_list_of(survey.study)
     if card_list is None:
         return []
-    problems = [*_too_strong(survey, card_list), *_overpriced(survey, card_list)]
+    # A pair that is too strong has one verdict.
+    paired = {card_list.key(name) for pair in pairs(survey.items, survey.absences) for name in pair}
+    problems = [one for one in _too_strong(survey, card_list) if one.subject not in paired]
+    problems += _overpriced(survey, card_list)
     weak = (*_idle_or_harmful(survey, card_list), *_rarely_used(survey, card_list), *in_the_shade(survey, card_list))
     lesser = {f.subject: f for f in weak}
     found = problems + _few([f for f in lesser.values() if all(f.subject != p.subject for p in problems)], card_list)

@@ -24,6 +24,7 @@ from .loop.job import JOB
 from .loop.playout import ask_the_bot, play_games, play_out, start_again_if_shortlisted, with_own_loop
 from .loop.search import ask_or_search
 from .loop.tries import best_of_shortlist, judge_by_progress, shortlist
+from .loop.watching import resume
 from .rules import hooks
 from .rules.card_declarations import check_use
 from .rules.game import STEPS, Function, Game
@@ -40,6 +41,7 @@ class Mode:
     check: bool = False  # verify every action, audit the bots, and check all indexes
     search: bool = False
     learner: bool = False
+    resumes: bool = False  # see `resumes_apart`
 
 
 def _chain(policies: Sequence[Function], index: int = 0) -> Function:
@@ -109,6 +111,8 @@ def bindings(game: Game, mode: Mode) -> dict[Any, Any]:
     if game.calls(shortlist):
         bound |= {hooks.reconsider: best_of_shortlist, hooks.judge: game.judge or judge_by_progress}
         bound[hooks.start_again] = start_again_if_shortlisted
+    if resumes_apart(game) and not mode.resumes:
+        bound[resume] = _skip
     ask = ask_and_audit if mode.check else ask_the_bot
     decide = ask_or_search if mode.search else ask
     bound[hooks.seats] = _seats_between(*game.players)
@@ -127,6 +131,11 @@ def bindings(game: Game, mode: Mode) -> dict[Any, Any]:
 
 def is_shipped(game: Game) -> bool:
     return all(map(is_ours, game.functions))
+
+
+def resumes_apart(game: Game) -> bool:
+    """To play on from a kept game takes a designer's `redeal`, which an ordinary run must not need to compile."""
+    return game.redeal is not None and not is_shipped(game)
 
 
 @cache

@@ -119,6 +119,8 @@ def _choose(
     trace.whims_left[state.seat] -= int(option == trace.whim[decision])
     if brief.learns[place] and _has_room(trace):
         trace.seat[decision], trace.chosen[decision] = state.seat, option
+        # What a choice among so many does is too fine for the value of the next position to show.
+        trace.is_lasting[decision] = trace.is_sampled
         trace.decisions += 1
         trace.first_input[trace.decisions] = trace.terms
     return trace.action[option]

@@ -12,6 +12,7 @@ from .records import MAX_NOVEL, NO_OPTION, NO_ROW, ROW_BITS, SLOTS, Brief, Net, 
 
 VALUE_ROW = 0
 _LARGEST_INPUT = 3.0
+_LASTING = 5.0  # such a decision is one of many in a game, and would be drowned by the rest
 # A whim that keeps failing would sink without end, so below this log of its chance it is pushed back up.
 _LOWEST, _BUOYANCY = -7.0, 0.01
 
@@ -111,6 +112,8 @@ def learn_from(trace: Trace, net: Net, brief: Brief, decision: int) -> None:
     seat, hidden = trace.seat[decision], row_of(trace.hidden, decision)
     advantage = trace.returns[seat] - trace.value[decision]
     trace.returns[seat] -= (1 - brief.foresight) * advantage
+    if trace.is_lasting[decision]:
+        advantage = _LASTING * (trace.rewards[seat] - trace.value[decision])
     entropy = 0.0
     for option in range(first, last):
         entropy -= trace.chance[option] * trace.logit[option]

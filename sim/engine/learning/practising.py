@@ -85,6 +85,7 @@ def _end(job: Job, state: GameState, design: GameDesign, brief: Brief, trace: Tr
         trace.returns[seat], game, place = reward, trace.games, job.order[seat]
         trace.outcomes[game, place, REWARD], trace.outcomes[game, place, WON] = reward, int(won)
         trace.outcomes[game, place, SCORE_LEAD], trace.outcomes[game, place, PROGRESS_LEAD] = score, progress
+        trace.rewards[seat] = reward
         trace.outcomes[game, place, BAR] = state._barred[seat]
     trace.games += 1
     trace.taught += trace.decisions

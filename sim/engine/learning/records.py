@@ -23,7 +23,7 @@ MAX_TRAITS, MAX_CALLERS = 4, 3
 MOST_FEATURES = 2 * MAX_PARTS + MAX_TRAITS + 16  # of one action. Any more may count for nothing.
 MAX_TRIED = 8  # where there are more options, none is tried
 # Of more options than MAX_WEIGHED, it weighs only so many, drawn at random. Each is known by what it would change.
-MAX_WEIGHED, SAMPLED, MAX_CHANGES = 512, 48, 16
+MAX_WEIGHED, SAMPLED, MAX_CHANGES = 512, 48, 24
 MAX_DECISIONS, MAX_TERMS, MAX_OPTIONS = 1 << 12, 1 << 20, 16 * MAX_ACTIONS  # in one game's trace
 MAX_NOVEL, MAX_GAMES_AT_ONCE = 4096, 256
 
@@ -113,6 +113,7 @@ class Trace:
     value: Floats = array(MAX_DECISIONS)
     chosen: Ints = array(MAX_DECISIONS)  # an option
     whim: Ints = array(MAX_DECISIONS)  # an option that was made likelier, or NO_OPTION
+    is_lasting: Ints = array(MAX_DECISIONS)  # whether it is judged by the game's end alone
     hidden: Any = _vectors(MAX_DECISIONS)
     # Each decision's terms are its inputs, and then its options' features. These say where each stretch starts.
     first_input: Ints = array(MAX_DECISIONS + 1)
@@ -144,6 +145,7 @@ class Trace:
     pool_owner: Ints = array(MAX_ZONES)
     unseen: Ints = array(MAX_KINDS)  # the copies of each card that the deciding seat does not see
     suit_length: Ints = array(MAX_KINDS + 1)  # its own cards of each suit
+    rewards: Floats = array(MAX_SEATS)
     returns: Floats = array(MAX_SEATS)
 
     games: int

@@ -134,7 +134,7 @@ def test_the_clock_has_no_part_in_a_training():
 
 
 def test_trainings_take_turns_and_the_first_is_the_usual_one(trainings):
-    study = load_study("pig", BRIEF)
+    study = load_study("pig", BRIEF | {"bot.learner.skill": 0.5})  # at their best, they might all play alike
     with Runner() as runner:
         tables = (runner.simulator(study.set({"bot.learner.trainings": count})) for count in (1, 3))
         alone, mixed = (table.play(0, 90, whole_rows=True).rows for table in tables)
