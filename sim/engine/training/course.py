@@ -1,7 +1,8 @@
 """One course of training: batches of games against itself and its earlier selves, each followed by a step."""
 
+import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -37,7 +38,7 @@ _BARS = 0.25  # the share of seats that are barred from a card
 _HORIZON = 0.05  # the part of a game, on average, after which a decision is judged by the position
 _LEAGUE = 3  # tables at which it meets an earlier self
 _RIVALS_SHARPNESS = 2
-_FEWEST_DECISIONS, _FEW_DECISIONS = 2, 4
+_FEWEST_DECISIONS, _FEW_DECISIONS, _USUAL_LENGTH = 2, 4, 12
 # After this part of the course it meets only itself, and its weights are averaged.
 _SETTLING = 0.7
 
@@ -47,7 +48,8 @@ class Course:
         """With a `start`, it adapts what was learned on another design."""
         self._syllabus, self._bars = _ADAPTING if start else _FROM_NOTHING, Bars(room.tables[0].brief.cards)
         self._room, self._rewards = room, rewards
-        self.pupil = Pupil(view(room.nets[PUPIL], NET), [*seed, 0], start)
+        self._net = view(room.nets[PUPIL], NET)
+        self.pupil = Pupil(self._net, [*seed, 0], start)
         self._magnet = view(room.nets[MAGNET], NET)
         self._magnet.weights[:] = 0
         self._random = np.random.default_rng([*seed, 1])
@@ -84,17 +86,27 @@ class Course:
         self.pupil.settle()
 
     def _take_snapshot(self, games: int) -> None:
-        self.snapshots.append(self.pupil.network())
+        self.snapshots.append(replace(self.pupil.network(), trust=(self.trust, 0.0)))
         self.snapshots[-1].load_into(view(self._room.nets[FIRST_SNAPSHOT + len(self.snapshots) - 1], NET))
         self.snapshot_games.append(games)
         self._leads.append(0.0)
+
+    @property
+    def trust(self) -> float:
+        """In a long game it must seldom overrule a guide, or no game is played well enough to learn from."""
+        return math.log(max(self._decisions / _USUAL_LENGTH, 1))
+
+    def _entropy(self, done: float) -> float:
+        weight = max(_between(_BLUFFING if self._may_bluff else self._syllabus.entropy, done), _LEAST_ENTROPY)
+        if self._room.is_guided and not self.is_short:  # there, it would only wear the guide's advice away
+            weight = _LEAST_ENTROPY
+        return weight / max(self._decisions, _FEWEST_DECISIONS)
 
     def _lay_tables(self, step: int, done: float) -> list[int]:
         """Returns the snapshot that it meets at each of the first tables."""
         room, syllabus, rivals = self._room, self._syllabus, []
         terms = self._rewards.terms() | {
-            "entropy": max(_between(_BLUFFING if self._may_bluff else syllabus.entropy, done), _LEAST_ENTROPY)
-            / max(self._decisions, _FEWEST_DECISIONS),
+            "entropy": self._entropy(done),
             "pull": _PULL * self._may_bluff,
             "shaping": max(_between(syllabus.shaping, done), 0.0),
             "whim_chance": _between(syllabus.whims, done),
@@ -108,6 +120,7 @@ class Course:
             # It meets most often those against which it does worst.
             chances = np.exp(-4 * np.array(self._leads))
             rivals = self._random.choice(len(chances), _LEAGUE, p=chances / chances.sum()).tolist()
+        self._net.trust[0] = self.trust
         for index, table in enumerate(room.tables):
             table.set(terms)
             table.seat(room.places, PUPIL, learns=True)

@@ -89,15 +89,17 @@ class _Exam:
             self._match(games, earlier, (PUPIL, sharpness), _FOR_A_RUNG)
             for games, earlier in zip([0, *course.snapshot_games], selves, strict=True)
         ]
-        network = replace(course.pupil.network(), sharpness=sharpness, trust=self._trust(sharpness))
+        network = replace(course.pupil.network(), sharpness=sharpness, trust=self._trust(sharpness, course.trust))
         return Training(network, curve, attempt)
 
-    def _trust(self, sharpness: float) -> tuple[float, float]:
+    def _trust(self, sharpness: float, trained_at: float) -> tuple[float, float]:
         """A guided learner overrules its guide only as far as that does best, which may be not at all."""
         if not self._room.is_guided:
             return 0.0, 0.0
         first, sampled = self._room.played, _TRUSTS[0]
-        usual = max(_TRUSTS, key=lambda trust: self._reward(sharpness, (trust, sampled), first))
+        usual = max(
+            (trained_at + more for more in _TRUSTS), key=lambda trust: self._reward(sharpness, (trust, sampled), first)
+        )
         if any(table.trace.has_sampled for table in self._room.tables):
             sampled = max(_TRUSTS, key=lambda trust: self._reward(sharpness, (usual, trust), first))
         return usual, sampled
