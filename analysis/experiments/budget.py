@@ -91,7 +91,8 @@ def _has_an_exploiter(study: Study) -> bool:
     rival = study.lineup[-1]
     has_choices = bool(study.game.legal or study.game.choices)
     is_alone = study.learns and study.players == 1
-    return bool(has_choices and study.bots["learner"].learner) and not (is_alone or rival.search or rival.rival)
+    is_wanted = (study.bots["learner"].learner or {}).get("exploits")
+    return bool(has_choices and is_wanted) and not (is_alone or rival.search or rival.rival)
 
 
 def _training_games(runner: Runner, study: Study, effort: str, seconds_a_game: float) -> int:

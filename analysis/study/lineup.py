@@ -20,6 +20,7 @@ _LEARNER_KEYS = LEARNER_WEIGHTS | {
     "trainings": Param(1, "So many are trained apart and take turns, so that intervals include that noise", 1, 20),
     "adapts_from": Param("", "As JSON, the keys of a design that it learns before a short training here", kind=str),
     "adapts_for": Param(1.0, "That training, against its usual length. With 0 it has none", 0, 8, kind=float),
+    "exploits": Param(True, "Whether a standard report trains one against the study's bots", kind=bool),
 }
 
 

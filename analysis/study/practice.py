@@ -69,6 +69,7 @@ class Practice:
         if rival and rival.learner:
             rival = replace(rival, learner={**rival.learner, "trainings": 1})
         settings = {**player.learner, "skill": 1.0, "trainings": 1}
+        del settings["exploits"]
         if not settings["adapts_from"]:
             del settings["adapts_for"]
         if self.number:
