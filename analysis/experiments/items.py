@@ -44,10 +44,6 @@ class Item:
         return self.limits.times
 
     @property
-    def most_worth(self) -> float:
-        return self.limits.most
-
-    @property
     def worth(self) -> Estimate | None:
         return self.worth_among(1)
 
@@ -98,7 +94,7 @@ def strengths(items: Sequence[Item]) -> dict[str, Estimate]:
 
 def indispensable(items: Sequence[Item]) -> list[str]:
     worths = sure_worths(items)
-    return [item.name for item in items if item.name in worths and worths[item.name].low > item.most_worth]
+    return [item.name for item in items if item.name in worths and worths[item.name].low > item.limits.most]
 
 
 def too_strong(items: Sequence[Item]) -> dict[str, float]:

@@ -16,7 +16,7 @@ from .bench import AFRESH, BRIEFLY, Bench
 from .faults import FEWEST_GAMES, Reading, games_to_see
 from .harm import MISSED_TARGET, RUINOUS
 from .levers import Lever, card_levers, rule_levers
-from .weighing import Weight, most_gain, weigh
+from .weighing import Weight, gain_of_others, weigh
 
 # A fix aims at this part of the limit for a card that is too strong, since that limit is itself measured.
 _STRENGTH_AIM = 0.7
@@ -53,8 +53,8 @@ class OutOfLine:
 
     @cached_property
     def _gain(self) -> float:
-        gain = most_gain(self.survey.items, self.names)
-        return max(gain, most_gain(self.beside, self.names)) if any(item.worth for item in self.beside) else gain
+        gain = gain_of_others(self.survey.items, self.names)
+        return max(gain, gain_of_others(self.beside, self.names)) if any(item.worth for item in self.beside) else gain
 
     def with_yardstick(self, bench: Bench, budget: Budget) -> "OutOfLine":
         """One that decides games alone makes all the rest look weak, and beside those it would be weakened too far."""
@@ -90,7 +90,7 @@ class OutOfLine:
         return self._weakness(self.card_list, uses.value if uses else math.inf, worth)
 
     def _aim(self, item: Item) -> float:
-        return max(MATTERS, _STRENGTH_AIM * min(self._gain * item.outlay, item.most_worth))
+        return max(MATTERS, _STRENGTH_AIM * item.limits.worth(self._gain, item.outlay))
 
     @property
     def practice(self) -> float:
@@ -145,7 +145,7 @@ class OutOfLine:
 
     def is_surely_in_line(self, weight: Weight, items: Sequence[Item] | None = None) -> bool:
         """Beside `items`, where those have been measured in the changed design."""
-        most = weight.too_strong_at(self._gain if items is None else most_gain(items, self.names))
+        most = weight.too_strong_at(self._gain if items is None else gain_of_others(items, self.names))
         return self.judge(weight).passes and (weight.worth.high if self.is_strong else weight.worth.low) <= most
 
     def judge(self, weight: Weight) -> Reading:

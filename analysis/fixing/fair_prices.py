@@ -15,7 +15,7 @@ from ..stats.estimates import Estimate
 from .allowance import plan_allowance
 from .bench import AFRESH, BRIEFLY, Bench
 from .levers import price_ladder
-from .weighing import Weight, most_gain, weigh
+from .weighing import Weight, gain_of_others, weigh
 
 Standing = Literal["must-buy", "fair", "ignored", "a poor buy"]
 
@@ -149,7 +149,7 @@ class _Pricing:
         assert use is not None
         if self.name in too_strong(self.survey.items):
             return PriceTrial("must-buy", True, use, item.worth)
-        return _judged(use, item.worth, self._least_use, max(MATTERS, min(self._gain * item.outlay, item.most_worth)))
+        return _judged(use, item.worth, self._least_use, item.limits.worth(self._gain, item.outlay))
 
     @property
     def _least_use(self) -> float:
@@ -158,7 +158,7 @@ class _Pricing:
     @property
     def _gain(self) -> float:
         """Others that are too strong are about to change, and so are no yardstick."""
-        return most_gain(self.survey.items, [self.name, *too_strong(self.survey.items)])
+        return gain_of_others(self.survey.items, [self.name, *too_strong(self.survey.items)])
 
     def _standing(self, price: float) -> Standing | None:
         """None at a price that the game refuses. Games are added while it is in doubt."""

@@ -30,7 +30,7 @@ def _maybe_too_strong(fresh: Survey) -> Iterator[Finding]:
     card_list = card_list_of(fresh.study)
     times = strengths(fresh.items)
     for item in fresh.items:
-        name, is_indispensable = item.name, item.worth is not None and item.worth.value > item.most_worth
+        name, is_indispensable = item.name, item.worth is not None and item.worth.value > item.limits.most
         if card_list and (is_indispensable or (name in times and times[name].value > item.limit)):
             yield Finding.of("unsettled", card_list.key(name), f"{name} may be too strong.", "", "items")
 

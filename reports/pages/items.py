@@ -11,6 +11,7 @@ from ...analysis.experiments.items import strengths, too_strong
 from ...analysis.experiments.survey import Survey
 from ...analysis.experiments.variations import LOOKS
 from ...analysis.results.card_list import CardList
+from ...analysis.results.strength import usual_limit
 from ...analysis.results.worth import RARE
 from ...analysis.stats.estimates import Estimate
 from ..findings.items import stops_at
@@ -54,7 +55,10 @@ def _strength(survey: Survey, per: str, gains: dict[str, Estimate], marked: dict
         title += f", but for {len(gains) - len(clear)} that only the table can show"
     yield interval_chart(title, clear, "win_share", f"{_POINTS} for each {per}", change=True, singled_out=marked)
     if times:
-        limit, ranked = survey.items[0].limit, dict(sorted(times.items(), key=lambda pair: -pair[1].value))
+        limit, ranked = (
+            min(item.limit for item in survey.items),
+            dict(sorted(times.items(), key=lambda pair: -pair[1].value)),
+        )
         x, mark = f"Times what a typical helpful one gains for each {per}", (limit, f"the limit, {limit:g} times")
         title = "Those surely worth over a point, against the limit"
         yield interval_chart(title, ranked, "counters", x, mark, span=limit, singled_out=marked)
@@ -109,7 +113,7 @@ def items(survey: Survey, card_list: CardList) -> Iterator[Block]:
     if any(worths.values()):
         yield Note(
             f"Too strong means surely worth over a point, and, for each {_per(card_list)}, surely over "
-            f"{ranked[0].limit:g} times what the median helpful one is worth. Verdicts allow for testing "
+            f"{usual_limit(card_list):g} times what the median helpful one is worth. Verdicts allow for testing "
             f"{len(ranked)} at once, and so do the intervals against the limit."
         )
         if not all(worths.values()):

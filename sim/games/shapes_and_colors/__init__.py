@@ -27,6 +27,7 @@ GAME = Game(
     invariant=rules.invariant,
     bots=BOTS,
     judge=judge,
+    learner={"guide": "balanced"},
     targets={"minutes.p50": (30, 60)},
     events=view.EVENTS,
     lead_ins=("roll",),
