@@ -51,6 +51,7 @@ bench: .venv/.test .venv-peers/.installed
 	$(BIN)/python benchmarks/growth.py
 	$(BIN)/python benchmarks/pairing.py
 	$(BIN)/python benchmarks/in_words.py
+	$(BIN)/python benchmarks/learner.py
 	$(BIN)/python benchmarks/workbench.py
 
 docs: .venv/.report

@@ -11,6 +11,7 @@ from tabletune.reports.pages.balance import findings_of
 
 RACE, MAZE = "shapes-and-colors", "stacking-maze"
 RAFFLE = Path(__file__).with_name("raffle_game.py")
+NO_EXPLOITER = {"bot.learner.exploits": False}  # which would compile each game once more
 AWKWARD_NAMES = ["<b>", "=SUM(A1)", "Pay $5 or $10", "_joker", "龍", "[red]", "../x", "</script>", "a|b *c* &amp;"]
 
 _NUMBER = r"[+−]?[\d,]+(?:\.\d+)?"
@@ -19,7 +20,7 @@ _QUOTED = re.compile(rf"({_NUMBER})(?:%| points?| minutes?| rounds?)? \(({_NUMBE
 
 def survey_of(game, effort="quick", **settings):
     with Runner() as runner:
-        return run_survey(runner, load_study(game, settings), effort)
+        return run_survey(runner, load_study(game, NO_EXPLOITER | settings), effort)
 
 
 def findings(game, effort="quick", **settings):

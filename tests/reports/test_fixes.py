@@ -4,7 +4,7 @@ import shlex
 
 import pytest
 from fix_helpers import STALL, fixed, short_survey
-from report_helpers import RACE, about
+from report_helpers import NO_EXPLOITER, RACE, about
 
 from tabletune.analysis import experience, load_study
 from tabletune.analysis.fixing.levers import card_levers, rule_levers
@@ -130,7 +130,7 @@ def test_a_card_that_the_learner_passes_over_is_mended_only_with_fresh_trainings
 def test_a_card_that_only_a_table_of_learners_shows_too_strong_is_mended_there(tmp_path):
     planted = {"wares.apple.price": 3, "wares.drum.price": 60}
     study = load_study(STALL, planted | {"bots": ["eager"], "bot.learner.games": 10_000, "bot.search.playouts": 1})
-    finding = about(write_report(study, tmp_path, games=6000).findings, "wares.apple", "too strong")
+    finding = about(write_report(study.set(NO_EXPLOITER), tmp_path, games=6000).findings, "wares.apple", "too strong")
     assert "table of learners" in finding.text
     assert finding.fix.set in ({"wares.apple.price": 8}, {"wares.apple.value": 4})
 

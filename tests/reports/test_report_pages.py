@@ -13,7 +13,7 @@ import pytest
 from fix_helpers import STALL
 from markdown_it import MarkdownIt
 from playwright.sync_api import sync_playwright
-from report_helpers import AWKWARD_NAMES, MAZE, RACE, RAFFLE, write_deck
+from report_helpers import AWKWARD_NAMES, MAZE, NO_EXPLOITER, RACE, RAFFLE, write_deck
 
 from tabletune.analysis import compare, load_study, replay, run, sweep, tune
 from tabletune.reports import write_replay, write_report
@@ -149,7 +149,7 @@ def test_unusual_designs_make_sound_pages(browser, tmp_path, case):
         "one player": (RAFFLE, {"players": 1, "games": 200}, "quick"),
         "no game finishes": (MAZE, {"max_rounds": 1, "games": 50}, "standard"),
         "one game": (RACE, {"games": 1}, "quick"),
-        "deep maze": (MAZE, {"games": 40, "bot.search.playouts": 1}, "deep"),
+        "deep maze": (MAZE, {"games": 40, "bot.search.playouts": 1, **NO_EXPLOITER}, "deep"),
     }[case]
     assert_sound(browser, write_report(load_study(game, settings), tmp_path, effort=effort).path)
 
@@ -199,7 +199,9 @@ def test_a_report_opens_with_a_few_things_to_act_on_and_then_its_cards(browser, 
         "counters.bought.candle": [0, 15],
     }
     bots = {"bots": ["sensible"], "bot.search.playouts": 1, "bot.learner.games": 100}
-    path = write_report(load_study(STALL, {**planted, **bots, "targets": targets}), tmp_path, games=2000).path
+    path = write_report(
+        load_study(STALL, {**planted, **bots, "targets": targets, **NO_EXPLOITER}), tmp_path, games=2000
+    ).path
     assert_sound(browser, path)
     with opened(browser, path) as page:
         sections = page.eval_on_selector_all("main > section", "sections => sections.map(section => section.id)")

@@ -15,7 +15,9 @@ STRONG_CARD, PAIR = {"cards.goldfish.count": 4}, {"cards.bat.count": 6, "cards.b
 
 
 def fete(seed, settings):
-    return survey_of(TOYS / "fete", "standard", **{"seed": seed, "bot.learner.seed": seed, **settings})
+    return survey_of(
+        TOYS / "fete", "standard", **{"bot.learner.exploits": True, "seed": seed, "bot.learner.seed": seed, **settings}
+    )
 
 
 def faults_of_cards(survey):
@@ -80,5 +82,5 @@ def test_at_most_one_report_in_twenty_invents_a_fault():
 
 @pytest.mark.trial
 def test_it_sees_past_a_bot_that_never_takes_the_best_card():
-    survey = survey_of(TOYS / "blind.py", "standard", games=20_000)
+    survey = survey_of(TOYS / "blind.py", "standard", games=20_000, **{"bot.learner.exploits": True})
     assert about(findings_of(survey), "cards.mill").lead == "Mill is too strong."

@@ -17,6 +17,7 @@ from tabletune.reports.pages.balance import findings_of
 
 TOYS = Path(__file__).parents[2] / "reports"
 PICKER, RAFFLE = TOYS / "picker_game.py", TOYS / "raffle_game.py"
+NO_EXPLOITER = {"bot.learner.exploits": False}
 
 
 def lost_by_trailing(points):
@@ -120,7 +121,9 @@ def test_a_run_that_was_stopped_before_its_worths_does_not_meet_its_targets(tmp_
 @pytest.mark.trial
 def test_a_report_judges_the_target_by_the_worth_in_its_own_table(tmp_path):
     with Runner() as runner:
-        survey = run_survey(runner, raffle(tmp_path, games=3000, **{"targets.worth.*": [0, 0.03]}), "standard")
+        survey = run_survey(
+            runner, raffle(tmp_path, games=3000, **{"targets.worth.*": [0, 0.03]}).set(NO_EXPLOITER), "standard"
+        )
     assert {item.name: item.worth for item in survey.items}["Jackpot"] == survey.headline["worth.jackpot"]
     (missed,) = [one for one in findings_of(survey) if one.subject.startswith("worth") and one.severity == "problem"]
     assert missed.text.startswith("The worth of Jackpot misses its target.")
@@ -129,7 +132,11 @@ def test_a_report_judges_the_target_by_the_worth_in_its_own_table(tmp_path):
 @pytest.mark.trial
 def test_a_report_mends_a_worth_by_the_cards_effect(tmp_path):
     study = raffle(tmp_path, **{"targets.worth.jackpot": [0, 0.06]})
-    (missed,) = [one for one in write_report(study, tmp_path / "out").findings if one.subject == "worth.jackpot"]
+    (missed,) = [
+        one
+        for one in write_report(study.set(NO_EXPLOITER), tmp_path / "out").findings
+        if one.subject == "worth.jackpot"
+    ]
     assert list(missed.fix.set) == ["cards.jackpot.keep"]
     assert run(study.set(missed.fix.set), seed=7).met
 
