@@ -195,7 +195,8 @@ class Sweep:
         if learners_of(last) and learners_adapt(study, self.keys):
             notes.append(
                 "Each design's learners start from the study's own, and practise that design for an equal, short "
-                f"time. {about_trainings(last)} Confirm your choice with `compare`, which trains them afresh."
+                f"time. {about_trainings(last)} They may miss a card that has become good, so confirm your choice "
+                "with `compare`, which trains them afresh."
             )
         elif learners_of(last):
             notes.append(f"Each design's learners are trained afresh on it. {about_trainings(last)}")

@@ -36,8 +36,12 @@ def trained_alike(a: Study, b: Study, asked: Collection[str]) -> tuple[Study, St
 
 
 def learners_adapt(study: Study, keys: Iterable[str]) -> bool:
-    """Whether a sweep's learners start from the study's own. They cannot where it varies the bots or whole sheets."""
-    if any(key.startswith("bot.") and key.endswith(".adapts_from") for key in study.given):
+    """Whether a sweep's learners start from the study's own. They cannot where it varies the bots or whole sheets.
+
+    The study must ask for it, since short practice does not find a new way to play that a price has opened.
+    """
+    asked = {key.rpartition(".")[2] for key in study.given if key.startswith("bot.")}
+    if "adapts_for" not in asked or "adapts_from" in asked:
         return False
     changed = [key for key in keys if key not in ("players", "seed")]
     return bool(changed) and not any(

@@ -21,9 +21,9 @@ ATTEMPTS = 3
 # Of the training games, the parts played again for each match.
 _FOR_A_RUNG, _FOR_SHARPNESS, _FOR_TRUST = 1 / 200, 1 / 20, 1 / 10
 _TRUSTS = (100.0, 2.0, 0.0, -2.0)  # with the first, it only follows its guide
-_SHARP = 4.0
+_SHARP, _FAIRLY_SHARP = 4.0, 2.5  # over a long game, the mixing that it trained with adds up to many slips
 # Leads in reward, which for two players are twice the lead over an even share.
-_WORTH_SHARPENING, _WORTH_THE_BLUFFS, _FAR_BEHIND = 0.005, 0.04, 0.1
+_WORTH_SHARPENING, _FAR_BEHIND = 0.04, 0.1
 
 
 class Rung(NamedTuple):
@@ -80,7 +80,7 @@ class _Exam:
             table.set(terms | {"shaping": 0, "whim_chance": 0, "bar_chance": 0, "pull": 0})
 
     def sit(self, course: Course, attempt: int) -> Training:
-        sharpness = self._sharpness(_WORTH_THE_BLUFFS if course.is_short else _WORTH_SHARPENING)
+        sharpness = self._sharpness(course.is_short)
         selves = [
             (PUPIL, 0.0),
             *((net, sharpness) for net in range(FIRST_SNAPSHOT, FIRST_SNAPSHOT + len(course.snapshots))),
@@ -116,12 +116,14 @@ class _Exam:
         sides = (room.sides(index)[0] if self._face_to_face else room.places for index in range(TABLES))
         return fmean(one[:, side, REWARD].mean() for one, side in zip(played, sides, strict=True))
 
-    def _sharpness(self, least_gain: float) -> float:
+    def _sharpness(self, is_short: bool) -> float:
         """Where it may need to bluff, it keeps mixing its choices, unless to favour the likeliest surely pays."""
         if self._room.is_guided or not (self._face_to_face and self._room.tables[0].simulator.game.hides):
             return _SHARP
         keener = self._match(self._games, (PUPIL, _SHARP), (PUPIL, 1), _FOR_SHARPNESS)
-        return _SHARP if keener.lead - 2 * keener.error > least_gain else 1.0
+        if keener.lead - 2 * keener.error > _WORTH_SHARPENING:
+            return _SHARP
+        return 1.0 if is_short else _FAIRLY_SHARP
 
     def _match(self, games: int, one: tuple[int, float], other: tuple[int, float], part: float) -> Rung:
         """Each is a net and its sharpness."""
