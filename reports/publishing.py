@@ -56,7 +56,7 @@ def page_of(subject: Survey | Finished) -> Document:
     return sweep_page(subject) if isinstance(subject, Sweep) else comparison_page(subject)
 
 
-def _advised(runner: Runner, survey: Survey) -> tuple[Document, dict[str, FairPrice]]:
+def advised(runner: Runner, survey: Survey) -> tuple[Document, dict[str, FairPrice]]:
     """A study's page, with the fixes and fair prices that take further games."""
     page, allowance = balance_page(survey), plan_allowance(runner, survey)
     findings = with_fixes(runner, survey, page.findings, findings_of, allowance)
@@ -150,7 +150,7 @@ def write_report(
         for path, one in zip(paths, opened, strict=True):
             done = run_survey(runner, one, effort, precision) if isinstance(one, Study) else one
             missed |= (done.b if isinstance(done, Comparison) else done).missed
-            page, prices = _advised(runner, done) if isinstance(done, Survey) else (page_of(done), {})
+            page, prices = advised(runner, done) if isinstance(done, Survey) else (page_of(done), {})
             if isinstance(done, Survey | Result):
                 found = cards_json(done.on_cards if isinstance(done, Survey) else Survey(done), prices)
                 cards += [{"page": path.name, **card} for card in found]

@@ -8,6 +8,7 @@ from matplotlib.axes import Axes
 
 from ...analysis.experiments.variations import assumptions_of
 from ...analysis.results.result import Result
+from ...analysis.runner.retraining import trainings_of
 from ...analysis.stats.estimates import Estimate, Z, z_for
 from ...analysis.stats.metrics import is_fraction, scale_of
 from ...analysis.study.keys import design_keys
@@ -146,7 +147,8 @@ def what_it_rests_on(study: Study, with_sheets: bool = True) -> Iterator[Block]:
         yield Table("Assumptions and changes", ["Key", "Value", "Origin", "Meaning"], rows)
     if with_sheets:
         yield from sheet_tables(study, folded=True)
+    noise = " and of the learner's training" if trainings_of(study) > 1 else ""
     yield Note(
         "Ranges in brackets, small figures in tables, and lines and bands in charts are 95% intervals. "
-        "They allow for the luck of the games played, and for nothing else."
+        f"They allow for the luck of the games played{noise}, and for nothing else."
     )

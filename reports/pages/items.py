@@ -1,13 +1,13 @@
 """The sections on what each card or item does, and on prices."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 from statistics import median
 
 import pandas as pd
 
-from ...analysis.experiments.items import strengths, too_strong
+from ...analysis.experiments.items import Item, strengths, too_strong
 from ...analysis.experiments.survey import Survey
 from ...analysis.experiments.variations import LOOKS
 from ...analysis.results.card_list import CardList
@@ -24,6 +24,11 @@ _CURVES_A_CHART = 5
 _TOO_VAGUE = 8  # times the usual width of an interval
 _FAIRNESS = "first_player_advantage"
 _POINTS = "Points of win chance"
+_TWICE = (
+    "Each one was tested twice, on the same games with the same luck: once with one player barred from it, "
+    "and once with it taken out of the game."
+)
+_BY_LEARNERS = "Learners played the same games with the same luck, and one was barred from a card, as it had practised."
 
 
 def _per(card_list: CardList) -> str:
@@ -60,12 +65,17 @@ def _strength(survey: Survey, per: str, gains: dict[str, Estimate], marked: dict
             dict(sorted(times.items(), key=lambda pair: -pair[1].value)),
         )
         x, mark = f"Times what a typical helpful one gains for each {per}", (limit, f"the limit, {limit:g} times")
-        title = "Those surely worth over a point, against the limit"
+        title = f"Those surely worth over {_least(survey.items)}, against the limit"
         yield interval_chart(title, ranked, "counters", x, mark, span=limit, singled_out=marked)
 
 
 def _worth_cell(worth: Estimate | None) -> Cell:
     return Cell.of(worth, "win_share", change=True) if worth else Cell("no evidence", -math.inf)
+
+
+def _least(items: Sequence[Item]) -> str:
+    points = round(100 * min(item.limits.least for item in items))
+    return "a point" if points == 1 else f"{points} points"
 
 
 def items(survey: Survey, card_list: CardList) -> Iterator[Block]:
@@ -82,9 +92,9 @@ def items(survey: Survey, card_list: CardList) -> Iterator[Block]:
         yield Note(f"The text of {names} is approximate: its figures are a stand-in's, not the real thing's.")
     columns = {}
     if any(worths.values()):
+        tested = _BY_LEARNERS if survey.study.learns else _TWICE
         yield (
-            "Each one was tested twice, on the same games with the same luck: once with one player barred from it, "
-            "and once with it taken out of the game. Its worth is the win chance that the barred player loses. "
+            f"{tested} Its worth is the win chance that the barred player loses. "
             "Below 0, a player does better without it, which is usual for the weaker ones."
         )
         gains, marked = _gains(survey, card_list), dict.fromkeys(too_strong(survey.items), "too strong")
@@ -112,10 +122,12 @@ def items(survey: Survey, card_list: CardList) -> Iterator[Block]:
     yield Table(f"All {len(rows)} {card_list.sheet}, by experiment", ["", *columns], rows, folded=len(rows) > 12)
     if any(worths.values()):
         yield Note(
-            f"Too strong means surely worth over a point, and, for each {_per(card_list)}, surely over "
+            f"Too strong means surely worth over {_least(ranked)}, and, for each {_per(card_list)}, surely over "
             f"{usual_limit(card_list):g} times what the median helpful one is worth. Verdicts allow for testing "
             f"{len(ranked)} at once, and so do the intervals against the limit."
         )
+        if (most := min(item.limits.most for item in ranked)) < math.inf:
+            yield Note(f"One that is not basic is too strong at over {100 * most:.0f} points, whatever it costs.")
         if not all(worths.values()):
             yield Note(
                 "No evidence means that the bots hardly use it, so that being barred from it costs them nothing."

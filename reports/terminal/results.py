@@ -5,7 +5,9 @@ from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from ...analysis.results.result import Result
+from ...analysis.runner.retraining import trainings_of
 from ...analysis.stats.metrics import DRAMA, METRICS, is_fraction
+from ...analysis.study.practice import ONE_TRAINING
 from ...sim.engine.schema.params import as_typed
 from ..findings.finding import Finding, against_target, calibration
 from ..labels import title_of
@@ -54,7 +56,10 @@ def _win_rows(result: Result) -> list[list[str]]:
 def result_lines(result: Result) -> Iterator[str]:
     study, game = result.study, result.study.game
     yield heading(result)
-    yield "Brackets are 95% intervals.\n\nWins"
+    yield "Brackets are 95% intervals."
+    if trainings_of(study) == 1:
+        yield ONE_TRAINING
+    yield "\nWins"
     yield from columns(_win_rows(result))
 
     def spread(measure: str) -> list[str]:

@@ -38,7 +38,7 @@ def examine(job: jobs.Examine, link: Link) -> None:
 def _report(job: jobs.Examine, link: Link) -> tuple["Document", Findings]:
     """The verdicts are sent as soon as they stand, since their fixes take more games."""
     from ...analysis.experiments.survey import run_survey
-    from ...reports.publishing import _advised, page_of
+    from ...reports.publishing import advised, page_of
     from ...reports.render.document import Note
 
     def findings(page: "Document", has_fixes: bool) -> Findings:
@@ -55,7 +55,7 @@ def _report(job: jobs.Examine, link: Link) -> tuple["Document", Findings]:
     with link.runner() as runner:
         survey = run_survey(runner, study, job.effort)
         link.send(findings(page_of(survey), has_fixes=False))
-        page, _ = _advised(runner, survey)
+        page, _ = advised(runner, survey)
     return page, findings(page, has_fixes=True)
 
 
