@@ -55,7 +55,11 @@ class CardList:
     @property
     def is_chosen(self) -> bool:
         """Whether players pick their cards, as in a shop or a draft, and are not only dealt them."""
-        return bool(self.spec.used) and self.spec.used not in ("played", "drawn")
+        return bool(self.spec.used) and not self.is_dealt
+
+    @property
+    def is_dealt(self) -> bool:
+        return self.spec.used in ("played", "drawn")
 
     @cached_property
     def fixtures(self) -> set[str]:

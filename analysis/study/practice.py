@@ -87,7 +87,9 @@ class Practice:
     def label(self) -> str:
         count = (self.study.bots[self.bot].learner or {})["trainings"]
         which = f" {self.number + 1} of {count}" if count > 1 else ""
-        return f"{'Adapting' if self.settings['adapts_from'] else 'Training'} {self.bot.strip('()')}{which}"
+        # A name in brackets is an experiment's own.
+        name = self.bot if not self.bot.startswith("(") else "an exploiter" if self.lineup[0].rival else "the learner"
+        return f"{'Adapting' if self.settings['adapts_from'] else 'Training'} {name}{which}"
 
     @cached_property
     def earlier(self) -> "Practice | None":

@@ -66,6 +66,8 @@ def _too_strong(survey: Survey, card_list: CardList) -> Iterator[Finding]:
     # Those places go to the strongest first, as they were judged: more copies of a card do not make it stronger.
     for (name, times), size in zip(strong.items(), sorted(sizes, reverse=True), strict=True):
         worth, fairly = items[name].worth, "Coin for coin" if card_list.spec.price else "Use for use"
+        if card_list.spec.price and card_list.is_dealt:
+            fairly = "For its cost"
         assert worth is not None
         evidence = f"A player who may not use it loses {points(worth)} of win chance."
         if times > items[name].limit:
@@ -202,6 +204,9 @@ def _idle_or_harmful(survey: Survey, card_list: CardList) -> Iterator[Finding]:
         elif worth and card_list.spec.price and worths[name].high < -MATTERS:
             lead = f"{name} is a poor buy at {card_list.price(name):g}."
             evidence = f"These bots buy it, but one that may not gains {points(negated(worth))} of win chance."
+            if card_list.is_dealt:
+                lead = f"{name} is weak for its cost of {card_list.price(name):g}."
+                evidence = f"A player who gets another card in its place gains {points(negated(worth))} of win chance."
             yield Finding.of("watch", card_list.key(name), lead, evidence, "items", -worth.value / MATTERS)
 
 

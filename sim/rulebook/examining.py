@@ -120,6 +120,9 @@ class Rulebook:
                 yield self._at(step, message)
             else:
                 name, line = table.rows[row]["name"], table.lines[row]
+                card = linked.survey.cards[row]
+                if not card["stays"] and any(one["where"] == "play" for one in card["standing"]):
+                    message += ' If the rules clear it away too soon, start its text with "Stays in play."'
                 text = f"{table.source}, row {line} ({name}): {message}"
                 yield Problem(text, key_of(f"cards.{name}.text"), table.file, table.tab or None, line, "text")
 

@@ -244,3 +244,8 @@ def test_a_newcomer_is_told_what_a_templates_rules_need():
     files = starter.with_sheet("Mine", "mine.csv", CSV, tab, likely_columns(starter.roles, titles_of(tab, 1)))
     assert b'the card Castle, a column "start", which your sheet lacks' in files["rules.md"]
     assert tomllib.loads(files["study.toml"].decode())["bots"] == ["learner"]
+
+
+def test_a_long_title_is_known_by_its_last_word():
+    titles = ["Card Title", "How many", "What it does", "Grog Cost", "Notes"]
+    assert list(likely_columns(["name", "count", "text", "cost", "kind"], titles).values()) == [*titles[:4], ""]

@@ -22,9 +22,9 @@ from .snapshot import SHEET_SUFFIXES, Snapshot
 
 # Only a first offer in a form, where the designer sees it beside their own rows.
 _OTHER_TITLES = {
-    "name": ("card", "cardname", "title", "item"),
-    "count": ("qty", "quantity", "copies", "number", "amount"),
-    "text": ("effect", "ability", "rules", "rulestext", "cardtext", "description"),
+    "name": ("card", "title", "item"),
+    "count": ("qty", "quantity", "copies", "number", "amount", "many"),
+    "text": ("effect", "ability", "rules", "rulestext", "cardtext", "description", "does"),
     "cost": ("price",),
     "price": ("cost",),
     "kind": ("type", "category"),
@@ -56,6 +56,11 @@ def likely_columns(roles: list[str], titles: list[str]) -> dict[str, str]:
     found = {role: free.pop(word_of(role), "") for role in roles}
     for role in (role for role in roles if not found[role]):
         found[role] = next((free.pop(word) for word in _OTHER_TITLES.get(role, ()) if word in free), "")
+    # A longer title says what it is in its last word, as "Grog cost" and "How many" do.
+    for role in (role for role in roles if not found[role]):
+        endings = (word_of(role), *_OTHER_TITLES.get(role, ()))
+        word = next((word for word in reversed(free) if word.endswith(endings)), None)
+        found[role] = free.pop(word) if word else ""
     return found
 
 
@@ -116,6 +121,12 @@ class Starter:
         said += [f'a column "{role}"' for role in absent if re.search(rf"\b{re.escape(role)}\b(?! of)", rules)]
         if not said:
             return ""
+        if "faction" in absent and "of their faction" in rules:
+            return (
+                f"These rules speak of {', '.join(said)}, which your sheet lacks. For two like decks, delete the line "
+                "that names the factions, and start the setup with \"Each player shuffles each card's count into their "
+                'deck".'
+            )
         return (
             f"These rules speak of {', '.join(said)}, which your sheet lacks. Reword those lines, or add to your sheet."
         )

@@ -14,7 +14,7 @@ from ..widgets.basics import box, button, command_button, empty, heading, link, 
 from ..widgets.figures import prose, verdict_row
 from ..widgets.following import follow, redraw
 
-_EFFORTS = {"quick": "Quick", "standard": "Standard: some minutes", "deep": "Deep: 15 minutes or more"}
+_EFFORTS = {"quick": "Quick", "standard": "Standard: up to 10 minutes", "deep": "Deep: 30 minutes or more"}
 
 
 def findings_screen(bench: Bench) -> None:
@@ -104,7 +104,8 @@ def _summary(bench: Bench) -> str:
     )
     said = [counted(problems, "problem") if problems else "No sure problem" if unsettled else "No problem"]
     said += [f"{count} {words}" for count, words in ((watched, "to watch"), (unsettled, "unsettled")) if count]
-    then = "The worst come first." if found.has_fixes or not problems + watched else "Fixes are being tried."
+    is_fixing = bench.findings.is_running and not found.has_fixes and problems + watched
+    then = "Fixes are being tried." if is_fixing else "The worst come first."
     return f"{listing(said)}. {then}"
 
 

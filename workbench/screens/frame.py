@@ -180,7 +180,7 @@ def _ask_to_save(bench: Bench) -> None:
                 button("Save a copy instead", copy)
             return
         opened.close()
-        bench.announce(f"Saved as version {saved.number}.")
+        bench.announce(f"Saved as version {saved.number}. The folder button, at the top, has your updated files.")
 
     def copy() -> None:
         made = [bench.draft.save_copy(name) for name in bench.draft.edited]

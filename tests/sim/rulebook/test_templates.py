@@ -87,3 +87,9 @@ def test_the_tuner_finds_the_goal_that_gives_a_length():
     )
     tuned = tune(study, games=500, jobs=1)
     assert 30 <= run(tuned.best.study, games=2000).value("turns.mean") <= 34
+
+
+def test_a_lasting_card_that_is_cleared_away_is_told_how_to_stay():
+    study = listed("duel", {"cards.jab.text": "At the start of your turn, deal 1 damage.", "max_rounds": 3})
+    unreached = study.game.rulebook.examine(study.simulator(), 2, Mode(jit=False)).unreached
+    assert ["Jab" in problem.text for problem in unreached if "Stays in play" in problem.text] == [True]
