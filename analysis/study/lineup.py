@@ -40,6 +40,8 @@ def define_bots(game: Game, given: Mapping[str, Any], tables: Tables, problems: 
     bots["search"] = Player("search", "random", search=usual, rollout=rollout)
     usual = {name: weight.default for name, weight in _LEARNER_KEYS.items()} | dict(game.learner)
     guide = key_of(str(usual.pop("guide", "random")))
+    if guide == "first" and guide not in bots:  # which still holds in a copy of the game with other bots
+        guide = _default(game)
     if not _is_made_from_another("learner", settings):  # games and studies may have bots of their own by this name
         bots.setdefault("learner", Player("learner", "random", learner=usual, rollout=guide))
     pending = dict(settings)

@@ -123,7 +123,8 @@ def test_markdown_links_each_table_to_its_data_and_each_verdict_of_an_index_to_i
     page = page_of(run(raffle(tmp_path, "name,count,gift,keep\nTip,8,0,1\n"), games=20, **PLAIN))
     text, files = as_markdown(page, "charts")
     tables = [name for name in files if name.startswith("charts/table-")]
-    assert len(tables) == len(blocks(page, Table))
+    on_top = [block for section in page.summary for block in section.blocks if isinstance(block, Table)]
+    assert len(tables) == len(blocks(page, Table)) + len(on_top)
     assert all(f"]({name})" in text for name in files)
     index, _ = as_markdown(index_page({"a.md": page}, ""), "charts")
     assert index.count("[Details](a.md)") == min(4, len(page.findings))

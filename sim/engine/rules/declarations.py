@@ -241,7 +241,9 @@ def check_arguments(game: "Game") -> None:
         require_arguments(phrase, ("fields",), f'The phrase "{name}"')
     own_bot = Param(None, "", choices=(*game.bots, "random"))
     _check_defaults("search", game.search, SEARCH_WEIGHTS | {"rollout": own_bot})
-    _check_defaults("learner", game.learner, LEARNER_WEIGHTS | {"guide": own_bot})
+    _check_defaults(
+        "learner", game.learner, LEARNER_WEIGHTS | {"guide": Param(None, "", choices=(*own_bot.choices, "first"))}
+    )
 
 
 def _check_defaults(bot: str, defaults: Mapping[str, Any], known: Mapping[str, Param]) -> None:

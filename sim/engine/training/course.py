@@ -98,7 +98,7 @@ class Course:
 
     def _entropy(self, done: float) -> float:
         weight = max(_between(_BLUFFING if self._may_bluff else self._syllabus.entropy, done), _LEAST_ENTROPY)
-        if self._room.is_guided and not self.is_short:  # there, it would only wear the guide's advice away
+        if self._room.is_guided and self._decisions > 2 * _USUAL_LENGTH:  # it would only wear the advice away
             weight = _LEAST_ENTROPY
         return weight / max(self._decisions, _FEWEST_DECISIONS)
 

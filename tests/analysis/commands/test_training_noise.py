@@ -65,8 +65,14 @@ def test_compared_designs_get_equal_training(trainings):
     assert done.changes == ["goal: 30 → 40"] and "their training is equal" in done.notes[-1]
 
 
-def test_every_design_of_a_sweep_is_practised_alike_the_studys_own_too(trainings):
+def test_every_design_of_a_sweep_is_trained_afresh(trainings):
     sweep(load_study("pig", BRIEF | {"bot.learner.trainings": 2}), {"goal": [20, 30]}, games=100)
+    assert sorted(trainings) == [(20, 800)] * 2 + [(30, 800)] * 2
+
+
+def test_if_asked_every_design_of_a_sweep_is_practised_alike_the_studys_own_too(trainings):
+    settings = {"bot.learner.trainings": 2, "bot.learner.adapts_for": 1}
+    sweep(load_study("pig", BRIEF | settings), {"goal": [20, 30]}, games=100)
     assert sorted(trainings) == [(20, 100)] * 2 + [(30, 100)] * 2 + [(30, 800)] * 2
 
 

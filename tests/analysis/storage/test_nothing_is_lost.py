@@ -133,7 +133,7 @@ def live_through(folder, seed):
 
 
 def test_no_command_ever_loses_a_byte_of_the_designers(tmp_path):
-    succeeded = [name for seed in range(24) for name in live_through(tmp_path / str(seed), seed)]
+    succeeded = [name for seed in range(40) for name in live_through(tmp_path / str(seed), seed)]
     assert set(succeeded) == set(COMMANDS)  # refusing everything would lose nothing either
 
 
@@ -153,7 +153,7 @@ def deleting_whole_folders(files, name):
 def test_a_planted_fault_is_caught(method, fault, tmp_path, monkeypatch):
     monkeypatch.setattr(ownership.OwnFiles, method, fault)
     with pytest.raises(AssertionError, match="lost the designer's work"):
-        for seed in range(24):
+        for seed in range(40):
             live_through(tmp_path / str(seed), seed)
 
 
