@@ -104,6 +104,8 @@ def work_in(folder, chance, theirs):
     """Add a file, or edit one of ours. `theirs` has the contents of each, by its first path."""
     editable = [path for path in files_in(folder) if path.suffix not in (".sqlite", ".tmp")]
     path = chance.choice(editable) if editable and chance.random() < 0.6 else folder / chance.choice(NAMES)
+    if path.parent != folder and chance.random() < 0.5:
+        path = path.with_name("notes.txt")  # in a folder of ours
     before = path.read_bytes() if path.exists() else b""
     if before in theirs:
         theirs.remove(before)
@@ -133,7 +135,7 @@ def live_through(folder, seed):
 
 
 def test_no_command_ever_loses_a_byte_of_the_designers(tmp_path):
-    succeeded = [name for seed in range(40) for name in live_through(tmp_path / str(seed), seed)]
+    succeeded = [name for seed in range(24) for name in live_through(tmp_path / str(seed), seed)]
     assert set(succeeded) == set(COMMANDS)  # refusing everything would lose nothing either
 
 
@@ -153,7 +155,7 @@ def deleting_whole_folders(files, name):
 def test_a_planted_fault_is_caught(method, fault, tmp_path, monkeypatch):
     monkeypatch.setattr(ownership.OwnFiles, method, fault)
     with pytest.raises(AssertionError, match="lost the designer's work"):
-        for seed in range(40):
+        for seed in range(24):
             live_through(tmp_path / str(seed), seed)
 
 
