@@ -12,6 +12,7 @@ import numpy as np
 
 from ...sim.engine.schema.errors import InputError
 from ..results.result import Result, Timing, about_loops, as_json
+from ..results.training_noise import widened
 from ..runner.loading import StudyLike, open_study, prepared
 from ..runner.runner import Options, Runner
 from ..stats import estimates
@@ -210,7 +211,10 @@ def _share(match: Sequence[Result], bot: str) -> Estimate:
         weight = result.study.values["bots"].count(bot) / len(match)
         assert moments is not None
         value, variance = value + moments.value * weight, variance + float(moments.variance) * weight**2
-    return estimates.share(value, variance, sum(result.games for result in match))
+    found = estimates.share(value, variance, sum(result.games for result in match))
+    trainings = zip(*(result.by_training for result in match), strict=True)
+    shares = (_share(parts, bot).value for parts in trainings if all(part.games for part in parts))
+    return widened(found, shares, 1, 0, 1)
 
 
 def tournament(

@@ -23,7 +23,8 @@ def absences(survey: Survey) -> Iterator[Block]:
     headings = ["", "As it is", *(f"Without {name}" for name in survey.absences)]
     yield Table("What each is worth, with another taken out", headings, rows, folded=len(rows) > 20)
     games = min(absence.result.games for absence in survey.absences.values())
-    yield Note(f"From {counted(games, 'paired game')} each. Only pairs among {listing(survey.absences)} can be found.")
+    sought = f" Pairs were sought only among {listing(survey.absences)}." if len(survey.absences) > 1 else ""
+    yield Note(f"From {counted(games, 'paired game')} each.{sought}")
 
 
 def ways(survey: Survey) -> Iterator[Block]:

@@ -5,7 +5,7 @@ from statistics import stdev
 import pytest
 from sweep_helpers import untimed
 
-from tabletune.analysis import compare, load_results, load_study, run, sweep, tune
+from tabletune.analysis import compare, load_results, load_study, run, sweep, tournament, tune
 from tabletune.analysis.runner import teaching
 from tabletune.analysis.stats.estimates import t_for
 from tabletune.analysis.storage import learners
@@ -83,3 +83,9 @@ def test_the_tuners_answer_is_confirmed_by_learners_trained_afresh_on_it(trainin
     assert [games for goal, games in trainings if goal == 10] == [100, *[800] * 5]
     assert len(tuning.best.result.by_training) == 5
     assert tuning.best.study.section("bot") == {"learner.games": 800}
+
+
+def test_a_match_allows_for_how_its_learners_differ():
+    study = load_study("pig", BRIEF | {"goal": 100, "bot.learner.games": 200, "bot.learner.trainings": 3})
+    share = tournament(study, ["learner", "hold"], games=6000).matrix["learner"]["hold"]
+    assert share.half_width > 2 * 1.96 * (0.25 / 6000) ** 0.5
