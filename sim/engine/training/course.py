@@ -32,8 +32,9 @@ class _Syllabus:
 
 _FROM_NOTHING = _Syllabus(4000, (0.003, 0.0001), (0.5, 0.05), (0.3, -0.3), (1, -1.5))
 _ADAPTING = _Syllabus(1000, (0.002, 0.0001), (0.3, 0.05), (0.4, -0.4), (0.3, -0.45))
-# Where it may bluff: the entropy's weight; the pull of the magnet; and how fast that follows.
-_BLUFFING, _LEAST_ENTROPY, _PULL, _FOLLOWING = (0.3, -0.3), 0.01, 0.1, 0.03
+# Where it may bluff: the entropy's weight and the least of that; the pull of the magnet; and how fast that follows.
+_BLUFFING, _LEAST_FOR_BLUFFS, _PULL, _FOLLOWING = (0.3, -0.7), 0.02, 0.2, 0.03
+_ENTROPY_IF_GUIDED = 0.01
 _BARS = 0.25  # the share of seats that are barred from a card
 _HORIZON = 0.05  # the part of a game, on average, after which a decision is judged by the position
 _LEAGUE = 3  # tables at which it meets an earlier self
@@ -97,9 +98,11 @@ class Course:
         return math.log(max(self._decisions / _USUAL_LENGTH, 1))
 
     def _entropy(self, done: float) -> float:
-        weight = max(_between(_BLUFFING if self._may_bluff else self._syllabus.entropy, done), _LEAST_ENTROPY)
+        weight = _between(self._syllabus.entropy, done)
+        if self._may_bluff:
+            weight = max(_between(_BLUFFING, done), _LEAST_FOR_BLUFFS)
         if self._room.is_guided and self._decisions > 2 * _USUAL_LENGTH:  # it would only wear the advice away
-            weight = _LEAST_ENTROPY
+            weight = _ENTROPY_IF_GUIDED
         return weight / max(self._decisions, _FEWEST_DECISIONS)
 
     def _lay_tables(self, step: int, done: float) -> list[int]:
