@@ -134,7 +134,7 @@ def test_a_page_works_offline_on_a_phone_and_no_chart_has_text_overlapping_or_cu
 @pytest.mark.parametrize(
     "case",
     [
-        "100 long names",
+        pytest.param("100 long names", marks=pytest.mark.trial),
         "one player",
         "no game finishes",
         "one game",
