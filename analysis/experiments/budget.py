@@ -65,10 +65,10 @@ class Budget:
 
     def games(self, experiment: str, designs: int = 1, part: float = 1, cost: float = 1) -> int:
         """The games for each of `designs`, from `part` of an experiment's share, at `cost` ordinary games each."""
-        return min(self.headline, _rounded(self.shares[experiment] * part / max(designs, 1) / cost))
+        return min(self.headline, rounded_games(self.shares[experiment] * part / max(designs, 1) / cost))
 
 
-def _rounded(games: float) -> int:
+def rounded_games(games: float) -> int:
     return max(_FEWEST_GAMES, int(float(f"{games:.1e}")))
 
 
@@ -102,7 +102,7 @@ def _training_games(runner: Runner, study: Study, effort: str, seconds_a_game: f
     simulator = runner.simulator(study)
     decisions = fmean(len(simulator.record(number, runner.mode())[1]) for number in range(5))
     seconds = seconds_a_game + decisions / (_DECISIONS_PACE if study.game.store else _PACE_WITHOUT_ZONES)
-    most = min(usual, _rounded(_FOR_A_TRAINING * EFFORTS[effort] * _CORES / seconds))
+    most = min(usual, rounded_games(_FOR_A_TRAINING * EFFORTS[effort] * _CORES / seconds))
     # A little less than the usual would only cost a training that the cache may have.
     most = usual if most > usual / 2 else most
     return max(min(most, _TRAINING_FOR_A_GAME * study.games), _FEWEST_TRAINING_GAMES)
@@ -152,7 +152,7 @@ def plan_budget(runner: Runner, study: Study, effort: str, only: Collection[str]
     # The headline is the study's own run, as `tabletune run` gives it, unless a slow game cannot afford that.
     headline = study.games
     if "games" not in study.given and pace < _SLOW_PACE:
-        headline = min(headline, _rounded(affordable * weights["headline"] / sum(weights.values())))
+        headline = min(headline, rounded_games(affordable * weights["headline"] / sum(weights.values())))
     least_left = 1 - weights["headline"] / sum(weights.values())
     left = max(affordable - headline, affordable * min(least_left, 0.5))
     del weights["headline"]

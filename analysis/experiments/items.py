@@ -11,6 +11,7 @@ from ..results.paired import Difference
 from ..results.result import Result
 from ..results.strength import MATTERS as MATTERS
 from ..results.strength import Limits, typical_gain, usual_limit
+from ..results.worth import Worth
 from ..runner.runner import Runner
 from ..stats.estimates import Estimate
 from ..study.study import Study
@@ -49,9 +50,7 @@ class Item:
 
     def worth_among(self, tests: int) -> Estimate | None:
         """The win chance that a player loses by being barred from it. None where the games cannot tell."""
-        loss = loss_if_barred(self, tests)
-        # Bots lose nothing by being barred from what they pass over, however good it is. But it may count while held.
-        return None if loss is None or (self.unused and loss.low <= 0 <= loss.high) else loss
+        return Worth(self.name, self.barred, self.unused).in_all(tests) if self.barred else None
 
 
 def loss_if_barred(item: Item, tests: int = 1) -> Estimate | None:
@@ -172,8 +171,8 @@ def _measure(
         removed, barred = found.get(("removed", name)), found.get(("barred", name))
         outlay = _outlay(headline, card_list, name)
         limits = Limits.of(barred.a, card_list, name) if barred else Limits(usual_limit(card_list))
-        item = Item(name, games, outlay, limits, removed, barred, name in unused, card_list.twins[name])
-        items[name] = replace(item, basic=name in card_list.basic)
+        twins, is_basic = card_list.twins[name], name in card_list.basic
+        items[name] = Item(name, games, outlay, limits, removed, barred, name in unused, twins, basic=is_basic)
     return items
 
 

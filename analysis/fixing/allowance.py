@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from ..experiments.budget import Budget, plan_budget
+from ..experiments.budget import Budget, plan_budget, rounded_games
 from ..experiments.survey import Survey
 from ..runner.runner import Runner
 
@@ -43,7 +43,7 @@ def plan_allowance(runner: Runner, survey: Survey) -> Allowance:
     plan, budget = _PLANS[survey.effort], plan_budget(runner, survey.study, survey.effort)
     whole, learns = budget.headline + sum(budget.shares.values()), survey.study.learns
     # A study that asks for fewer games than the effort affords has them all again.
-    headline = min(survey.headline.games, max(int(float(f"{plan.headline * whole:.1e}")), 20))
+    headline = min(survey.headline.games, rounded_games(plan.headline * whole))
     shares = {name: games * plan.cards for name, games in budget.shares.items()}
     candidates = plan.candidates - (_FEWER_CANDIDATES if learns else 0)
     prices = plan.prices * whole * (_MORE_FOR_PRICES if learns else 1)
