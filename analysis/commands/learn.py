@@ -13,6 +13,7 @@ from ..runner.runner import Options, Runner
 from ..stats import estimates
 from ..stats.estimates import Estimate
 from ..study.lineup import names_from
+from ..study.practice import Practice
 from ..study.study import Study
 from .habits import Contrast, Habits, contrasts, watch
 from .tournament import Tournament, play_matches
@@ -109,7 +110,7 @@ def learn(
         return games or (_GAMES_AGAINST_SEARCH if study.bots[other].search else min(_GAMES, study.games))
 
     with Runner(**options) as runner:
-        training = runner.teacher.training(study, name, None)
+        training = runner.teacher.training(Practice(study, name))
         (usual,) = runner.results([table], games_against(name), "Playing")
         matches = {
             other: play_matches(runner, study, [name, other], games_against(other))

@@ -14,14 +14,20 @@ from typing import Any
 from distributed import Client, KilledWorker
 from joblib import ParallelBackendBase
 
-from ...sim.engine.kernel import kernel_for
+from ...sim.engine.kernel import Mode, kernel_for
+from ...sim.engine.rules.game import Inputs, Player
 from ...sim.engine.schema.errors import InputError
 from ...sim.engine.simulator import Simulator
+from ...sim.engine.training.exam import Training
+from ..inputs.games import GameSource
 from ..storage.version import simulator_version
 from ..study.study import Study
 from ..study.texts import read_again, without_readings
 from .chunks import Chunk, Plan
+from .lessons import Lesson, train_here
 from .pool import CHUNKS_AHEAD, Call, Task, Threads, in_background, in_parallel
+
+Design = tuple[GameSource, Inputs, Sequence[Player]]
 
 _CONNECT_SECONDS = 10
 _LOST = "The connection to the Dask scheduler was lost."
@@ -112,11 +118,7 @@ class Cluster:
     @staticmethod
     def payload(studies: Sequence[Study], plan: Plan) -> bytes:
         """All that a worker needs, pickled once for all of a request's chunks."""
-        designs = []
-        for study, simulator in zip(studies, plan.simulators, strict=True):
-            folder: Any = PurePosixPath(study.source.folder.as_posix())  # the worker's system may not be ours
-            inputs = without_readings(study.game, study.inputs)
-            designs.append((replace(study.source, folder=folder), inputs, simulator.lineup))  # with its networks
+        designs = [_packed(study.source, one) for study, one in zip(studies, plan.simulators, strict=True)]
         return pickle.dumps((designs, plan.mode, plan.keep_rows, plan.repeats))
 
     def run(self, tasks: Iterable[Task], small: bool = False) -> Generator[Chunk, None, None]:
@@ -139,33 +141,79 @@ class Cluster:
                 yield chunk
 
         try:
-            for chunk in in_background(produce, self._watch.look):
-                with turn:
-                    unread -= 1
-                    turn.notify_all()
-                yield chunk
-        except CancelledError:
-            raise OSError(_LOST) from None
-        except KilledWorker:
-            raise OSError("Several workers in a row died on the same games. Try them without --cluster.") from None
+            with _losses_explained():
+                for chunk in in_background(produce, self._watch.look):
+                    with turn:
+                        unread -= 1
+                        turn.notify_all()
+                    yield chunk
         finally:
             with turn:
                 stopped = True
                 turn.notify_all()
 
+    def train(self, lessons: Sequence[Lesson], while_waiting: Callable[[], None]) -> Iterator[Training]:
+        """Each on one of a worker's threads."""
+
+        def look() -> None:
+            self._watch.look()
+            while_waiting()
+
+        def payload(lesson: Lesson) -> bytes:
+            return pickle.dumps((lesson.bot, _packed(lesson.source, lesson.simulator), lesson.settings, lesson.start))
+
+        futures = [self._client.submit(train_remotely, simulator_version(), payload(one)) for one in lessons]
+        with _losses_explained():
+            trainings = in_background(lambda: (future.result() for future in futures), look)
+            for lesson, training in zip(lessons, trainings, strict=True):
+                lesson.tell(1, lesson.games)
+                yield training
+
+
+@contextmanager
+def _losses_explained() -> Iterator[None]:
+    try:
+        yield
+    except CancelledError:
+        raise OSError(_LOST) from None
+    except KilledWorker:
+        raise OSError("Several workers in a row died on the same games. Try them without --cluster.") from None
+
+
+def _packed(source: GameSource, simulator: Simulator) -> Design:
+    """Its line-up holds the networks of any learners."""
+    folder: Any = PurePosixPath(source.folder.as_posix())  # the worker's system may not be ours
+    return replace(source, folder=folder), without_readings(simulator.game, simulator.inputs), simulator.lineup
+
+
+def _unpacked(design: Design, mode: Mode) -> Simulator:
+    source, inputs, lineup = design
+    game = source.load()
+    simulator = Simulator(game, read_again(game, inputs), lineup)
+    kernel_for(simulator.game, simulator.mode(mode)).load()
+    return simulator
+
+
+def _require_version(version: str) -> None:
+    if version != simulator_version():
+        raise InputError("A worker has another version of tabletune, and could play other games. Install this one.")
+
+
+def train_remotely(version: str, payload: bytes) -> Training:
+    _require_version(version)
+    bot, design, settings, start = pickle.loads(payload)
+    (simulator,) = in_background(lambda: [_unpacked(design, Mode())], lambda: None)  # compiling needs a deep stack
+    (training,) = train_here([Lesson(bot, design[0], simulator, settings, start)], 1, lambda: None)
+    return training
+
 
 def play_remotely(version: str, payload: bytes, first: int, games: int) -> Chunk:
     """On a worker: bind the game, and play under the same watch for hangs as at home."""
-    if version != simulator_version():
-        raise InputError("A worker has another version of tabletune, and could play other games. Install this one.")
+    _require_version(version)
     designs, mode, keep_rows, repeats = pickle.loads(payload)
 
     def task() -> Iterator[Task]:
-        loaded = ((source.load(), inputs, lineup) for source, inputs, lineup in designs)
-        simulators = [Simulator(game, read_again(game, inputs), lineup) for game, inputs, lineup in loaded]
-        for simulator in simulators:
-            kernel_for(simulator.game, simulator.mode(mode)).load()
-        yield Task(Plan(simulators, mode, keep_rows, repeats), first, games)
+        yield Task(Plan([_unpacked(design, mode) for design in designs], mode, keep_rows, repeats), first, games)
 
     (chunk,) = Threads(1, mode.jit).run(task())
     return chunk

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from importlib.util import find_spec
+from itertools import islice
 from typing import TYPE_CHECKING, Self, TypedDict, Unpack
 
 from ...sim.engine.kernel import Mode, kernel_for
@@ -15,6 +16,7 @@ from ...sim.engine.schema.records import Words
 from ...sim.engine.simulator import Simulator
 from ..results.result import Result, Timing, about_loops
 from ..storage.ledger import Ledger
+from ..study.practice import practices_of
 from ..study.study import Study
 from .chunks import Chunk, Plan
 from .loops import Watch, causes, is_watched
@@ -28,6 +30,7 @@ if TYPE_CHECKING:
     from .cluster import Cluster
 
 _SECONDS_OF_SILENCE = 2
+_MOST_TRAINED_AHEAD = 50  # requests, whose learners the cache can all hold
 
 
 class Options(TypedDict, total=False):
@@ -77,6 +80,7 @@ class Runner:
             from .cluster import connect
 
             self._pool = self._exits.enter_context(connect(self._address, self.progress.say))
+            self.teacher.cluster = self._pool.train
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -198,17 +202,29 @@ class Runner:
 
     def _tasks(self, requests: Iterable[Request], steps: deque[_Step]) -> Iterator[Task]:
         """This runs on the pool's threads, a few chunks ahead of `play`."""
-        for request in requests:
-            stored = self.ledger.best(request.key, request.games) if self.ledger and not request.on_rows else None
-            if stored and stored.games > request.done:
-                request.totals = stored
-            if request.done > request.games:
-                raise ValueError("a request cannot be for fewer games than it has played")
+        for request in self._trained_ahead(map(self._resumed, requests)):
             if request.done == request.games:
                 vars(request).pop("simulators", None)
                 steps.append(_Step(request, None, request.games * len(request.studies)))
             else:
                 yield from self._chunks(request, steps)
+
+    def _resumed(self, request: Request) -> Request:
+        stored = self.ledger.best(request.key, request.games) if self.ledger and not request.on_rows else None
+        if stored and stored.games > request.done:
+            request.totals = stored
+        if request.done > request.games:
+            raise ValueError("a request cannot be for fewer games than it has played")
+        return request
+
+    def _trained_ahead(self, requests: Iterator[Request]) -> Iterator[Request]:
+        """Learners are trained for several at once, so that every worker has a training to do."""
+        for first in requests:
+            more = min(self.workers, _MOST_TRAINED_AHEAD) - 1 if any(study.learns for study in first.studies) else 0
+            batch = [first, *islice(requests, more)]
+            studies = (study for request in batch if request.done < request.games for study in request.studies)
+            self.teacher.prepare((one for study in studies for one in practices_of(study)), self.ledger)
+            yield from batch
 
     def _chunks(self, request: Request, steps: deque[_Step]) -> Iterator[Task]:
         base, *others = request.studies

@@ -1,38 +1,45 @@
-"""Give a table's learners their networks: from a result folder, from the cache, or by training them here."""
+"""Give a table's learners their networks: from a result folder, from the cache, or by training them."""
 
 import hashlib
 import threading
 import time
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from functools import partial
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from ...sim.engine.kernel import Mode
-from ...sim.engine.loop.job import GAME, STOP
-from ...sim.engine.rules.state import NOBODY
-from ...sim.engine.schema.errors import GameError, InputError, Problem
+from ...sim.engine.learning.weights import Network
+from ...sim.engine.schema.errors import InputError, Problem
 from ...sim.engine.simulator import Simulator, Stopped
-from ...sim.engine.training.exam import ATTEMPTS, Training, train
-from ...sim.engine.training.tables import TABLES, Outcomes, Table
+from ...sim.engine.training.exam import ATTEMPTS, Training
 from ..storage.learners import pack_learner, read_cached, unpack_learner, write_cached
 from ..storage.ledger import Ledger
 from ..storage.version import simulator_version
-from ..study.practice import Practice
+from ..study.practice import Practice, practices_of
 from ..study.study import Study
-from .faults import explain_crash
-from .pool import HangWatch, Threads, in_background
+from .lessons import Lesson, train_here
+from .pool import Threads
 from .progress import Progress
 
 _REMEMBERED = 64  # for a cache that cannot be written
+Trainer = Callable[[Sequence[Lesson], Callable[[], None]], Iterator[Training]]
+
+
+def _key(practice: Practice) -> str:
+    return hashlib.sha256((simulator_version() + practice.identity).encode()).hexdigest()[:32]
+
+
+def _as_trained(practice: Practice) -> Practice:
+    """One that adapts for no games is the one that it adapts from."""
+    return practice if practice.settings["games"] or not practice.earlier else _as_trained(practice.earlier)
 
 
 class Teacher:
-    """Training is always compiled, and on this machine. `load` compiles a table's kernel."""
+    """Training is always compiled. `load` compiles a table's kernel."""
 
     def __init__(self, jobs: int | None, progress: Progress, load: Callable[[Simulator, Mode], None]) -> None:
         self._jobs, self._progress, self._load = jobs, progress, load
         self._known: dict[str, Training] = {}
         self._closed = threading.Event()
+        self.cluster: Trainer | None = None  # which takes the trainings that come several at once
         self.seconds = 0.0
 
     def close(self) -> None:
@@ -40,29 +47,19 @@ class Teacher:
         self._closed.set()
 
     def teach(self, study: Study, simulator: Simulator, ledger: Ledger | None) -> Simulator:
-        counts = {player.name: player.learner["trainings"] for player in simulator.lineup if player.learner}
-        networks = {
-            name: [self.training(study, name, ledger, number).network for number in range(count)]
-            for name, count in counts.items()
-        }
+        practices, networks = practices_of(study), dict[str, list[Network]]()
+        self.prepare(practices, ledger)
+        for practice in practices:
+            networks.setdefault(practice.bot, []).append(self.training(practice, ledger).network)
         if networks:
             simulator.teach(networks)
         return simulator
 
-    def training(self, study: Study, bot: str, ledger: Ledger | None, number: int = 0) -> Training:
+    def training(self, practice: Practice, ledger: Ledger | None = None) -> Training:
         """Raises InputError for a learner that failed its exams, since no figure may come from one."""
-        practice = Practice(study, bot, number)
-        if not practice.settings["games"] and (source := practice.earlier):
-            return self.training(source.study, source.bot, ledger, source.number)
-        key = hashlib.sha256((simulator_version() + practice.identity).encode()).hexdigest()[:32]
-        stored = unpack_learner(ledger.learner(key)) if ledger else None
-        training = stored or self._known.pop(key, None) or unpack_learner(read_cached(key))
-        if training is None:
-            training = self._train(practice, ledger)
-            write_cached(key, pack_learner(training))
-        if ledger and not stored:
-            ledger.store_learner(key, pack_learner(training))
-        self._known = dict([*self._known.items(), (key, training)][-_REMEMBERED:])
+        practice = _as_trained(practice)
+        self.prepare([practice], ledger)
+        training, bot = self._known[_key(practice)], practice.bot
         if rung := training.beaten_by:
             earlier = f"itself after {rung.games:,} games" if rung.games else "random play"
             text = (
@@ -72,78 +69,57 @@ class Teacher:
             raise InputError(Problem(text, f"bot.{bot}.games"))
         return training
 
-    def _train(self, practice: Practice, ledger: Ledger | None) -> Training:
-        simulator, settings, rival = practice.simulator(), practice.settings, practice.study.bots[practice.bot].rival
-        if rival and rival.learner:
-            simulator.teach({"rival": [self.training(practice.study, rival.name, ledger).network]})
-        earlier = practice.earlier
-        start = self.training(earlier.study, earlier.bot, ledger, earlier.number).network if earlier else None
-        self._load(simulator, Mode())
-        started = began = time.perf_counter()
-        latest = 0, 0
+    def prepare(self, practices: Iterable[Practice], ledger: Ledger | None) -> None:
+        """Train those that are not stored, side by side."""
+        wanted = {_key(practice): practice for practice in map(_as_trained, practices)}
+        missing = {key: practice for key, practice in wanted.items() if not self._recall(key, ledger)}
+        if not missing:
+            return
+        self.prepare((other for one in missing.values() for other in (one.earlier, one.rival) if other), ledger)
+        missing = {key: practice for key, practice in missing.items() if key not in self._known}
+        lessons = [self._lesson(practice, ledger) for practice in missing.values()]
+        label = next((practice.label for practice in missing.values()), "")
+        for key, training in zip(missing, self._train(lessons, label), strict=True):
+            write_cached(key, pack_learner(training))
+            self._known[key] = training
+            self._recall(key, ledger)
 
-        def tell(attempt: int, games: int) -> None:
-            nonlocal began, latest
-            if attempt != latest[0]:
-                began = time.perf_counter()
-            latest = attempt, games
+    def _recall(self, key: str, ledger: Ledger | None) -> bool:
+        """Bring a training to hand, and into the result folder."""
+        stored = unpack_learner(ledger.learner(key)) if ledger else None
+        known = self._known.pop(key, None)
+        if (training := stored or known or unpack_learner(read_cached(key))) is None:
+            return False
+        if ledger and not stored:
+            ledger.store_learner(key, pack_learner(training))
+        self._known = dict([*self._known.items(), (key, training)][-_REMEMBERED:])
+        return True
 
+    def _lesson(self, practice: Practice, ledger: Ledger | None) -> Lesson:
+        simulator = practice.simulator()
+        if practice.rival:
+            simulator.teach({"rival": [self.training(practice.rival, ledger).network]})
+        start = self.training(practice.earlier, ledger).network if practice.earlier else None
+        return Lesson(practice.bot, practice.study.source, simulator, practice.settings, start)
+
+    def _train(self, lessons: Sequence[Lesson], label: str) -> Iterator[Training]:
         def look() -> None:
             if self._closed.is_set():
                 raise Stopped
-            threads.look_for_a_hang()
-            attempt, games = latest
-            label = practice.label + (" again" if attempt > 1 else "")
-            self._progress.update(label, games, games, max(settings["games"], games), time.perf_counter() - began)
+            played = sum(one.played + (one.attempt - 1) * one.games for one in lessons)
+            total = max(played, sum(one.attempt * one.games for one in lessons))
+            times = f", {len(lessons)} times" if len(lessons) > 1 else ""
+            self._progress.update(label + times, played, played, total, time.perf_counter() - started)
 
-        threads = _PracticeThreads(min(Threads(self._jobs, True).workers, TABLES))
-
-        def work() -> Iterator[Training]:
-            yield train(simulator, settings, tell, threads.play, True, start)
-
+        if self.cluster and len(lessons) > 1:
+            trainings = self.cluster(lessons, look)
+        else:
+            for lesson in lessons:
+                self._load(lesson.simulator, Mode())
+            trainings = train_here(lessons, Threads(self._jobs, True).workers, look)
+        started = time.perf_counter()
         try:
-            (training,) = in_background(work, look)
-        except GameError as error:
-            raise GameError(f"While {practice.bot} was training, on games of its own: {error}") from error
+            yield from trainings
         finally:
-            threads.stop()
             self._progress.clear()
             self.seconds += time.perf_counter() - started
-        return training
-
-
-class _PracticeThreads:
-    """A batch takes milliseconds, and the next waits for it, so joblib's start-up would be most of the time."""
-
-    def __init__(self, count: int) -> None:
-        self._map = (executor := ThreadPoolExecutor(count)).map if count > 1 else map
-        self._release = partial(executor.shutdown, wait=False, cancel_futures=True) if count > 1 else None
-        self._tables: Sequence[Table] = ()
-        self._watch, self._stopped = HangWatch(), False
-
-    def play(self, tables: Sequence[Table], firsts: Sequence[int], games: int) -> list[Outcomes]:
-        self._tables = tables
-        if self._stopped:
-            raise Stopped
-        return list(self._map(partial(_play, games=games), tables, firsts))
-
-    def look_for_a_hang(self) -> None:
-        for index, table in enumerate(self._tables):
-            self._watch.look(index, table.heartbeat, table.simulator, table.mode)
-
-    def stop(self) -> None:
-        self._stopped = True
-        for table in self._tables:
-            table.heartbeat[STOP] = 1
-        if self._release:
-            self._release()
-
-
-def _play(table: Table, first: int, games: int) -> Outcomes:
-    try:
-        return table.play(first, games)
-    except (Stopped, InputError):
-        raise
-    except Exception as error:
-        number, table.heartbeat[GAME] = int(table.heartbeat[GAME]), NOBODY
-        raise explain_crash(error, table.simulator, number, table.mode) from error

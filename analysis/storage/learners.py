@@ -10,16 +10,17 @@ import numpy as np
 
 from ...sim.engine.compiler.cache import cache_folder
 from ...sim.engine.compiler.vectors import WIDTH
-from ...sim.engine.learning.records import MAX_ROWS
-from ...sim.engine.learning.weights import Network
+from ...sim.engine.learning.records import MAX_HOLDS, MAX_ROWS
+from ...sim.engine.learning.weights import Hold, Network
 from ...sim.engine.training.exam import Rung, Training
 
 KEPT = 500
 
 
 def pack_learner(training: Training) -> bytes:
-    file = io.BytesIO()
-    np.savez(file, **vars(training.network), curve=np.array(training.curve), attempts=training.attempts)
+    file, holds = io.BytesIO(), np.array(list(training.network.holds), "i8,i8,f8")
+    arrays = vars(training.network) | {"holds": holds, "curve": np.array(training.curve)}
+    np.savez(file, **arrays, attempts=training.attempts)
     return file.getvalue()
 
 
@@ -37,7 +38,8 @@ def unpack_learner(data: bytes | None) -> Training | None:
                 return None
             curve = [Rung(int(games), int(played), *figures) for games, played, *figures in arrays["curve"].tolist()]
             usual, sampled = arrays["trust"].tolist()
-            network = Network(tags, weights, scales, is_input, float(arrays["sharpness"]), (usual, sampled))
+            holds = tuple(Hold(*hold) for hold in arrays["holds"].tolist()[:MAX_HOLDS])
+            network = Network(tags, weights, scales, is_input, float(arrays["sharpness"]), (usual, sampled), holds)
             return Training(network, curve, int(arrays["attempts"]))
     except (ValueError, KeyError, TypeError, EOFError, OSError, NotImplementedError, zipfile.BadZipFile):
         return None

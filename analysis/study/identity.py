@@ -12,6 +12,10 @@ from .keys import playtest_keys
 from .lineup import weights_of
 
 
+def seed_for(purpose: str) -> int:
+    return int.from_bytes(hashlib.sha256(purpose.encode()).digest()[:6], "big")
+
+
 def set_beside_sheets(game: Game, inputs: Inputs) -> frozenset[str]:
     """Beside a sheet without names, such as a board, setting a key even to its default can matter."""
     groups = tuple(f"{spec.group}." for name, spec in game.sheets.items() if inputs.tables[name] and not spec.named)

@@ -1,6 +1,5 @@
 """The table at which a study's learner trains."""
 
-import hashlib
 import json
 import math
 from collections.abc import Mapping
@@ -13,11 +12,11 @@ from ...sim.engine.rules.state import NOBODY
 from ...sim.engine.schema.errors import InputError, Problem
 from ...sim.engine.schema.params import show
 from ...sim.engine.simulator import Simulator
-from .identity import identity_of
+from .identity import identity_of, seed_for
 from .study import Study
 
 CLOCK = "clock."  # such keys change no play, and so no training
-_NOT_THE_DESIGNS = (CLOCK, "bot.", "bots", "seed", "games", "targets.", "sweep.", "tune.")
+_NOT_THE_DESIGNS = ("clock", "bot", "bots", "seed", "games", "targets", "sweep", "tune")  # a key's first word
 ONE_TRAINING = (
     "The learner was trained once, so intervals leave out the noise of training. Before you act on a small "
     "difference, set bot.learner.trainings = 5."
@@ -25,13 +24,15 @@ ONE_TRAINING = (
 ADAPTING_TAKES = 8  # a training from nothing is so many times as long
 
 
-def _seed_for(purpose: str) -> int:
-    return int.from_bytes(hashlib.sha256(purpose.encode()).digest()[:6], "big")
-
-
 def learners_of(study: Study) -> list[str]:
     """Those that it seats."""
     return [name for name in dict.fromkeys(study.values["bots"]) if study.bots[name].learner]
+
+
+def practices_of(study: Study) -> list["Practice"]:
+    """Each training of each learner that it seats."""
+    counts = {bot: (study.bots[bot].learner or {})["trainings"] for bot in learners_of(study)}
+    return [Practice(study, bot, number) for bot, count in counts.items() for number in range(count)]
 
 
 def adapted(study: Study, changes: Mapping[str, Any]) -> Study:
@@ -44,7 +45,7 @@ def adapted(study: Study, changes: Mapping[str, Any]) -> Study:
         before = study.bots.get(bot)
         if before and before.learner:
             keys = [key for key in {*study.given, *changed.given} if study.given.get(key) != changed.given.get(key)]
-            undone = {key: study.given.get(key) for key in keys if not key.startswith(_NOT_THE_DESIGNS)}
+            undone = {key: study.given.get(key) for key in keys if key.split(".")[0] not in _NOT_THE_DESIGNS}
             undone |= json.loads(before.learner["adapts_from"] or "{}")
             settings[f"bot.{bot}.adapts_from"] = json.dumps(undone, sort_keys=True, ensure_ascii=False, default=str)
     return changed.set(settings) if settings else changed
@@ -73,7 +74,7 @@ class Practice:
         if not settings["adapts_from"]:
             del settings["adapts_for"]
         if self.number:
-            settings["seed"] = _seed_for(f"training {self.number} of {settings['seed']}")
+            settings["seed"] = seed_for(f"training {self.number} of {settings['seed']}")
         if settings["adapts_from"]:
             settings["games"] = math.ceil(settings["games"] * settings["adapts_for"] / ADAPTING_TAKES)
         pupil = replace(player, name="learner", barred=NOBODY, learner=settings, rival=rival)
@@ -85,11 +86,15 @@ class Practice:
 
     @property
     def label(self) -> str:
-        count = (self.study.bots[self.bot].learner or {})["trainings"]
-        which = f" {self.number + 1} of {count}" if count > 1 else ""
         # A name in brackets is an experiment's own.
         name = self.bot if not self.bot.startswith("(") else "an exploiter" if self.lineup[0].rival else "the learner"
-        return f"{'Adapting' if self.settings['adapts_from'] else 'Training'} {name}{which}"
+        return f"{'Adapting' if self.settings['adapts_from'] else 'Training'} {name}"
+
+    @cached_property
+    def rival(self) -> "Practice | None":
+        """The training of the learner that this one trains against."""
+        rival = self.study.bots[self.bot].rival
+        return Practice(self.study, rival.name) if rival and rival.learner else None
 
     @cached_property
     def earlier(self) -> "Practice | None":
@@ -107,7 +112,7 @@ class Practice:
 
     @cached_property
     def _inputs(self) -> Inputs:
-        seed = _seed_for(f"practice {self.settings['seed']}")
+        seed = seed_for(f"practice {self.settings['seed']}")
         values = {**self.study.inputs.values, "seed": seed, "bots": [player.name for player in self.lineup]}
         values |= {key: param.default for key, param in self.study.game.params.items() if key.startswith(CLOCK)}
         if self.lineup[0].rival:

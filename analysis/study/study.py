@@ -1,6 +1,5 @@
 """A study: one design of one game, with its bots and targets, read and checked."""
 
-import hashlib
 import json
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -21,7 +20,7 @@ from ..inputs.sheets.cache import SheetCache
 from ..inputs.sheets.reading import look_alikes
 from ..inputs.toml import flatten, with_full_paths
 from . import keys, lineup
-from .identity import identity_of
+from .identity import identity_of, seed_for
 from .overrides import override, with_own_words
 from .rewording import NUMBER, all_in_words, cell_of
 from .sheets import SheetReader, files_of
@@ -149,7 +148,7 @@ class Study:
 
     def other_seed(self, purpose: str) -> int:
         """A seed whose games have nothing to do with this study's own."""
-        return int.from_bytes(hashlib.sha256(f"{purpose} {self.seed}".encode()).digest()[:6], "big")
+        return seed_for(f"{purpose} {self.seed}")
 
     @property
     def recipe(self) -> list[str]:

@@ -1,7 +1,8 @@
 """One rules file, read with each sheet and assembled for each design that a study plays."""
 
 import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
@@ -9,12 +10,14 @@ from ..engine.language.clauses import in_order
 from ..engine.language.tree import Node
 from ..engine.language.wording import Wording
 from ..engine.rules.game import Inputs, Labels, Player
-from ..engine.schema.params import key_of
+from ..engine.schema.errors import InputError
+from ..engine.schema.params import Param, key_of
 from ..engine.schema.sheets import Row, Table
 from .assembling.linking import Linked
 from .assembling.survey import Survey
 from .document import Document, all_lines
 from .glossary import KIND_COLUMNS, Glossary, SheetWords, spoken
+from .head_starts import head_start_keys, head_starts
 from .parts import read_parts
 from .playing.questions import MAX_COPIES
 from .reading.cards import fixed_worth
@@ -25,6 +28,7 @@ from .reading.vocabulary import RuleWords
 # Keys of a design that only `check` sets: which example is laid out, and whether steps are traced.
 EXAMPLE, TRACES = "_example", "_traces"
 _DESIGNS_KEPT = 8
+_IS_SCORED = re.compile(r"\b(points?|vp|score)\b|\b(most|highest|fewest|lowest)\b[^.]*\bwins?\b")
 
 
 class Book:
@@ -33,6 +37,7 @@ class Book:
         self.parts = read_parts(self.document)
         lines = (line.text for section in self.document.sections for line in all_lines(section.lines))
         self.played_text = " ".join(" ".join(lines).lower().split())
+        self.is_scored = bool(_IS_SCORED.search(self.played_text))
         self._words = lru_cache(maxsize=_DESIGNS_KEPT)(self._words_of)
         self._rules = lru_cache(maxsize=_DESIGNS_KEPT)(lambda words: read_rules(self.document, words))
         self._entries = lru_cache(maxsize=64)(self._entries_of)
@@ -61,6 +66,14 @@ class Book:
         worth, cell = reading.program["worth"], row.get("points")
         if worth and cell and fixed_worth(reading.program) != cell:
             yield f"its text says what it is worth, and its points column says {cell}. Empty one of them."
+
+    def keys(self, tables: Mapping[str, Sequence[Table]]) -> Iterator[Param]:
+        yield from self.document.keys.values()
+        for table in tables.get("cards", ())[:1]:
+            rules = None
+            with suppress(InputError):  # which is reported when the design is put together
+                rules = self._rules(self.words_for(table))
+            yield from head_start_keys(Glossary(self.parts, SheetWords.of(table), ()), rules, self.is_scored)
 
     def keys_in(self, inputs: Inputs) -> dict[str, int]:
         return {name: inputs.values[key.key] for name, key in self.document.keys.items()}
@@ -122,7 +135,10 @@ class Book:
         }
 
     def prepare(self, design: Any, inputs: Inputs) -> None:
-        self.linked(inputs).fill(design)
+        linked = self.linked(inputs)
+        linked.fill(design)
+        for counter, amount in head_starts(linked.survey.glossary, inputs.values).items():
+            design.head_starts[linked.survey.glossary.number(counter.name)] = amount
 
 
 def _spelt_out(program: Node, heard: Collection[object], wording: Wording) -> Node:

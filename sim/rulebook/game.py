@@ -1,6 +1,5 @@
 """A rules file as a `Game`. Every one is compiled as the same game, so no edit compiles anything."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache, lru_cache
@@ -16,7 +15,7 @@ from . import telling
 from .book import Book
 from .examining import Rulebook
 from .glossary import Glossary
-from .parts import PLAYER, TABLE
+from .parts import CARD, TABLE
 from .playing import questions, rules, turns
 from .playing import state as limits
 from .playing.state import VERBS, Cards, Design, Layout, State
@@ -32,21 +31,19 @@ _MOST_LABELS = {
     "nothing": 1,
 }
 _ABOUT_LISTS = "Takes the first entry of its lists that is legal and whose condition holds."
-_IS_SCORED = re.compile(r"\b(points?|vp|score)\b|\b(most|highest|fewest|lowest)\b[^.]*\bwins?\b")
 
 
 def _open_numbers(glossary: Glossary) -> Iterator[OpenNumber]:
     """Counters, statuses and titles are open to all. Scores are not among them, since those may count hidden cards."""
     yield from (OpenNumber("role", stride=1), OpenNumber("is_ending"), OpenNumber("last_round"))
-    traits = {
-        (glossary.number(counter.name), counter.owner): [cell + 1 or -1 for cell in trait.cells]  # as they are held
-        for counter in glossary.parts.counters
-        if (trait := glossary.trait_held(counter))
-    }
+    counters = {glossary.number(one.name): one for one in glossary.parts.counters if one.owner != CARD}
+    of_the_table = {limits.ROUND, limits.REVERSED, *map(glossary.number, glossary.parts.titles)}
+    of_the_table |= {number for number, counter in counters.items() if counter.owner == TABLE}
     for number in range(limits.OUT_OF_ROUND, len(glossary.numbers)):
-        first = number * (MAX_SEATS + 1)
-        yield OpenNumber("numbers", first, stride=1, names=traits.get((number, PLAYER), ()))
-        yield OpenNumber("numbers", first + limits.THE_TABLE, names=traits.get((number, TABLE), ()))
+        trait = glossary.trait_held(counters[number]) if number in counters else None
+        names = [cell + 1 or -1 for cell in trait.cells] if trait else []  # as they are held
+        seat, stride = (limits.THE_TABLE, 0) if number in of_the_table else (0, 1)
+        yield OpenNumber("numbers", number * (MAX_SEATS + 1) + seat, stride=stride, names=names)
 
 
 @cache
@@ -90,11 +87,11 @@ def game_of(text: str, file: str) -> Game:
         players=parts.players,
         usual_players=parts.usual_players,
         roles=parts.roles,
-        scored=bool(_IS_SCORED.search(book.played_text)),
+        scored=book.is_scored,
         shared_win="team" if parts.teams else "tie",
         rulebook=Rulebook(book),
         prepare=book.prepare,
-        more_keys=lambda tables: book.document.keys.values(),
+        more_keys=book.keys,
         more_labels=book.labels,
         zones_of=lambda inputs: book.linked(inputs).survey.zone_specs,
         use_of=lambda inputs: book.linked(inputs).survey.use,

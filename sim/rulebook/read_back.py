@@ -7,6 +7,7 @@ from ..engine.language.wording import plural_of, with_article
 from ..engine.rules.game import Inputs
 from .assembling.survey import Survey
 from .book import Book
+from .head_starts import head_starts
 from .parts import CARD, PLAYER, TABLE, ZonePart
 from .reading.cards import steps_of
 
@@ -20,6 +21,9 @@ def read_back(book: Book, inputs: Inputs) -> list[tuple[int, str]]:
     """Each line has its number in the file, or 0 if the file does not say it."""
     survey = book.linked(inputs).survey
     lines = [(0, "Parts"), *((0, f"  {text}") for text in _parts(survey, book.keys_in(inputs)))]
+    for counter, amount in head_starts(survey.glossary, inputs.values).items():
+        more = f"{abs(amount)} {'more' if amount > 0 else 'fewer'} {counter.name}"
+        lines.append((0, f"  Each seat starts with {more} than the seat before it."))
     phases = sorted(
         survey.phases.values(), key=lambda section: section.at.start if section.at else len(book.document.text)
     )

@@ -1,6 +1,6 @@
 """The learner in hand: the last that was trained, which plays a changed design until its own training is done."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
@@ -12,7 +12,7 @@ from ...analysis.runner.teaching import Teacher
 from ...analysis.storage.learners import pack_learner, unpack_learner
 from ...analysis.storage.ledger import Ledger
 from ...analysis.storage.writing import file_name, write_file
-from ...analysis.study.practice import learners_of
+from ...analysis.study.practice import Practice, learners_of
 from ...analysis.study.study import Study
 from ...sim.engine.training.exam import Training
 from ..answers import Status
@@ -32,8 +32,11 @@ class InHand(Teacher):
         super().__init__(None, runner.progress, lambda simulator, mode: None)
         self._trainings = trainings
 
-    def training(self, study: Study, bot: str, ledger: Ledger | None, number: int = 0) -> Training:
-        return self._trainings[bot]
+    def prepare(self, practices: Iterable[Practice], ledger: Ledger | None) -> None:
+        pass
+
+    def training(self, practice: Practice, ledger: Ledger | None = None) -> Training:
+        return self._trainings[practice.bot]
 
 
 def in_hand(design: Snapshot, study: Study) -> dict[str, Training] | None:
@@ -55,7 +58,7 @@ def train(design: Snapshot, study: Study, runner: Runner, link: Link, keeps: boo
     """As a command would, and into the same cache. With `keeps`, they become the learners in hand."""
     for bot in learners_of(study):
         with _one_at_a_time(design, link):
-            training = runner.teacher.training(study, bot, None)
+            training = runner.teacher.training(Practice(study, bot))
         if keeps:
             with suppress(OSError):
                 write_file(_place(design, bot), pack_learner(training))

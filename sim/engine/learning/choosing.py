@@ -7,6 +7,7 @@ from ..compiler.inlining import apart, inline
 from ..compiler.native import observe, scramble
 from ..loop.audit import determinise
 from ..loop.job import FRESH, GAME, LIVE, SHADOW, Job
+from ..rules import hooks
 from ..rules.bars import NO_BARS
 from ..rules.chance import REDEALS, bot_luck, bot_pick, fraction
 from ..rules.game import Function
@@ -15,6 +16,7 @@ from ..schema.limits import MAX_ACTIONS
 from .network import weigh
 from .options import describe_options, sample_options, try_options
 from .records import (
+    FOLLOWS,
     MAX_DECISIONS,
     MAX_INPUTS,
     MAX_OPTIONS,
@@ -32,6 +34,7 @@ from .traits import see_traits
 
 NETS, BRIEFS, TRACES = 2, 3, 4  # among a kernel's buffers
 _FANCIED = 0.1  # of all actions, by a seat that has whims
+_MOST_TRUST_IF_UNSKILLED = 3.0  # with more, it would make no mistakes at all
 
 
 def learner_or(otherwise: Function, audited: bool) -> Function:
@@ -98,12 +101,19 @@ def _choose(
     assert count > 0, "legal() offered no action, but the game is not over"
     if count == 1:
         return state.actions[0]
+    trace.is_sampled = count > MAX_WEIGHED and brief.samples
+    if net.holds:
+        advised = _after_holds(job, states, design, net, advised, bot._seed)
+    trace.trust = net.trust[int(trace.is_sampled)]
+    if brief.sharpness[place] < 1:
+        trace.trust = min(trace.trust, _MOST_TRUST_IF_UNSKILLED)
+    if trace.trust >= FOLLOWS and not brief.learns[place]:
+        return advised
     deal = scramble(bot._seed, -1 - bot_pick(bot, 1 << 30))
     if brief.redeals:
         numbers = states[SHADOW]
         determinise(job, numbers, state, design, deal)
     _see(trace, net, brief, state, numbers, states[FRESH], design)
-    trace.is_sampled = count > MAX_WEIGHED and brief.samples
     if trace.is_sampled:
         trace.has_sampled = True
         sample_options(state, advised, deal)
@@ -124,6 +134,21 @@ def _choose(
         trace.decisions += 1
         trace.first_input[trace.decisions] = trace.terms
     return trace.action[option]
+
+
+@inline
+def _after_holds(job: Job, states: Sequence[GameState], design: GameDesign, net: Net, advised: int, deal: int) -> int:
+    state, world = states[LIVE], states[SHADOW]
+    for hold in range(net.holds):
+        if advised == net.held[hold]:
+            determinise(job, world, state, design, deal)  # progress may count what is hidden
+            leader = 0.0
+            for seat in range(state.players):
+                leader = max(leader, hooks.progress(world, design, seat))
+            for index in range(state.offered if leader < net.until[hold] else 0):
+                if state.actions[index] == net.instead[hold]:
+                    return net.instead[hold]
+    return advised
 
 
 def _on_a_whim(trace: Trace, seat: int) -> int:

@@ -185,7 +185,7 @@ def describe_options(trace: Trace, net: Net, brief: Brief, state: GameState, adv
             add_term(trace, net, trace.change[index, change], 1.0, False)
         if is_guided and action == advised:
             add_term(trace, net, scramble(_ADVISED, int(trace.is_sampled)), 1.0, False)
-            trace.logit[option] = math.log(count - 1) + (net.trust[1] if trace.is_sampled else _TRUST + net.trust[0])
+            trace.logit[option] = math.log(count - 1) + trace.trust + (0.0 if trace.is_sampled else _TRUST)
         if index < trace.tried:
             _describe_try(trace, net, option, index)
         trace.last_feature[option] = trace.terms

@@ -26,6 +26,8 @@ MAX_TRIED = 8  # where there are more options, none is tried
 MAX_WEIGHED, SAMPLED, MAX_CHANGES = 512, 48, 24
 MAX_DECISIONS, MAX_TERMS, MAX_OPTIONS = 1 << 12, 1 << 20, 16 * MAX_ACTIONS  # in one game's trace
 MAX_NOVEL, MAX_GAMES_AT_ONCE = 4096, 256
+MAX_HOLDS = 3
+FOLLOWS = 100.0  # with so much trust in its guide, it does as that does
 
 # The columns of `watched`, and the bits of its flags.
 OFFSET, STRIDE, KEY, FLAGS = range(4)
@@ -56,6 +58,11 @@ class Net:
     slots: Ints = array(SLOTS)
     sharpness: float
     trust: Floats = array(2)
+    # Where its guide would take a `held` action, it takes another `instead`, until a seat's progress reaches `until`.
+    holds: int
+    held: Ints = array(MAX_HOLDS)
+    instead: Ints = array(MAX_HOLDS)
+    until: Floats = array(MAX_HOLDS)
 
 
 class Brief:
@@ -135,6 +142,7 @@ class Trace:
     ending: Ints = array(MAX_TRIED)  # 1 if the try won the game, and -1 if it ended it otherwise
     advance: Ints = array(MAX_TRIED)  # how far it took the seat, on a scale of logs
     harm: Ints = array(MAX_TRIED)  # and how far the leading rival
+    trust: float  # in its guide, for the newest decision
     is_sampled: bool
     has_sampled: bool  # in any decision so far
     changes: Ints = array(SAMPLED)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +11,14 @@ from ..compiler.vectors import WIDTH
 from ..schema.records import Words
 from .network import first_slot
 from .records import ROW_BITS, SLOTS
+
+
+class Hold(NamedTuple):
+    """An action of its guide's that it puts off, until the leader has come so far."""
+
+    action: int
+    instead: int
+    until: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +32,7 @@ class Network:
     sharpness: float = 1.0  # by which its logits are multiplied when it plays its best
     # Added to the logit of its guide's choice: in most decisions, and in those whose options it samples.
     trust: tuple[float, float] = (0.0, 0.0)
+    holds: tuple[Hold, ...] = ()
 
     @staticmethod
     def blank() -> "Network":
@@ -34,6 +43,13 @@ class Network:
         net.weights[:rows], net.scales[:rows], net.slots[:] = self.weights, self.scales, 0
         net.sharpness, net.trust[:] = self.sharpness, self.trust
         index_rows(net, self.tags[1:].tolist(), 1)
+        set_holds(net, self.holds)
+
+
+def set_holds(net: Any, holds: Sequence[Hold]) -> None:
+    net.holds = len(holds)
+    for index, hold in enumerate(holds):
+        net.held[index], net.instead[index], net.until[index] = hold
 
 
 def index_rows(net: Any, tags: Sequence[int], first_row: int) -> None:

@@ -1,26 +1,26 @@
 """A course is followed by an exam against its earlier selves. One that fails is taken again, from nothing."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from statistics import fmean
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..learning.briefing import new_nets
-from ..learning.records import NET, NO_NET, REWARD, SCORE_LEAD
-from ..learning.weights import Network
+from ..learning.records import FOLLOWS, NET, NO_NET, REWARD, SCORE_LEAD
+from ..learning.weights import Hold, Network, set_holds
 from ..schema.views import view
 from ..simulator import Simulator
 from .course import FIRST_SNAPSHOT, NETS, PUPIL, Course
+from .holding import best_holds, choices_of
 from .rewards import Rewards
 from .tables import TABLES, PlayAll, Room, in_turn
 
 ATTEMPTS = 3
 # Of the training games, the parts played again for each match.
 _FOR_A_RUNG, _FOR_SHARPNESS, _FOR_TRUST = 1 / 200, 1 / 20, 1 / 10
-_TRUSTS = (100.0, 2.0, 0.0, -2.0)  # with the first, it only follows its guide
+_TRUSTS = (FOLLOWS, 2.0, 0.0, -2.0)
 _SHARP, _FAIRLY_SHARP = 4.0, 2.5  # over a long game, the mixing that it trained with adds up to many slips
 # Leads in reward, which for two players are twice the lead over an even share.
 _WORTH_SHARPENING, _FAR_BEHIND = 0.04, 0.1
@@ -74,7 +74,7 @@ def train(
 class _Exam:
     def __init__(self, room: Room, rewards: Rewards, games: int) -> None:
         self._room, self._games, self._face_to_face = room, games, rewards.has_rivals and room.is_self_play
-        terms = rewards.terms()
+        self._net, terms = view(room.nets[PUPIL], NET), rewards.terms()
         self._shown = SCORE_LEAD if terms["for_the_margin"] else REWARD
         for table in room.tables:
             table.set(terms | {"shaping": 0, "whim_chance": 0, "bar_chance": 0, "pull": 0})
@@ -89,32 +89,49 @@ class _Exam:
             self._match(games, earlier, (PUPIL, sharpness), _FOR_A_RUNG)
             for games, earlier in zip([0, *course.snapshot_games], selves, strict=True)
         ]
-        network = replace(course.pupil.network(), sharpness=sharpness, trust=self._trust(sharpness, course.trust))
-        return Training(network, curve, attempt)
+        set_holds(self._net, holds := self._holds(sharpness))
+        trust = self._trust(sharpness, course.trust)
+        return Training(replace(course.pupil.network(), sharpness=sharpness, trust=trust, holds=holds), curve, attempt)
 
     def _trust(self, sharpness: float, trained_at: float) -> tuple[float, float]:
         """A guided learner overrules its guide only as far as that does best, which may be not at all."""
         if not self._room.is_guided:
             return 0.0, 0.0
-        first, sampled = self._room.played, _TRUSTS[0]
-        usual = max(
-            (trained_at + more for more in _TRUSTS), key=lambda trust: self._reward(sharpness, (trust, sampled), first)
-        )
+        first, sampled = self._room.played, FOLLOWS
+
+        def reward(trust: tuple[float, float]) -> float:
+            self._net.trust[:] = trust
+            return float(self._rewards(sharpness, first, _FOR_TRUST).mean())
+
+        usual = max((trained_at + more for more in _TRUSTS), key=lambda trust: reward((trust, sampled)))
         if any(table.trace.has_sampled for table in self._room.tables):
-            sampled = max(_TRUSTS, key=lambda trust: self._reward(sharpness, (usual, trust), first))
+            sampled = max(_TRUSTS, key=lambda trust: reward((usual, trust)))
         return usual, sampled
 
-    def _reward(self, sharpness: float, trust: tuple[float, float], first: int) -> float:
-        """Against its guide or its rival, in the games from `first` on."""
+    def _holds(self, sharpness: float) -> tuple[Hold, ...]:
+        """They are tried on one that otherwise follows its guide, which is quick to play."""
         room = self._room
-        view(room.nets[PUPIL], NET).trust[:], room.played = trust, first
+        if not (room.is_guided and room.tables[0].simulator.game.progress):
+            return ()
+        self._net.trust[:] = FOLLOWS
+
+        def rewards(holds: Sequence[Hold], first: int, part: float) -> Any:
+            set_holds(self._net, holds)
+            return self._rewards(sharpness, first, part)
+
+        return best_holds(room, choices_of(room, PUPIL), rewards)
+
+    def _rewards(self, sharpness: float, first: int, part: float) -> Any:
+        """Against its guide or its rival, in each of the games from `first` on."""
+        room = self._room
+        room.played = first
         for index, table in enumerate(room.tables):
             table.seat(room.places, PUPIL, sharpness)
             if self._face_to_face:
                 table.seat(room.sides(index)[1], NO_NET)
-        played = room.play(max(int(self._games * _FOR_TRUST) // TABLES, 2))
+        played = room.play(max(int(self._games * part) // TABLES, 2))
         sides = (room.sides(index)[0] if self._face_to_face else room.places for index in range(TABLES))
-        return fmean(one[:, side, REWARD].mean() for one, side in zip(played, sides, strict=True))
+        return np.concatenate([one[:, side, REWARD].mean(axis=1) for one, side in zip(played, sides, strict=True)])
 
     def _sharpness(self, is_short: bool) -> float:
         """Where it may need to bluff, it keeps mixing its choices, unless to favour the likeliest surely pays."""

@@ -28,7 +28,7 @@ class Pupil:
 
     def __init__(self, net: Any, seed: Sequence[int], start: Network | None = None) -> None:
         self._is_new = start is None
-        start = replace(start or Network.blank(), sharpness=1.0, trust=(0.0, 0.0))
+        start = replace(start or Network.blank(), sharpness=1.0, trust=(0.0, 0.0), holds=())
         start.load_into(net)
         self._net, self._random = net, np.random.default_rng(seed)
         self._tags: list[int] = start.tags.tolist()

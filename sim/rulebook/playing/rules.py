@@ -85,6 +85,9 @@ def setup(state: State, design: Design) -> None:
     for number in range(design.numbers):
         for seat in range(state.players if design.first_values[number] else 0):
             state.numbers[number, THE_TABLE if design.is_tables[number] else seat] = design.first_values[number]
+        for seat in range(1, state.players if design.head_starts[number] else 0):
+            ahead = design.first_values[number] + seat * design.head_starts[number]
+            state.numbers[number, seat] = max(design.least[number], min(ahead, design.most[number]))
     state.numbers[FIRST_PLAYER, THE_TABLE] = 1
     for seat in range(state.players):
         state.script.answers[seat] = design.standing_events << m.MAX_EVENTS

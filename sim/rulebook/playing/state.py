@@ -145,6 +145,7 @@ class Layout(GameDesign):
 
     numbers: int
     first_values: Ints = array(MAX_NUMBERS)
+    head_starts: Ints = array(MAX_NUMBERS)  # for each seat after the first
     least: Ints = array(MAX_NUMBERS)
     most: Ints = array(MAX_NUMBERS)
     is_tables: Ints = array(MAX_NUMBERS)

@@ -11,7 +11,7 @@ from engine_toys import TOYS, toy
 
 from tabletune.analysis import InputError, compare, learn, load_study, replay, run, tournament
 from tabletune.analysis.commands.play import Match
-from tabletune.analysis.runner import teaching
+from tabletune.analysis.runner import lessons
 from tabletune.analysis.runner.chunks import Plan
 from tabletune.analysis.runner.progress import Progress
 from tabletune.analysis.runner.runner import Runner
@@ -33,7 +33,7 @@ def trainings(monkeypatch, tmp_path):
         found.append(settings)
         return exam.train(simulator, settings, *arguments)
 
-    monkeypatch.setattr(teaching, "train", train)
+    monkeypatch.setattr(lessons, "train", train)
     monkeypatch.setattr(learners, "cache_folder", lambda: tmp_path)
     return found
 
@@ -46,7 +46,7 @@ def test_it_is_the_same_on_any_number_of_threads(trainings, tmp_path):
     weights = []
     for jobs in (1, 3):
         with Runner(jobs=jobs) as runner:
-            weights.append(runner.teacher.training(load_study("pig", BRIEF), "learner", None).network.weights)
+            weights.append(runner.teacher.training(Practice(load_study("pig", BRIEF), "learner")).network.weights)
         cached(tmp_path)[0].unlink()
     assert len(trainings) == 2 and weights[0].any() and np.array_equal(*weights)
 
