@@ -111,6 +111,8 @@ def _training_games(runner: Runner, study: Study, effort: str, seconds_a_game: f
 def _possible(study: Study, games_finish: bool) -> list[str]:
     """The experiments that can tell something about this design, less those that would train a learner many times."""
     card_list, (fewest, most) = card_list_of(study), study.game.players
+    # A learner that is guided strays too little to find what cards do together.
+    explores = study.learns and not any(player.learner and player.rollout != "random" for player in study.lineup)
     needs = {
         "counts": fewest < most,
         "dear_items": card_list and card_list.dear and not study.learns,
@@ -120,8 +122,8 @@ def _possible(study: Study, games_finish: bool) -> list[str]:
         "tournament": games_finish and study.players > 1,
         "search": games_finish and not study.searches,
         "exploiter": games_finish and _has_an_exploiter(study),
-        "combinations": games_finish and card_list and study.learns,
-        "ways": games_finish and card_list and study.learns and study.players > 1,
+        "combinations": games_finish and card_list and explores,
+        "ways": games_finish and card_list and explores and study.players > 1,
     }
     return [experiment for experiment in _CLAIMS if needs.get(experiment, True)]
 

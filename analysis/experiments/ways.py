@@ -6,7 +6,7 @@ from math import comb
 
 import numpy as np
 
-from ...sim.engine.rules.bars import MAX_BARS
+from ...sim.engine.rules.bars import MAX_BARS, rows_in
 from ...sim.engine.schema.errors import InputError
 from ..commands.tournament import Tournament, play_matches
 from ..results.card_list import CardList
@@ -81,9 +81,11 @@ def measure_ways(
     if not ways or not card_list.is_chosen:
         return None
     bots, settings = {way: f"(way_{number})" for number, way in enumerate([*ways, ()])}, dict[str, object]()
+    rows = study.tables[card_list.sheet][0].rows
+    own = [rows[row]["name"] for row in rows_in(study.lineup[0].barred)]
     for way, bot in bots.items():
         settings[f"bot.{bot}.base"] = study.values["bots"][0]
-        settings[f"bot.{bot}.without"] = [card for other in ways if other != way for card in other]
+        settings[f"bot.{bot}.without"] = [*own, *(card for other in ways if other != way for card in other)]
     games = budget.games("ways", comb(len(bots), 2))
     try:
         matches = play_matches(runner, study.set(settings), list(bots.values()), games)

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 
-from ...analysis.commands.habits import Contrast
+from ...analysis.commands.habits import Contrast, Delay
 from ...analysis.commands.tournament import Tournament
 from ...analysis.experiments.exploiting import FAR_STRONGER, STRONGER, Exploit
 from ...analysis.experiments.items import MATTERS
@@ -14,6 +14,7 @@ from .finding import Finding, Severity
 
 _DOMINANT = 0.1
 _MOST_CONTRASTS = 4
+_CAUTION = "Skilled players may find a different game from the one in this report."
 
 
 def _best_by(survey: Survey, margin: float) -> str | None:
@@ -36,6 +37,11 @@ def unlike(contrasts: Sequence[Contrast], rival: str) -> str:
     return f"Of the turns that it could, it chooses {listing(said)}."
 
 
+def puts_off(delays: Sequence[Delay]) -> str:
+    said = (f'"{one.action}" until somebody is {one.until:.0%} of the way to winning' for one in delays)
+    return f"It puts off {listing(said)}."
+
+
 def _beside_ours(survey: Survey, bot: str) -> str:
     own = survey.study.values["bots"][0]
     theirs, ours = (percent(survey.ladder[name][PROBE_WINS]) for name in (bot, own))
@@ -43,23 +49,30 @@ def _beside_ours(survey: Survey, bot: str) -> str:
     how = ""
     if (found := survey.exploit) and bot == found.name:
         player = f"a learner that has practised with the {found.rival} bot"
-        how = f" {unlike(found.contrasts, found.rival)}" if found.contrasts else ""
+        how = f" {puts_off(found.delays)}" if found.delays else ""
+        how += f" {unlike(found.contrasts, found.rival)}" if found.contrasts else ""
     if survey.headline.sides == "together" and survey.study.players > 1:
         usual = f"against {ours} with the {own} bot there"
         return f"With {player} in one seat, the table wins {theirs} of games, {usual}.{how}"
     return f"{sentence(player)} wins {theirs} of games, where the {own} bot wins {ours}.{how}"
 
 
-def _not_exploited(survey: Survey, found: Exploit) -> Finding:
+def _exploited(survey: Survey, found: Exploit) -> Finding:
     evidence = f"{_beside_ours(survey, found.name)} It practised for {counted(found.games, 'game')}."
     least, most = survey.gains[found.name]
     severity: Severity = "fine"
     lead = f"A learner found no large weakness in the {found.rival} bot."
-    if least > 0:
+    if least > 0 and found.delays:
+        severity, lead = "watch", f'The {found.rival} bot chooses "{found.delays[0].action}" too early.'
+        evidence += " Players who know that will get more from it than this report shows."
+    elif least > STRONGER:
+        severity, lead = "watch", f"A learner found a weakness in the {found.rival} bot."
+        evidence += f" {_CAUTION}"
+    elif least > 0:
         lead = f"The {found.rival} bot can be outplayed by a little."
     elif most > 2 * STRONGER:
         severity, lead = "unsettled", f"It is not yet clear whether the {found.rival} bot can be outplayed."
-    return Finding.of(severity, f"bots.{found.name}", lead, evidence, "skill", -2.5)
+    return Finding.of(severity, f"bots.{found.name}", lead, evidence, "skill", 0.5 if severity == "watch" else -2.5)
 
 
 def better_play(survey: Survey) -> Iterator[Finding]:
@@ -80,13 +93,11 @@ def better_play(survey: Survey) -> Iterator[Finding]:
             lead = f"The {own} bot plays badly, so every verdict is in doubt but those on the cards."
             evidence += " The cards were judged at a table of learners."
         yield Finding.of("problem", "bots", lead, evidence, "skill", math.inf)
-    elif best := _best_by(survey, STRONGER):
+    elif (best := _best_by(survey, STRONGER)) and not (survey.exploit and best == survey.exploit.name):
         lead = f"The game can be played better than the {own} bot plays it."
-        caution = "Skilled players may find a different game from the one in this report."
-        yield Finding.of("watch", f"bots.{best}", lead, f"{_beside_ours(survey, best)} {caution}", "skill", 0.5)
-
-    elif survey.exploit and survey.exploit.name in gains:
-        yield _not_exploited(survey, survey.exploit)
+        yield Finding.of("watch", f"bots.{best}", lead, f"{_beside_ours(survey, best)} {_CAUTION}", "skill", 0.5)
+    if survey.exploit and survey.exploit.name in gains and better != survey.exploit.name:
+        yield _exploited(survey, survey.exploit)
     if survey.unlearned:
         lead = "It is not known how far these bots can be outplayed."
         yield Finding.of("unsettled", "bots", lead, survey.unlearned, "skill")

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from ...analysis import Learning
 from ...analysis.commands.habits import FEWEST_CHANCES, Habit, Habits
-from ..findings.skill import unlike
+from ..findings.skill import puts_off, unlike
 from ..words import columns, counted, full, listing
 
 _MOST_ACTIONS, _MOST_IN_A_SENTENCE = 25, 5
@@ -59,6 +59,11 @@ def _habit_lines(habits: Habits, company: str) -> Iterator[str]:
     for number, shares in enumerate(habits.opening, 1):
         if usual := [f'"{action}" ({share:.0%})' for action, share in shares.items() if share >= 0.1]:
             yield f"In round {number}, seats choose {listing(usual[:_MOST_IN_A_SENTENCE])}."
+    if habits.delays:
+        yield puts_off(habits.delays)
+    if habits.follows:
+        but = ", but for where it has hundreds of options" if any(habit.sampled for habit in habits.actions) else ""
+        yield f"{'Otherwise it' if habits.delays else 'It'} does as its guide does{but}."
     for habit in taken:
         if habit.early is not None and habit.late is not None:
             when = f"{habit.early:.0%} of the time in the first third of a game, and {habit.late:.0%} in the last"

@@ -12,9 +12,9 @@ from ..engine.schema.limits import MAX_SEATS
 from ..engine.schema.sheets import sheet
 from ..engine.schema.texts import TextColumn
 from . import telling
+from .assembling.survey import Survey
 from .book import Book
 from .examining import Rulebook
-from .glossary import Glossary
 from .parts import CARD, TABLE
 from .playing import questions, rules, turns
 from .playing import state as limits
@@ -33,9 +33,10 @@ _MOST_LABELS = {
 _ABOUT_LISTS = "Takes the first entry of its lists that is legal and whose condition holds."
 
 
-def _open_numbers(glossary: Glossary) -> Iterator[OpenNumber]:
+def _open_numbers(survey: Survey) -> Iterator[OpenNumber]:
     """Counters, statuses and titles are open to all. Scores are not among them, since those may count hidden cards."""
     yield from (OpenNumber("role", stride=1), OpenNumber("is_ending"), OpenNumber("last_round"))
+    glossary = survey.glossary
     counters = {glossary.number(one.name): one for one in glossary.parts.counters if one.owner != CARD}
     of_the_table = {limits.ROUND, limits.REVERSED, *map(glossary.number, glossary.parts.titles)}
     of_the_table |= {number for number, counter in counters.items() if counter.owner == TABLE}
@@ -44,6 +45,9 @@ def _open_numbers(glossary: Glossary) -> Iterator[OpenNumber]:
         names = [cell + 1 or -1 for cell in trait.cells] if trait else []  # as they are held
         seat, stride = (limits.THE_TABLE, 0) if number in of_the_table else (0, 1)
         yield OpenNumber("numbers", number * (MAX_SEATS + 1) + seat, stride=stride, names=names)
+    for pair in survey.compared:
+        first, second = (glossary.number(counter.name) * (MAX_SEATS + 1) for counter in pair)
+        yield OpenNumber("numbers", first, stride=1, less=second)
 
 
 @cache
@@ -95,7 +99,7 @@ def game_of(text: str, file: str) -> Game:
         more_labels=book.labels,
         zones_of=lambda inputs: book.linked(inputs).survey.zone_specs,
         use_of=lambda inputs: book.linked(inputs).survey.use,
-        open_numbers=lambda inputs: _open_numbers(book.linked(inputs).survey.glossary),
+        open_numbers=lambda inputs: _open_numbers(book.linked(inputs).survey),
         card_points=lambda inputs: book.linked(inputs).survey.worths,
         unlearnt_parts=("copy",),
     )

@@ -44,12 +44,13 @@ def _every_number(game: Game, labels: Labels, players: int) -> Iterator[OpenNumb
     yield from doubtful
 
 
-def _watched(game: Game, number: OpenNumber) -> tuple[int, int, int, int]:
+def _watched(game: Game, number: OpenNumber) -> tuple[int, ...]:
     flags = records.SECRET * number.secret
     flags |= records.FRACTIONAL * (game.state_type[number.field].base.kind == "f")
     flags |= records.COMPARED * (number.field == "score" and not number.secret)
-    key = name_hash(f"{number.field} {number.entry}")
-    return offset_of(game.state_type, number.field) + number.entry, number.stride, key, flags
+    further = 0 if number.less is None else number.less - number.entry
+    key = name_hash(f"{number.field} {number.entry}" + (f" less {number.less}" if further else ""))
+    return offset_of(game.state_type, number.field) + number.entry, number.stride, key, flags, further
 
 
 def brief_for(game: Game, inputs: Inputs, labels: Labels) -> Any:
@@ -57,7 +58,7 @@ def brief_for(game: Game, inputs: Inputs, labels: Labels) -> Any:
     numbers = game.open_numbers(inputs) if game.open_numbers else _every_number(game, labels, inputs.values["players"])
     numbers = list(islice(numbers, MAX_WATCHED))
     watched = [_watched(game, number) for number in numbers]
-    brief.watched[: len(watched)], brief.watching = np.reshape(watched, (-1, 4)), len(watched)
+    brief.watched[: len(watched)], brief.watching = np.reshape(watched, (-1, 5)), len(watched)
     brief.redeals = game.redeal is not None and game.open_numbers is None
     brief.sees_progress = game.progress is not None and game.open_numbers is None and (brief.redeals or not game.hides)
     brief.samples = not game.store and not game.actions  # a named action has its parts to go by

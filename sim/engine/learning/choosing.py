@@ -107,7 +107,7 @@ def _choose(
     trace.trust = net.trust[int(trace.is_sampled)]
     if brief.sharpness[place] < 1:
         trace.trust = min(trace.trust, _MOST_TRUST_IF_UNSKILLED)
-    if trace.trust >= FOLLOWS and not brief.learns[place]:
+    if trace.trust >= FOLLOWS:
         return advised
     deal = scramble(bot._seed, -1 - bot_pick(bot, 1 << 30))
     if brief.redeals:

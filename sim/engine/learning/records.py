@@ -30,7 +30,7 @@ MAX_HOLDS = 3
 FOLLOWS = 100.0  # with so much trust in its guide, it does as that does
 
 # The columns of `watched`, and the bits of its flags.
-OFFSET, STRIDE, KEY, FLAGS = range(4)
+OFFSET, STRIDE, KEY, FLAGS, TO_SUBTRAHEND = range(5)
 SECRET, FRACTIONAL, COMPARED = 1, 2, 4
 # What a part of a named action is.
 PLAIN, SEAT, CARD, IGNORED = range(4)
@@ -72,7 +72,7 @@ class Brief:
     sees_progress: bool
     samples: bool
     watching: int
-    watched: Ints = array(MAX_WATCHED, 4)
+    watched: Ints = array(MAX_WATCHED, 5)
     verbs: int
     verb: Ints = array(MAX_VERBS)
     parts: Ints = array(MAX_VERBS, MAX_PARTS)

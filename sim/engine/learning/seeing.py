@@ -19,7 +19,7 @@ from ..rules.zones import (
     store_of,
 )
 from .network import add_term
-from .records import COMPARED, FLAGS, FRACTIONAL, KEY, OFFSET, SECRET, STRIDE, Brief, Net, Trace
+from .records import COMPARED, FLAGS, FRACTIONAL, KEY, OFFSET, SECRET, STRIDE, TO_SUBTRAHEND, Brief, Net, Trace
 
 # Each family of inputs has keys of its own.
 _TURN, _BARRED, _OUT, _PARTNER, _PROGRESS, _ZONE, _MISSING, _ON_TOP, _OWNED = range(1, 10)
@@ -77,6 +77,9 @@ def see_numbers(
     for index in range(brief.watching):
         at, stride = brief.watched[index, OFFSET], brief.watched[index, STRIDE]
         key, flags = brief.watched[index, KEY], brief.watched[index, FLAGS]
+        if brief.watched[index, TO_SUBTRAHEND]:
+            _see_differences(trace, net, brief, state, index, seat)
+            continue
         best = -(1 << 61)
         for other in range(state.players if stride else 1):
             word = at + stride * other
@@ -93,6 +96,16 @@ def see_numbers(
                 _tell_number(trace, net, own_key, _change(word_of(state, word), word_of(fresh, word)))
         if flags & COMPARED and state.players > 1:
             _tell_number(trace, net, scramble(key, _LEAD), word_of(state, at + stride * seat) - best)
+
+
+@inline
+def _see_differences(trace: Trace, net: Net, brief: Brief, state: GameState, index: int, seat: int) -> None:
+    for other in range(state.players):
+        at = brief.watched[index, OFFSET] + brief.watched[index, STRIDE] * other
+        difference = word_of(state, at) - word_of(state, at + brief.watched[index, TO_SUBTRAHEND])
+        key = scramble(brief.watched[index, KEY], places_on(state, seat, other))
+        _tell_number(trace, net, key, difference)
+        tell(trace, net, scramble(key, 0), int(difference == 0))
 
 
 @inline

@@ -129,6 +129,7 @@ class OpenNumber(NamedTuple):
     stride: int = 0  # if each seat has one, how far on the next seat's is
     secret: bool = False  # whether each seat sees only its own
     names: Sequence[int] = ()  # if it holds a trait, as a trump suit does: by row, the value that names that card's
+    less: int | None = None  # another entry of the field, if it is their difference that is seen
 
 
 @dataclass(frozen=True)

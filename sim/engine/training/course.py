@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..learning.records import MAX_GAMES_AT_ONCE, NET, REWARD
+from ..learning.records import FOLLOWS, MAX_GAMES_AT_ONCE, NET, REWARD
 from ..learning.weights import Network
 from ..schema.views import view
 from .barring import Bars
@@ -35,6 +35,9 @@ _ADAPTING = _Syllabus(1000, (0.002, 0.0001), (0.3, 0.05), (0.4, -0.4), (0.3, -0.
 # Where it may bluff: the entropy's weight and the least of that; the pull of the magnet; and how fast that follows.
 _BLUFFING, _LEAST_FOR_BLUFFS, _PULL, _FOLLOWING = (0.3, -0.7), 0.02, 0.2, 0.03
 _ENTROPY_IF_GUIDED = 0.01
+# With fewer games, a guided learner that has a sampled decision to learn, such as where to hide, learns only that.
+# The rest would take most of the time, and straying in them drowns what it is to learn.
+_ENOUGH_FOR_ALL = 100_000
 _BARS = 0.25  # the share of seats that are barred from a card
 _HORIZON = 0.05  # the part of a game, on average, after which a decision is judged by the position
 _LEAGUE = 3  # tables at which it meets an earlier self
@@ -58,11 +61,16 @@ class Course:
         self.snapshot_games: list[int] = []  # how many it had played at each
         self._leads: list[float] = []  # of the pupil over each snapshot, lately
         self._decisions = 10.0  # of a seat in a game, lately
+        self._is_brief = False
+
+    @property
+    def _follows(self) -> bool:
+        return self._is_brief and self._room.is_guided and self._room.has_sampled
 
     @property
     def is_short(self) -> bool:
         """Whether a seat decides so seldom in a game that each choice may be a bluff."""
-        return self._decisions < _FEW_DECISIONS
+        return self._decisions < _FEW_DECISIONS and not self._follows
 
     @property
     def _may_bluff(self) -> bool:
@@ -71,7 +79,7 @@ class Course:
     def take(self, games: int) -> Iterator[int]:
         """Yields the games played so far, which in the end are `games` to within a batch."""
         each = min(max(games // self._syllabus.steps // TABLES, 2), MAX_GAMES_AT_ONCE)
-        steps = max(games // (each * TABLES), 1)
+        steps, self._is_brief = max(games // (each * TABLES), 1), games < _ENOUGH_FOR_ALL
         for step in range(steps):
             done = step / steps
             if int(done * (SNAPSHOTS + 1)) > len(self.snapshots):
@@ -95,13 +103,14 @@ class Course:
     @property
     def trust(self) -> float:
         """In a long game it must seldom overrule a guide, or no game is played well enough to learn from."""
-        return math.log(max(self._decisions / _USUAL_LENGTH, 1))
+        return FOLLOWS if self._follows else math.log(max(self._decisions / _USUAL_LENGTH, 1))
 
     def _entropy(self, done: float) -> float:
         weight = _between(self._syllabus.entropy, done)
         if self._may_bluff:
             weight = max(_between(_BLUFFING, done), _LEAST_FOR_BLUFFS)
-        if self._room.is_guided and self._decisions > 2 * _USUAL_LENGTH:  # it would only wear the advice away
+        # It would only wear the advice away.
+        if self._follows or (self._room.is_guided and self._decisions > 2 * _USUAL_LENGTH):
             weight = _ENTROPY_IF_GUIDED
         return weight / max(self._decisions, _FEWEST_DECISIONS)
 

@@ -13,7 +13,7 @@ from ..learning.weights import Hold, Network, set_holds
 from ..schema.views import view
 from ..simulator import Simulator
 from .course import FIRST_SNAPSHOT, NETS, PUPIL, Course
-from .holding import best_holds, choices_of
+from .holding import best_holds
 from .rewards import Rewards
 from .tables import TABLES, PlayAll, Room, in_turn
 
@@ -103,8 +103,10 @@ class _Exam:
             self._net.trust[:] = trust
             return float(self._rewards(sharpness, first, _FOR_TRUST).mean())
 
-        usual = max((trained_at + more for more in _TRUSTS), key=lambda trust: reward((trust, sampled)))
-        if any(table.trace.has_sampled for table in self._room.tables):
+        usual = trained_at
+        if trained_at < FOLLOWS:
+            usual = max((trained_at + more for more in _TRUSTS), key=lambda trust: reward((trust, sampled)))
+        if self._room.has_sampled:
             sampled = max(_TRUSTS, key=lambda trust: reward((usual, trust)))
         return usual, sampled
 
@@ -113,13 +115,13 @@ class _Exam:
         room = self._room
         if not (room.is_guided and room.tables[0].simulator.game.progress):
             return ()
-        self._net.trust[:] = FOLLOWS
 
         def rewards(holds: Sequence[Hold], first: int, part: float) -> Any:
             set_holds(self._net, holds)
+            self._net.trust[:] = FOLLOWS
             return self._rewards(sharpness, first, part)
 
-        return best_holds(room, choices_of(room, PUPIL), rewards)
+        return best_holds(room, PUPIL, rewards)
 
     def _rewards(self, sharpness: float, first: int, part: float) -> Any:
         """Against its guide or its rival, in each of the games from `first` on."""

@@ -92,6 +92,11 @@ class Room:
     def is_self_play(self) -> bool:
         return len(self.places) > 1
 
+    @property
+    def has_sampled(self) -> bool:
+        """Whether any decision so far had too many options to weigh them all."""
+        return any(table.trace.has_sampled for table in self.tables)
+
     def play(self, each: int) -> list[Outcomes]:
         first, self.played = self.played, self.played + each * TABLES
         return self._play(self.tables, range(first, self.played, each), each)

@@ -8,8 +8,8 @@ from ...engine.language.clauses import NOTHING
 from ...engine.language.tree import YOU, Node
 from ...engine.rules.zones import ZoneSpec
 from ...engine.schema.sheets import Table
-from ..meanings import gain, swap
-from ..parts import PLAYER, TABLE, ZonePart
+from ..meanings import gain, swap, value
+from ..parts import PLAYER, TABLE, Counter, ZonePart
 from ..playing.state import GAINS_NUMBER, LOSES_NUMBER, RUNS_OUT, VERBS
 from ..reading.abilities import is_fixed
 from ..reading.cards import fixed_worth
@@ -176,6 +176,18 @@ class Survey:
                 "cards", zone.seen_by, zone.owner == PLAYER, zone in self.ordered, "", refill, shown=zone is not SPARE
             )
         return specs
+
+    @cached_property
+    def compared(self) -> list[tuple[Counter, Counter]]:
+        """The pairs of a player's own counters that a sentence sets side by side, as tricks won and tricks bid."""
+        pairs = []
+        for node in (node for node in self._nodes if node.op in ("compare", "difference")):
+            meanings = [one["word"].value for one in node.walk() if one.op == "quantity"]
+            own = {one.about for one in meanings if getattr(one, "func", None) is value and one.about.owner == PLAYER}
+            if len(own) == len(meanings) == 2:
+                first, second = sorted(own, key=lambda counter: counter.name)
+                pairs.append((first, second))
+        return list(dict.fromkeys(pairs))
 
     @cached_property
     def own_decks(self) -> bool:
