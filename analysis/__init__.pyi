@@ -13,7 +13,6 @@ from .commands.tournament import Tournament as Tournament
 from .commands.tournament import tournament as tournament
 from .errors import GameError as GameError
 from .errors import InputError as InputError
-from .experiments.experience import Experience as Experience
 from .experiments.experience import experience as experience
 from .playtests.comparing import Playtests as Playtests
 from .playtests.comparing import playtest as playtest
@@ -28,3 +27,4 @@ from .tuning.outcomes import Tuning as Tuning
 from .tuning.rewriting import rewrite_sheets as rewrite_sheets
 from .tuning.saving import apply as apply
 from .tuning.tuner import tune as tune
+from .watching.measuring import Experience as Experience

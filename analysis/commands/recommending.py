@@ -7,10 +7,11 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal
 
 from ...sim.engine.schema.errors import InputError
+from ..results.card_list import card_list_of
 from ..results.harm import Harm, harms_between
 from ..results.result import Result, as_json
-from ..results.strength import MATTERS, cards_to_judge, price_column, strength
-from ..results.worth import Worth, ignored_below, uses_in
+from ..results.strength import MATTERS, cards_to_judge, strength
+from ..results.worth import Worth
 from ..study.study import Study
 from ..study.targets import Status, Verdict
 
@@ -204,17 +205,18 @@ def _judge_cards(sweep: "Sweep", choices: Sequence[Choice]) -> None:
         near = {abs(its - weight): found for there, its, found in yardsticks if there == where}
         others = point.yardstick or (near[min(near)] if near else {})
         for card in cards:
-            standings = choice.cards.get(card, "fine"), _standing(card, result.worths[card], others, len(cards))
+            standings = choice.cards.get(card, "fine"), _standing(result.worths[card], others, len(cards))
             choice.cards[card] = max(standings, key=_CARD_STANDINGS.index)
 
 
-def _standing(card: str, worth: Worth, others: Mapping[str, Worth], tests: int) -> CardStanding:
+def _standing(worth: Worth, others: Mapping[str, Worth], tests: int) -> CardStanding:
     own, times = worth.in_all(tests), strength(worth, others, tests)
     if own is None:
         return "unused" if worth.copies else "fine"
-    if price_column(worth.barred.a.study):
-        uses = uses_in(worth.barred.a)
-        if uses and uses[card] < ignored_below(list(uses.values())):
+    usual, card_list = worth.barred.a, card_list_of(worth.barred.a.study)
+    if card_list and card_list.spec.price:
+        used = card_list.uses(usual, worth.name)
+        if used and used.value < card_list.ignored_below(usual, worth.name):
             return "unused"
         if own.high < -MATTERS:
             return "poor buy"

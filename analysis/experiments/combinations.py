@@ -15,7 +15,7 @@ from .budget import Budget
 from .items import Item, loss_if_barred, measure_worths, sure_worths
 
 # A card must surely be worth so much, in win share, for others to be weighed without it or for it to count in a pair.
-_KEY, _COUNTS = 0.03, 0.02
+_KEY, COUNTS = 0.03, 0.02
 # One depends on another if, without that, it surely keeps less than this part of its worth.
 _KEEPS = 0.5
 # One is overshadowed if, without another, it is used so many times as often. Less is only a stand-in for that.
@@ -62,7 +62,7 @@ def dependents(items: Sequence[Item], absences: Mapping[str, Absence]) -> Iterat
     for name, worth in sure_worths(items).items():
         for absence in absences.values():
             then = absence.worth(name, sure=True)
-            if then and worth.low > _COUNTS and then.high < _KEEPS * worth.value:
+            if then and worth.low > COUNTS and then.high < _KEEPS * worth.value:
                 yield name, absence.name
 
 
@@ -79,7 +79,7 @@ def overshadowed(items: Sequence[Item], absences: Mapping[str, Absence]) -> dict
         now = loss_if_barred(item)
         for absence in absences.values():
             then = absence.worth(item.name, sure=True)
-            matters_then = now and then and now.value < _COUNTS and then.low > max(_COUNTS, now.high)
+            matters_then = now and then and now.value < COUNTS and then.low > max(COUNTS, now.high)
             if matters_then and absence.items[item.name].outlay > _USED_MORE * item.outlay:
                 found.setdefault(item.name, absence)
     return found

@@ -30,7 +30,7 @@ _MOST_RETESTED = 3
 class Item:
     name: str
     games: int
-    outlay: float  # what the table puts into it in a game: its uses, times the price paid if it has one
+    outlay: float  # see `CardList`
     limits: Limits
     removed: Difference | None  # the game without it, minus the game with it
     barred: Difference | None  # the game in which one player may not use it, minus the usual game
@@ -148,12 +148,6 @@ def _unsettled(items: Sequence[Item]) -> list[str]:
     return doubtful or [name for name, worth in worths.items() if worth.low <= MATTERS < worth.high]
 
 
-def _outlay(headline: Result, card_list: CardList, name: str) -> float:
-    used = card_list.uses(headline, name)
-    times = max(used.value, 1 / headline.games) if used else card_list.rows[name].get(card_list.spec.frequency, 1)
-    return float(times * (max(card_list.paid(headline, name), 1) if card_list.spec.price else 1))
-
-
 def _barring(base: Study, name: str) -> Study:
     return base.set({f"bot.{PROBE}.without": name})
 
@@ -169,7 +163,7 @@ def _measure(
     unused = card_list.unused(headline)
     for name in names:
         removed, barred = found.get(("removed", name)), found.get(("barred", name))
-        outlay = _outlay(headline, card_list, name)
+        outlay = card_list.outlay(headline, name)
         limits = Limits.of(barred.a, card_list, name) if barred else Limits(usual_limit(card_list))
         twins, is_basic = card_list.twins[name], name in card_list.basic
         items[name] = Item(name, games, outlay, limits, removed, barred, name in unused, twins, basic=is_basic)

@@ -16,9 +16,10 @@ from ..runner.request import Request
 from ..runner.retraining import retrained
 from ..runner.runner import Runner
 from ..study.study import Study
+from ..watching.measuring import Experience
 from .budget import Budget, plan_budget, search_cost
 from .combinations import Absence, measure_absences
-from .experience import Experience, watch_games
+from .experience import watch_games
 from .exploiting import FAR_STRONGER, STRONGER, Exploit, exploit, skilled_table
 from .items import Item, measure_items, measure_unused
 from .prices import DearItem, measure_dear_items, measure_prices

@@ -12,12 +12,14 @@ from ..commands.tournament import Tournament, play_matches
 from ..results.card_list import CardList
 from ..runner.runner import Runner
 from ..stats.estimates import Estimate
+from ..stats.metrics import card_sheet
 from ..study.study import Study
 from .budget import Budget
 from .combinations import Absence, dependents, key_cards, overshadowed, pairs
 from .items import Item
 
 _MOST_WAYS = 4
+DOMINANT = 0.1  # a lead in win share over each other way
 Way = tuple[str, ...]  # its cards. One with none does without them all.
 
 
@@ -36,6 +38,20 @@ class Ways:
         """Surely, and by enough to matter."""
         ours, theirs = self.share(way, other), self.share(other, way)
         return ours.low > theirs.high and self.matches.beats(self.bots[way], self.bots[other])
+
+    def closest_to(self, way: Way) -> Way:
+        return min((other for other in self.bots if other != way), key=lambda other: self.margin(way, other))
+
+    @property
+    def best(self) -> Way:
+        return max(self.bots, key=lambda way: self.margin(way, self.closest_to(way)))
+
+    @property
+    def lead(self) -> Estimate:
+        """Of the best over the closest. Where they beat each other in a ring, it is 0."""
+        ours, theirs = self.share(self.best, other := self.closest_to(self.best)), self.share(other, self.best)
+        ends = ours.value - theirs.value, ours.low - theirs.high, ours.high - theirs.low
+        return Estimate(*(max(end, 0) for end in ends))
 
     @property
     def mix(self) -> dict[Way, float]:
@@ -80,13 +96,17 @@ def measure_ways(
     ways = _candidates(items, absences)
     if not ways or not card_list.is_chosen:
         return None
-    bots, settings = {way: f"(way_{number})" for number, way in enumerate([*ways, ()])}, dict[str, object]()
-    rows = study.tables[card_list.sheet][0].rows
+    return play_ways(runner, study, [*ways, ()], budget.games("ways", comb(len(ways) + 1, 2)))
+
+
+def play_ways(runner: Runner, study: Study, ways: Sequence[Way], games: int) -> Ways | None:
+    """So many games between each two."""
+    bots, settings = {way: f"(way_{number})" for number, way in enumerate(ways)}, dict[str, object]()
+    rows = study.tables[card_sheet(study.game) or ""][0].rows
     own = [rows[row]["name"] for row in rows_in(study.lineup[0].barred)]
     for way, bot in bots.items():
         settings[f"bot.{bot}.base"] = study.values["bots"][0]
         settings[f"bot.{bot}.without"] = [*own, *(card for other in ways if other != way for card in other)]
-    games = budget.games("ways", comb(len(bots), 2))
     try:
         matches = play_matches(runner, study.set(settings), list(bots.values()), games)
     except InputError:  # so many bars leave a player with no move

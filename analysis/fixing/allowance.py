@@ -26,7 +26,7 @@ _PLANS = {
     "deep": _Plan(None, 0.1, 5, 0.12, 0.25, 0.4, 1),
 }
 # A learner must practise each candidate and each price, which takes most of the time.
-_FEWER_CANDIDATES, _MORE_FOR_PRICES = 1, 3
+_FEWER_CANDIDATES, _MORE_GAMES = 1, 3
 
 
 @dataclass(frozen=True)
@@ -46,6 +46,6 @@ def plan_allowance(runner: Runner, survey: Survey) -> Allowance:
     headline = min(survey.headline.games, rounded_games(plan.headline * whole))
     shares = {name: games * plan.cards for name, games in budget.shares.items()}
     candidates = plan.candidates - (_FEWER_CANDIDATES if learns else 0)
-    prices = plan.prices * whole * (_MORE_FOR_PRICES if learns else 1)
+    whole *= _MORE_GAMES if learns else 1
     fresh = replace(budget, headline=headline, shares=shares)
-    return Allowance(plan.findings, plan.search * whole, candidates, fresh, prices, plan.practice)
+    return Allowance(plan.findings, plan.search * whole, candidates, fresh, plan.prices * whole, plan.practice)

@@ -13,6 +13,8 @@ from .levers import Changes
 
 BRIEFLY, AFRESH = 0.25, ADAPTING_TAKES
 _FEW_TRAININGS = 3
+# In a search, a fresh training is cut to this part, down to so many games. That is enough to take up a card.
+_SKETCH, _ENOUGH_FOR_A_SKETCH = 0.25, 50_000
 _PILOT = 20
 # A design whose games are over this many times as long as today's gets fewer of them.
 _SLOWER = 1.5
@@ -39,16 +41,20 @@ class Bench:
     def left(self) -> float:
         return self.allowance - self.spent
 
-    def design(self, changes: Changes, purpose: str, practice: float, alone: bool = False) -> Study | None:
+    def design(
+        self, changes: Changes, purpose: str, practice: float, alone: bool = False, sketch: bool = False
+    ) -> Study | None:
         """None if the game refuses it. A learner practises it for that part of a usual adaptation, or learns it AFRESH.
 
-        With `alone`, one of its trainings stands for all.
+        With `alone`, one of its trainings stands for all. With `sketch`, a fresh training is cut short.
         """
         study, settings = self.headline.study, dict[str, float]()
         for bot in learners_of(study):
             trainings = 1 if alone else (study.bots[bot].learner or {})["trainings"]
             settings |= {f"bot.{bot}.adapts_for": practice, f"bot.{bot}.trainings": trainings}
-            self.spent += trainings * self._cost(bot, practice)
+            if sketch and practice == AFRESH:
+                settings[f"bot.{bot}.games"] = self._games(bot, practice, sketch)
+            self.spent += trainings * self._games(bot, practice, sketch) * _TRAINING_GAME
         try:
             changed = study.set(changes) if practice == AFRESH else adapted(study, changes)
             changed = changed.set({**settings, "seed": study.other_seed(purpose)})
@@ -62,12 +68,14 @@ class Bench:
         return _FEW_TRAININGS * self.cost_of(AFRESH) <= games
 
     def cost_of(self, practice: float) -> float:
-        """For one training of each learner, in games."""
-        return sum(self._cost(bot, practice) for bot in learners_of(self.headline.study))
+        """For one training of each learner in a search, in games."""
+        return sum(self._games(bot, practice, True) for bot in learners_of(self.headline.study)) * _TRAINING_GAME
 
-    def _cost(self, bot: str, practice: float) -> float:
+    def _games(self, bot: str, practice: float, sketch: bool) -> int:
         games = (self.headline.study.bots[bot].learner or {})["games"]
-        return float(practice / ADAPTING_TAKES * games * _TRAINING_GAME)
+        if sketch and practice == AFRESH:
+            return int(min(games, max(_SKETCH * games, _ENOUGH_FOR_A_SKETCH)))
+        return int(practice / ADAPTING_TAKES * games)
 
     def result_at(self, design: Study, players: int, games: int) -> Result | None:
         try:

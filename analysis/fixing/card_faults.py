@@ -8,6 +8,7 @@ from statistics import median
 
 from ...sim.engine.schema.errors import InputError
 from ..experiments.budget import Budget
+from ..experiments.combinations import COUNTS, overshadowed
 from ..experiments.items import MATTERS, Item, measure_worths, too_strong
 from ..experiments.survey import Survey
 from ..results.card_list import CardList, card_list_of
@@ -40,6 +41,10 @@ class OutOfLine:
     @cached_property
     def is_strong(self) -> bool:
         return self.name in too_strong(self.survey.items)
+
+    @cached_property
+    def _is_overshadowed(self) -> bool:
+        return self.name in overshadowed(self.survey.items, self.survey.absences)
 
     @cached_property
     def names(self) -> list[str]:
@@ -106,7 +111,8 @@ class OutOfLine:
         if not self.is_strong and self.name in self.card_list.dear:
             dear = math.log(max(1, card_list.price(self.name) / card_list.middling_price / _DEAREST))
         poor_buy = max(0, -worth / MATTERS - 0.5) if card_list.spec.price else 0
-        return unused + dear + poor_buy
+        in_the_shade = max(0, 1 - worth / (2 * COUNTS)) if self._is_overshadowed else 0
+        return unused + dear + poor_buy + in_the_shade
 
     @property
     def games(self) -> int:

@@ -51,7 +51,19 @@ def first_look(bench: Bench, fault: OffTarget | OutOfLine, changes: Changes, all
             bench, design, fault.name, min(budget.headline, max(_CLOSER_LOOK * fault.games, _FEWEST_FOR_A_CARD))
         )
         return Check(changes, design, fault.judge(weight), weight=weight) if weight else None
-    fresh = _headline(bench, design, budget.headline)
+    return _on_target(bench, fault, changes, design, budget.headline)
+
+
+def second_look(bench: Bench, fault: OffTarget, check: Check) -> Check:
+    """More games, for a figure that is within its limit but not yet surely so."""
+    games = min(bench.headline.study.games, _CLOSER_LOOK * check.reading.result.games)
+    if games < 2 * check.reading.result.games:
+        return check
+    return _on_target(bench, fault, check.changes, check.design, games) or check
+
+
+def _on_target(bench: Bench, fault: OffTarget, changes: Changes, design: Study, games: int) -> Check | None:
+    fresh = _headline(bench, design, games)
     result = fresh.headline.by_count[fault.goals[0].players] if fresh else None
     return Check(changes, design, fault.judge(result), fresh) if result and fault.complete(bench, result) else None
 

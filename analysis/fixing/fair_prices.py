@@ -3,13 +3,11 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
-from statistics import fmean
 from typing import Any, Literal
 
 from ..experiments.items import MATTERS, too_strong
 from ..experiments.survey import Survey
 from ..results.card_list import CardList, card_list_of
-from ..results.result import Result
 from ..runner.runner import Runner
 from ..stats.estimates import Estimate
 from .allowance import plan_allowance
@@ -19,8 +17,6 @@ from .weighing import Weight, gain_of_others, weigh
 
 Standing = Literal["must-buy", "fair", "ignored", "a poor buy"]
 
-# One is ignored if it is taken so many times less than is usual. A learner takes anything now and then.
-_SELDOM, _USUAL_AT_LEAST = 5, 1.25
 _FIRST_GAMES, _GROWTH = 400, 4
 _PRICES_TRIED = 6  # for a typical one
 _OVERRUN = 1.5  # past this many times the games planned, no further card is begun
@@ -76,14 +72,6 @@ class FairPrice:
         return ends | {"today": self.standing, "sure": self.sure, "tried": tried}
 
 
-def ignored_below(card_list: CardList, today: Result, name: str) -> float:
-    """In a large deck every card is seldom taken, and so may a card with few copies be. Its price is not why."""
-    uses = {one: used.value for one in card_list.rows if (used := card_list.uses(today, one)) and used.value}
-    # The mean, since where one card rules the game, the median one is ignored too.
-    usual = min(fmean(uses.values()), max(uses.get(name, 0), _USUAL_AT_LEAST)) if uses else _USUAL_AT_LEAST
-    return usual / _SELDOM
-
-
 def _judged(use: Estimate, worth: Estimate | None, least_use: float, most_worth: float) -> PriceTrial:
     if use.value < least_use or worth is None:
         return PriceTrial("ignored", use.high < least_use, use, worth)
@@ -114,6 +102,7 @@ class _Pricing:
     name: str
     most_games: int
     practice: float
+    ignored: int  # the cards, of those still to be priced, that would need fresh trainings too
     tried: dict[float, PriceTrial] = field(default_factory=dict)
 
     def find(self, prices: Sequence[float]) -> FairPrice:
@@ -129,7 +118,7 @@ class _Pricing:
 
         # A little practice follows a price well, but does not find the new way to play that a lower one may open up.
         if standing == "ignored" and self.survey.study.learns:
-            if not self.bench.affords_trainings(self.bench.left):
+            if not self.bench.affords_trainings(self.bench.left / self.ignored):
                 return FairPrice(today, None, None, self.tried, is_rough=True)
             self.practice = AFRESH
         if standing == "fair":
@@ -153,7 +142,7 @@ class _Pricing:
 
     @property
     def _least_use(self) -> float:
-        return ignored_below(self.card_list, self.survey.headline, self.name)
+        return self.card_list.ignored_below(self.survey.headline, self.name)
 
     @property
     def _gain(self) -> float:
@@ -165,7 +154,7 @@ class _Pricing:
         if price in self.tried:
             return self.tried[price].standing
         key = f"{self.card_list.key(self.name)}.{self.card_list.spec.price}"
-        design, games = self.bench.design({key: price}, "prices", self.practice, alone=True), _FIRST_GAMES
+        design, games = self.bench.design({key: price}, "prices", self.practice, alone=True, sketch=True), _FIRST_GAMES
         while design and (weight := weigh(self.bench, design, self.name, min(games, self.most_games))):
             self.tried[price] = self._judge(weight)
             if self.tried[price].sure or games >= self.most_games:
@@ -198,8 +187,12 @@ def fair_prices(runner: Runner, survey: Survey) -> dict[str, FairPrice]:
     most_games = min(survey.headline.games, max(_FIRST_GAMES, int(for_a_design)))
     worths = {item.name: abs(item.worth.value) for item in survey.items if item.worth}
     practice, found = AFRESH if len(names) * _PRICES_TRIED * bench.cost_of(AFRESH) < games else BRIEFLY, {}
-    for name in sorted(names, key=lambda name: -worths.get(name, 0)):
+    ranked, today = sorted(names, key=lambda name: -worths.get(name, 0)), survey.headline
+    uses = {name: used.value for name in names if (used := card_list.uses(today, name))}
+    ignored = {name for name, times in uses.items() if times < card_list.ignored_below(today, name)}
+    for name in ranked:
         if bench.left > 0:
-            pricing = _Pricing(bench, survey, card_list, name, most_games, practice)
+            pricing = _Pricing(bench, survey, card_list, name, most_games, practice, len(ignored) or 1)
+            ignored.discard(name)
             found[name] = pricing.find(price_ladder(survey.study, card_list, name))
     return found

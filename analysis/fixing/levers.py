@@ -64,7 +64,7 @@ def _steps(now: float, end: float, whole: bool) -> Iterator[float]:
 
 
 def _levers(keys: Sequence[str], param: Param, reach: tuple[int, int], least: float = 0) -> Iterator[Lever]:
-    """`param` has today's value as its default. A number keeps its sign, and its size is at least `least`."""
+    """`param` has today's value as its default. A number but 0 keeps its sign, and its size is at least `least`."""
     now = param.default
     others: list[Any] = [not now] if param.kind is bool else [choice for choice in param.choices if choice != now]
     yield from (Lever(tuple(keys), now, (other,)) for other in others)
@@ -77,7 +77,7 @@ def _levers(keys: Sequence[str], param: Param, reach: tuple[int, int], least: fl
         return
     sign = -1 if now < 0 else 1
     nearest, furthest = min(least, abs(now)), max(times * abs(now), abs(now) + (by if whole else 1))
-    for end in (nearest, furthest):
+    for end in (nearest if now else -furthest, furthest):
         if values := tuple(_steps(now, min(max(sign * end, low), high), whole)):
             yield Lever(tuple(keys), now, values)
 
@@ -88,9 +88,10 @@ def _is_design(study: Study, key: str, param: Param) -> bool:
     return not (key.endswith("seed") or key in boards or (key.startswith("clock.") and param.assumed))
 
 
-def rule_levers(study: Study) -> list[Lever]:
-    """For the game's own keys, those that the study sets first."""
+def rule_levers(study: Study, head_starts: bool = False) -> list[Lever]:
+    """For the game's own keys, those that the study sets first. Head starts mend only uneven seats, and come apart."""
     keys = [key for key, param in design_keys(study.game, study.tables).items() if _is_design(study, key, param)]
+    keys = [key for key in keys if ("head_start" in key) == head_starts]
     ranked = sorted(keys, key=lambda key: key not in study.given)
     return [lever for key in ranked for lever in _levers([key], study.param(key), _KEYS_REACH)]
 

@@ -2,17 +2,17 @@
 
 from dataclasses import dataclass, field, replace
 
-from ..experiments.budget import Budget
-from ..experiments.experience import Experience, watch_games
 from ..results.result import Result
 from ..stats.estimates import Estimate
 from ..study.targets import Verdict
+from ..watching.measuring import Experience, follow_games
 from .bench import Bench
 from .target_faults import OffTarget
 
 # The others take replays, too many to have for each change that is tried.
 ASPECTS = ("worst_setback", "longest_wait", "time_out")
-_GAMES, _WORK = 600, 5  # for each design, and the work of watching it for each of those
+_GAMES = 300  # for each design in the search, and twice that to confirm one
+_WATCHING = 5  # a game takes as long as so many that are only played
 
 
 @dataclass(frozen=True)
@@ -39,9 +39,8 @@ class OffPutting(OffTarget):
         return found.figures.get(metric, Estimate(0, 0, 0))  # a time out is left out where there is none
 
     def complete(self, bench: Bench, result: Result) -> bool:
-        budget = Budget(result.games, {"story": _WORK * result.games}, {}, 0)
-        self._watched[result] = watch_games(bench.runner, result, budget, "quick")
-        bench.spent += _WORK * min(result.games, _GAMES)
+        self._watched[result] = follow_games(bench.runner, result, 2 * _GAMES)
+        bench.spent += _WATCHING * min(result.games, 2 * _GAMES)
         return True
 
     def is_sure(self, result: Result) -> bool:

@@ -35,6 +35,11 @@ class Trial:
         return (self.first.size if self.first else 0) + self.lever.size(self.step)
 
 
+def _after_a_first(reading: Reading, first: Trial | None) -> Reading:
+    """Where a first change went too far, a second is to come back, and so goes too far if it undoes that."""
+    return replace(reading, past=not reading.past and reading.miss > 0) if first and first.reading.past else reading
+
+
 @dataclass
 class Search:
     bench: Bench
@@ -78,6 +83,7 @@ class Search:
     def after(self, trial: Trial, fresh: Reading) -> Trial | None:
         """What to try once fresh games have failed a change: a little more of it, or less if it went too far."""
         self.trials = [other for other in self.trials if other.changes != trial.changes]
+        fresh = _after_a_first(fresh, trial.first)
         self.trials.append(replace(trial, reading=fresh))
         self.failed.append(self.trials[-1])
         same = [other for other in self.failed if other.lever == trial.lever]
@@ -97,17 +103,17 @@ class Search:
         return trial.reading.miss == 0 and (bool(self.fault.practice) or self._harm(trial) < MISSED_TARGET)
 
     def _best_start(self) -> Trial | None:
-        near = [t for t in self.trials if not t.reading.past and t.reading.miss < (1 - _NEAR) * self.fault.miss]
+        near = [trial for trial in self.trials if trial.reading.miss < (1 - _NEAR) * self.fault.miss]
         near = [trial for trial in near if not self._is_ruinous(trial)]
         return min(near, key=lambda t: t.reading.miss / self.fault.miss + self._harm(t), default=None)
 
     def _try(self, lever: Lever, step: int, games: int, first: Trial | None) -> Trial | None:
         changes, practice = (first.changes if first else {}) | lever.changes(step), self.fault.practice
-        design = self.bench.design(changes, "screening", practice, alone=practice > 0)
+        design = self.bench.design(changes, "screening", practice, alone=practice > 0, sketch=True)
         reading = self.fault.read(self.bench, design, min(games, self.bench.headline.games)) if design else None
         if reading is None:
             return None
-        self.trials.append(Trial(lever, step, reading, first))
+        self.trials.append(Trial(lever, step, _after_a_first(reading, first), first))
         return self.trials[-1]
 
     def _among(self, levers: Sequence[Lever], first: Trial | None = None) -> list[Trial]:

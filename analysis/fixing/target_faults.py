@@ -13,7 +13,7 @@ from ..stats.estimates import Estimate
 from ..stats.metrics import DECIDED_SHARE, can_be_negative
 from ..study.study import Study
 from ..study.targets import Range, Verdict
-from .bench import Bench
+from .bench import BRIEFLY, Bench
 from .faults import Reading, games_to_see
 from .harm import RUINOUS
 from .levers import Lever, card_levers, rule_levers
@@ -21,6 +21,7 @@ from .levers import Lever, card_levers, rule_levers
 # A fix aims inside a range, by enough that another report's luck leaves it there: by these parts of the range's width.
 _LEAST_MARGIN, _MOST_MARGIN = 0.05, 0.35
 _A_PART = 0.3  # of the way, which a probe should see
+_OF_SEATS = ("seat_gap", "first_player_advantage", "win_share", DECIDED_SHARE)
 FAR = 10  # how far off a figure is that does not exist
 
 
@@ -46,7 +47,7 @@ class OffTarget:
 
     @property
     def practice(self) -> float:
-        return 0
+        return BRIEFLY if self.survey.study.learns else 0
 
     def figure(self, result: Result, metric: str) -> Estimate | None:
         return result[metric]
@@ -94,6 +95,8 @@ class OffTarget:
 
     def levers(self) -> Iterator[list[Lever]]:
         study, card_list = self.survey.study, card_list_of(self.survey.study)
+        if self.goals[0].metric.startswith(_OF_SEATS):
+            yield rule_levers(study, head_starts=True)
         if card_list is None:
             yield rule_levers(study)
             return

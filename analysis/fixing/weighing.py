@@ -37,15 +37,9 @@ class Weight:
     def uses(self) -> Estimate | None:
         return self.card_list.uses(self.result, self.name)
 
-    @property
-    def outlay(self) -> float:
-        spec, uses = self.card_list.spec, self.uses
-        times = uses.value if uses else self.card_list.rows[self.name].get(spec.frequency, 1)
-        return float(times * (max(self.card_list.paid(self.result, self.name), 1) if spec.price else 1))
-
     def too_strong_at(self, gain: float, part: float = 1) -> float:
         """That part of the worth beyond which it is too strong. `gain` is a typical one's, for each use or coin."""
-        return max(MATTERS, part * self.limits.worth(gain, self.outlay))
+        return max(MATTERS, part * self.limits.worth(gain, self.card_list.outlay(self.result, self.name)))
 
 
 def gain_of_others(items: Sequence[Item], names: Sequence[str]) -> float:

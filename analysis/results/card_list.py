@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field
 from functools import cached_property
-from statistics import median_high
+from statistics import fmean, median_high
 
 from ...sim.engine.schema.params import key_of
 from ...sim.engine.schema.sheets import Row, SheetSpec
@@ -15,6 +15,8 @@ from .worth import rare_below
 
 # A price is far above the rest when it is over this many times the middling one.
 _DEAR = 3
+# One is ignored if it is taken so many times less than is usual. A learner takes anything now and then.
+_SELDOM, _USUAL_AT_LEAST = 5, 1.25
 _BASIC_KINDS = {"basic", "money", "treasure", "points", "victory"}
 _PENALTY_KINDS = {"penalty", "curse", "wound", "junk"}
 _PLAIN_TEXT = re.compile(r"((\+|gain |worth )\d+ [a-z ]+\.?)?", re.IGNORECASE)
@@ -121,6 +123,19 @@ class CardList:
     def uses(self, result: Result, name: str, tests: int = 1) -> Estimate | None:
         """Plays or purchases in a game, by all players together, if the game counts them."""
         return result.estimate(f"counters.{self.spec.used}.{key_of(name)}", tests) if self.spec.used else None
+
+    def outlay(self, result: Result, name: str) -> float:
+        """What the table puts into it in a game: its uses, times the price paid if it has one."""
+        used = self.uses(result, name)
+        times = max(used.value, 1 / result.games) if used else self.rows[name].get(self.spec.frequency, 1)
+        return float(times * (max(self.paid(result, name), 1) if self.spec.price else 1))
+
+    def ignored_below(self, result: Result, name: str) -> float:
+        """In a large deck every card is seldom taken, and so may a card with few copies be. Its price is not why."""
+        uses = {one: used.value for one in self.rows if (used := self.uses(result, one)) and used.value}
+        # The mean, since where one card rules the game, the median one is ignored too.
+        usual = min(fmean(uses.values()), max(uses.get(name, 0), _USUAL_AT_LEAST)) if uses else _USUAL_AT_LEAST
+        return usual / _SELDOM
 
     def rare_below(self, result: Result) -> float:
         return rare_below([used.value for name in self.rows if (used := self.uses(result, name))])

@@ -13,8 +13,9 @@ from .result import Result, as_json
 from .strength import MATTERS
 from .worth import copies_of, rare_below, use_metric, uses_in
 
-# A figure leaves its range; a card falls out of use; one meets its limit only by being rarer; one becomes too strong.
-Kind = Literal["figure", "unused", "rarer", "too strong"]
+# A figure leaves its range; a card falls out of use; one meets its limit only by being rarer; one becomes too strong;
+# a figure of what the game is like to play passes its limit.
+Kind = Literal["figure", "unused", "rarer", "too strong", "experience"]
 
 # For each figure, the range outside which a report remarks on it, and the least change that counts.
 _LIMITS: dict[str, tuple[Range, float]] = {

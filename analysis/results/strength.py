@@ -7,7 +7,6 @@ from statistics import median
 
 from ...sim.engine.schema.params import key_of
 from ..stats.estimates import Estimate
-from ..stats.metrics import card_sheet
 from ..study.probe import PROBE_WINS, card_names, cards_in_keys
 from ..study.study import Study
 from .card_list import CardList, card_list_of
@@ -69,11 +68,6 @@ def typical_gain(others: Sequence[tuple[Estimate, float]]) -> float:
     return median(helpful or [max(worth.high, -worth.low) / outlay for worth, outlay in others] or [math.inf])
 
 
-def price_column(study: Study) -> str:
-    sheet = card_sheet(study.game)
-    return study.spec(sheet).price if sheet else ""
-
-
 def cards_to_judge(study: Study, keys: Iterable[str]) -> list[str]:
     """Those that `keys` may make stronger, which more copies do not.
 
@@ -93,13 +87,6 @@ def yardstick_cards(study: Study) -> list[str]:
     return [cards[place * len(cards) // count] for place in range(count)]
 
 
-def _outlay(card_list: CardList, worth: Worth) -> float:
-    """What a player puts into it in a game: its uses, times the price paid if it has one."""
-    usual = worth.barred.a
-    price = card_list.paid(usual, worth.name) if card_list.spec.price else 1
-    return max(worth.uses().value, 1 / usual.games) * max(price, 1)
-
-
 def strength(worth: Worth, others: Mapping[str, Worth], tests: int = 1) -> Estimate | None:
     """Its worth, as a multiple of the most that it may have. None if the games cannot tell."""
     own, usual = worth.in_all(tests), worth.barred.a
@@ -107,6 +94,6 @@ def strength(worth: Worth, others: Mapping[str, Worth], tests: int = 1) -> Estim
     if own is None or card_list is None or worth.name not in card_list.rows:
         return None
     measured = (its for its in others.values() if its.name != worth.name and its.name in card_list.rows)
-    rest = [(found, _outlay(card_list, its)) for its in measured if (found := its.in_all())]
-    most = Limits.of(usual, card_list, worth.name).worth(typical_gain(rest), _outlay(card_list, worth))
+    rest = [(found, card_list.outlay(its.barred.a, its.name)) for its in measured if (found := its.in_all())]
+    most = Limits.of(usual, card_list, worth.name).worth(typical_gain(rest), card_list.outlay(usual, worth.name))
     return None if math.isinf(most) else Estimate(*(end / most for end in (own.value, own.low, own.high)))

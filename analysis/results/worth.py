@@ -27,12 +27,6 @@ def rare_below(uses: Sequence[float]) -> float:
     return min(1 / RARE, median(used) / 10) if used else 1 / RARE
 
 
-def ignored_below(uses: Sequence[float]) -> float:
-    """The same, for a price: one at which a card is bought this seldom is not a fair one."""
-    used = [times for times in uses if times]
-    return min(1 / 10, median(used) / 5) if used else 1 / 10
-
-
 def use_metric(study: Study, card: str) -> str | None:
     """The metric that counts a card's plays or purchases, if the game has one."""
     sheet = card_sheet(study.game)

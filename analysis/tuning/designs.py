@@ -14,6 +14,7 @@ from .goals import Goals
 from .outcomes import Design, Effort, PassedOver, Tuning
 from .search import OVERTIME, Search
 from .space import Space, plain
+from .spoiling import spoiled
 from .strong_cards import RUNS_TO_WEIGH, made_too_strong, may_strengthen
 from .trials import Trial, Trials, load_of
 
@@ -65,10 +66,10 @@ class DesignTuner:
                 designs.append(self._design(trials, trial, self.games))
         changed = any(design.changes for design in designs)
         before = trials.afresh(self.study, self._share(trials, 2)) if changed else designs[0].result
-        strong = made_too_strong(trials, before, designs)
+        strong, worse_to_play = made_too_strong(trials, before, designs), spoiled(trials, before, designs)
         for place, design in enumerate(designs):
             harms = harms_between(before.by_count.values(), design.result.by_count.values())
-            designs[place] = replace(design, harms=[*harms, *strong[place]])
+            designs[place] = replace(design, harms=[*harms, *strong[place], *worse_to_play[place]])
         trials.kept = 0
         # An alternative takes the place of the pick only if it passed both the search and this check.
         checked = zip(designs, found, strict=False)

@@ -5,13 +5,12 @@ from collections.abc import Iterator
 from ...analysis.experiments.combinations import dependents, overshadowed, pairs
 from ...analysis.experiments.items import too_strong
 from ...analysis.experiments.survey import Survey
-from ...analysis.experiments.ways import Way
+from ...analysis.experiments.ways import DOMINANT, Way, Ways
 from ...analysis.results.card_list import CardList
-from ..words import listing, percent, points
+from ..words import listing, percent, points, sentence
 from .basics import FAIR_GAP
 from .finding import Finding
 
-_DOMINANT = 0.1  # the lead in win share over each other way
 _IN_THE_MIX = 0.05
 
 
@@ -53,21 +52,25 @@ def name_of(way: Way) -> str:
     return " with ".join(way) or "none of these"
 
 
+def against_the_next(ways: Ways, way: Way) -> str:
+    closest = ways.closest_to(way)
+    other = f"the next best way, {name_of(closest) if closest else 'doing without'}"
+    said = f"a player who builds on {name_of(way)} wins {percent(ways.share(way, closest))} of games against"
+    return f"{said} {other if len(ways.bots) > 2 else 'one who does without'}"
+
+
 def ways_to_win(survey: Survey) -> Iterator[Finding]:
     if (ways := survey.ways) is None:
         return
     held = {way: part for way, part in ways.mix.items() if part >= _IN_THE_MIX}
     best = max(held, key=lambda way: held[way])
-    rivals = sorted((way for way in ways.bots if way != best), key=lambda way: ways.margin(best, way))
-    closest = rivals[0]
-    against = "doing without" if not closest else name_of(closest)
-    evidence = f"A player who builds on {name_of(best)} wins {percent(ways.share(best, closest))} of games against "
-    evidence += f"the next best way, {against}." if len(rivals) > 1 else "one who does without."
+    rivals, closest = [way for way in ways.bots if way != best], ways.closest_to(best)
+    evidence = f"{sentence(against_the_next(ways, best))}."
     if len(held) > 1:
         mix = listing(f"{name_of(way)} about {round(part * 20) * 5}% of the time" for way, part in held.items())
         evidence = f"No one way clearly beats a player who builds on {mix}."
         yield Finding.of("fine", "strategies", f"{len(held)} ways to win hold their own.", evidence, "ways", -0.3)
-    elif len(rivals) > 1 and ways.margin(best, closest) > _DOMINANT and all(ways.beats(best, way) for way in rivals):
+    elif len(rivals) > 1 and ways.margin(best, closest) > DOMINANT and all(ways.beats(best, way) for way in rivals):
         yield Finding.of("watch", "strategies", f"One way to win dominates: {name_of(best)}.", evidence, "ways", 1.2)
     else:
         yield Finding.of("fine", "strategies", f"The best way to win is {name_of(best)}.", evidence, "ways", -0.3)

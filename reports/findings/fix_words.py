@@ -9,6 +9,7 @@ from ...analysis.fixing.card_faults import OutOfLine
 from ...analysis.fixing.confirming import Check
 from ...analysis.fixing.levers import Changes
 from ...analysis.fixing.off_putting import OffPutting
+from ...analysis.fixing.one_way import OneWay
 from ...analysis.fixing.search import Search
 from ...analysis.fixing.target_faults import OffTarget, UnevenRoles
 from ...analysis.results.card_list import card_list_of
@@ -20,6 +21,7 @@ from ...analysis.study.study import Study
 from ...sim.engine.schema.params import as_typed
 from ..labels import named
 from ..words import brief, counted, full, listing, points, quote, sentence, the_bots
+from .combinations import against_the_next
 from .experience import metric_for
 from .finding import MEDIAN_LENGTHS, Finding, Fix, claim, worst_first
 from .side_effects import moved
@@ -30,7 +32,7 @@ _NOT_TRIED = "No fix was tried."
 NEEDS_TRAININGS = Fix(
     {},
     f"{_NOT_TRIED} To take up a card that it passes over, the learner must train afresh for each change. "
-    "A higher --effort, or fewer bot.learner.games, leaves time for that.",
+    "A report with more effort has time for that.",
     _NOT_TRIED,
 )
 
@@ -81,6 +83,8 @@ def _figure(result: Result, fault: OffTarget) -> str:
     if isinstance(fault, UnevenRoles):
         best, *_, worst = sorted(fault.metrics, key=lambda metric: -result.value(metric))
         return f"the best role wins {quote(result, best)} of games and the worst {quote(result, worst)}"
+    if isinstance(fault, OneWay) and (ways := fault.ways_in(result)):
+        return against_the_next(ways, ways.best)
     metric, *tail = fault.metrics
     if isinstance(fault, OffPutting):
         figure = full(fault.figure(result, metric), metric_for(metric), short=True)
@@ -92,6 +96,8 @@ def _figure(result: Result, fault: OffTarget) -> str:
 def _evidence(fault: OffTarget | OutOfLine, check: Check) -> str:
     result, weight = check.reading.result, check.weight
     games = counted(result.games, "fresh game")
+    if isinstance(fault, OneWay):
+        return f"In fresh games, {_figure(result, fault)}."
     if isinstance(fault, OffTarget):
         return f"In {games}, {_figure(result, fault)}."
     assert weight is not None

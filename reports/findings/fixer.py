@@ -8,9 +8,11 @@ from ...analysis.experiments.survey import Survey
 from ...analysis.fixing.allowance import Allowance, plan_allowance
 from ...analysis.fixing.bench import AFRESH, Bench
 from ...analysis.fixing.card_faults import OutOfLine
-from ...analysis.fixing.confirming import Check, first_look, in_full, targets_after
+from ...analysis.fixing.confirming import Check, first_look, in_full, second_look, targets_after
 from ...analysis.fixing.levers import Changes
+from ...analysis.fixing.one_way import OneWay
 from ...analysis.fixing.search import Search
+from ...analysis.fixing.target_faults import OffTarget
 from ...analysis.fixing.weighing import Weight
 from ...analysis.runner.runner import Runner
 from .faults import AnyFault
@@ -86,7 +88,7 @@ class Fixer:
                 ):
                     continue
                 reading = fault.judge(weight)
-            elif _verdicts_on(finding, earlier.findings) == {"fine"}:
+            elif _verdicts_on(finding, earlier.findings) == {"fine"} or self._evens_out(fault, earlier):
                 reading, weight = fault.judge(fresh.headline.by_count[fault.goals[0].players]), None
             else:
                 continue
@@ -94,6 +96,13 @@ class Fixer:
                 check = replace(check, reading=reading, weight=weight)
                 return self._in_words(finding, fault, replace(earlier, check=check, confirmed=True))
         return None
+
+    def _evens_out(self, fault: AnyFault, earlier: _Outcome) -> bool:
+        """Fresh games leave out the ways to win, so they are played here, after a change to the best one's card."""
+        weight, result = earlier.check.weight, earlier.fresh.headline
+        if not (isinstance(fault, OneWay) and weight and weight.name in fault.way):
+            return False
+        return fault.complete(self._bench(), result) and fault.is_sure(result)
 
     def _bench(self) -> Bench:
         return Bench(self._runner, self.survey.headline, self.allowance.search, "Looking for a fix")
@@ -117,6 +126,9 @@ class Fixer:
             check = first_look(search.bench, fault, trial.changes, self.allowance)
             if check is None:
                 continue
+            is_in_doubt = check.reading.passes and not self._looks_fine(finding, fault, check)
+            if is_in_doubt and isinstance(fault, OffTarget) and self.survey.effort != "quick":
+                check = second_look(search.bench, fault, check)
             if self._looks_fine(finding, fault, check):
                 outcome = self._outcome(finding, fault, check, search.bench)
                 outcomes += [outcome] if outcome else []

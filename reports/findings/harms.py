@@ -3,14 +3,18 @@
 from collections.abc import Sequence
 
 from ...analysis.results.harm import Guard, Harm
+from ...analysis.stats.experience import ASPECTS
 from ...analysis.study.study import Study
 from ..labels import card_name, named
 from ..words import brief, counted, full, listing, sentence
+from .experience import metric_for
 from .finding import Finding
 
 
 def harm_clause(study: Study, guard: Guard) -> str:
     """As it follows "it"."""
+    if guard.kind == "experience":
+        return f"worsens the figure for “{ASPECTS[guard.metric].label}”"
     name = card_name(study, guard.card)
     clauses = {
         "figure": f"worsens {named(study, guard.metric)}",
@@ -28,9 +32,11 @@ def harm_clauses(study: Study, guards: Sequence[Guard]) -> str:
 
 def harm_finding(study: Study, harm: Harm, section: str) -> Finding:
     guard = harm.guard
-    before, after = brief(harm.before, guard.metric, short=True), full(harm.after, guard.metric, short=True)
+    unit = metric_for(guard.metric) if guard.kind == "experience" else guard.metric
+    before, after = brief(harm.before, unit, short=True), full(harm.after, unit, short=True)
     evidence = {
         "figure": f"It goes from {before} to {after}.",
+        "experience": f"It goes from {before if harm.before else 'none'} to {after}.",
         "unused": f"Its uses in a game go from {before} to {after}.",
         "rarer": f"Each use was worth {before}, and is now worth {after}."
         if harm.after

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
-from ...analysis.experiments.experience import Experience
 from ...analysis.stats.experience import ASPECTS
-from ..findings.experience import limit_said, limits_of, metric_for, status_of
+from ...analysis.watching.limits import limits_of, status_of
+from ...analysis.watching.measuring import Experience
+from ..findings.experience import limit_said, metric_for
 from ..render.document import Block, Cell, Note, Rows, Table
 from ..words import sentence
 

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
-from ...analysis.experiments.experience import Experience
 from ...analysis.stats.experience import ASPECTS
-from ..findings.experience import experience_findings, limit_said, limits_of, said, status_of
+from ...analysis.watching.limits import limits_of, status_of
+from ...analysis.watching.measuring import Experience
+from ..findings.experience import experience_findings, limit_said, said
 from ..words import columns, counted
 from .results import finding_lines
 

@@ -44,7 +44,8 @@ def _open_numbers(survey: Survey) -> Iterator[OpenNumber]:
         trait = glossary.trait_held(counters[number]) if number in counters else None
         names = [cell + 1 or -1 for cell in trait.cells] if trait else []  # as they are held
         seat, stride = (limits.THE_TABLE, 0) if number in of_the_table else (0, 1)
-        yield OpenNumber("numbers", number * (MAX_SEATS + 1) + seat, stride=stride, names=names)
+        is_points = number in counters and counters[number] == glossary.parts.points
+        yield OpenNumber("numbers", number * (MAX_SEATS + 1) + seat, stride, names=names, is_points=is_points)
     for pair in survey.compared:
         first, second = (glossary.number(counter.name) * (MAX_SEATS + 1) for counter in pair)
         yield OpenNumber("numbers", first, stride=1, less=second)

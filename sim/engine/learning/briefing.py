@@ -69,6 +69,9 @@ def brief_for(game: Game, inputs: Inputs, labels: Labels) -> Any:
     if game.card_points:
         brief.points[: brief.cards] = game.card_points(inputs)
         brief.counts_points = brief.points.any()
+    for number, (offset, stride, *_) in zip(numbers, watched, strict=True):
+        if number.is_points:
+            brief.more_points[:] = offset, stride
     callers = [(number, row) for number, row in zip(numbers, watched, strict=True) if number.names][:MAX_CALLERS]
     for index, (number, (offset, stride, *_)) in enumerate(callers):
         brief.caller[index], brief.called[index, : brief.cards] = (offset, stride), number.names

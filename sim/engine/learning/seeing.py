@@ -192,7 +192,7 @@ def _see_what_is_owned(trace: Trace, net: Net, brief: Brief, state: GameState, s
     if brief.counts_points and not unknown:
         own, best = 0, -(1 << 61)
         for owner in range(state.players):
-            points = 0
+            points = word_of(state, brief.more_points[0] + brief.more_points[1] * owner) if brief.more_points[1] else 0
             for row in range(store.kinds):
                 points += store.owned[owner, row] * brief.points[row]
             own, best = (points, best) if owner == seat else (own, max(best, points))

@@ -130,6 +130,7 @@ class OpenNumber(NamedTuple):
     secret: bool = False  # whether each seat sees only its own
     names: Sequence[int] = ()  # if it holds a trait, as a trump suit does: by row, the value that names that card's
     less: int | None = None  # another entry of the field, if it is their difference that is seen
+    is_points: bool = False  # a seat's, to which those on its cards are added
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from typer.testing import CliRunner
 
 from tabletune.analysis import load_study, run
 from tabletune.analysis.experiments.experience import experience
-from tabletune.analysis.experiments.watcher import Watcher
+from tabletune.analysis.watching.watcher import Watcher
 from tabletune.cli.commands import app
 from tabletune.reports import write_report
 from tabletune.reports.findings.experience import experience_findings
