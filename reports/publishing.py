@@ -9,7 +9,7 @@ from typing import Any, Unpack
 
 from ..analysis import BotFit, Comparison, InputError, Replay, Result, Study, Sweep, Tuning, load_results
 from ..analysis.experiments.budget import check_effort
-from ..analysis.experiments.survey import Survey, run_survey
+from ..analysis.experiments.survey import FIXING, PRICING, Survey, run_survey
 from ..analysis.fixing.allowance import plan_allowance
 from ..analysis.fixing.fair_prices import FairPrice, fair_prices
 from ..analysis.runner.loading import StudyLike, prepared
@@ -56,10 +56,18 @@ def page_of(subject: Survey | Finished) -> Document:
     return sweep_page(subject) if isinstance(subject, Sweep) else comparison_page(subject)
 
 
-def advised(runner: Runner, survey: Survey) -> tuple[Document, dict[str, FairPrice]]:
+def advised(
+    runner: Runner, survey: Survey, after_a_fix: Callable[[Document], None] | None = None
+) -> tuple[Document, dict[str, FairPrice]]:
     """A study's page, with the fixes and fair prices that take further games."""
+    runner.progress.step = FIXING
     page, allowance = balance_page(survey), plan_allowance(runner, survey)
-    findings = with_fixes(runner, survey, page.findings, findings_of, allowance)
+    findings = list(page.findings)
+    for place, finding in enumerate(with_fixes(runner, survey, page.findings, findings_of, allowance)):
+        findings[place] = finding
+        if finding.fix and after_a_fix:
+            after_a_fix(with_summary(replace(page, findings=list(findings)), survey, {}))
+    runner.progress.step = PRICING
     prices = fair_prices(runner, survey.on_cards)
     return with_summary(replace(page, findings=findings), survey, prices), prices
 

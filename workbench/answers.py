@@ -174,7 +174,12 @@ class Findings:
     how_to_read: str
     has_fixes: bool = False  # whether they have been looked for
     effort_for_cards: str = ""  # that which would judge each card, if this one does not
-    page: bytes = b""
+
+
+@dataclass(frozen=True)
+class ReportPage:
+    html: bytes
+    is_whole: bool  # with all its fixes and fair prices
 
 
 @dataclass(frozen=True)

@@ -39,7 +39,6 @@ class Rewrite(Job):
 @dataclass(frozen=True)
 class Examine(Job):
     effort: str = "quick"
-    with_page: bool = False
 
 
 @dataclass(frozen=True)

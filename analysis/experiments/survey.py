@@ -12,6 +12,7 @@ from ..playtests.reading import plays_of
 from ..results.card_list import card_list_of
 from ..results.result import Result
 from ..runner.precision import fill
+from ..runner.progress import Step
 from ..runner.request import Request
 from ..runner.retraining import retrained
 from ..runner.runner import Runner
@@ -31,6 +32,15 @@ from .worth_targets import weigh_for_targets
 
 _MOST_STORY_GAMES = 200_000
 _MOST_ENTRANTS = 8
+_STEPS = (
+    "playing the game",
+    "watching games",
+    "weighing the cards",
+    "trying other bots and rules",
+    "looking for fixes",
+    "finding fair prices",
+)
+PLAYING, WATCHING, WEIGHING, VARYING, FIXING, PRICING = (Step(n, len(_STEPS), one) for n, one in enumerate(_STEPS, 1))
 
 
 @dataclass
@@ -93,6 +103,7 @@ class Survey:
 def run_survey(runner: Runner, study: Study, effort: str, precision: float | None = None) -> Survey:
     log = plays_of(study)  # first, so that no games are lost to a file that cannot be read
     study = study if effort == "quick" else retrained(study)
+    runner.progress.step = PLAYING
     budget = plan_budget(runner, study, effort)
     request = Request([study], budget.headline)
     cap = study.games if "games" in study.given else None
@@ -102,17 +113,20 @@ def run_survey(runner: Runner, study: Study, effort: str, precision: float | Non
 
     if "counts" in planned:
         headline.other_counts = play_variations(runner, other_counts(study), budget, "counts", "Player counts")
+    runner.progress.step = WATCHING
     survey.story = tell_story(runner, study, min(_MOST_STORY_GAMES, budget.games("story")))
     survey.replays = {name: retell(runner, study, game) for name, game in survey.story.notable.items()}
     survey.experience = watch_games(runner, headline, budget, effort)
     if log:
         survey.playtests = beside_plays(runner, study, log, effort, budget.headline)
+    runner.progress.step = WEIGHING
     _weigh_cards(runner, survey, budget)
     weigh_for_targets(runner, headline, survey.items)
     if card_list and "dear_items" in planned:
         survey.dear_items = measure_dear_items(runner, study, card_list, budget)
     if card_list and "prices" in planned:
         survey.prices = measure_prices(runner, study, card_list, budget)
+    runner.progress.step = VARYING
     if "rulings" in planned:
         survey.rulings = play_variations(runner, other_rulings(study), budget, "rulings", "Other rulings")
     if "other_bots" in planned:

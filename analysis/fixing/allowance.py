@@ -37,6 +37,7 @@ class Allowance:
     fresh: Budget  # for the games that confirm a fix
     prices: float
     practice: float
+    looks_again: bool  # at a figure that is left in doubt. More games do little for the noise of training.
 
 
 def plan_allowance(runner: Runner, survey: Survey) -> Allowance:
@@ -47,5 +48,8 @@ def plan_allowance(runner: Runner, survey: Survey) -> Allowance:
     shares = {name: games * plan.cards for name, games in budget.shares.items()}
     candidates = plan.candidates - (_FEWER_CANDIDATES if learns else 0)
     whole *= _MORE_GAMES if learns else 1
+    looks_again = survey.effort != "quick" and not learns
     fresh = replace(budget, headline=headline, shares=shares)
-    return Allowance(plan.findings, plan.search * whole, candidates, fresh, plan.prices * whole, plan.practice)
+    return Allowance(
+        plan.findings, plan.search * whole, candidates, fresh, plan.prices * whole, plan.practice, looks_again
+    )

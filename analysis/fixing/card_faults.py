@@ -37,6 +37,7 @@ class OutOfLine:
     name: str
     metrics: Sequence[str] = ()
     beside: Sequence[Item] = ()  # the others to measure it against, if not the report's own
+    is_blurred: bool = False
 
     @cached_property
     def is_strong(self) -> bool:
@@ -152,6 +153,8 @@ class OutOfLine:
     def is_surely_in_line(self, weight: Weight, items: Sequence[Item] | None = None) -> bool:
         """Beside `items`, where those have been measured in the changed design."""
         most = weight.too_strong_at(self._gain if items is None else gain_of_others(items, self.names))
+        if self._is_overshadowed and weight.worth.low <= 0:
+            return False
         return self.judge(weight).passes and (weight.worth.high if self.is_strong else weight.worth.low) <= most
 
     def judge(self, weight: Weight) -> Reading:

@@ -102,7 +102,7 @@ class _Pricing:
     name: str
     most_games: int
     practice: float
-    ignored: int  # the cards, of those still to be priced, that would need fresh trainings too
+    ignored: int  # the cards that would need fresh trainings too
     tried: dict[float, PriceTrial] = field(default_factory=dict)
 
     def find(self, prices: Sequence[float]) -> FairPrice:
@@ -118,7 +118,7 @@ class _Pricing:
 
         # A little practice follows a price well, but does not find the new way to play that a lower one may open up.
         if standing == "ignored" and self.survey.study.learns:
-            if not self.bench.affords_trainings(self.bench.left / self.ignored):
+            if not self.bench.affords_trainings(self.bench.allowance / _OVERRUN / self.ignored):
                 return FairPrice(today, None, None, self.tried, is_rough=True)
             self.practice = AFRESH
         if standing == "fair":
@@ -193,6 +193,5 @@ def fair_prices(runner: Runner, survey: Survey) -> dict[str, FairPrice]:
     for name in ranked:
         if bench.left > 0:
             pricing = _Pricing(bench, survey, card_list, name, most_games, practice, len(ignored) or 1)
-            ignored.discard(name)
             found[name] = pricing.find(price_ladder(survey.study, card_list, name))
     return found

@@ -11,6 +11,7 @@ from .bench import Bench
 from .levers import Lever
 
 FEWEST_GAMES = 200
+FAR = 10  # how far off a figure is that does not exist
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,10 @@ class Fault(Protocol):
     @property
     def practice(self) -> float:
         """What a learner gets of each change in the search, as `Bench.design` takes it."""
+
+    @property
+    def is_blurred(self) -> bool:
+        """Whether the noise of training hides what a second, small change would do."""
 
     def levers(self) -> Iterator[list[Lever]]:
         """In groups, the likeliest first."""

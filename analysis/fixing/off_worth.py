@@ -10,8 +10,9 @@ from ..runner.weighing import requests_for
 from ..stats.metrics import weighed_card
 from ..study.targets import Range, Verdict
 from .bench import Bench
+from .faults import FAR
 from .levers import Lever, card_levers
-from .target_faults import FAR, OffTarget
+from .target_faults import OffTarget
 
 
 @dataclass(frozen=True)

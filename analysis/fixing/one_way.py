@@ -11,11 +11,11 @@ from ..stats.estimates import Estimate
 from ..study.study import Study
 from ..study.targets import Range, Verdict
 from .bench import Bench
-from .faults import Reading
+from .faults import FAR, Reading
 from .levers import Lever, card_levers
-from .target_faults import FAR, OffTarget
+from .target_faults import OffTarget
 
-_GAMES = 12_000  # for each design in the search, over all its matches
+_GAMES = 12_000  # for each design in the search, over all its matches. To confirm one takes three times that.
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,7 @@ class OneWay(OffTarget):
         return self.judge(result) if result and self._play(bench, result, games) else None
 
     def complete(self, bench: Bench, result: Result) -> bool:
-        return self._play(bench, result, result.games)
+        return self._play(bench, result, min(result.games, 3 * _GAMES))
 
     def _play(self, bench: Bench, result: Result, games: int) -> bool:
         assert self.survey.ways

@@ -5,13 +5,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from .bench import Bench
-from .faults import Fault, Reading
+from .faults import FAR, Fault, Reading
 from .harm import MISSED_TARGET, harm_of
 from .levers import Changes, Lever
 
 _MOST_FOLLOWED = 4
 # A probe must go this part of the way to be followed, and a near miss this part to get a second change.
 _PROMISING, _NEAR = 0.08, 0.3
+_LEFT_IF_NEAR = 1 / 3
 # Probes may take this part of the games that are left, and get no fewer than this part of those that they need.
 _FOR_PROBES, _THINNEST = 0.5, 0.25
 _STEPS_OF_A_SEARCH = 6
@@ -68,6 +69,10 @@ class Search:
         helpful = (trial for trial in helpful if not self._is_ruinous(trial))
         return min(helpful, key=lambda trial: (trial.reading.miss, trial.size), default=None)
 
+    @property
+    def is_near(self) -> bool:
+        return self.nearest is not None and self.nearest.reading.miss < _LEFT_IF_NEAR * self.fault.miss
+
     def run(self) -> list[Trial]:
         """The changes that seem to mend it, one for each lever, the best first."""
         found: list[Trial] = []
@@ -76,6 +81,8 @@ class Search:
             every += levers
             if not any(self._is_clean(trial) for trial in found):
                 found += self._among(levers)
+            if not found and self.is_near and self.fault.is_blurred:
+                return []
         if not found and (first := self._best_start()):
             found = self._among([lever for lever in every if lever.keys != first.lever.keys], first)
         return sorted(found, key=lambda trial: (trial.reading.miss > 0, self._cost(trial)))
@@ -88,6 +95,7 @@ class Search:
         self.failed.append(self.trials[-1])
         same = [other for other in self.failed if other.lever == trial.lever]
         short = max((other.step for other in same if not other.reading.past), default=-1)
+        same += [other for other in self.trials if other.lever == trial.lever and other.reading.miss >= FAR]
         past = min((other.step for other in same if other.reading.past), default=len(trial.lever.values))
         stride = 1 if fresh.passes else 1 + trial.step // 4
         middle = (short + past) // 2

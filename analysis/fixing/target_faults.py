@@ -14,7 +14,7 @@ from ..stats.metrics import DECIDED_SHARE, can_be_negative
 from ..study.study import Study
 from ..study.targets import Range, Verdict
 from .bench import BRIEFLY, Bench
-from .faults import Reading, games_to_see
+from .faults import FAR, Reading, games_to_see
 from .harm import RUINOUS
 from .levers import Lever, card_levers, rule_levers
 
@@ -22,7 +22,6 @@ from .levers import Lever, card_levers, rule_levers
 _LEAST_MARGIN, _MOST_MARGIN = 0.05, 0.35
 _A_PART = 0.3  # of the way, which a probe should see
 _OF_SEATS = ("seat_gap", "first_player_advantage", "win_share", DECIDED_SHARE)
-FAR = 10  # how far off a figure is that does not exist
 
 
 def _scale(goal: Verdict) -> float:
@@ -48,6 +47,10 @@ class OffTarget:
     @property
     def practice(self) -> float:
         return BRIEFLY if self.survey.study.learns else 0
+
+    @property
+    def is_blurred(self) -> bool:
+        return self.survey.study.learns and self.goals[0].metric.startswith(_OF_SEATS)
 
     def figure(self, result: Result, metric: str) -> Estimate | None:
         return result[metric]

@@ -1,7 +1,7 @@
 """Words and a bar on stderr while games are played."""
 
 import sys
-from typing import Any
+from typing import Any, NamedTuple
 
 _LINE_EVERY = 30
 
@@ -14,6 +14,12 @@ def duration(seconds: float) -> str:
     return f"{seconds / 3600:.1f} hours" if seconds < 48 * 3600 else f"{seconds / 86400:,.0f} days"
 
 
+class Step(NamedTuple):
+    number: int
+    of: int
+    doing: str
+
+
 class Progress:
     """A live bar on a terminal, and a line now and then in a log. Short work shows nothing."""
 
@@ -21,6 +27,7 @@ class Progress:
         self._shown = shown
         self._bar: Any = None
         self._next_line = 2.0
+        self.step: Step | None = None  # of a long piece of work, such as a report
 
     def say(self, words: str) -> None:
         if self._shown:
@@ -31,7 +38,7 @@ class Progress:
         """`done` counts the games that were already stored too, and `played` only the new ones."""
         if not self._shown or not played or seconds < 0.3:
             return
-        rate = played / seconds
+        rate, label = played / seconds, f"Step {self.step.number} of {self.step.of}. {label}" if self.step else label
         pace = f"{done:,} of {total:,} games, {rate:,.0f} a second, {duration((total - done) / rate)} left"
         if sys.stderr.isatty():
             self._draw(label, done, total, pace)

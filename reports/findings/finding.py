@@ -31,18 +31,27 @@ class Fix:
     confirmed: bool = False  # if not, fresh games were too few to be sure of it
     worsens: tuple["Finding", ...] = ()  # other verdicts, as they are after the change
     reminders: tuple[str, ...] = ()  # what its keys mean
+    nearest: Mapping[str, Any] = field(default_factory=dict, hash=False)  # with no `set`: what goes most of the way
 
     @property
     def evidence(self) -> str:
         return self.text.removeprefix(self.lead).removesuffix(self.caution).strip()
 
     @property
+    def title(self) -> str:
+        if self.set:
+            return "Fix: " if self.confirmed else "Likely fix: "
+        return "Partial fix: " if self.nearest else ""
+
+    @property
     def flags(self) -> str:
-        return shlex.join(word for key, value in self.set.items() for word in ("--set", f"{key}={as_typed(value)}"))
+        changes = (self.set or self.nearest).items()
+        return shlex.join(word for key, value in changes for word in ("--set", f"{key}={as_typed(value)}"))
 
     def to_json(self) -> dict[str, Any]:
         worsens = [{"severity": one.severity, "subject": one.subject, "text": one.text} for one in self.worsens]
-        return {"set": dict(self.set), "text": self.text, "confirmed": self.confirmed, "worsens": worsens}
+        fields = {"set": dict(self.set), "text": self.text, "confirmed": self.confirmed, "worsens": worsens}
+        return fields | {"nearest": dict(self.nearest)}
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from ...analysis.experiments.survey import Survey
-from ...analysis.fixing.bench import AFRESH
 from ...analysis.fixing.card_faults import OutOfLine
 from ...analysis.fixing.confirming import Check
 from ...analysis.fixing.levers import Changes
@@ -28,6 +27,9 @@ from .side_effects import moved
 
 _MOST_KEYS_NAMED = 6
 _MOST_WORSENED = 3  # beside the fix itself, unless more are problems
+_HEAD_START = "head_start."
+_NOT_SURE = "Too few games were played to be sure: report again with it, and with more games."
+_NOT_SURE_OF_LEARNERS = "That is too near the limit to be sure of: report again with it."
 _NOT_TRIED = "No fix was tried."
 NEEDS_TRAININGS = Fix(
     {},
@@ -57,6 +59,9 @@ def _value(value: object) -> str:
 def _change(study: Study, changed: Study, key: str, value: object) -> str:
     param, cells = study.param(key), CellKeys(study.game, study.sheets)
     plain = f"change {_label(study, key)} from {_value(param.default)} to {_value(value)}"
+    if key.startswith(_HEAD_START) and isinstance(value, int) and value:
+        more = f"{'more' if value > 0 else 'fewer'} {key.removeprefix(_HEAD_START).replace('_', ' ')}"
+        return f"start each seat with {abs(value)} {more} than the seat before it"
     if key not in cells:
         return plain
     sheet, index, header = cells[key]
@@ -75,7 +80,8 @@ def _meanings(study: Study, changes: Changes) -> Iterator[str]:
     """A key's name alone may say little."""
     cells = CellKeys(study.game, study.sheets)
     for key in changes:
-        if key not in cells and (meaning := study.param(key).meaning.partition(";")[0].partition(". ")[0]):
+        is_clear = key in cells or key.startswith(_HEAD_START)
+        if not is_clear and (meaning := study.param(key).meaning.partition(";")[0].partition(". ")[0]):
             yield f"{key} – {meaning.rstrip('.')}"
 
 
@@ -131,8 +137,8 @@ def mended(
         said.append(f"It also mends: {' '.join(finding.lead for finding in also)}")
     if metrics := moved(before, after, fault.metrics):
         said.append(f"It moves {listing(_move(before, after, metric) for metric in metrics)}.")
-    cautions = [] if confirmed else ["Too few games were played to be sure: report again with it, and with more games."]
-    if fault.practice == AFRESH:
+    cautions = [] if confirmed else [_NOT_SURE_OF_LEARNERS if study.learns else _NOT_SURE]
+    if any(player.learner and not player.learner["adapts_from"] for player in check.design.lineup):
         said.append("The learner was trained afresh for this, once.")
     if worsens:
         ranked = worst_first(worsens)
@@ -162,6 +168,18 @@ def _values(values: Sequence[object]) -> str:
     return ", ".join([*spread, *words])
 
 
+def _what_was_tried(study: Study, search: Search) -> str:
+    keys = (f"{_label(study, key)} ({_values(values)})" for key, values in search.tried.items())
+    return f"With {the_bots(list(dict.fromkeys(study.values['bots'])))}, we tried {listing(keys, _MOST_KEYS_NAMED)}."
+
+
+def partly_mended(survey: Survey, search: Search, fix: Fix) -> Fix:
+    """`fix` is worded as if it were confirmed."""
+    caution = f"That goes most of the way, but no number that we tried mends it altogether. {fix.caution}".strip()
+    text = " ".join([fix.lead, fix.evidence, _what_was_tried(survey.study, search), caution])
+    return replace(fix, set={}, nearest=fix.set, text=text, caution=caution, confirmed=False)
+
+
 def not_mended(survey: Survey, fault: OffTarget | OutOfLine, search: Search) -> Fix:
     study, tried, nearest = survey.study, search.tried, search.nearest
     if not tried:
@@ -171,8 +189,7 @@ def not_mended(survey: Survey, fault: OffTarget | OutOfLine, search: Search) -> 
     lead = "No number that we tried mends it."
     if nearest and nearest.reading.passes:
         lead = "No fix could be confirmed."
-    keys = listing((f"{_label(study, key)} ({_values(values)})" for key, values in tried.items()), _MOST_KEYS_NAMED)
-    said = [lead, f"With {the_bots(list(dict.fromkeys(study.values['bots'])))}, we tried {keys}."]
+    said = [lead, _what_was_tried(study, search)]
     if nearest:
         how = listing(f"{_label(study, key)} at {as_typed(value)}" for key, value in nearest.changes.items())
         figure = f": {_figure(nearest.reading.result, fault)}" if isinstance(fault, OffTarget) else ""

@@ -17,7 +17,7 @@ from ...analysis.fixing.weighing import Weight
 from ...analysis.runner.runner import Runner
 from .faults import AnyFault
 from .finding import Finding, Fix
-from .fix_words import mended, not_mended
+from .fix_words import mended, not_mended, partly_mended
 from .side_effects import matter_of, worsened
 
 Judge = Callable[[Survey], Sequence[Finding]]
@@ -71,9 +71,21 @@ class Fixer:
         search = Search(bench, fault)
         best = self._best(finding, fault, search)
         if best is None:
-            return not_mended(self.survey, fault, search)
+            return self._partial(finding, fault, search) or not_mended(self.survey, fault, search)
         self._earlier.append(best)
         return self._in_words(finding, fault, best)
+
+    def _partial(self, finding: Finding, fault: AnyFault, search: Search) -> Fix | None:
+        """Whole numbers may leave no value that is just right."""
+        if not (isinstance(fault, OffTarget) and search.is_near and search.nearest):
+            return None
+        check = first_look(search.bench, fault, search.nearest.changes, self.allowance)
+        if check is None or check.reading.passes or check.reading.miss > fault.miss / 2:
+            return None
+        outcome = self._outcome(finding, fault, check, search.bench, partly=True)
+        if outcome is None or outcome.new_problems:
+            return None
+        return partly_mended(self.survey, search, self._in_words(finding, fault, replace(outcome, confirmed=True)))
 
     def shared(self, finding: Finding, fault: AnyFault) -> Fix | None:
         """An earlier fix that mends this too: a card may lie behind a missed target, or owe its strength to another."""
@@ -127,7 +139,7 @@ class Fixer:
             if check is None:
                 continue
             is_in_doubt = check.reading.passes and not self._looks_fine(finding, fault, check)
-            if is_in_doubt and isinstance(fault, OffTarget) and self.survey.effort != "quick":
+            if is_in_doubt and isinstance(fault, OffTarget) and self.allowance.looks_again:
                 check = second_look(search.bench, fault, check)
             if self._looks_fine(finding, fault, check):
                 outcome = self._outcome(finding, fault, check, search.bench)
@@ -150,13 +162,15 @@ class Fixer:
         passes = check.reading.passes and fault.is_sure(check.reading.result)
         return passes and check.fresh is not None and _is_fine(finding, self._judge(check.fresh))
 
-    def _outcome(self, finding: Finding, fault: AnyFault, check: Check, bench: Bench) -> _Outcome | None:
-        """None if the whole of the fresh games show that the fault is still there."""
+    def _outcome(
+        self, finding: Finding, fault: AnyFault, check: Check, bench: Bench, partly: bool = False
+    ) -> _Outcome | None:
+        """None if the whole of the fresh games show that the fault is still there, unless `partly` will do."""
         fresh = in_full(bench, self.survey, check, self.allowance.fresh.headline)
         if fresh is None:
             return None
         check, findings = replace(check, fresh=fresh), self._judge(fresh)
-        if _verdicts_on(finding, findings) & {"problem", "watch"}:
+        if _verdicts_on(finding, findings) & {"problem", "watch"} and not partly:
             return None
         confirmed = self._looks_fine(finding, fault, check) and _is_fine(finding, findings)
         if isinstance(fault, OutOfLine) and check.weight:

@@ -17,7 +17,7 @@ _UNITS = "A point is one game in a hundred. Brackets hold the range in which the
 
 
 def _about_fixes(survey: Survey, findings: Sequence[Finding]) -> Iterator[str]:
-    if sum(bool(finding.fix and finding.fix.set) for finding in findings) > 1:
+    if sum(bool(finding.fix and finding.fix.flags) for finding in findings) > 1:
         yield "Each fix was tried alone: make one, and report again."
     if any(fault_of(finding, table_for(finding, survey), 1) and not finding.fix for finding in findings):
         how = "A higher --effort seeks more fixes: standard three, and deep all that a number could mend."

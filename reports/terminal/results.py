@@ -35,7 +35,7 @@ def finding_lines(findings: Iterable[Finding]) -> list[str]:
     for finding in findings:
         rows.append([finding.severity, finding.text])
         if finding.fix:
-            rows.append(["  fix" if finding.fix.set else "", f"{finding.fix.text} {finding.fix.flags}".strip()])
+            rows.append(["  fix" if finding.fix.flags else "", f"{finding.fix.text} {finding.fix.flags}".strip()])
     return columns(rows)
 
 

@@ -40,7 +40,7 @@ def fixed(survey, only=None, **allowed):
         if only:
             findings.sort(key=lambda finding: finding.subject != only)
             allowance = replace(allowance, findings=1)
-        return with_fixes(runner, survey, findings, findings_of, allowance)
+        return list(with_fixes(runner, survey, findings, findings_of, allowance))
 
 
 def prices_of(survey):

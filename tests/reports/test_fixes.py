@@ -3,8 +3,10 @@
 import shlex
 
 import pytest
+from engine_toys import TOYS
 from fix_helpers import STALL, fixed, short_survey
 from report_helpers import NO_EXPLOITER, RACE, about
+from rules_files import study_in
 
 from tabletune.analysis import experience, load_study
 from tabletune.analysis.fixing.levers import card_levers, rule_levers
@@ -142,3 +144,14 @@ def test_a_harsh_setback_is_mended_by_the_rule_that_causes_it():
     fix = about(fixed(survey, "worst_setback"), "worst_setback").fix
     assert fix.confirmed
     assert experience(survey.study.set(fix.set), effort="quick", seed=9).figures["worst_setback"].high < 1 / 3
+
+
+@pytest.mark.slow
+def test_uneven_seats_in_a_rules_file_get_a_head_start_that_it_does_not_mention(tmp_path):
+    rules = (TOYS / "fete" / "rules.md").read_text(encoding="utf-8")
+    rules = rules.replace("## Turn", "The first player gains 3 points.\n\n## Turn")
+    study_in(tmp_path, rules, (TOYS / "fete" / "cards.csv").read_text(encoding="utf-8"))
+    settings = {"games": 30_000, "targets.seat_gap": [0, 0.05]}
+    fix = about(fixed(short_survey(tmp_path / "study.toml", settings, "quick"), "seat_gap"), "seat_gap").fix
+    assert (fix.set, fix.confirmed) == ({"head_start.points": 3}, True)
+    assert fix.lead == "Start each seat with 3 more points than the seat before it."

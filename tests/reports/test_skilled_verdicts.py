@@ -1,11 +1,13 @@
 """A standard report finds what the study's own bots are blind to, and invents nothing."""
 
+import re
+
 import numpy as np
 import pytest
 from engine_toys import TOYS
-from report_helpers import about, survey_of
+from report_helpers import MAZE, RACE, about, survey_of
 
-from tabletune.analysis import load_study
+from tabletune.analysis import learn, load_study
 from tabletune.analysis.experiments.ways import equilibrium
 from tabletune.analysis.results.card_list import card_list_of
 from tabletune.reports.pages.balance import balance_page, findings_of
@@ -84,3 +86,23 @@ def test_at_most_one_report_in_twenty_invents_a_fault():
 def test_it_sees_past_a_bot_that_never_takes_the_best_card():
     survey = survey_of(TOYS / "blind.py", "standard", games=20_000, **{"bot.learner.exploits": True})
     assert about(findings_of(survey), "cards.mill").lead == "Mill is too strong."
+
+
+@pytest.mark.trial
+def test_the_races_exploiter_finds_switch_played_too_early():
+    survey = survey_of(RACE, "standard", **{"bot.learner.exploits": True, "bot.balanced.patience": 0})
+    assert about(findings_of(survey), "bots.exploiter").lead == 'The balanced bot chooses "play Switch" too early.'
+
+
+@pytest.mark.trial
+def test_the_mazes_exploiter_finds_keys_hidden_at_random():
+    weak = {"bot.planner.hiding": "random", "bot.planner.wariness": 0}
+    survey = survey_of(MAZE, "standard", games=2000, **weak, **{"bot.learner.exploits": True})
+    (finding,) = (one for one in findings_of(survey) if "practised with the planner bot" in one.text)
+    assert finding.calls_for_action and re.search(r'it chooses "hide on [AG][17]"', finding.text)
+
+
+@pytest.mark.trial
+@pytest.mark.parametrize(("game", "bot", "games"), [(RACE, "balanced", 40_000), (MAZE, "planner", 10_000)])
+def test_the_learner_is_no_worse_than_a_shipped_games_own_bot(game, bot, games):
+    assert learn(game, bots=[bot], games=games).against[bot].low > 0.48

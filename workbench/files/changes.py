@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from difflib import SequenceMatcher
 from itertools import pairwise, zip_longest
+from textwrap import shorten
 
 from ...analysis.inputs.files import decode
 from ...analysis.inputs.sheets.grid import Tab, UnsavedFormula, column_name
@@ -33,7 +34,7 @@ def _title(titles: list[str], column: int) -> str:
 
 def _label(tab: Tab, number: int) -> str:
     words = (text for text in map(shown, tab.cells.get(number, [])) if any(map(str.isalpha, text)))
-    return next(words, f"row {number}")[:40]
+    return next(words, f"row {number}")[:80]
 
 
 def cell_changes(old: Tab, new: Tab) -> dict[Place, str]:
@@ -104,7 +105,7 @@ def _edits(old: list[str], new: list[str]) -> list[tuple[int, int, tuple[str, ..
 def _in_lines(name: str, old: bytes, new: bytes) -> Iterator[str]:
     before = decode(old, name).splitlines()
     for start, end, lines in _edits(before, decode(new, name).splitlines()):
-        a, b = (" ".join(part).strip()[:160] or "nothing" for part in (before[start:end], lines))
+        a, b = (shorten(" ".join(part), 240, placeholder=" …") or "nothing" for part in (before[start:end], lines))
         yield f"{name}, line {start + 1}: {a} → {b}"
 
 

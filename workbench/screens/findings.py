@@ -8,7 +8,7 @@ from nicegui import ui
 from ...analysis.storage.writing import file_name
 from ...reports.words import counted, listing
 from .. import jobs
-from ..answers import Findings, Verdict
+from ..answers import Findings, ReportPage, Verdict
 from ..state.bench import Bench
 from ..widgets.basics import box, button, command_button, empty, heading, link, notice, plain, progress, select, small
 from ..widgets.figures import prose, verdict_row
@@ -23,21 +23,31 @@ def findings_screen(bench: Bench) -> None:
     def effort() -> str:
         return str(bench.forms.get("effort", "quick"))
 
-    def examine(with_page: bool = False) -> None:
+    def examine() -> None:
+        task.start(jobs.Examine(bench.design, effort()), "Looking for what is wrong")
+
+    def page() -> ReportPage | None:
+        asked = task.asked(ReportPage)
+        is_as_close = isinstance(asked, jobs.Examine) and asked.effort == effort()
+        return task.answer(ReportPage) if is_as_close and task.is_about(ReportPage, bench.design.key) else None
+
+    def download() -> None:
         client = ui.context.client
 
-        def heard(answer: object) -> None:
-            if isinstance(answer, Findings) and answer.page and client.id in bench.tabs:
+        def hand_over() -> None:
+            if (ready := page()) and client.id in bench.tabs:
                 with client:
-                    ui.download.content(answer.page, f"{file_name(bench.title)}-report.html", "text/html")
+                    ui.download.content(ready.html, f"{file_name(bench.title)}-report.html", "text/html")
+                if not ready.is_whole:
+                    bench.announce("This report has what was found so far. Some fixes or fair prices may be missing.")
 
-        job = jobs.Examine(bench.design, effort(), with_page)
-        start = partial(task.start, job, "Looking for what is wrong", heard)
-        if with_page and task.is_running:  # the page can be made of the games that are being played
-            bench.announce("The report will download as soon as it is ready.")
-            task.afterwards(start)
-        else:
-            start()
+        if page():
+            hand_over()
+            return
+        if not task.is_running:
+            examine()
+        bench.announce("The report will download as soon as it is ready.")
+        task.afterwards(hand_over)
 
     def keep_up(state: tuple[str, str, bool]) -> None:
         """Once the first figures show that the design can be played."""
@@ -64,7 +74,7 @@ def findings_screen(bench: Bench) -> None:
                 heading("Findings")
                 redraw(bench, lambda: _summary(bench), ui.label, "tt-muted tt-summary")
             menu = select(_EFFORTS, "How closely to look", effort(), set_effort).classes("tt-menu")
-            button("Download the report", partial(examine, with_page=True), "main", "download")
+            button("Download the report", download, "main", "download")
             command_button(bench, lambda: ["report", bench.design.study, "--effort", effort()])
         progress(bench, task)
         progress(bench, bench.applying, cancels=False)
@@ -105,7 +115,7 @@ def _summary(bench: Bench) -> str:
     said = [counted(problems, "problem") if problems else "No sure problem" if unsettled else "No problem"]
     said += [f"{count} {words}" for count, words in ((watched, "to watch"), (unsettled, "unsettled")) if count]
     is_fixing = bench.findings.is_running and not found.has_fixes and problems + watched
-    then = "Fixes are being tried." if is_fixing else "The worst come first."
+    then = "Fixes are being tried. Each shows once it is found." if is_fixing else "The worst come first."
     return f"{listing(said)}. {then}"
 
 

@@ -60,7 +60,10 @@ class Link(Progress):
         elif played and time.monotonic() - self._last_word > _SECONDS_BETWEEN:
             self._last_word = time.monotonic()
             left = f", about {duration((total - done) * seconds / played)} left" if seconds > 1 else ""
-            self.send(Status(f"{label}: {done:,} of {total:,} games{left}", done / total))
+            text, part = f"{label}: {done:,} of {total:,} games{left}", done / total
+            if step := self.step:  # which has many such parts, so a bar for each would keep starting again
+                text, part = f"Step {step.number} of {step.of}, {step.doing}. {text}", (step.number - 0.5) / step.of
+            self.send(Status(text, part))
 
     @contextmanager
     def after_each_chunk(self, then: Callable[[], None]) -> Iterator[None]:

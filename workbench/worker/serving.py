@@ -42,6 +42,7 @@ def serve(source: BinaryIO, target: BinaryIO) -> None:
     while True:
         link.send(Ready(opening.wear()))
         link.job, job = waiting.get()
+        link.step = None
         in_hand.append(job)
         try:
             _HANDLERS[type(job)](job, link)

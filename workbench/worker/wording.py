@@ -71,7 +71,7 @@ def _targeted(result: Result) -> Mapping[str, object]:
 
 def _remedy(finding: Finding) -> Remedy | None:
     fix = finding.fix
-    return Remedy(fix.lead, fix.evidence, fix.caution, fix.reminders, dict(fix.set)) if fix else None
+    return fix and Remedy(fix.title + fix.lead, fix.evidence, fix.caution, fix.reminders, dict(fix.set or fix.nearest))
 
 
 def verdicts_of(findings: Iterable[Finding], reminders: Mapping[str, str] | None = None) -> list[Verdict]:

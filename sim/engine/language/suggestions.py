@@ -1,6 +1,9 @@
 """The nearest sentences to a refused one that would be understood."""
 
 import difflib
+import math
+import re
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 from typing import TYPE_CHECKING
@@ -11,6 +14,7 @@ if TYPE_CHECKING:
     from .vocabulary import Vocabulary
 
 _MOST, _MOST_MENDED, _MOST_TRIED = 3, 2, 12
+_ALIKE = 0.3
 _CONDITIONS = ("if", "unless", "when", "whenever", "while", "until")  # what follows one of these is no flavour
 _JOINS = (",", "and", ":", "-", "(", "?", "so")
 
@@ -24,13 +28,28 @@ def nearest(
     words = [token.word for token in tokens]
     if not mended and NUMBER not in words and not vocabulary.grammar.words.issuperset(words):
         mended = [f"*{sentence}{text[tokens[-1].end :][:1].strip()}*"]
+    likeness = _likeness(sentence[:200], vocabulary.examples)
+    ranked = sorted(likeness, key=lambda example: -likeness[example])
+    # One that has little in common with it would only mislead, unless there is nothing else to offer.
+    alike = [example for example in ranked[:_MOST_TRIED] if likeness[example] >= _ALIKE]
+    alike = list(islice(filter(is_understood, alike), _MOST)) or ([] if mended else ranked[:1])
+    return tuple(dict.fromkeys([*mended, *alike]))[:_MOST]
 
-    def likeness(example: str) -> float:
-        return difflib.SequenceMatcher(None, sentence.lower()[:200], example.lower()).ratio() + sum(
-            len(word) > 3 and word in example.lower() for word in words
-        )
 
-    return tuple(dict.fromkeys([*mended, *sorted(vocabulary.examples, key=likeness, reverse=True)]))[:_MOST]
+def _stems(text: str) -> set[str]:
+    return {word[:4] for word in re.findall(r"[^\W\d_]{4,}", text.lower())}
+
+
+def _likeness(sentence: str, examples: Sequence[str]) -> dict[str, float]:
+    """From 0 to 1, by the words that they share. The fewer examples have a word, the more it counts."""
+    stems = {example: _stems(example) for example in examples}
+    times = Counter(stem for its in stems.values() for stem in its)
+    own = _stems(sentence) & times.keys()
+
+    def weight(words: set[str]) -> float:
+        return sum(math.log(1 + len(stems) / times[word]) ** 2 for word in sorted(words))
+
+    return {example: weight(own & its) / (math.sqrt(weight(own) * weight(its)) or 1) for example, its in stems.items()}
 
 
 def _mendings(vocabulary: "Vocabulary", text: str, tokens: Sequence[Token], misfit: Token) -> Iterator[str]:

@@ -13,6 +13,7 @@ from ...engine.language.tree import Node, Refusal
 from ...engine.language.vocabulary import Vocabulary
 from ...engine.language.words import Idiom, Kind, Reminder, Word
 from ..glossary import Glossary
+from ..parts import PLAYER
 from ..playing.rules import FUNCTIONS
 from . import phrases
 from .cards import Card
@@ -28,11 +29,41 @@ _EXAMPLES = (
     "Choose one: draw a card; gain 1 point.",
     "Gain 1 point for each card in your hand.",
     "If you hold at least 3 cards, gain 2 points.",
+    "Look at your opponent's hand.",
+    "Your opponent discards a random card.",
+    "Put a card from your discard pile in your hand.",
+    "Put a card from your hand on top of your deck.",
+    "At the start of your next turn, draw a card.",
+    "Whenever you play a card, draw a card.",
+    "The next player misses a turn.",
+    "Take an extra turn.",
     "Worth 2 points.",
     "As often as you like, play a card.",
     "The game ends after a turn if the deck is empty.",
     "Most points wins.",
 )
+_ON_DAMAGE = (
+    "Deal 2 damage.",
+    "Take 1 damage.",
+    "Deal 1 damage for each card in your hand.",
+    "Your first attack each turn deals +1 damage.",
+    "Play when attacked. Prevent up to 2 of the damage.",
+)
+_ON_A_COUNTER = (
+    "Gain 2 {}.",
+    "Each opponent loses 2 {}.",
+    "Steal 2 {} from an opponent.",
+    "At the start of your turn, gain 1 {}.",
+    "If you have at least 3 {}, draw a card.",
+)
+
+
+def _examples(glossary: Glossary) -> list[str]:
+    """Those in the game's own words come first."""
+    parts = glossary.parts
+    own = (counter.name for counter in glossary.counters if counter.owner == PLAYER and counter is not parts.points)
+    said = [sentence.format(name) for name in own for sentence in _ON_A_COUNTER]
+    return [*(_ON_DAMAGE if parts.damage else ()), *said, *_EXAMPLES]
 
 
 def _is_said_anew(one: Rule) -> bool:
@@ -51,7 +82,7 @@ class RuleWords(Vocabulary):
             *(one for one in found if not isinstance(one, Rule)),
             fragments=phrases.FRAGMENTS
             | {"points": f"({points}|victory points|points|vp|score)", "currency": f"({currency})"},
-            examples=_EXAMPLES,
+            examples=_examples(glossary),
             two_players=parts.players == (2, 2),
         )
         # A title of the game's own, such as "the leader", wins over the language's.

@@ -13,8 +13,10 @@ import pytest
 from sweep_helpers import CUSTOM_GAME, count_games, edit, race_folder, untimed
 
 from tabletune.analysis import GameError, InputError, compare, load_study, run, sweep
+from tabletune.analysis.runner import lessons
 from tabletune.analysis.runner.progress import Progress
 from tabletune.analysis.runner.runner import Runner
+from tabletune.analysis.storage import learners
 
 cluster_module = pytest.importorskip("tabletune.analysis.runner.cluster")
 pytestmark = pytest.mark.slow
@@ -204,3 +206,13 @@ def test_an_address_where_no_scheduler_answers_is_bad_input(tmp_path, monkeypatc
         ours.bind(("127.0.0.1", 0))
         run("pig", games=10, out=tmp_path / "out", cluster=f"tcp://127.0.0.1:{ours.getsockname()[1]}")
     assert not (tmp_path / "out").exists()
+
+
+def test_a_sweep_trains_its_learners_on_the_cluster_and_gets_the_figures_of_one_thread(address, tmp_path, monkeypatch):
+    study = load_study("pig", {"bots": ["learner", "hold"], "bot.learner.games": 800, "bot.learner.skill": 0.5})
+    monkeypatch.setattr(learners, "cache_folder", lambda: tmp_path / "here")
+    at_home = untimed(sweep(study, {"goal": "20,30"}, games=500, jobs=1))
+    monkeypatch.setattr(learners, "cache_folder", lambda: tmp_path / "there")
+    monkeypatch.setattr(lessons, "train", None)
+    assert untimed(sweep(study, {"goal": "20,30"}, games=500, cluster=address)) == at_home
+    assert len(list((tmp_path / "there" / "learners").iterdir())) == 10

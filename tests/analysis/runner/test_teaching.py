@@ -1,13 +1,15 @@
 """A learner is trained once for a design, and is the same however it comes to a table."""
 
+import json
 import pickle
 import re
+import shutil
 import threading
 import time
 
 import numpy as np
 import pytest
-from engine_toys import TOYS, toy
+from engine_toys import TOYS, finish, start, toy
 
 from tabletune.analysis import InputError, compare, learn, load_study, replay, run, tournament
 from tabletune.analysis.commands.play import Match
@@ -19,6 +21,8 @@ from tabletune.analysis.storage import learners
 from tabletune.analysis.study.practice import Practice, adapted
 from tabletune.reports import write_report
 from tabletune.reports.terminal.learning import learning_lines
+from tabletune.sim.engine.compiler.cache import KernelFile
+from tabletune.sim.engine.kernel import Mode, kernel_for
 from tabletune.sim.engine.training import exam
 
 BRIEF = {"bots": ["learner", "hold"], "bot.learner.games": 800, "goal": 30}
@@ -94,6 +98,33 @@ def test_a_training_that_is_interrupted_stops_and_leaves_nothing(trainings, tmp_
     assert not set(threading.enumerate()) - before and not (tmp_path / "learners").exists()
 
 
+def test_trainings_side_by_side_are_those_made_one_by_one(trainings, tmp_path):
+    study, tables = load_study("pig", BRIEF | {"bot.learner.trainings": 5, "bot.learner.skill": 0.5}), []
+    for jobs in (1, 2, 7):
+        tables.append(run(study, games=300, jobs=jobs).table)
+        shutil.rmtree(tmp_path / "learners")
+    assert len(trainings) == 15 and all(table.equals(tables[0]) for table in tables)
+
+
+@pytest.mark.slow
+def test_a_run_that_is_killed_in_mid_training_resumes_to_the_same_figures(trainings, tmp_path):
+    settings = {"bot.learner.games": 4000, "bot.learner.trainings": 4, "bot.learner.skill": 0.5, "goal": 30}
+    study = load_study("pig", settings | {"bots": ["learner"]})
+    whole, cache = run(study, games=400).to_json()["metrics"], tmp_path / "another"
+    cache.mkdir()
+    shutil.copy(KernelFile(kernel_for(study.game, Mode(learner=True)).name).path, cache)
+    words = ["run", "pig", "--games", 400, "--out", tmp_path / "out", "--json", "--set", "bots=learner"]
+    words += [word for key, value in settings.items() for word in ("--set", f"{key}={value}")]
+    first = start(*words, "--jobs", 1, environment={"TABLETUNE_CACHE": cache})
+    while first.poll() is None and not list(cache.glob("learners/*.npz")):
+        time.sleep(0.01)
+    first.kill()
+    first.communicate()
+    assert 0 < len(list(cache.glob("learners/*.npz"))) < 4
+    code, printed, _ = finish(start(*words, environment={"TABLETUNE_CACHE": cache}))
+    assert (code, json.loads(printed)["metrics"]) == (0, whole)
+
+
 def test_a_worker_is_sent_the_learner():
     cluster = pytest.importorskip("tabletune.analysis.runner.cluster")
     study = load_study("pig", BRIEF)
@@ -148,6 +179,12 @@ def test_a_guided_learner_that_has_learned_nothing_plays_as_its_guide(monkeypatc
     assert run(study, games=200).value("turns.mean") == run(study.set({"bots": ["hold"]}), games=200).value(
         "turns.mean"
     )
+
+
+def test_one_that_follows_its_guide_still_errs_with_less_skill(monkeypatch, trainings):
+    monkeypatch.setattr(exam, "_TRUSTS", exam._TRUSTS[:1])
+    study = load_study("pig", BRIEF | {"bot.learner.guide": "hold", "goal": 100, "bot.learner.skill": 0.4})
+    assert run(study, games=2000)["bots.learner"].high < 0.45
 
 
 def test_it_enters_a_tournament_only_when_asked(trainings):

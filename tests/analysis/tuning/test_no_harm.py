@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import pytest
+from engine_toys import TOYS
 
 from tabletune.analysis import load_study, tune
 from tabletune.reports.findings.tuning import tuning_findings
@@ -51,3 +52,12 @@ def test_a_card_that_the_answer_makes_too_strong_is_named(column, harms, tmp_pat
     tuning = tune(load_study(RAFFLE, settings | {"targets.rounds.mean": [1, 3.8]}), games=20_000)
     assert tuning.met and tuning.best.changes
     assert [(harm.guard.metric, harm.guard.kind) for harm in tuning.best.harms] == harms
+
+
+@pytest.mark.slow
+def test_an_answer_that_spoils_what_the_game_is_like_says_so():
+    """Only the chute makes the game as long as is asked."""
+    settings = {"tune.flaw": ["none", "chute"], "targets.rounds.mean": [11.5, 99]}
+    tuning = tune(load_study(TOYS / "flawed.py", settings), games=2000)
+    assert [harm.guard.metric for harm in tuning.best.harms if harm.guard.kind == "experience"] == ["worst_setback"]
+    assert any("worsens the figure for “Worst setback”" in finding.lead for finding in tuning_findings(tuning))

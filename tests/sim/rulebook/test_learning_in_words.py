@@ -5,10 +5,12 @@ from random import Random
 
 import pytest
 from engine_toys import TOYS
+from rules_files import study_in
 
 from tabletune.analysis import learn, load_study, run
 from tabletune.analysis.runner.runner import Runner
 from tabletune.configs import templates
+from tabletune.reports.terminal.learning import learning_lines
 from tabletune.sim.engine.compiler.specialise import Specialiser
 from tabletune.sim.engine.kernel import Mode, bindings
 from tabletune.sim.engine.learning.choosing import TRACES
@@ -131,3 +133,41 @@ def test_it_is_behind_no_list_at_other_costs(costs):
 def test_it_beats_a_templates_own_bots(template):
     done = learn(template, games=2000)
     assert done.against.pop("random").low > 0.6 and all(share.low > 0.48 for share in done.against.values())
+
+
+# Each game takes about a second. The nearer the two are, the more it takes to tell.
+GAMES_AGAINST_SEARCH = {"auction": 30, "deck-builder": 30, "deduction": 200, "push-your-luck": 400}
+
+
+@pytest.mark.trial
+@pytest.mark.parametrize("template", templates())
+def test_it_is_no_worse_than_search(template):
+    study = load_study(template, {"bot.search.playouts": 1000})
+    assert share_against(study, "search", GAMES_AGAINST_SEARCH.get(template, 800)).low > 0.48
+
+
+RIPENING = """# Ripening
+For 2 players.
+## Parts
+Each player has a hand, a discard pile and points.
+## Setup
+Each player puts each card's start in their hand.
+## Turn
+Roll a die. Gain that many points.
+You may play a card.
+## End
+The game ends after 12 rounds.
+Most points wins.
+"""
+
+
+@pytest.mark.slow
+def test_it_puts_off_a_card_that_its_guide_plays_too_early(tmp_path):
+    """The cheese is best kept. The milk is not, though the guide waits with that."""
+    cards = "name,start,text\nCheese,1,Gain points equal to the round number.\nMilk,1,Gain 3 points.\n"
+    bots = 'bots = ["eager"]\n[bot.eager]\nbase = "list"\nplay = ["Cheese", "Milk if you have at least 30 points"]'
+    settings = {"bot.learner.guide": "eager", "bot.learner.against": "eager", "bot.learner.games": 8000}
+    done = learn(study_in(tmp_path, RIPENING, cards, bots, **settings), "learner", bots=["eager"], games=1000)
+    assert [(delay.action, delay.until) for delay in done.habits.delays] == [("play Cheese", 0.85)]
+    assert done.against["eager"].low > 0.7
+    assert 'It puts off "play Cheese" until somebody is 85% of the way to winning.' in learning_lines(done)
