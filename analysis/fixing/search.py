@@ -71,7 +71,10 @@ class Search:
 
     @property
     def is_near(self) -> bool:
-        return self.nearest is not None and self.nearest.reading.miss < _LEFT_IF_NEAR * self.fault.miss
+        """Whether one value falls a little short, or a little over, and another errs the other way."""
+        if (nearest := self.nearest) is None or nearest.reading.miss >= _LEFT_IF_NEAR * self.fault.miss:
+            return False
+        return any(one.lever == nearest.lever and one.reading.past != nearest.reading.past for one in self.trials)
 
     def run(self) -> list[Trial]:
         """The changes that seem to mend it, one for each lever, the best first."""

@@ -7,7 +7,7 @@ import pytest
 from fix_helpers import STALL, prices_of, short_survey
 
 from tabletune.analysis.experiments.items import too_strong
-from tabletune.analysis.results.card_list import card_list_of
+from tabletune.analysis.results.card_list import CardList, card_list_of
 from tabletune.analysis.stats.estimates import Estimate
 from tabletune.reports.pages.card_table import card_table, cards_json
 
@@ -59,7 +59,7 @@ def test_wares_that_are_hardly_bought_are_ignored_even_where_most_are():
     survey = short_survey(STALL, GAMES | {"games": 200})
     card_list, uses = card_list_of(survey.study), {"Apple": 6, "Basket": 0.01, "Candle": 0.01, "Drum": 0.02}
     seldom = SimpleNamespace(rows=card_list.rows, uses=lambda _, name: Estimate(*[uses[name]] * 3))
-    assert uses["Drum"] < seldom.ignored_below(survey.headline, "Drum") <= 0.25
+    assert uses["Drum"] < CardList.ignored_below(seldom, survey.headline, "Drum") <= 0.25
 
 
 def test_bots_that_buy_at_any_price_do_not_make_any_price_fair():

@@ -105,7 +105,8 @@ def test_effort_sets_how_many_findings_get_a_fix():
 
 def test_levers_are_the_design_and_the_numbers_in_texts_but_no_seed_or_guess_at_the_clock():
     keys = {lever.keys[0] for lever in rule_levers(load_study(RACE))}
-    assert {"board.tiles", "rules.head_start", "rules.bump_to"} <= keys
+    assert {"board.tiles", "rules.bump_to"} <= keys
+    assert [lever.keys for lever in rule_levers(load_study(RACE), head_starts=True)] == [("rules.head_start",)]
     assert not keys & {"board.seed", "board.count", "clock.seconds_per_roll", "max_rounds"}
 
     study = load_study("deck-builder", {"bots": ["library"]})
@@ -155,3 +156,11 @@ def test_uneven_seats_in_a_rules_file_get_a_head_start_that_it_does_not_mention(
     fix = about(fixed(short_survey(tmp_path / "study.toml", settings, "quick"), "seat_gap"), "seat_gap").fix
     assert (fix.set, fix.confirmed) == ({"head_start.points": 3}, True)
     assert fix.lead == "Start each seat with 3 more points than the seat before it."
+
+
+@pytest.mark.slow
+def test_where_one_value_falls_short_and_the_next_goes_over_the_nearer_is_a_partial_fix():
+    today = short_survey(STALL, GAMES).headline.value("rounds.mean")
+    fix = fix_for("rounds.mean", {"targets.rounds.mean": [today + 6.2, today + 6.3]})
+    assert (fix.set, fix.nearest, fix.confirmed, fix.title) == ({}, {"visits": today + 6}, False, "Partial fix: ")
+    assert "fresh games" in fix.text and "no number that we tried mends it altogether" in fix.caution

@@ -10,6 +10,7 @@ import time
 import numpy as np
 import pytest
 from engine_toys import TOYS, finish, start, toy
+from sweep_helpers import untimed
 
 from tabletune.analysis import InputError, compare, learn, load_study, replay, run, tournament
 from tabletune.analysis.commands.play import Match
@@ -110,7 +111,7 @@ def test_trainings_side_by_side_are_those_made_one_by_one(trainings, tmp_path):
 def test_a_run_that_is_killed_in_mid_training_resumes_to_the_same_figures(trainings, tmp_path):
     settings = {"bot.learner.games": 4000, "bot.learner.trainings": 4, "bot.learner.skill": 0.5, "goal": 30}
     study = load_study("pig", settings | {"bots": ["learner"]})
-    whole, cache = run(study, games=400).to_json()["metrics"], tmp_path / "another"
+    whole, cache = untimed(run(study, games=400)), tmp_path / "another"
     cache.mkdir()
     shutil.copy(KernelFile(kernel_for(study.game, Mode(learner=True)).name).path, cache)
     words = ["run", "pig", "--games", 400, "--out", tmp_path / "out", "--json", "--set", "bots=learner"]
@@ -122,7 +123,8 @@ def test_a_run_that_is_killed_in_mid_training_resumes_to_the_same_figures(traini
     first.communicate()
     assert 0 < len(list(cache.glob("learners/*.npz"))) < 4
     code, printed, _ = finish(start(*words, environment={"TABLETUNE_CACHE": cache}))
-    assert (code, json.loads(printed)["metrics"]) == (0, whole)
+    resumed = untimed(json.loads(printed))
+    assert (code, {key: resumed[key] for key in whole}) == (0, whole)
 
 
 def test_a_worker_is_sent_the_learner():
