@@ -53,6 +53,7 @@ bench: .venv/.test .venv-peers/.installed
 	$(BIN)/python benchmarks/in_words.py
 	$(BIN)/python benchmarks/learner.py
 	$(BIN)/python benchmarks/workbench.py
+	$(BIN)/python benchmarks/waits.py
 
 docs: .venv/.report
 	$(BIN)/python docs/write_reference.py
@@ -65,7 +66,7 @@ docs: .venv/.report
 
 .venv-peers/.installed:
 	$(PYTHON) -m venv .venv-peers
-	.venv-peers/bin/python -m pip install -q open_spiel pgx
+	.venv-peers/bin/python -m pip install -q open_spiel pgx pyminion
 	@touch $@
 
 $(BIN)/python:

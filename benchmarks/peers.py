@@ -1,5 +1,6 @@
-"""Connect Four in OpenSpiel and Pgx. It runs in their own environment: for each name read, it prints a rate."""
+"""OpenSpiel, Pgx and pyminion. It runs in their own environment: for each name read, it prints a rate."""
 
+import logging
 import sys
 import time
 from collections.abc import Callable
@@ -63,8 +64,21 @@ def pgx_random() -> int:
     return 12 * BATCH
 
 
+def pyminion_lists() -> int:
+    """Money with a card that draws three, against the same."""
+    from pyminion.bots.examples import BigMoneySmithy
+    from pyminion.expansions.base import base_set, smithy
+    from pyminion.game import Game
+
+    logging.disable()
+    bots, games = [BigMoneySmithy(player_id=name) for name in "ab"], 300
+    for _ in range(games):
+        Game(players=bots, expansions=[base_set], kingdom_cards=[smithy], log_stdout=False).play()
+    return games
+
+
 if __name__ == "__main__":
-    works = {work.__name__: work for work in (openspiel_random, openspiel_search, pgx_random)}
+    works = {work.__name__: work for work in (openspiel_random, openspiel_search, pgx_random, pyminion_lists)}
     for name in sys.stdin:
         started = time.perf_counter()
         print(works[name.strip()]() / (time.perf_counter() - started), flush=True)

@@ -3,6 +3,7 @@
 import json
 import os
 import subprocess
+import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
@@ -44,6 +45,10 @@ def seconds(work: Callable[[], object]) -> float:
     started = time.perf_counter()
     work()
     return time.perf_counter() - started
+
+
+def importing_numba() -> float:
+    return seconds(lambda: subprocess.run([sys.executable, "-c", "import numba"], check=True))
 
 
 def games_a_second(study: Study, games: int, jobs: int = 1, jit: bool = True) -> Measure:

@@ -49,6 +49,8 @@ def beside_peers(python: str) -> None:
             partial(peer, "openspiel_search"),
             "10",
         )
+        ours = games_a_second(load_study("deck-builder", {"bots": ["library"]}), 15_000)
+        report("`deck-builder`, beside pyminion", ours, partial(peer, "pyminion_lists"), "100")
 
 
 def beside_c() -> None:

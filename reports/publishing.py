@@ -13,6 +13,7 @@ from ..analysis.experiments.survey import FIXING, PRICING, Survey, run_survey
 from ..analysis.fixing.allowance import plan_allowance
 from ..analysis.fixing.fair_prices import FairPrice, fair_prices
 from ..analysis.runner.loading import StudyLike, prepared
+from ..analysis.runner.precompiling import compiling_ahead
 from ..analysis.runner.runner import Options, Runner
 from ..analysis.storage.manifest import is_result_folder, stored_results
 from ..analysis.storage.ownership import OwnFiles
@@ -154,7 +155,8 @@ def write_report(
         _refuse_to_replace(path)
 
     pages, missed, cards = {}, False, list[dict[str, Any]]()
-    with Runner(**options) as runner:
+    studies = [one for one in opened if isinstance(one, Study)]
+    with Runner(**options) as runner, compiling_ahead(studies, runner.workers if runner.compiles_here else 1):
         for path, one in zip(paths, opened, strict=True):
             done = run_survey(runner, one, effort, precision) if isinstance(one, Study) else one
             missed |= (done.b if isinstance(done, Comparison) else done).missed

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import Unpack
 
@@ -25,6 +26,7 @@ from .replay import retell
 _GAMES = 300
 _TRAINING_GAMES = 2000
 _PYTHON_GAMES, _PYTHON_SECONDS = 30, 5
+_FIRST_SECONDS = 0.3
 
 
 @dataclass(frozen=True)
@@ -67,17 +69,35 @@ def _read_what_may_vary(study: Study) -> None:
 
 def _rows(runner: Runner, study: Study, games: int, check: bool) -> tuple[Words, Result]:
     chunks: list[Words] = []
-    try:
+    with _naming_the_table(study):
         request = runner.one(
             Request([study], games, on_rows=lambda _, rows: chunks.append(rows), check=check), "Checking"
         )
+    return np.concatenate(chunks), request.results()[0]
+
+
+def _first_answer(runner: Runner, study: Study, games: int) -> None:
+    """Most slips show in the first few games, and those need not wait for the compiler."""
+    plan, started = Plan([runner.simulator(study)], Mode(jit=False, check=True), keep_rows=True), time.monotonic()
+    with _naming_the_table(study):
+        for number in range(min(games, _PYTHON_GAMES)):
+            runner.play_one(plan, number)
+            if time.monotonic() - started > _FIRST_SECONDS:
+                break
+    played = "The first game passes" if number == 0 else f"The first {number + 1} games pass"
+    runner.progress.say(f"{played} in plain Python.")
+
+
+@contextmanager
+def _naming_the_table(study: Study) -> Iterator[None]:
+    try:
+        yield
     except GameError as error:
         fault = error.details[0]
         if fault.game is None:
             raise
         bots = ", ".join(dict.fromkeys(study.values["bots"]))
         raise GameError(replace(fault, text=f"With {study.players} players ({bots}): {error}")) from error
-    return np.concatenate(chunks), request.results()[0]
 
 
 def _require_the_same(runner: Runner, plan: Plan, rows: Words, number: int, otherwise: str) -> None:
@@ -98,6 +118,8 @@ def check(
     tables = list(_tables(study))
     with Runner(**options) as runner:
         count = count if runner.jit or games else 5
+        if runner.spares_a_compile(study, check=True):
+            _first_answer(runner, study, count)
         rulebook = study.game.rulebook
         examined = rulebook.examine(runner.simulator(study), count, runner.mode(check=True)) if rulebook else None
         if examined and examined.problems:

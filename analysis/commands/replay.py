@@ -8,6 +8,7 @@ from typing import Any, Unpack
 import numpy as np
 
 from ...sim.drawing import Mark
+from ...sim.engine.kernel import Mode
 from ...sim.engine.loop import job as col
 from ...sim.engine.rules.game import Game, Labels
 from ...sim.engine.rules.seat_view import ZoneView
@@ -138,7 +139,8 @@ def _play_steps(stepper: Stepper, game: Game, labels: Labels, actions: Sequence[
 
 
 def retell(runner: Runner, study: Study, game: int, check: bool = False) -> Replay:
-    simulator, mode = runner.simulator(study), runner.mode(check)
+    simulator = runner.simulator(study)
+    mode = Mode(jit=False, check=check) if runner.spares_a_compile(study, check) else runner.mode(check)
     # First under watch, in case it is a game that crashes or hangs.
     runner.play_one(Plan([simulator], mode, keep_rows=True), game)
     row, actions = simulator.record(game, mode)

@@ -9,7 +9,7 @@ from importlib.util import find_spec
 from itertools import islice
 from typing import TYPE_CHECKING, Self, TypedDict, Unpack
 
-from ...sim.engine.kernel import Mode, kernel_for
+from ...sim.engine.kernel import Mode, is_shipped, kernel_for
 from ...sim.engine.schema.errors import GameError, InputError
 from ...sim.engine.schema.params import Param
 from ...sim.engine.schema.records import Words
@@ -92,6 +92,16 @@ class Runner:
     def workers(self) -> int:
         return self._pool.workers
 
+    @property
+    def compiles_here(self) -> bool:
+        return self.jit and not self._address
+
+    def spares_a_compile(self, study: Study, check: bool = False) -> bool:
+        """Whether a few games are sooner played in plain Python: a designer's own game, just after an edit."""
+        if not self.jit or is_shipped(study.game) or study.learns or study.searches:
+            return False
+        return kernel_for(study.game.seating(study.lineup), self.mode(check)).needs_compiling
+
     def one(self, request: Request, label: str = "Playing") -> Request:
         return self.all([request], label)[0]
 
@@ -116,7 +126,7 @@ class Runner:
             self._load(plan.simulators[0], plan.mode)
             yield Task(plan, number, 1)
 
-        (chunk,) = Threads(1, plan.mode.jit).run(task())
+        (chunk,) = Threads(1, self.jit).run(task())
         assert chunk.rows is not None
         return chunk.rows
 
