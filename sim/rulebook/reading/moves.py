@@ -150,6 +150,9 @@ class Moves(Things):
             require_cards(raw["things"])
         if raw["definite"] and not any(one.op == "things" and one.at.inflected for one in raw["things"].walk()):
             raise Misparse(at, 'It is not clear which card this is. Write "a" in place of "the", or "that card".')
+        if move["verb"] == "draw" and how == "up_to" and raw["count"] and move.at.word == "draw":
+            advice = '"Draw until you have 5 cards", or "Take up to 5 cards from the deck" to let the player choose'
+            raise Refusal(at, f"Rulebooks mean two things by this. Write {advice}.")
         things, count = self._source(move, raw), raw["count"] and self.amount(raw["count"])
         chooser = (
             self._chooser(Node("chosen", at, chooser=raw["by"])) if how in ("chosen", "up_to", "down_to") else None

@@ -38,6 +38,8 @@ def test_the_rules_that_the_others_change_make_a_game(tmp_path):
     [
         ("Draw a card.", "Drwa a card.", 10, r'at "Drwa".*"draw a card\."'),
         ("Draw a card.", "Draw a card from the river.", 10, 'at "river"'),
+        ("Draw a card.", "Draw up to 5 cards.", 10, "two things"),
+        ("Draw a card.", "Each player draws up to 5 cards.", 10, "two things"),
         ("Draw a card.", "Gain 2 gems.", 10, 'at "gems"'),
         ("Draw a card.", "Discard the highest card.", 10, "by which column"),
         ("Draw a card.", "Buy a card from the deck.", 10, 'no column "cost"'),
