@@ -148,6 +148,8 @@ def plan_budget(runner: Runner, study: Study, effort: str, only: Collection[str]
     }
     if study.learns and "counts" in needed:
         needed["counts"] = "deep"  # each is another training
+    if study.learns and "items" in needed:
+        needed["items"] = "quick"  # beside its training they cost little, and it has practised each bar
     left_out = {experiment: least for experiment, least in needed.items() if EFFORTS[least] > EFFORTS[effort]}
     weights = {experiment: _CLAIMS[experiment].weight for experiment in needed if experiment not in left_out}
 

@@ -42,6 +42,8 @@ NEEDS_TRAININGS = Fix(
 def _label(study: Study, key: str) -> str:
     """A key as its designer knows it."""
     cells = CellKeys(study.game, study.sheets)
+    if key.startswith(_HEAD_START):
+        return f"a head start in {key.removeprefix(_HEAD_START).replace('_', ' ')} for later seats"
     if key not in cells:
         return key
     sheet, index, header = cells[key]

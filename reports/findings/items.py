@@ -201,7 +201,7 @@ def _idle_or_harmful(survey: Survey, card_list: CardList) -> Iterator[Finding]:
                 f"in {counted(item.games, 'paired game')}."
             )
             yield Finding.of("watch", card_list.key(name), f"{name} is dead.", evidence, "items", 1)
-        elif worth and card_list.spec.price and worths[name].high < -MATTERS:
+        elif worth and card_list.spec.price and name in worths and worths[name].high < -MATTERS:
             lead = f"{name} is a poor buy at {card_list.price(name):g}."
             evidence = f"These bots buy it, but one that may not gains {points(negated(worth))} of win chance."
             if card_list.is_dealt:

@@ -62,6 +62,8 @@ def _exploited(survey: Survey, found: Exploit) -> Finding:
     least, most = survey.gains[found.name]
     severity: Severity = "fine"
     lead = f"A learner found no large weakness in the {found.rival} bot."
+    if survey.study.bots[found.rival].learner:
+        lead = "More practice finds no large weakness in the learner."
     if least > 0 and found.delays:
         severity, lead = "watch", f'The {found.rival} bot chooses "{found.delays[0].action}" too early.'
         evidence += " Players who know that will get more from it than this report shows."

@@ -9,6 +9,7 @@ from report_helpers import NO_EXPLOITER, RACE, about
 from rules_files import study_in
 
 from tabletune.analysis import experience, load_study
+from tabletune.analysis.experiments.items import Item
 from tabletune.analysis.fixing.levers import card_levers, rule_levers
 from tabletune.analysis.inputs.toml import parse_settings
 from tabletune.analysis.results.card_list import card_list_of
@@ -164,3 +165,13 @@ def test_where_one_value_falls_short_and_the_next_goes_over_the_nearer_is_a_part
     fix = fix_for("rounds.mean", {"targets.rounds.mean": [today + 6.2, today + 6.3]})
     assert (fix.set, fix.nearest, fix.confirmed, fix.title) == ({}, {"visits": today + 6}, False, "Partial fix: ")
     assert "fresh games" in fix.text and "no number that we tried mends it altogether" in fix.caution
+
+
+def test_a_ware_whose_worth_is_lost_once_all_are_judged_together_still_lets_the_rest_be_judged(monkeypatch):
+    survey, usual = short_survey(STALL, GAMES | {"wares.apple.price": 4, "games": 4000}), Item.worth_among
+
+    def worth_among(item, tests):
+        return None if item.name == "Drum" and tests > 1 else usual(item, tests)
+
+    monkeypatch.setattr(Item, "worth_among", worth_among)
+    assert about(findings_of(survey), "wares.apple").severity == "problem"

@@ -246,6 +246,11 @@ def test_a_newcomer_is_told_what_a_templates_rules_need():
     assert tomllib.loads(files["study.toml"].decode())["bots"] == ["learner"]
 
 
+def test_a_long_title_is_known_by_any_of_its_words():
+    titles = ["Card name", "How many in the box", "Each player starts with", "My notes"]
+    assert list(likely_columns(["name", "count", "start", "text"], titles).values()) == [*titles[:3], ""]
+
+
 def test_a_long_title_is_known_by_its_last_word():
     titles = ["Card Title", "How many", "What it does", "Grog Cost", "Notes"]
     assert list(likely_columns(["name", "count", "text", "cost", "kind"], titles).values()) == [*titles[:4], ""]

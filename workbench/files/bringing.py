@@ -61,6 +61,11 @@ def likely_columns(roles: list[str], titles: list[str]) -> dict[str, str]:
         endings = (word_of(role), *_OTHER_TITLES.get(role, ()))
         word = next((word for word in reversed(free) if word.endswith(endings)), None)
         found[role] = free.pop(word) if word else ""
+    # Or else in any word, as "How many in the box" and "Each player starts with" do.
+    for role in (role for role in roles if not found[role]):
+        said = "|".join(map(re.escape, (role, *_OTHER_TITLES.get(role, ()))))
+        word = next((word for word in reversed(free) if re.search(rf"(?i)\b({said})(s|ing)?\b", free[word])), None)
+        found[role] = free.pop(word) if word and role != "name" else ""
     return found
 
 

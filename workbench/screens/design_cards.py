@@ -164,7 +164,8 @@ class CardsPane:
             role = sheet.roles[at] if at < len(sheet.roles) else None
             title = (titles[at] if at < len(titles) else "") or column_name(at)
             texts = [cells[at] for cells in body.values() if at < len(cells) and cells[at]]
-            longest = max([len(title) + 1, *map(len, texts)])
+            # A long title takes two lines, so that it leaves room for the cards' texts.
+            longest = max([len(title) // 2 + 3, *(len(word) + 1 for word in title.split()), *map(len, texts)])
             declared = sheet.columns.get(role or "")
             columns.append(
                 {
@@ -219,7 +220,7 @@ class CardsPane:
         if uses and rows:
             titles["uses"] = next(iter(uses.values())).title, "Times a game, by all the players together"
         if worths and rows:
-            titles["worth"] = "Worth", _ABOUT_WORTH
+            titles["worth"] = "Worth, in wins per 100 games", _ABOUT_WORTH
         figures: dict[str, Any] = {
             "uses": {rows[name]: _cell(one) for name, one in uses.items() if name in rows},
             "worth": _worth_cells(worths, rows) if worths else {},
@@ -273,7 +274,9 @@ class CardsPane:
 
 
 def _cell(figure: Figure) -> dict[str, Any]:
-    return {"value": figure.estimate and figure.estimate.value, "text": figure.text, "about": figure.interval}
+    value = figure.estimate and figure.estimate.value
+    is_rare = figure.metric.startswith("counters.") and value and value < 0.01
+    return {"value": value, "text": "< 0.01" if is_rare else figure.text, "about": figure.interval}
 
 
 def _worth_cells(worths: Worths, rows: Mapping[str, int]) -> dict[int, dict[str, Any]]:

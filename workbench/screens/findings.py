@@ -79,7 +79,7 @@ def findings_screen(bench: Bench) -> None:
         progress(bench, task)
         progress(bench, bench.applying, cancels=False)
         redraw(bench, lambda: task.was_cut_short or bool(task.problems), partial(_again, examine))
-        redraw(bench, lambda: bench.findings.answer(Findings), offer_more)
+        redraw(bench, lambda: task.answer(Findings) if effort() == "quick" else None, offer_more)
         redraw(bench, lambda: _shown(bench), partial(_verdicts, bench), "tt-stack tt-verdicts")
     follow(bench, effort, menu.set_value)
     follow(bench, lambda: (bench.design.key, effort(), bench.is_fresh), keep_up)

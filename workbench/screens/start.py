@@ -114,7 +114,8 @@ def _bring(workshop: Workshop, templates: list[Template], uploaded: str, data: b
         ui.context.slot.parent.classes("tt-wide")
         with box("tt-fields"):
             title = text_field("Your game's name", Path(file).stem)
-            names = {name: f"{name} ({counted(len(tab.cells), 'row')})" for name, tab in tabs.items()}
+            rows = {name: sum(number > likely_header(tab) for number in tab.cells) for name, tab in tabs.items()}
+            names = {name: f"{name} ({counted(count, 'row')})" for name, count in rows.items()}
             tab_menu = select(names, "The tab with the cards", best_tab, lambda _: columns.refresh())
             tab_menu.visible = len(tabs) > 1
             kinds = {one.name: f"{one.kind}: {one.title}" for one in templates if one.takes_cards}

@@ -23,6 +23,7 @@ _FOR_THE_TERMINAL = {
     r"a higher --effort": "a closer look",
     r"(A larger|More) --games": "More games",
     r" To see why, leave out unreadable = \"blank\"\.": " Click one to see why.",
+    r"set bot\.learner\.trainings = 5": "take a standard look, which trains it five times",
     r"^--set: ": "",
 }
 

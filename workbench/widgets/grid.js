@@ -57,7 +57,7 @@ export default {
       suppressScrollOnNewData: true,
       animateRows: false,
       enableBrowserTooltips: true,
-      defaultColDef: { cellDataType: false, suppressKeyboardEvent: this.takeKey },
+      defaultColDef: { cellDataType: false, suppressKeyboardEvent: this.takeKey, wrapHeaderText: true, autoHeaderHeight: true },
       postSortRows: ({ nodes }) => nodes.sort((a, b) => Number(!!a.data.isNew) - Number(!!b.data.isNew)),
       getRowClass: ({ data }) => (data.isNew ? "tt-new-row" : undefined),
       onCellEditRequest: ({ data, colDef, newValue }) => this.type([[data, colDef.context, newValue ?? ""]]),

@@ -162,18 +162,13 @@ def _card(spec: SheetSpec, table: Table, index: int, texts: Texts | None) -> Car
                 one.position,
                 one.position + len(one.word),
                 one.suggestions,
-                _sentence_around(row["text"], one.position),
+                one.sentence,
             )
             for one in texts.read(row).problems
         )
         return Card(row["name"], faults=tuple(faults))
     reading = table.readings[index].read_back if index in table.readings else None
     return Card(row["name"], reading or described(spec, table, index) or "")
-
-
-def _sentence_around(text: str, position: int) -> tuple[int, int]:
-    spans = [match.span() for match in re.finditer(r"[^\s.!?][^.!?\n]*[.!?]*", text)]
-    return next((span for span in spans if position < span[1]), (0, len(text)))
 
 
 def _knobs(study: Study) -> Iterator[Knob]:

@@ -33,6 +33,7 @@ class Problem:
     word: str  # empty if no one word is at fault
     message: str
     suggestions: tuple[str, ...] = ()
+    sentence: tuple[int, int] = (0, 0)  # the characters that one of those would take the place of
 
     def __str__(self) -> str:
         place = f'at "{self.word}" (character {self.position + 1}): ' if self.word else ""
@@ -281,9 +282,10 @@ class _Reader:
         if not isinstance(refusal, _NotParsed):
             return problem
         suggestions = nearest(self.vocabulary, self.text, tokens, refusal.at, self.is_understood)
-        return replace(
-            problem, message=f"{problem.message} Put what is only flavour between *asterisks*.", suggestions=suggestions
-        )
+        stop = _STOPS.match(self.text, tokens[-1].end)
+        message = f"{problem.message} Put what is only flavour between *asterisks*."
+        sentence = tokens[0].start, stop.end() if stop else tokens[-1].end
+        return replace(problem, message=message, suggestions=suggestions, sentence=sentence)
 
 
 def read(vocabulary: "Vocabulary", text: str, held: bool, columns: Sequence[tuple[str, Any]]) -> Reading:

@@ -32,8 +32,17 @@ def nearest(
     ranked = sorted(likeness, key=lambda example: -likeness[example])
     # One that has little in common with it would only mislead, unless there is nothing else to offer.
     alike = [example for example in ranked[:_MOST_TRIED] if likeness[example] >= _ALIKE]
+    numbers = [token.value for token in tokens if token.word == NUMBER and isinstance(token.value, int)]
+    alike = [_with_number(example, numbers[0]) for example in alike] if numbers else alike
     alike = list(islice(filter(is_understood, alike), _MOST)) or ([] if mended else ranked[:1])
     return tuple(dict.fromkeys([*mended, *alike]))[:_MOST]
+
+
+def _with_number(example: str, number: int) -> str:
+    """The designer's own, since a click on it must not change what a card is worth."""
+    if number == 1:
+        return re.sub(r"\d+ (\w+?)s\b|\d+", lambda found: f"1 {found[1]}" if found[1] else "1", example, count=1)
+    return re.sub(r"\d+", str(number), example, count=1)
 
 
 def _stems(text: str) -> set[str]:

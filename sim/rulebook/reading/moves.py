@@ -10,7 +10,7 @@ from ...engine.language.tree import SUBJECT, YOU, Misparse, Node, Refusal
 from ...engine.language.wording import is_one
 from ...engine.schema.params import key_of
 from ..parts import PLAYER, TABLE
-from .lexicon import SHUFFLE
+from .lexicon import SHUFFLE, singular
 from .things import Group, Things, cards_in, require_cards
 
 IN_PLACE = ("look", "reveal", "choose")  # these leave cards where they are
@@ -27,6 +27,9 @@ def is_single(cards: Node) -> bool:
 def has_no_fixed_number(cards: Node) -> bool:
     """Whether "that many" then means how many there were."""
     return bool(cards["how"] in ("all", "up_to", "down_to") or (cards["count"] and cards["count"].op == "up_to"))
+
+
+_PAID_WITH = {"buy": "buy", "play": "action"}  # by verb, the counter that usually limits it in a turn
 
 
 def _cards_from(zone: Node | None, count: Node, at: object) -> Node:
@@ -150,6 +153,10 @@ class Moves(Things):
             require_cards(raw["things"])
         if raw["definite"] and not any(one.op == "things" and one.at.inflected for one in raw["things"].walk()):
             raise Misparse(at, 'It is not clear which card this is. Write "a" in place of "the", or "that card".')
+        if (raw["more"] or raw["extra"]) and (counter := self.parts.counter(_PAID_WITH.get(move["verb"], ""))):
+            one, verb = singular(counter.name), move["verb"].capitalize()
+            advice = f'"+1 {one}" for later in the turn, or "{verb} a card" for now'
+            raise Refusal(at, f"This may be now, or may give more {counter.name}. Write {advice}.")
         if move["verb"] == "draw" and how == "up_to" and raw["count"] and move.at.word == "draw":
             advice = '"Draw until you have 5 cards", or "Take up to 5 cards from the deck" to let the player choose'
             raise Refusal(at, f"Rulebooks mean two things by this. Write {advice}.")

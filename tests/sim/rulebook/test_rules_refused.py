@@ -1,7 +1,7 @@
 """A rule that cannot be read, names what is missing, or makes no game is refused at its line."""
 
 import pytest
-from rules_files import failed_examples, played_out, study_in
+from rules_files import failed_examples, listed, played_out, study_in
 
 from tabletune.sim.engine.schema.errors import InputError
 
@@ -26,6 +26,33 @@ CARDS = "name,count,text\nApple,10,Gain 1 point.\nPear,10,Gain 2 coins.\n"
 def _edited(folder, old, new, toml=""):
     assert old in RULES
     return study_in(folder, RULES.replace(old, new, 1), CARDS, toml)
+
+
+@pytest.mark.parametrize(
+    ("text", "advice"),
+    [
+        ("You can buy one more card.", r"\+1 buy"),
+        ("You may play two more actions.", r"\+1 action"),
+        ("Buy another card.", r"\+1 buy"),
+    ],
+)
+def test_one_more_buy_or_action_is_refused_where_those_are_counted(text, advice):
+    with pytest.raises(InputError, match=advice):
+        listed("deck-builder", {"cards.peddler.text": text})
+
+
+@pytest.mark.parametrize(
+    ("text", "mended"),
+    [
+        ("Worth 1 coin.", "Gain 1 coin."),
+        ("Psst, have you heard? Draw three cards.", "*Psst, have you heard?* Draw three cards."),
+    ],
+)
+def test_a_suggestion_keeps_the_designers_number_and_takes_the_place_of_just_what_it_rewords(text, mended):
+    study = listed("deck-builder")
+    (problem,) = study.game.rulebook._book.words_for(study.tables["cards"][0]).read(text).problems
+    start, end = problem.sentence
+    assert mended in [text[:start] + suggestion + text[end:] for suggestion in problem.suggestions]
 
 
 def test_the_rules_that_the_others_change_make_a_game(tmp_path):
