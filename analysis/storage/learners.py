@@ -5,6 +5,7 @@ import io
 import uuid
 import zipfile
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -19,7 +20,7 @@ KEPT = 500
 
 def pack_learner(training: Training) -> bytes:
     file, holds = io.BytesIO(), np.array(list(training.network.holds), "i8,i8,f8")
-    arrays = vars(training.network) | {"holds": holds, "curve": np.array(training.curve)}
+    arrays: dict[str, Any] = vars(training.network) | {"holds": holds, "curve": np.array(training.curve)}
     np.savez(file, **arrays, attempts=training.attempts)
     return file.getvalue()
 

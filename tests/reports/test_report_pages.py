@@ -10,13 +10,18 @@ from contextlib import contextmanager
 from itertools import combinations
 
 import pytest
+from engine_toys import TOYS
 from fix_helpers import STALL
 from markdown_it import MarkdownIt
 from playwright.sync_api import sync_playwright
 from report_helpers import AWKWARD_NAMES, MAZE, NO_EXPLOITER, RACE, RAFFLE, write_deck
 
 from tabletune.analysis import compare, load_study, replay, run, sweep, tune
+from tabletune.analysis.experiments.survey import run_survey
+from tabletune.analysis.runner.runner import Runner
 from tabletune.reports import write_replay, write_report
+from tabletune.reports.publishing import page_of
+from tabletune.reports.render.rendering import as_html
 
 OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 PHONE = 320
@@ -352,3 +357,16 @@ def test_the_maze_shows_its_economy_and_heat_maps(browser, pages):
         y = next(y for text, _, y in middles if text == "2")
         nearest = min(middles, key=lambda middle: abs(middle[1] - x) + abs(middle[2] - y))
         assert float(nearest[0]) == pytest.approx(result.value("counters.built.c2"), abs=0.0051)
+
+
+@pytest.mark.slow
+def test_a_page_with_playtests_pairs_and_ways_to_win_is_sound(browser, tmp_path):
+    (tmp_path / "plays.csv").write_text("players,minutes,rounds,winner\n" + "2,9,6,1\n2,12,6,2\n" * 4, encoding="utf-8")
+    settings = {"cards.bat.count": 6, "cards.ball.count": 4, "bots": ["learner"], "bot.learner.games": 8000}
+    study = load_study(TOYS / "fete", settings | NO_EXPLOITER | {"playtests.file": str(tmp_path / "plays.csv")})
+    with Runner() as runner:
+        page = page_of(run_survey(runner, study.set({"games": 2000}), "standard"))
+    (path := tmp_path / "index.html").write_text(as_html(page), encoding="utf-8")
+    assert_sound(browser, path)
+    with opened(browser, path) as shown:
+        assert all(shown.locator(f"#{name}").count() for name in ("playtests", "experience", "pairs", "ways"))
