@@ -174,6 +174,7 @@ def _card(spec: SheetSpec, table: Table, index: int, texts: Texts | None) -> Car
 def _knobs(study: Study) -> Iterator[Knob]:
     for key in design_keys(study.game, study.tables):
         group, _, name = key.rpartition(".")
+        name = f"head start in {name}" if group == "head_start" else name
         group = sentence(group.replace("_", " ").replace(".", ": ")) or "The game"
         yield Knob(key, sentence(name.replace("_", " ")), group, study.param(key))
     for key in run_keys(study.game):

@@ -6,7 +6,7 @@ import pytest
 from sweep_helpers import untimed
 
 from tabletune.analysis import compare, load_results, load_study, run, sweep, tournament, tune
-from tabletune.analysis.runner import teaching
+from tabletune.analysis.runner import lessons
 from tabletune.analysis.stats.estimates import t_for
 from tabletune.analysis.storage import learners
 from tabletune.sim.engine.training import exam
@@ -26,7 +26,7 @@ def trainings(monkeypatch, tmp_path):
         found.append((simulator.inputs.values["goal"], settings["games"]))
         return exam.train(simulator, settings, *arguments)
 
-    monkeypatch.setattr(teaching, "train", train)
+    monkeypatch.setattr(lessons, "train", train)
     monkeypatch.setattr(learners, "cache_folder", lambda: tmp_path)
     return found
 
