@@ -95,7 +95,8 @@ class Book:
         settings = (values["players"], values.get(EXAMPLE), values.get(TRACES), *self.keys_in(inputs).values())
         key = (table.digest, table.own, tuple(table.readings), tuple(values.get("words", ())), lists, settings)
         linked = self._linked.get(key) or self._link(inputs, lists)
-        self._linked = dict([*self._linked.items()][-_DESIGNS_KEPT:]) | {key: linked}
+        others = [(other, its) for other, its in self._linked.items() if other != key]
+        self._linked = dict([*others[-_DESIGNS_KEPT:], (key, linked)])
         return linked
 
     def _link(self, inputs: Inputs, lists: tuple[tuple[str, tuple[Any, ...]], ...]) -> Linked:
@@ -167,4 +168,4 @@ def _with_keys(program: Node, keys: Mapping[str, int]) -> Node:
             return node
         return Node("number", node.at, value=keys[key_of(node["name"])] if node["is_key"] else node["value"])
 
-    return program.rebuilt(numbered)
+    return program.rebuilt(numbered) if any(node.op == "column" for node in program.walk()) else program

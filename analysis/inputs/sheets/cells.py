@@ -5,6 +5,7 @@ import math
 import re
 import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
 
 from ....sim.engine.schema.errors import InputError, did_you_mean
 from ....sim.engine.schema.params import Param, Value, key_of, show
@@ -41,7 +42,12 @@ def text_of(cell: object) -> str:
         return ""
     if isinstance(cell, float) and cell.is_integer():
         cell = int(cell)
-    return unicodedata.normalize("NFC", " ".join(_INVISIBLE.sub("", str(cell)).split()))
+    return _tidied(str(cell))
+
+
+@lru_cache(maxsize=8192)
+def _tidied(text: str) -> str:
+    return unicodedata.normalize("NFC", " ".join(_INVISIBLE.sub("", text).split()))
 
 
 def lines_of(cell: object) -> str:
@@ -52,7 +58,12 @@ def lines_of(cell: object) -> str:
 
 def word_of(cell: object) -> str:
     """A header or a choice, whatever its case, spacing or punctuation."""
-    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", text_of(cell)).lower()).replace("colour", "color")
+    return _as_a_word(text_of(cell))
+
+
+@lru_cache(maxsize=8192)
+def _as_a_word(text: str) -> str:
+    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", text).lower()).replace("colour", "color")
 
 
 def decimal_mark(numbers: Iterable[object]) -> str:

@@ -117,12 +117,12 @@ class Layout:
         """A card may be named Total War, or even Total, and must not be taken for the sum of the others."""
         label = text_of(row.get("name") or next(filter(text_of, self._cells[number])))
         only_total = _ONLY_TOTAL.fullmatch(label)
-        figures = {header: cell for header, cell in row.items() if text_of(cell) != label or _is_figure(cell)}
         could_be_a_card = all(self._has(row, header) for header in self.required)
         if only_total and not could_be_a_card:
             return True
         if "name" in row and not re.match(rf"{_TOTAL}\b", label, re.I):
             return False
+        figures = {header: cell for header, cell in row.items() if text_of(cell) != label or _is_figure(cell)}
         if not all(map(_is_figure, figures.values())):
             return False
         adds_up = any(_adds_up(figures, rows) for rows in above)

@@ -2,18 +2,20 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import chain
 from typing import Any
 
 
 class Node:
     """An operation with named parts. A part that is left out is None. Where it was written makes no difference."""
 
-    __slots__ = ("_hash", "at", "op", "parts")
+    __slots__ = ("_hash", "_inside", "at", "op", "parts")
 
     def __init__(self, op: str, at: Any = None, /, **parts: Any) -> None:
         self.op, self.at = op, at
         self.parts = {name: part for name, part in parts.items() if part is not None}
         self._hash = hash((op, frozenset(self.parts.items())))
+        self._inside: tuple[Node, ...] | None = None
 
     def __getitem__(self, name: str) -> Any:
         return self.parts.get(name)
@@ -43,9 +45,9 @@ class Node:
 
     def walk(self) -> Iterator["Node"]:
         """Every node of the tree, each after those inside it."""
-        for child in self.children():
-            yield from child.walk()
-        yield self
+        if self._inside is None:  # a card's tree outlasts edits to the rest of its sheet, and is walked many times
+            self._inside = tuple(node for child in self.children() for node in child.walk())
+        return chain(self._inside, (self,))
 
     def rebuilt(self, change: Callable[["Node"], "Node"]) -> "Node":
         """A copy with `change` applied to every node, from the leaves up."""
