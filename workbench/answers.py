@@ -115,6 +115,7 @@ class Figure:
 
 @dataclass(frozen=True)
 class Remedy:
+    title: str  # such as "Likely fix: "
     lead: str
     evidence: str
     caution: str

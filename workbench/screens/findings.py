@@ -127,7 +127,7 @@ def _verdicts(bench: Bench, shown: tuple[list[Verdict], str, str]) -> None:
             with box("tt-fix" if fix.changes else "tt-fix tt-no-fix"):
                 ui.icon("build")
                 with box("tt-grow"):
-                    prose(fix.lead, fix.evidence)
+                    prose(fix.title + fix.lead, fix.evidence)
                     if fix.caution:
                         prose("", fix.caution).classes("tt-caution")
                     for reminder in fix.reminders:

@@ -1,5 +1,6 @@
 """A job's link to the server: its answers, its progress, and word that it is no longer wanted."""
 
+import _thread
 import os
 import pickle
 import threading
@@ -29,6 +30,7 @@ class Link(Progress):
         self._last_word = 0.0
         self.job = 0
         self.cancelled = 0  # the latest job that is not wanted
+        self._is_interruptible = False
         self.on_chunk: Callable[[], None] | None = None
         self.watched_since: tuple[float, float] | None = None  # by the processor's clock, and by the wall's
 
@@ -49,6 +51,28 @@ class Link(Progress):
             self.watched_since = time.process_time(), time.monotonic()
         if self.cancelled >= self.job and threading.current_thread() is self._thread:
             raise Cancelled
+
+    def cancel(self, job: int) -> None:
+        """From another thread."""
+        self.cancelled = job
+        if self._is_interruptible:
+            _thread.interrupt_main()
+
+    def on_interrupt(self, *_: object) -> None:
+        """The handler of SIGINT. Ctrl-C itself is the server's to answer."""
+        if self._is_interruptible and self.cancelled >= self.job:
+            self._is_interruptible = False
+            raise Cancelled
+
+    @contextmanager
+    def interruptible(self) -> Iterator[None]:
+        """Around work that only reads. With 500 kinds of card, it would otherwise hold up the next edit."""
+        self._is_interruptible = True
+        try:
+            self.check()
+            yield
+        finally:
+            self._is_interruptible = False
 
     def say(self, words: str) -> None:
         self.send(Status(words, compiling=words.startswith("Compiling")))

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import replace
 
 from ...analysis.runner.request import Request
@@ -56,8 +56,9 @@ def measure(job: jobs.Measure, link: Link) -> None:
 def _measure(job: jobs.Measure, study: Study, link: Link) -> None:
     def outline() -> None:
         if not job.outline_first:
-            with link.watched():
-                link.send(outline_of(job.design, study))
+            with link.watched(), link.interruptible():
+                found = outline_of(job.design, study)
+            link.send(found)
 
     pinned = _pinned(job, study, link)
     with link.runner() as runner:
@@ -142,8 +143,11 @@ def _play_with_stand_ins(
 
 
 def _tell(request: Request, link: Link, stand_in: str, brief: bool = False) -> None:
-    difference = request.differences()[0] if len(request.studies) > 1 else None
-    link.send(figures_of(difference.b if difference else request.results()[0], difference, stand_in, brief))
+    # The brief ones come first, and import what the rest need. An import must not be cut short.
+    with nullcontext() if brief else link.interruptible():
+        difference = request.differences()[0] if len(request.studies) > 1 else None
+        figures = figures_of(difference.b if difference else request.results()[0], difference, stand_in, brief)
+    link.send(figures)
 
 
 def play(runner: Runner, request: Request, link: Link, stand_in: str = "") -> None:

@@ -3,6 +3,7 @@
 import os
 import pickle
 import queue
+import signal
 import sys
 import threading
 import time
@@ -37,6 +38,7 @@ _SPINNING_POLLS = 6
 def serve(source: BinaryIO, target: BinaryIO) -> None:
     link, waiting = Link(target), queue.SimpleQueue[tuple[int, jobs.Job]]()
     in_hand: list[jobs.Job] = []
+    signal.signal(signal.SIGINT, link.on_interrupt)
     threading.Thread(target=_listen, args=(source, link, waiting), daemon=True).start()
     threading.Thread(target=_watch, args=(link, in_hand), daemon=True).start()
     while True:
@@ -61,7 +63,7 @@ def _listen(source: BinaryIO, link: Link, waiting: "queue.SimpleQueue[tuple[int,
         while True:
             number, job = pickle.load(source)
             if job is None:
-                link.cancelled = number
+                link.cancel(number)
             else:
                 waiting.put((number, job))
     finally:
