@@ -143,6 +143,8 @@ def test_the_grid_pastes_sorts_and_keeps_markup_and_formulas_as_text(address_of,
     expect(tab.page.locator('.ag-row[row-index="0"] [col-id="c0"]')).to_have_text("=1+1")
     tab.cell(17, COST).click()
     tab.page.keyboard.press("Shift+ArrowDown")
+    # The grid reports a move of the focus a moment later, so wait to see the range, as a person would.
+    expect(tab.page.locator(".ag-cell.tt-chosen")).to_have_count(2)
     tab.paste("4")
     tab.save(MARKUP)
     lines = duel.with_name("cards.csv").read_text(encoding="utf-8").splitlines()
