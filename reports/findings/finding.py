@@ -44,8 +44,13 @@ class Fix:
         return "Partial fix: " if self.nearest else ""
 
     @property
+    def changes(self) -> Mapping[str, Any]:
+        """What there is to try, whether it mends all of the fault or most."""
+        return self.set or self.nearest
+
+    @property
     def flags(self) -> str:
-        changes = (self.set or self.nearest).items()
+        changes = self.changes.items()
         return shlex.join(word for key, value in changes for word in ("--set", f"{key}={as_typed(value)}"))
 
     def to_json(self) -> dict[str, Any]:

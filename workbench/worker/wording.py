@@ -72,7 +72,7 @@ def _targeted(result: Result) -> Mapping[str, object]:
 def _remedy(finding: Finding) -> Remedy | None:
     if (fix := finding.fix) is None:
         return None
-    return Remedy(fix.title, fix.lead, fix.evidence, fix.caution, fix.reminders, dict(fix.set or fix.nearest))
+    return Remedy(fix.title, fix.lead, fix.evidence, fix.caution, fix.reminders, dict(fix.changes))
 
 
 def verdicts_of(findings: Iterable[Finding], reminders: Mapping[str, str] | None = None) -> list[Verdict]:
