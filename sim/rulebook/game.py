@@ -102,5 +102,6 @@ def game_of(text: str, file: str) -> Game:
         use_of=lambda inputs: book.linked(inputs).survey.use,
         open_numbers=lambda inputs: _open_numbers(book.linked(inputs).survey),
         card_points=lambda inputs: book.linked(inputs).survey.worths,
+        collected_cards=lambda inputs: book.linked(inputs).survey.changing_worths,
         unlearnt_parts=("copy",),
     )

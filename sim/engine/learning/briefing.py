@@ -69,6 +69,8 @@ def brief_for(game: Game, inputs: Inputs, labels: Labels) -> Any:
     if game.card_points:
         brief.points[: brief.cards] = game.card_points(inputs)
         brief.counts_points = brief.points.any()
+    for row in game.collected_cards(inputs) if game.collected_cards else ():
+        brief.has_sets = brief.is_collected[row] = True
     for number, (offset, stride, *_) in zip(numbers, watched, strict=True):
         if number.is_points:
             brief.more_points[:] = offset, stride

@@ -30,6 +30,7 @@ from .records import (
     Trace,
 )
 from .seeing import see_numbers, see_zones
+from .sets import see_sets
 from .traits import see_traits
 
 NETS, BRIEFS, TRACES = 2, 3, 4  # among a kernel's buffers
@@ -65,6 +66,8 @@ def _see(
     see_zones(trace, net, brief, state, state.seat)
     if brief.has_traits:
         see_traits(trace, net, brief, state)
+    if brief.has_sets:
+        see_sets(trace, net, brief, state)
 
 
 def _audit(job: Job, trace: Trace, net: Net, brief: Brief, states: Sequence[GameState], design: GameDesign) -> None:

@@ -30,6 +30,7 @@ from .records import (
     Trace,
 )
 from .seeing import MAY_BE_BITS, places_on, tell
+from .sets import describe_set
 from .traits import describe_card
 
 _ASKED, _QUESTION, _PART, _NUMBER, _ADVISED, _ENDING, _ADVANCE, _HARM = range(101, 109)
@@ -73,6 +74,8 @@ def _describe_parts(trace: Trace, net: Net, brief: Brief, state: GameState, acti
             describe_card(trace, net, brief, state, key, part)
         key = scramble(key, part)
         add_term(trace, net, key, 1.0, False)
+        if meaning == CARD and brief.has_sets and 0 <= part < brief.cards and brief.is_collected[part]:
+            describe_set(trace, net, state, key, part)
         if index > 0:
             add_term(trace, net, scramble(scramble(verb + index, _PART), part), 1.0, False)
 

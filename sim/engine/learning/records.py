@@ -80,6 +80,8 @@ class Brief:
     counts_points: bool
     points: Ints = array(MAX_KINDS)  # that a card is worth to its owner, by row
     more_points: Ints = array(2)  # the offset and stride of those that a seat has besides, if it has any
+    has_sets: bool
+    is_collected: Ints = array(MAX_KINDS)  # by row: whether its points depend on the cards beside it
     # By row, if the cards are learned by their traits too. Suits and ranks count from 1, and a height is from -1 to 1.
     has_traits: bool
     traits: Ints = array(MAX_KINDS, MAX_TRAITS)  # keys, or 0

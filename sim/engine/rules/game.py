@@ -232,6 +232,7 @@ class Game:
     use_of: Callable[[Inputs], str] | None = None  # in place of its sheet's `used`
     open_numbers: Callable[[Inputs], Iterable[OpenNumber]] | None = None  # all that the learner sees, besides zones
     card_points: Callable[[Inputs], Sequence[int]] | None = None  # by row, from which it counts who leads
+    collected_cards: Callable[[Inputs], Iterable[int]] | None = None  # the rows whose points depend on other cards
     unlearnt_parts: Sequence[str] = ()  # the names of actions' parts that would tell the learner nothing
 
     def __post_init__(self) -> None:

@@ -28,10 +28,18 @@ class _Syllabus:
     entropy: tuple[float, float]  # over a seat's decisions in a game. Where those are few, each counts for much.
     whims: tuple[float, float]  # the share of seats that have some, which reaches none before the end
     shaping: tuple[float, float]  # the part of the reward that is for the lead, and not the win. So does this.
+    horizon: float = 0.05  # the part of a game, on average, after which a decision is judged by the position
 
 
 _FROM_NOTHING = _Syllabus(4000, (0.003, 0.0001), (0.5, 0.05), (0.3, -0.3), (1, -1.5))
 _ADAPTING = _Syllabus(1000, (0.002, 0.0001), (0.3, 0.05), (0.4, -0.4), (0.3, -0.45))
+# Among three or more, a win is rarer and owes more to what others do to each other. The lead teaches more, and so
+# does how the game went on.
+_CROWD = 3
+_IN_A_CROWD = {
+    _FROM_NOTHING: replace(_FROM_NOTHING, rate=(0.006, 0.0001), shaping=(1, 0.2), horizon=0.2),
+    _ADAPTING: replace(_ADAPTING, shaping=(0.4, 0.2), horizon=0.2),
+}
 # Where it may bluff: the entropy's weight and the least of that; the pull of the magnet; and how fast that follows.
 _BLUFFING, _LEAST_FOR_BLUFFS, _PULL, _FOLLOWING = (0.3, -0.7), 0.02, 0.2, 0.03
 _ENTROPY_IF_GUIDED = 0.01
@@ -39,7 +47,6 @@ _ENTROPY_IF_GUIDED = 0.01
 # The rest would take most of the time, and straying in them drowns what it is to learn.
 _ENOUGH_FOR_ALL = 100_000
 _BARS = 0.25  # the share of seats that are barred from a card
-_HORIZON = 0.05  # the part of a game, on average, after which a decision is judged by the position
 _LEAGUE = 3  # tables at which it meets an earlier self
 _RIVALS_SHARPNESS = 2
 _FEWEST_DECISIONS, _FEW_DECISIONS, _USUAL_LENGTH = 2, 4, 12
@@ -51,6 +58,8 @@ class Course:
     def __init__(self, room: Room, rewards: Rewards, seed: Sequence[int], start: Network | None = None) -> None:
         """With a `start`, it adapts what was learned on another design."""
         self._syllabus, self._bars = _ADAPTING if start else _FROM_NOTHING, Bars(room.tables[0].brief.cards)
+        if room.tables[0].simulator.players >= _CROWD and not room.is_guided:
+            self._syllabus = _IN_A_CROWD[self._syllabus]
         self._room, self._rewards = room, rewards
         self._net = view(room.nets[PUPIL], NET)
         self.pupil = Pupil(self._net, [*seed, 0], start)
@@ -126,7 +135,7 @@ class Course:
             "bar_odds": self._bars.odds(),
             # A bluff is only right for a rival who may hold any card.
             "keeps_bars_apart": self.is_short,
-            "foresight": 1 - 1 / (1 + _HORIZON * self._decisions),
+            "foresight": 1 - 1 / (1 + syllabus.horizon * self._decisions),
         }
         if self.snapshots and self._rewards.has_rivals and room.is_self_play and done < _SETTLING:
             # It meets most often those against which it does worst.
