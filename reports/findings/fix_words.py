@@ -107,7 +107,8 @@ def _evidence(fault: OffTarget | OutOfLine, check: Check) -> str:
     if isinstance(fault, OneWay):
         return f"In fresh games, {_figure(result, fault)}."
     if isinstance(fault, OffTarget):
-        return f"In {games}, {_figure(result, fault)}."
+        is_reversed = check.reading.past and fault.metrics == ["seat_gap"]
+        return f"In {games}, {_figure(result, fault)}{', now the other way round' if is_reversed else ''}."
     assert weight is not None
     said = f"In {games}, {weight.name} is worth {points(weight.worth)}"
     if uses := weight.uses:

@@ -79,10 +79,10 @@ class Fixer:
         """Whole numbers may leave no value that is just right."""
         if not (isinstance(fault, OffTarget) and search.is_near and search.nearest):
             return None
-        check = first_look(search.bench, fault, search.nearest.changes, self.allowance)
+        check = first_look(self._bench(), fault, search.nearest.changes, self.allowance)
         if check is None or check.reading.passes or check.reading.miss > fault.miss / 2:
             return None
-        outcome = self._outcome(finding, fault, check, search.bench, partly=True)
+        outcome = self._outcome(finding, fault, check, partly=True)
         if outcome is None or outcome.new_problems:
             return None
         return partly_mended(self.survey, search, self._in_words(finding, fault, replace(outcome, confirmed=True)))
@@ -135,14 +135,14 @@ class Fixer:
             if not waiting or any(one.confirmed and not one.new_problems for one in outcomes):
                 break
             trial = waiting.pop(0)
-            check = first_look(search.bench, fault, trial.changes, self.allowance)
+            check = first_look(self._bench(), fault, trial.changes, self.allowance)
             if check is None:
                 continue
             is_in_doubt = check.reading.passes and not self._looks_fine(finding, fault, check)
             if is_in_doubt and isinstance(fault, OffTarget) and self.allowance.looks_again:
-                check = second_look(search.bench, fault, check)
+                check = second_look(self._bench(), fault, check)
             if self._looks_fine(finding, fault, check):
-                outcome = self._outcome(finding, fault, check, search.bench)
+                outcome = self._outcome(finding, fault, check)
                 outcomes += [outcome] if outcome else []
                 if outcome and outcome.confirmed:
                     continue
@@ -153,7 +153,7 @@ class Fixer:
                 failures = sum(other.lever == trial.lever for other in search.failed)
                 waiting.insert(0 if failures < 2 else 1, following)
         if likely and not outcomes:
-            return self._outcome(finding, fault, min(likely, key=lambda one: one.reading.miss), search.bench)
+            return self._outcome(finding, fault, min(likely, key=lambda one: one.reading.miss))
         return min(outcomes, key=lambda one: (not one.confirmed, one.new_problems), default=None)
 
     def _looks_fine(self, finding: Finding, fault: AnyFault, check: Check) -> bool:
@@ -162,11 +162,9 @@ class Fixer:
         passes = check.reading.passes and fault.is_sure(check.reading.result)
         return passes and check.fresh is not None and _is_fine(finding, self._judge(check.fresh))
 
-    def _outcome(
-        self, finding: Finding, fault: AnyFault, check: Check, bench: Bench, partly: bool = False
-    ) -> _Outcome | None:
+    def _outcome(self, finding: Finding, fault: AnyFault, check: Check, partly: bool = False) -> _Outcome | None:
         """None if the whole of the fresh games show that the fault is still there, unless `partly` will do."""
-        fresh = in_full(bench, self.survey, check, self.allowance.fresh.headline)
+        fresh = in_full(self._bench(), self.survey, check, self.allowance.fresh.headline)
         if fresh is None:
             return None
         check, findings = replace(check, fresh=fresh), self._judge(fresh)
