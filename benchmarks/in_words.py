@@ -40,12 +40,13 @@ def grown(folder: Path, cards: str = "", rules: str = "") -> Measure:
 
 
 def tenfold(work: Path) -> None:
-    def kinds(number: int, copies: int) -> str:
-        return "".join(f"Extra {n},action,{3 + n % 4},{copies},,+{1 + n % 3} cards.\n" for n in range(number))
+    def kinds(number: int, copies: int, cost: int = 3) -> str:
+        return "".join(f"Extra {n},action,{cost + n % 4},{copies},,+{1 + n % 3} cards.\n" for n in range(number))
 
     sentences = (f"Whenever a player trashes a card costing exactly {n}, they gain {n} points.\n" for n in range(200))
     sizes = {
-        "Kinds of card": grown(work / "kinds", kinds(153, 1)),
+        "Kinds of card, too dear to be on offer": grown(work / "dear", kinds(153, 1, cost=30)),
+        "Kinds of card, on offer at each purchase": grown(work / "kinds", kinds(153, 1)),
         "Cards": grown(work / "cards", kinds(1, 2400)),
         "Sentences of the rules": grown(work / "rules", rules="\n## Rules\n\n" + "".join(sentences)),
     }

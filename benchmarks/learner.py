@@ -12,7 +12,7 @@ import time
 from pathlib import Path
 from statistics import fmean, median, stdev
 
-from side_by_side import figure, games_a_second, heading, one_core, seconds
+from side_by_side import games_a_second, heading, one_core, row, seconds
 
 from tabletune.analysis import Study, load_study, run
 from tabletune.analysis.runner.retraining import retrained
@@ -20,10 +20,6 @@ from tabletune.analysis.runner.runner import Runner
 
 FETE = Path(__file__).parents[1] / "tests" / "support" / "toys" / "fete"
 SEEDS = 100
-
-
-def _row(name: str, ours: float, beside: float, goal: str) -> None:
-    print(f"| {name} | {figure(ours)} | {figure(beside)} | {figure(ours / beside)} | {goal} |", flush=True)
 
 
 def _train(study: Study, jobs: int) -> Study:
@@ -37,18 +33,23 @@ def _train(study: Study, jobs: int) -> Study:
 def speed() -> None:
     study = load_study("deck-builder")
     _train(study.set({"bot.learner.games": 100}), 1)  # so that compiling is not counted
-    with tempfile.TemporaryDirectory() as work, one_core():
+    training, playing, cores = [], [], []
+    with tempfile.TemporaryDirectory() as work:
         program, source = Path(work) / "deck_builder", Path(__file__).with_name("deck_builder.c")
         subprocess.run(["cc", "-O3", "-march=native", "-ffast-math", source, "-o", program, "-lm"], check=True)
-        in_c = json.loads(subprocess.check_output([program, "learn", "200000", "1", "0.01"]))
-        started = time.process_time()
-        trained = _train(study, 1)
-        alone = time.process_time() - started
-        playing = games_a_second(trained, 20_000)()
+        for _ in range(3):
+            with one_core():
+                in_c = json.loads(subprocess.check_output([program, "learn", "200000", "1", "0.01"]))
+                started = time.process_time()
+                trained = _train(study, 1)
+                alone = time.process_time() - started
+                playing.append((games_a_second(trained, 20_000)(), in_c["played_per_second"]))
+            training.append((alone, in_c["seconds"]))
+            cores.append((alone, seconds(lambda: _train(study, 2))))
     heading("`deck-builder`, beside `deck_builder.c`")
-    _row("Seconds of training, on one core", alone, in_c["seconds"], "At most 5, and better 2.5")
-    _row("Games a second, once trained", playing, in_c["played_per_second"], "0.4")
-    _row("Seconds of training on one core, beside two", alone, seconds(lambda: _train(study, 2)), "1.7")
+    row("Seconds of training, on one core", training, "At most 5, and better 2.5")
+    row("Games a second, once trained", playing, "0.4")
+    row("Seconds of training on one core, beside two", cores, "1.7")
     print(f"\nThe process held {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:.0f} MB.")
 
 

@@ -6,7 +6,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
@@ -29,7 +29,10 @@ def heading(title: str) -> None:
 
 def report(name: str, ours: Measure, beside: Measure, goal: str, repeats: int = REPEATS) -> None:
     """Print a row of medians. The pair is first run once to warm up."""
-    pairs = [(ours(), beside()) for _ in range(1 + repeats)][1:]
+    row(name, [(ours(), beside()) for _ in range(1 + repeats)][1:], goal)
+
+
+def row(name: str, pairs: Sequence[tuple[float, float]], goal: str) -> None:
     ratios = [a / b for a, b in pairs]
     a, b = (figure(median(side)) for side in zip(*pairs, strict=True))
     spread = f"{figure(median(ratios))} ({figure(min(ratios))} to {figure(max(ratios))})"

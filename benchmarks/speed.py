@@ -57,6 +57,9 @@ def beside_c() -> None:
     bare = load_study("shapes-and-colors", BARE_RACE)
     report("The race without cards, beside `race.c`", games_a_second(bare, 800_000), race_in_c, "0.5")
     report("The race with its deck and `balanced`, beside `race.c`", games_a_second(RACE, 200_000), race_in_c, "0.15")
+    # The most that sparing the other seats their questions could gain.
+    unasked = games_a_second(RACE.set({"rules.secret_timing": "own_turn"}), 200_000)
+    report("The same, if only the roller may play a secret card", unasked, race_in_c, "")
     report("The maze with `planner`, beside `race.c`", games_a_second(MAZE, 15_000), race_in_c, "0.0056")
     plain = games_a_second(MAZE, 10, jit=False)
     report("The maze, beside itself without JIT", games_a_second(MAZE, 15_000), plain, "100", repeats=3)
@@ -65,9 +68,11 @@ def beside_c() -> None:
 def on_two_cores() -> None:
     one, two = games_a_second(RACE, 300_000), games_a_second(RACE, 600_000, jobs=2)
     # On a shared machine each core's pace changes by itself, so these need more repeats than the rest.
-    row = partial(report, repeats=21)
-    row("The race on two cores, beside one", two, one, "1.8")
-    row("That gain, beside two `race.c` processes'", lambda: two() / one(), lambda: race_in_c(2) / race_in_c(), "0.95")
+    often = partial(report, repeats=21)
+    often("The race on two cores, beside one", two, one, "1.8")
+    often(
+        "That gain, beside two `race.c` processes'", lambda: two() / one(), lambda: race_in_c(2) / race_in_c(), "0.95"
+    )
     vary = {"cards.hop.count": "1..10", "cards.slip.count": "1..10", "cards.sprint.count": "1..10"}
 
     def swept() -> float:

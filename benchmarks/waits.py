@@ -13,7 +13,7 @@ from functools import partial
 from pathlib import Path
 
 from earlier import check_out
-from side_by_side import figure, heading, importing_numba, report, seconds
+from side_by_side import heading, importing_numba, report, row, seconds
 
 from tabletune.analysis.commands.init import init
 
@@ -57,9 +57,9 @@ def first(work: Path) -> None:
     (work / "then").mkdir()
     check_out(RELEASED, work / "then" / "tabletune")
     words = ["shapes-and-colors", "stacking-maze", "--effort", "quick"]
-    now, then = a_report(work, words), a_report(work, words, str(work / "then"))
+    pairs = [(a_report(work, words), a_report(work, words, str(work / "then"))) for _ in range(3)]
     heading(f"Seconds on an empty cache, beside commit {RELEASED}")
-    print(f"| `make report` | {figure(now)} | {figure(then)} | {figure(now / then)} | 0.5 |", flush=True)
+    row("`make report`", pairs, "0.5")
 
 
 def standard(work: Path) -> None:

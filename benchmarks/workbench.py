@@ -5,7 +5,6 @@ default, 720, is an hour's at one every five seconds.
 """
 
 import csv
-import subprocess
 import sys
 import time
 from pathlib import Path
@@ -13,6 +12,9 @@ from statistics import median, quantiles
 from tempfile import TemporaryDirectory
 
 import psutil
+from side_by_side import heading, importing_numba, row
+
+from tabletune.configs import templates
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests" / "support"))
 from workbench_driver import LAPTOP, Server, Tab, chromium, new_design
@@ -72,13 +74,13 @@ def designs(folder):
 
 
 def time_edits(browser, home, name, study, cell):
-    row, column, text = cell
+    line, column, text = cell
     with Server(home, study) as server:
         tab = Tab(browser.new_context(viewport=LAPTOP), server.address)
         tab.state_is("final")  # so the cache is warm
         tab.page.evaluate(WATCH)
         for n in range(TIMED_EDITS):
-            tab.type_cell(row, column, text(n))
+            tab.type_cell(line, column, text(n))
             tab.page.wait_for_function(f"waits.length > {n}")
             tab.page.wait_for_timeout(700)  # the next edit comes while this one's games are running
         lags, trips = (quantiles(times, n=20)[-1] for times in tab.page.evaluate(RESPONSE))
@@ -93,19 +95,25 @@ def time_edits(browser, home, name, study, cell):
     )
 
 
-def time_an_empty_cache(browser, home):
-    started = time.perf_counter()
-    subprocess.run([sys.executable, "-c", "import numba"], check=True)
-    unit, study = time.perf_counter() - started, new_design(home / "cold", "deck-builder")
-    started = time.perf_counter()
-    with Server(home, study, TABLETUNE_CACHE=str(home / "empty")) as server:
-        tab = Tab(browser.new_context(viewport=LAPTOP), server.address)
-        tab.state_is("rough")
-        seconds = time.perf_counter() - started
-        tab.page.context.close()
-    print(
-        f"On an empty cache: first figures {seconds:.1f} s after the command, {seconds / unit:.1f} times import numba."
-    )
+def first_figures(browser, game):
+    with TemporaryDirectory() as folder:
+        study, started = new_design(Path(folder) / "design", game), time.perf_counter()
+        with Server(folder, study, TABLETUNE_CACHE=str(Path(folder) / "empty")) as server:
+            tab = Tab(browser.new_context(viewport=LAPTOP), server.address)
+            tab.state_is("rough")
+            seconds = time.perf_counter() - started
+            tab.page.context.close()
+    return seconds
+
+
+def time_an_empty_cache(browser):
+    heading("Seconds to first figures on an empty cache, beside `import numba`")
+    for name, games in (
+        ("The templates, once each", templates()),
+        ("The race", ["shapes-and-colors"] * 3),
+        ("The maze", ["stacking-maze"] * 3),
+    ):
+        row(name, [(first_figures(browser, game), importing_numba()) for game in games], "10")
 
 
 def weigh_edits(browser, home, edits):
@@ -144,7 +152,7 @@ def main():
         home = Path(folder)
         for name, study, cell in designs(home):
             time_edits(browser, home, name, study, cell)
-        time_an_empty_cache(browser, home)
+        time_an_empty_cache(browser)
         weigh_edits(browser, home, int(sys.argv[1]) if sys.argv[1:] else 720)
 
 

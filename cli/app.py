@@ -25,7 +25,7 @@ class _Commands(TyperGroup):
 
 app = typer.Typer(
     cls=_Commands,
-    help="Balance a tabletop game by playing it millions of times. Start with: tabletune init custom my-game",
+    help="Balance a tabletop game by playing it millions of times. Start with: tabletune open",
     no_args_is_help=True,
     add_completion=False,
     rich_markup_mode=None,

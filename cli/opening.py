@@ -21,6 +21,9 @@ def open(
     no_browser: Annotated[bool, Option("--no-browser", help="Only print the address.")] = False,
 ) -> None:
     """Open the workbench in your browser: change a card, and see what it did."""
+    from ..workbench.launching import launch_a_spare
+
+    launch_a_spare()
     from ..workbench.server import serve
 
     def say(address: str) -> None:

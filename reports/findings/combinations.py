@@ -63,7 +63,7 @@ def ways_to_win(survey: Survey) -> Iterator[Finding]:
     if (ways := survey.ways) is None:
         return
     held = {way: part for way, part in ways.mix.items() if part >= _IN_THE_MIX}
-    best = max(held, key=lambda way: held[way])
+    best = ways.best
     rivals, closest = [way for way in ways.bots if way != best], ways.closest_to(best)
     evidence = f"{sentence(against_the_next(ways, best))}."
     if len(held) > 1:

@@ -5,6 +5,7 @@ import re
 import numpy as np
 import pytest
 from engine_toys import TOYS
+from fix_helpers import fixed
 from report_helpers import MAZE, RACE, about, survey_of
 
 from tabletune.analysis import learn, load_study
@@ -46,6 +47,13 @@ def test_it_names_the_ways_to_win_by_their_cards(with_a_pair):
     (section,) = (one for one in balance_page(with_a_pair).sections if one.name == "ways")
     (table,) = (block for block in section.blocks if isinstance(block, Table))
     assert [table.cells[0][0].text, table.cells[0][-1].text] == ["Bat with Ball", "100%"]
+
+
+@pytest.mark.slow
+def test_the_fix_for_a_way_that_dominates_makes_its_card_dearer(with_a_pair):
+    fix = about(fixed(with_a_pair, "strategies"), "strategies").fix
+    assert fix.set == {"cards.bat.cost": 5}
+    assert "against the next best way" in fix.text
 
 
 @pytest.mark.slow

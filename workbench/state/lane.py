@@ -3,8 +3,6 @@
 import asyncio
 import pickle
 import queue
-import subprocess
-import sys
 import threading
 from collections.abc import Callable
 from contextlib import suppress
@@ -14,6 +12,7 @@ from itertools import count
 from ...sim.engine.schema.errors import Problem
 from ..answers import Ready, Refusal, Status
 from ..jobs import Job, WarmUp
+from ..launching import new_worker
 
 _GRACE = 5  # seconds for a cancelled job to stop by itself
 _DIED = "The process that plays the games stopped, twice in a row. The game may be crashing it, or memory may be short."
@@ -35,13 +34,7 @@ class _Process:
     """Threads carry its messages, since the event loops of Windows do not all have pipes."""
 
     def __init__(self, hear: Callable[["_Process", tuple[int, object] | None], None]) -> None:
-        # -P keeps a designer's own random.py from standing in for Python's.
-        self.child = subprocess.Popen(
-            [sys.executable, "-P", "-m", "tabletune.workbench.worker"],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            creationflags=getattr(subprocess, "BELOW_NORMAL_PRIORITY_CLASS", 0),
-        )
+        self.child = new_worker()
         self.outbox = queue.SimpleQueue[tuple[int, Job | None] | None]()
         self._loop, self._hear = asyncio.get_running_loop(), hear
         threading.Thread(target=self._read, daemon=True).start()

@@ -136,7 +136,7 @@ def test_it_beats_a_templates_own_bots(template):
 
 
 # Each game takes about a second. The nearer the two are, the more it takes to tell.
-GAMES_AGAINST_SEARCH = {"auction": 30, "deck-builder": 30, "deduction": 200, "push-your-luck": 400}
+GAMES_AGAINST_SEARCH = {"auction": 30, "deck-builder": 30, "deduction": 200, "draft": 600, "push-your-luck": 400}
 
 
 @pytest.mark.trial
@@ -171,3 +171,29 @@ def test_it_puts_off_a_card_that_its_guide_plays_too_early(tmp_path):
     assert [(delay.action, delay.until) for delay in done.habits.delays] == [("play Cheese", 0.85)]
     assert done.against["eager"].low > 0.7
     assert 'It puts off "play Cheese" until somebody is 85% of the way to winning.' in learning_lines(done)
+
+
+GLOVES = """# Gloves
+For 2 players.
+## Parts
+Each player has a play area and points.
+The table has a supply.
+Gained cards go to your play area.
+## Setup
+Put each card's count in the supply.
+Each player does this:
+- Roll a die. Gain that many Gloves.
+## Turn
+Gain a card from the supply.
+## End
+The game ends after 1 round.
+Most points wins.
+"""
+
+
+@pytest.mark.slow
+def test_it_soon_learns_which_card_completes_a_set(tmp_path):
+    """Always to take a glove scores 10, and to take one only for an odd one 11."""
+    cards = "name,count,text\nGlove,20,Each pair is worth 5 points.\nHat,20,Worth 2 points.\n"
+    study = study_in(tmp_path, GLOVES, cards, "", **{"bot.learner.games": 4000, "bot.learner.aim": "score"})
+    assert run(study.set({"bots": ["learner"]}), games=4000)["score.mean"].low > 10.5
