@@ -96,6 +96,11 @@ def _default(game: Game) -> str:
     return next(key_of(name) for name, bot in game.all_bots.items() if not bot.follows_lists)
 
 
+def usual_bot(game: Game) -> str:
+    """For a study that seats none."""
+    return "learner" if game.rulebook else _default(game)
+
+
 def _follows_lists(game: Game, player: Player) -> bool:
     return player.is_plain and game.all_bots[player.base].follows_lists
 
@@ -177,7 +182,7 @@ def seat(
     game: Game, given: Mapping[str, Any], bots: Mapping[str, Player], players: int, problems: Problems
 ) -> dict[str, list[str]]:
     """The values of `bots` and `roles`."""
-    seated = {"bots": ["learner" if game.rulebook else _default(game)] * players}
+    seated = {"bots": [usual_bot(game)] * players}
     with problems.about("bots"):
         names = names_from("bots", given.get("bots", seated["bots"]), tuple(bots))
         seated["bots"] = names * players if len(names) == 1 else names

@@ -11,7 +11,8 @@ from ..storage.bundle import bundle
 from ..storage.manifest import TUNED
 from ..storage.ownership import OwnFiles
 from ..study.study import Study
-from .rewriting import Rewriting, rewrite_sheets
+from .rewriting import ChangedCell, Rewriting, rewrite_sheets
+from .rules_numbers import number_in, with_numbers
 
 
 @dataclass(frozen=True)
@@ -62,4 +63,20 @@ def study_files(study: Study, heading: str) -> dict[str, bytes]:
 
 def _files(rewriting: Rewriting, heading: str, names: Mapping[Path, str]) -> dict[str, bytes]:
     sheets = {path: (names.get(path, path.name), data) for path, data in rewriting.files.items()}
-    return bundle(rewriting.study, "\n".join([heading, *rewriting.notes]), sheets, rewriting.written)
+    rules = _rules_rewritten(rewriting)
+    return bundle(rewriting.study, "\n".join([heading, *rewriting.notes]), sheets, rewriting.written) | rules
+
+
+def _rules_rewritten(done: Rewriting) -> dict[str, bytes]:
+    """A copy of the rules file, if the study changes its numbers. Those then count among what is written."""
+    study, name = done.study, done.study.source.name
+    if not study.game.rulebook or name not in study.source.files:
+        return {}
+    # Latin-1 keeps every byte. In an encoding that hides the braces, the numbers stay in the study.
+    before = study.source.files[name].decode("latin-1")
+    after, written = with_numbers(before, study.given)
+    for key in written:
+        done.left.pop(key, None)
+        done.written.append(key)
+        done.cells.append(ChangedCell(name, "", key, str(number_in(before, key)), str(study.given[key])))
+    return {name: after.encode("latin-1")}

@@ -7,7 +7,7 @@ from typing import Any
 from ...analysis import Study
 from ...analysis.stats.metrics import metric_meanings
 from ...analysis.study.keys import Tables, design_keys, run_keys, sheet_keys, text_keys
-from ...analysis.study.lineup import bot_keys
+from ...analysis.study.lineup import bot_keys, usual_bot
 from ...analysis.study.rewording import NUMBER
 from ...analysis.study.texts import described
 from ...sim.engine.rules.game import Game
@@ -25,7 +25,8 @@ def declarations(study: Study) -> dict[str, Any]:
     """All that `params` lists."""
     game, bots = study.game, list(study.bots)
     keys = [_entry(key, param, "study") for key, param in run_keys(game).items()]
-    keys.append(_entry("bots", Param(bots[0], "One for every seat, or one a seat", choices=tuple(bots)), "study"))
+    seated = Param(usual_bot(game), "One for every seat, or one a seat", choices=tuple(bots))
+    keys.append(_entry("bots", seated, "study"))
     if game.roles:
         roles = Param(None, "The roles to deal out; by default, all", choices=tuple(game.roles))
         keys.append(_entry("roles", roles, "study"))

@@ -10,6 +10,7 @@ from tomlkit.exceptions import TOMLKitError
 
 from ...analysis.inputs.toml import parse_study
 from ...analysis.storage.bundle import study_text
+from ...analysis.tuning.rules_numbers import with_numbers
 from ...sim.engine.schema.errors import InputError
 from ...sim.engine.schema.params import key_of
 from .changes import like
@@ -67,23 +68,11 @@ def _item(value: Any) -> Any:
     return value
 
 
-def _declarations(rules: str, name: str) -> list[re.Match[str]]:
-    """Each {name = 5} of a rules file."""
-    return [found for found in re.finditer(r"\{\s*([^{}=]*?)\s*=\s*(\d+)\s*\}", rules) if key_of(found[1]) == name]
-
-
-def number_in(rules: str, name: str) -> int | None:
-    return next((int(found[2]) for found in _declarations(rules, name)), None)
-
-
 def with_keys(design: Snapshot, changes: Mapping[str, Any]) -> dict[str, bytes]:
     """The files that change. A number of the rules changes where the designer reads it, in the rules."""
     texts, changes = dict[str, str](), dict(changes)
-    for key, value in list(changes.items()):
-        if key.startswith("rules.") and type(value) is int and value >= 0 and (rules := design.rules()):
-            text = texts.get(rules, design.text(rules))
-            for found in reversed(_declarations(text, key.removeprefix("rules."))):
-                texts[rules] = text = f"{text[: found.start(2)]}{value}{text[found.end(2) :]}"
-                changes[key] = None
+    if rules := design.rules():
+        texts[rules], written = with_numbers(design.text(rules), changes)
+        changes |= dict.fromkeys(written)
     texts[design.study] = with_settings(design.text(design.study), design.study, changes)
     return {name: like(design.files[name], text) for name, text in texts.items() if text != design.text(name)}

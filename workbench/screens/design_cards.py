@@ -166,12 +166,14 @@ class CardsPane:
             texts = [cells[at] for cells in body.values() if at < len(cells) and cells[at]]
             # A long title takes two lines, so that it leaves room for the cards' texts.
             longest = max([len(title) // 2 + 3, *(len(word) + 1 for word in title.split()), *map(len, texts)])
+            # The grid keeps its first widths, which may come before the columns' roles are known.
+            may_be_bold = role == "name" or (not sheet.roles and at == 0)
             declared = sheet.columns.get(role or "")
             columns.append(
                 {
                     "title": title,
                     "about": declared.meaning if declared else "Your own column. It is kept, and not played.",
-                    "width": min(230, round(22 + (8.6 if role == "name" else 7.4) * longest)),
+                    "width": min(230, round(30 + 8.6 * longest if may_be_bold else 22 + 7.4 * longest)),
                     "isName": role == "name",
                     "isWide": role == "text" or (not sheet.roles and longest > 30),
                     "isPlayed": role is not None or not sheet.roles,

@@ -15,6 +15,8 @@ from ..widgets.following import follow, redraw
 
 _MOST_PINNABLE = 30
 _FEW_GAMES = 200
+_POINT = "A point here is one win in a hundred games."
+_MINUTES = "Minutes follow from the time for each action, in Settings."
 
 
 def _state(bench: Bench) -> tuple[str, str, float | None]:
@@ -87,7 +89,8 @@ def figures_pane(bench: Bench) -> ui.element:
         charts.visible = figures is not None
         if figures:
             lengths.put(option=histogram(figures.unit, figures.lengths, figures.lengths_before))
-            foot.text = f"{sentence(counted(figures.players, 'player'))}, played by {figures.bots}."
+            foot.text = f"{sentence(counted(figures.players, 'player'))}, played by {figures.bots}. {_POINT}"
+            foot.text += f" {_MINUTES}" if figures.unit.lower() == "minutes" else ""
 
     follow(bench, lambda: _state(bench), show_state)
     follow(bench, lambda: bench.figures, show_charts)

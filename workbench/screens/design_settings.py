@@ -10,10 +10,10 @@ from typing import Any
 from nicegui import ui
 
 from ...analysis.inputs.toml import parse_value
+from ...analysis.tuning.rules_numbers import number_in
 from ...sim.engine.schema.errors import InputError
 from ...sim.engine.schema.params import Param, as_typed, key_of
 from ..answers import Knob
-from ..files.settings import number_in
 from ..state.bench import Bench
 from ..widgets.basics import (
     box,
@@ -77,7 +77,7 @@ def _value_of(bench: Bench, key: str) -> Any:
     if key in given:
         return given[key]
     if rules and key.startswith("rules."):
-        return number_in(bench.design.text(rules), key.removeprefix("rules."))
+        return number_in(bench.design.text(rules), key)
     return bench.outline.value(key)
 
 

@@ -99,6 +99,9 @@ def _bring(workshop: Workshop, templates: list[Template], uploaded: str, data: b
     def take_rules(name: str, text: bytes) -> None:
         rules_note.text = f"Its rules will be those of {checked_upload(name, text, ('.md', '.txt'))}."
         rules[:] = [text]
+        own_rules.close()
+        game.visible = not starters[game.value].is_in_words  # a card game's rules now play no part
+        columns.refresh()
 
     def create() -> None:
         if not chosen.get("name"):
@@ -123,7 +126,7 @@ def _bring(workshop: Workshop, templates: list[Template], uploaded: str, data: b
         rules_note = small("You start with that game's rules, in plain English, and change them into yours.")
         heading("Which column is which?", 3)
         columns()
-        with ui.expansion("I have a rules file already").props("dense"):
+        with ui.expansion("I have a rules file already").props("dense") as own_rules:
             drop_zone("Bring your rules", "A .md or .txt file, written as the templates' rules are.", take_rules)
         small(f"The workbench works on a copy of {file}, in a new folder in {workshop.library.home}.")
         with box("tt-row tt-end"):

@@ -1,5 +1,6 @@
 """Read a program back in one wording, which makes each default explicit and parses to the same program."""
 
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 from .phrases import Literal, Phrase, parse_phrase, plainest, slots_of
@@ -68,6 +69,7 @@ class Wording:
         self.vocabulary = vocabulary
         self._phrases: dict[str, Phrase] = {}
         self._others = False  # whether the verb being worded is said of somebody else
+        self._doer = "you"  # of the step that a test may ask about
 
     def card(self, program: Node) -> str:
         remarks = {word.name: word for word in self.vocabulary.words if isinstance(word, Remark)}
@@ -146,7 +148,7 @@ class Wording:
     def step(self, step: Node) -> str:
         match step.op:
             case "steps":
-                return ", then ".join(map(self.clause, step["steps"])) or "nothing happens"
+                return ", then ".join(self._in_turn(step["steps"])) or "nothing happens"
             case "verb" | "modifier" | "forbid":
                 return self._action(step)
             case "pick":
@@ -175,6 +177,14 @@ class Wording:
                 when = f"{'the next time' if step['once'] else 'whenever'} {self.events(step['events'])}"
                 return f"{self.duration(step['duration'])}, {when}, {self.clause(step['body'])}"
         return {"cancel": "cancel it", "discard_this": "discard this card"}[step.op]
+
+    def _in_turn(self, steps: Sequence[Node]) -> Iterator[str]:
+        is_theirs = False
+        for step in steps:
+            self._doer = "they" if is_theirs and step.op == "if" else "you"
+            yield self.clause(step)
+            is_theirs = step.op == "may" and step["who"] != YOU
+        self._doer = "you"
 
     def _action(self, step: Node) -> str:
         word, who, args = step["word"], step["who"], step["args"]
@@ -324,9 +334,13 @@ class Wording:
                     f"{self._claim(node['first'])} {'and' if node.op == 'both' else 'or'} {self._claim(node['rest'])}"
                 )
             case "not":
-                return "you did not" if node["test"].op == "did" else f"it is not true that {self._claim(node['test'])}"
+                return (
+                    f"{self._doer} did not"
+                    if node["test"].op == "did"
+                    else f"it is not true that {self._claim(node['test'])}"
+                )
             case "did":
-                return "you did"
+                return f"{self._doer} did"
             case "compare":
                 return f"{self.amount(node['amount'])} is {self.bound(node['bound'])}"
             case "fits":

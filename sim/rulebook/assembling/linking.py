@@ -205,6 +205,8 @@ class Linked:
             design.first_values[number], design.is_tables[number] = self._amount(counter.start), counter.owner == TABLE
             design.least[number] = -UNLIMITED if counter.signed else 0
             design.most[number] = UNLIMITED if counter.most is None else self._amount(counter.most)
+            if (start := design.first_values[number]) > design.most[number]:
+                raise InputError(f"The rules start {counter.name} at {start}, above its most of {design.most[number]}.")
             design.sorts[number] = trait.first if trait else COUNTER
         for name in (name for name, owner in parts.statuses if owner == PLAYER):
             design.sorts[glossary.number(name)] = STATUS

@@ -11,6 +11,7 @@ from ...engine.language.tree import YOU, Misparse, Node, Refusal
 from ..parts import PLAYER
 from .abilities import Abilities, is_standing
 from .lexicon import GAME_ENDS
+from .moves import IN_PLACE
 from .things import THIS
 
 COPIES = Node("copies")  # in a card's worth: how many of it are being scored
@@ -29,6 +30,18 @@ def require_all_on_top(steps: Sequence[Node]) -> None:
             raise Refusal(inner.at, 'Say how long this lasts, as in "this turn", or make it a sentence of its own.')
         if inner.op in OF_THE_RULES:
             raise Refusal(inner.at, "This must be a sentence of its own, and in no list.")
+
+
+def require_a_use_for_a_search(program: Node) -> None:
+    """A search only chooses. Alone it would make a dead card, where its designer expects it to fetch."""
+    search = None
+    for move in (node for node in program.walk() if node.op == "move"):
+        if move["verb"] not in IN_PLACE:
+            search = None
+        elif move.at and move.at.word == "search":
+            search = move
+    if search:
+        raise Refusal(search.at, 'Say what becomes of what is found. Follow this with "Put it in your hand.", say.')
 
 
 def _limit_nesting(node: Node, level: int = 0) -> None:

@@ -16,7 +16,7 @@ from ..glossary import Glossary
 from ..parts import PLAYER
 from ..playing.rules import FUNCTIONS
 from . import phrases
-from .cards import Card
+from .cards import Card, require_a_use_for_a_search
 from .lexicon import entries, phrase_of, singular
 from .wording import RuleWording
 
@@ -142,6 +142,7 @@ class RuleWords(Vocabulary):
         # Until the text has ended, what an answer does may be in the next sentence.
         if any(node["is_empty"] for node in program.walk()):
             raise Refusal(last, "This says when the card is played, but not what it does.")
+        require_a_use_for_a_search(program)
         return program
 
     def assemble(self, program: Node) -> None:

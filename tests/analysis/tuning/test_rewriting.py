@@ -12,6 +12,7 @@ from openpyxl.styles import Font
 from sheet_samples import edited, saved, through_libreoffice
 
 from tabletune.analysis import InputError, apply, load_study, rewrite_sheets
+from tabletune.analysis.commands.init import init
 from tabletune.analysis.inputs.sheets.workbooks import read_workbook
 
 CHANGES = {"cards.hop.n1": 12, "cards.leap.count": 9}
@@ -131,3 +132,16 @@ def test_the_designers_own_folder_is_refused(tmp_path):
     with pytest.raises(InputError, match="which this would replace"):
         apply(study_of(tmp_path / "a.csv", text), {"cards.hop.count": 3}, tmp_path)
     assert (tmp_path / "a.csv").read_bytes() == text
+
+
+@pytest.mark.parametrize(("encoding", "left"), [("utf-8", {}), ("cp1252", {}), ("utf-16", {"rules.hand": 6})])
+def test_a_number_of_the_rules_changes_in_their_copy(encoding, left, tmp_path):
+    init("deck-builder", tmp_path / "mine")
+    rules = tmp_path / "mine" / "rules.md"
+    text = rules.read_text(encoding="utf-8").replace("Market Town", "Marché").replace("\n", "\r\n")
+    rules.write_bytes(text.encode(encoding))
+    done = apply(tmp_path / "mine", {"rules.hand": 6}, tmp_path / "copy")
+    assert done.to_json()["set"] == left
+    copied = (tmp_path / "copy" / "rules.md").read_bytes().decode(encoding)
+    assert copied == (text if left else text.replace("{hand = 5}", "{hand = 6}"))
+    assert load_study(tmp_path / "copy").values["rules.hand"] == 6

@@ -159,3 +159,20 @@ def test_an_example_fails_at_the_expectation_or_the_move_that_is_wrong(tmp_path)
     first, second = failed_examples(study_in(tmp_path, RULES + examples, CARDS))
     assert (first.line, second.line) == (19, 20)
     assert "does not hold" in first.text and "play Apple; play Pear" in second.text
+
+
+@pytest.mark.parametrize("text", ["Search your deck for a Crown.", "Search your deck for a Crown. Reveal it. +1 buy."])
+def test_a_search_that_fetches_nothing_is_refused(text):
+    with pytest.raises(InputError, match="Put it in your hand"):
+        listed("deck-builder", {"cards.peddler.text": text})
+    listed("deck-builder", {"cards.peddler.text": text.replace("Crown.", "Crown. Put it in your hand.")})
+
+
+def test_a_counter_cannot_start_above_its_most(tmp_path):
+    with pytest.raises(InputError, match="start coins at 20, above its most of 10"):
+        _edited(tmp_path, "a hand, coins", "a hand, 20 coins (max 10)")
+
+
+def test_the_read_back_says_whose_choice_an_unless_is():
+    study = listed("deck-builder", {"cards.bandit.text": "Each opponent discards a card unless they pay 1 coin."})
+    assert any("if they did not" in reading.read_back for reading in study.tables["cards"][0].readings.values())
