@@ -37,6 +37,12 @@ NEEDS_TRAININGS = Fix(
     "A report with more effort has time for that.",
     _NOT_TRIED,
 )
+FOR_OTHER_COUNTS = Fix(
+    {},
+    f"{_NOT_TRIED} Fixes are sought for targets, at the numbers of players that the study names. "
+    "List these numbers in targets.for_players, and report again.",
+    _NOT_TRIED,
+)
 
 
 def _label(study: Study, key: str) -> str:

@@ -8,7 +8,7 @@ from ...analysis.fixing.allowance import Allowance
 from ...analysis.runner.runner import Runner
 from .faults import fault_of, table_for
 from .finding import Finding
-from .fix_words import NEEDS_TRAININGS
+from .fix_words import FOR_OTHER_COUNTS, NEEDS_TRAININGS
 from .fixer import Fixer, Judge
 
 
@@ -33,4 +33,6 @@ def with_fixes(
             fix = fixer.search(finding, fault)
             # One that has nothing to change costs no games, and takes no other's place.
             searches -= any(fault.levers())
+        elif not fault and searches and finding.calls_for_action and finding.subject == "players":
+            fix = FOR_OTHER_COUNTS
         yield replace(finding, fix=fix)

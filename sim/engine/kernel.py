@@ -17,6 +17,7 @@ from .learning.options import try_options
 from .learning.practising import play_and_learn
 from .learning.records import RECORDS
 from .learning.seeing import see_zones
+from .learning.sets import describe_set, see_sets
 from .learning.traits import describe_card, see_traits
 from .loop.audit import ask_and_audit, verify_action, verify_state
 from .loop.derived import derived_bindings
@@ -120,7 +121,8 @@ def bindings(game: Game, mode: Mode) -> dict[Any, Any]:
     if mode.learner:
         decide, bound[hooks.play] = learner_or(decide, mode.check), play_and_learn
         # To copy and redeal zones for each option would take most of the learner's time.
-        bound |= dict.fromkeys([try_options] if game.store else [see_zones, see_traits, describe_card], _skip)
+        of_zones = [see_zones, see_traits, describe_card, see_sets, describe_set]
+        bound |= dict.fromkeys([try_options] if game.store else of_zones, _skip)
     if mode == Mode():
         # The last is `random`, which seldom has a table to itself.
         for policy, choose in enumerate(game.policies[:-1]):

@@ -8,7 +8,7 @@ from fix_helpers import STALL, fixed, short_survey
 from report_helpers import NO_EXPLOITER, RACE, about
 from rules_files import study_in
 
-from tabletune.analysis import experience, load_study
+from tabletune.analysis import experience, load_study, run
 from tabletune.analysis.experiments.items import Item
 from tabletune.analysis.fixing.levers import card_levers, rule_levers
 from tabletune.analysis.inputs.toml import parse_settings
@@ -175,3 +175,10 @@ def test_a_ware_whose_worth_is_lost_once_all_are_judged_together_still_lets_the_
 
     monkeypatch.setattr(Item, "worth_among", worth_among)
     assert about(findings_of(survey), "wares.apple").severity == "problem"
+
+
+def test_a_miss_at_a_number_of_players_that_no_target_names_says_how_to_get_a_fix():
+    survey = short_survey(RACE, {"games": 2000, "targets.minutes.p50": [30, 60]}, "quick")
+    survey.headline.other_counts = {2: run(survey.study.set({"players": 2}))}
+    fix = about(fixed(survey, "players"), "players").fix
+    assert not fix.set and "targets.for_players" in fix.text
