@@ -149,6 +149,7 @@ def test_tournament_ranks_the_bots():
     assert_estimates(found["matrix"]["balanced"]["random"])
 
 
+@pytest.mark.slow
 def test_check_says_back_each_card_override_and_ignored_column():
     Path("mine.csv").write_text("name,count,effect,amount,target,Art\nGust,3,move,-2,leader,wind.png", encoding="utf-8")
     printed = tabletune(f"check {RACE} --games 3 --set deck.file=mine.csv --set cards.gust.count=5").stdout

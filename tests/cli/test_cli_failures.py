@@ -9,6 +9,8 @@ from pathlib import Path
 import pytest
 from cli_calls import COMMAND, tabletune
 
+pytestmark = pytest.mark.slow
+
 RUN = "run shapes-and-colors"
 FILES = {
     "typo.toml": 'game = "shapes-and-colors"\n[rules]\nmovment = "next"',

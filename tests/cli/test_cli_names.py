@@ -11,6 +11,8 @@ from sheet_samples import through_libreoffice
 
 from tabletune.analysis import load_study
 
+pytestmark = pytest.mark.slow
+
 NAMES = ["<b>", "=SUM(A1)", "Pay $5 or $10", "_joker", "龍", "[red]", "../x", "{seat}", "+2", "@home", 'a, "b"']
 STUDY = "shapes-and-colors --set deck.file=names.csv"
 
@@ -51,7 +53,6 @@ def test_a_name_never_becomes_a_path(tmp_path):
     assert [file for file in written if not file.is_relative_to(path.parent)] == []
 
 
-@pytest.mark.slow
 def test_exported_sheets_hold_no_formula_when_reopened_and_give_the_names_back(tmp_path):
     Path("=1+1.csv").write_text("color,shape\nred,star\n", encoding="utf-8")
     tabletune(f"run {STUDY} --set board.file==1+1.csv --games 5 --per-game games.csv")

@@ -5,6 +5,8 @@ import json
 import pytest
 from cli_calls import tabletune
 
+pytestmark = pytest.mark.slow
+
 STUDY = """
 game = "shapes-and-colors"
 board.tiles = 36

@@ -11,6 +11,8 @@ from tabletune.analysis.results.card_list import CardList, card_list_of
 from tabletune.analysis.stats.estimates import Estimate
 from tabletune.reports.pages.card_table import card_table, cards_json
 
+pytestmark = pytest.mark.slow
+
 VALUES = {"Apple": 10, "Basket": 15, "Candle": 20, "Drum": 25}
 GAMES = {"games": 30_000, "bots": ["sensible"]}
 

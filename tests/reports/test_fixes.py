@@ -17,6 +17,8 @@ from tabletune.reports import write_report
 from tabletune.reports.pages.balance import findings_of
 from tabletune.reports.terminal.results import finding_lines
 
+pytestmark = pytest.mark.slow
+
 GAMES = {"games": 40_000, "bots": ["sensible"]}
 
 
@@ -148,7 +150,6 @@ def test_a_harsh_setback_is_mended_by_the_rule_that_causes_it():
     assert experience(survey.study.set(fix.set), effort="quick", seed=9).figures["worst_setback"].high < 1 / 3
 
 
-@pytest.mark.slow
 def test_uneven_seats_in_a_rules_file_get_a_head_start_that_it_does_not_mention(tmp_path):
     rules = (TOYS / "fete" / "rules.md").read_text(encoding="utf-8")
     rules = rules.replace("## Turn", "The first player gains 3 points.\n\n## Turn")
@@ -159,7 +160,6 @@ def test_uneven_seats_in_a_rules_file_get_a_head_start_that_it_does_not_mention(
     assert fix.lead == "Start each seat with 3 more points than the seat before it."
 
 
-@pytest.mark.slow
 def test_where_one_value_falls_short_and_the_next_goes_over_the_nearer_is_a_partial_fix():
     today = short_survey(STALL, GAMES).headline.value("rounds.mean")
     fix = fix_for("rounds.mean", {"targets.rounds.mean": [today + 6.2, today + 6.3]})

@@ -22,6 +22,8 @@ from tabletune.reports.render.downloads import chart_csv, table_csv
 from tabletune.reports.render.rendering import as_markdown
 from tabletune.reports.terminal.results import result_lines, sweep_lines
 
+pytestmark = pytest.mark.slow
+
 PLAIN = {"jit": False, "jobs": 1}
 
 

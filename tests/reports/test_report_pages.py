@@ -23,6 +23,8 @@ from tabletune.reports import write_replay, write_report
 from tabletune.reports.publishing import page_of
 from tabletune.reports.render.rendering import as_html
 
+pytestmark = pytest.mark.slow
+
 OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 PHONE = 320
 
@@ -135,7 +137,6 @@ def test_a_page_works_offline_on_a_phone_and_no_chart_has_text_overlapping_or_cu
     assert_sound(browser, pages[kind])
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     "case",
     [
@@ -194,7 +195,6 @@ def test_after_back_the_replays_menu_names_the_game_on_the_board(browser, pages)
         assert count.endswith(f" of {next(len(game['steps']) for game in games if game['name'] == named)}")
 
 
-@pytest.mark.slow
 def test_a_report_opens_with_a_few_things_to_act_on_and_then_its_cards(browser, tmp_path):
     planted = {"visits": 40, "bonus": 30, "wares.apple.price": 3, "wares.drum.price": 90}
     targets = {
@@ -322,7 +322,6 @@ def test_names_come_through_tables_verdicts_charts_data_and_replays_as_typed(bro
         assert all(f"draws {name}" in told for name in AWKWARD_NAMES)
 
 
-@pytest.mark.slow
 def test_names_come_through_markdown_as_typed_and_its_files_stay_in_the_folder(browser, awkward, tmp_path):
     path = write_report(awkward, tmp_path / "md", effort="quick", games=600, format="md").path
     shown = path.with_name("shown.html")
@@ -359,7 +358,6 @@ def test_the_maze_shows_its_economy_and_heat_maps(browser, pages):
         assert float(nearest[0]) == pytest.approx(result.value("counters.built.c2"), abs=0.0051)
 
 
-@pytest.mark.slow
 def test_a_page_with_playtests_pairs_and_ways_to_win_is_sound(browser, tmp_path):
     (tmp_path / "plays.csv").write_text("players,minutes,rounds,winner\n" + "2,9,6,1\n2,12,6,2\n" * 4, encoding="utf-8")
     settings = {"cards.bat.count": 6, "cards.ball.count": 4, "bots": ["learner"], "bot.learner.games": 8000}

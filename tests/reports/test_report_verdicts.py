@@ -12,6 +12,8 @@ from tabletune.configs import SHEETS
 from tabletune.reports.findings.items import stops_at
 from tabletune.reports.pages.balance import findings_of
 
+pytestmark = pytest.mark.slow
+
 
 def with_row(folder, sheet, row):
     path = folder / sheet
@@ -36,7 +38,6 @@ def assert_first(found, subject, words):
     assert words in found[0].text
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(("copies", "tiles", "switches"), [(2, 110, 2), (1, 60, 0)])
 def test_a_card_that_moves_very_far(tmp_path, without_side_experiments, copies, tiles, switches):
     """A Switch that is held to the end gives more than 60 tiles do, so beside it the card must go further."""
@@ -53,7 +54,6 @@ def test_one_such_card_outranks_the_decks_two_switches(tmp_path, without_side_ex
     assert about(found, "cards.switch", "is too strong").severity == "problem"
 
 
-@pytest.mark.slow
 def test_a_card_that_may_be_too_strong_is_named_beside_one_that_surely_is(tmp_path, without_side_experiments):
     deck = with_row(tmp_path, "deck.csv", "Rocket,1,no,move,60,self,,")
     # At so few games both cards are on the edge of being sure, so some seed soon leaves only the Rocket in doubt.
@@ -63,7 +63,6 @@ def test_a_card_that_may_be_too_strong_is_named_beside_one_that_surely_is(tmp_pa
     assert about(found, "cards.rocket", "may be too strong").severity == "unsettled"
 
 
-@pytest.mark.slow
 def test_every_card_that_may_be_too_strong_is_named(tmp_path, without_side_experiments):
     deck = with_row(tmp_path, "deck.csv", "Rocket,1,no,move,60,self,,")
     surveys = (survey_of(RACE, games=1000, seed=seed, **{"deck.file": deck}) for seed in seeds_from(7))
@@ -77,7 +76,6 @@ def looks_too_strong(survey):
     return {name for name, times in strengths(survey.items).items() if times.value > survey.items[0].limit}
 
 
-@pytest.mark.slow
 def test_a_board_three_times_too_long():
     assert_first(findings(RACE, games=500, **{"board.tiles": 432}), "minutes.p50", "runs too long")
 
@@ -98,7 +96,6 @@ def test_a_bonus_of_30_coins_for_seat_2():
     assert_first(found, "seat_gap", "Going second is an advantage")
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("runs", [1, pytest.param(40, marks=pytest.mark.trial)])
 def test_a_fair_game_with_50_cards_is_rarely_accused(runs):
     """With few games, so that noise is larger than the least effects that matter, and those hide nothing."""
@@ -114,7 +111,6 @@ def test_a_fair_game_with_50_cards_is_rarely_accused(runs):
     assert accused <= runs / 20
 
 
-@pytest.mark.slow
 def test_the_same_game_is_accused_once_a_card_and_a_role_are_unfair():
     found = findings(RAFFLE, games=3000, edge=12, **{"cards.ticket_2.keep": 60})
     assert {one.subject for one in found if one.severity == "problem"} == {"roles.heron", "cards.ticket_2"}

@@ -11,6 +11,8 @@ from tabletune.reports.findings.differences import comparison_findings
 from tabletune.reports.pages.balance import findings_of
 from tabletune.reports.terminal.results import result_lines
 
+pytestmark = pytest.mark.slow
+
 PICKER = Path(__file__).with_name("picker_game.py")
 PATIENT = {"bot.patient": {"base": "hasty", "patience": 4}}
 

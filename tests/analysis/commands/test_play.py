@@ -188,6 +188,7 @@ def test_a_released_card_game_has_its_actions_named_by_their_cards():
     assert [option.parts[1] for option in match.options()] == [f"{names[card]}," for card in state.hand[0]]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "settings", "jit"),
     [

@@ -9,6 +9,8 @@ from tabletune.reports.findings.recommendation import recommendation_findings, r
 from tabletune.reports.pages.sweep import sweep_page
 from tabletune.reports.terminal.worth import recommendation_lines
 
+pytestmark = pytest.mark.slow
+
 RAFFLE = Path(__file__).parents[2] / "reports" / "raffle_game.py"
 GOALS = {"goal": "20..120:20"}  # a turn of Pig gains about 8 points, so each 20 add about 4.5 turns to a game
 

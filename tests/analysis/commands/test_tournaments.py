@@ -9,6 +9,8 @@ from tabletune.analysis import Estimate, InputError, Tournament, load_study, run
 from tabletune.analysis.results.result import Timing
 from tabletune.analysis.stats.estimates import Z
 
+pytestmark = pytest.mark.slow
+
 
 def test_rock_paper_scissors_is_a_cycle_of_equals():
     done = tournament(toy("roshambo"), games=300, jit=False)

@@ -15,6 +15,8 @@ from tabletune.reports.findings.differences import comparison_findings
 from tabletune.reports.findings.tuning import about_passed_over, tuning_findings
 from tabletune.reports.pages.balance import findings_of
 
+pytestmark = pytest.mark.slow
+
 TOYS = Path(__file__).parents[2] / "reports"
 PICKER, RAFFLE = TOYS / "picker_game.py", TOYS / "raffle_game.py"
 NO_EXPLOITER = {"bot.learner.exploits": False}
@@ -145,7 +147,6 @@ def test_a_report_mends_a_worth_by_the_cards_effect(tmp_path):
 KEYS = {"targets.worth.*": [0, 0.04], "tune.cards.jackpot.count": "1..40"}
 
 
-@pytest.mark.slow
 def test_the_tuner_weakens_a_card_where_it_could_have_cut_its_copies(tmp_path):
     tuning = tune(raffle(tmp_path, **KEYS, **{"tune.cards.jackpot.keep": "1..12"}), games=5000)
     assert (tuning.met, list(tuning.best.set), tuning.best.harms) == (True, ["cards.jackpot.keep"], [])
@@ -154,7 +155,6 @@ def test_the_tuner_weakens_a_card_where_it_could_have_cut_its_copies(tmp_path):
     assert tuning.effort.games <= tuning.effort.budget
 
 
-@pytest.mark.slow
 def test_the_tuner_says_so_if_it_only_made_a_card_rarer(tmp_path):
     tuning = tune(raffle(tmp_path, **KEYS), games=5000)
     assert (tuning.met, tuning.best.set) == (True, {"cards.jackpot.count": 1})

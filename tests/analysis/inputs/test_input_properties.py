@@ -16,6 +16,8 @@ from tabletune.analysis.inputs.toml import parse_settings, parse_vary
 from tabletune.analysis.study.axes import grid, read_axes
 from tabletune.sim.games import shipped_games
 
+pytestmark = pytest.mark.slow
+
 
 def seeded(examples):
     return settings(

@@ -26,6 +26,8 @@ from tabletune.sim.engine.compiler.cache import KernelFile
 from tabletune.sim.engine.kernel import Mode, kernel_for
 from tabletune.sim.engine.training import exam
 
+pytestmark = pytest.mark.slow
+
 BRIEF = {"bots": ["learner", "hold"], "bot.learner.games": 800, "goal": 30}
 
 
@@ -107,7 +109,6 @@ def test_trainings_side_by_side_are_those_made_one_by_one(trainings, tmp_path):
     assert len(trainings) == 15 and all(table.equals(tables[0]) for table in tables)
 
 
-@pytest.mark.slow
 def test_a_run_that_is_killed_in_mid_training_resumes_to_the_same_figures(trainings, tmp_path):
     settings = {"bot.learner.games": 4000, "bot.learner.trainings": 4, "bot.learner.skill": 0.5, "goal": 30}
     study = load_study("pig", settings | {"bots": ["learner"]})
@@ -237,7 +238,6 @@ def test_its_rivals_weights_are_part_of_what_it_is():
             study.set({"bot.learner.against": rival})
 
 
-@pytest.mark.slow
 def test_a_reports_exploiter_finds_a_weak_bot_and_says_how(tmp_path):
     settings = {"goal": 50, "bot.hold.hold_at": 2, "bot.learner.games": 8000, "games": 400, "bot.search.playouts": 1}
     findings = write_report(load_study("pig", settings), tmp_path, format="md").findings
@@ -245,13 +245,11 @@ def test_a_reports_exploiter_finds_a_weak_bot_and_says_how(tmp_path):
     assert re.search(r'practised with the hold bot wins.*"hold, and bank N" in \d+% \(hold: \d+%\).*bots=learner', text)
 
 
-@pytest.mark.slow
 def test_a_comparison_of_two_trainings_says_what_its_intervals_leave_out():
     study = toy("lessons", {"bots": ["learner"]})
     assert any("noise of training" in note for note in compare(study, vs={"lesson": "lowest"}, games=50).notes)
 
 
-@pytest.mark.slow
 def test_a_report_trains_once(trainings, tmp_path):
     study = load_study(TOYS / "lessons.py", {"bots": ["learner"], "games": 200})
     page = write_report(study, tmp_path / "report", effort="quick", format="md").path.read_text(encoding="utf-8")

@@ -20,6 +20,8 @@ from tabletune.reports.render.document import Chart
 from tabletune.reports.render.rendering import as_html
 from tabletune.reports.words import label_of, percent, sentence
 
+pytestmark = pytest.mark.slow
+
 GAMES = 60
 MIXED = ["worker", "worker", "worker", "slacker"]
 KINDS = {
@@ -139,7 +141,6 @@ def test_replay(settings):
         assert events[-1]["winners"] == [event["seat"] + 1 for event in events if event["event"] == "won"]
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["co-operative", "one against three, by role"])
 def test_tune(kind):
     goal = {"games": GAMES, "tune.edge": "0..20", "targets.roles.fox": [0.8, 1]}
@@ -149,7 +150,6 @@ def test_tune(kind):
         assert_counted(result)
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["co-operative", "pairs"])
 def test_report(kind):
     with Runner() as runner:

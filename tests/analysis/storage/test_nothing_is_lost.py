@@ -15,6 +15,8 @@ from tabletune.analysis.storage import ownership, writing
 from tabletune.reports import write_replay, write_report
 from tabletune.reports.render import rendering
 
+pytestmark = pytest.mark.slow
+
 FIRST_RELEASE = Path(__file__).parents[2] / "compatibility/frozen/results"
 PLAY = {"games": 2, "jit": False}
 # Names that we use ourselves, or once deleted.

@@ -8,6 +8,8 @@ import pytest
 
 from tabletune.analysis import InputError, load_study, run, tune
 
+pytestmark = pytest.mark.slow
+
 LOCK = Path(__file__).with_name("tuning_lock.py")
 GOAL, HOLD_AT = 100, 20
 
@@ -49,7 +51,6 @@ def test_the_smallest_of_several_komis_that_would_do():
     assert tuned_pig(0.035, 200_000).best.set == {"komi": smallest_komi(0.035)}
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("seed", [1, pytest.param(2, marks=pytest.mark.trial)])
 def test_the_smallest_komi_for_a_gap_under_one_point(seed):
     tuning = tuned_pig(0.01, 1_000_000, seed)
@@ -187,7 +188,6 @@ def test_a_bot_is_not_called_stronger_for_a_weight_that_does_nothing():
     assert (fit.changes, fit.stronger) == ([], False)
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "seeds"),
     [

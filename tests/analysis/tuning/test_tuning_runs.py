@@ -16,6 +16,8 @@ from tabletune.cli.commands import app
 from tabletune.configs import SHEETS
 from tabletune.sim.engine.simulator import Simulator
 
+pytestmark = pytest.mark.slow
+
 PIG = {"tune.komi": "0..30", "tune.goal": "30..100", "targets.seat_gap": [0, 0.08], "targets.turns.mean": [8, 12]}
 STUDY = """
 game = "shapes-and-colors"
@@ -121,7 +123,6 @@ def flags(settings):
     return [word for key, value in settings.items() for word in ("--set", f"{key}={json.dumps(value)}")]
 
 
-@pytest.mark.slow
 def test_a_killed_command_resumes_to_the_same_answer(tmp_path):
     settings = {"tune.komi": "0..30", "targets.seat_gap": [0, 0.015], "games": 400_000}
     command = [sys.executable, "-m", "tabletune.cli", "tune", "pig", *flags(settings), "--json", "--out", str(tmp_path)]
@@ -142,7 +143,6 @@ def test_a_killed_command_resumes_to_the_same_answer(tmp_path):
     assert figures(resumed) == figures(tune(load_study("pig", settings)))
 
 
-@pytest.mark.slow
 def test_a_cluster_gives_the_same_answer(pig, played):
     distributed = pytest.importorskip("distributed")
     options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "worker_dashboard_address": "127.0.0.1:0"}

@@ -8,6 +8,8 @@ from engine_toys import finish, start
 
 from tabletune.analysis import GameError, check, load_study, replay, run
 
+pytestmark = pytest.mark.slow
+
 FRAME = """\
 import random
 import numpy as np

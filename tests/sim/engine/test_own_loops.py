@@ -10,6 +10,8 @@ from tabletune.sim.engine.kernel import Mode
 from tabletune.sim.engine.simulator import SPOT_CHECKS, Player, Simulator
 from tabletune.sim.games import pig
 
+pytestmark = pytest.mark.slow
+
 
 @inline
 def timid(state, design, bot):

@@ -9,6 +9,8 @@ from engine_toys import TOYS, finish, start, toy
 
 from tabletune.analysis import GameError, check, replay, run
 
+pytestmark = pytest.mark.slow
+
 FAULTY = TOYS / "faulty.py"
 LINES = FAULTY.read_text(encoding="utf-8").splitlines()
 
@@ -82,7 +84,6 @@ def test_a_plain_run_refuses_an_illegal_action():
 
 
 # A compiled loop cannot be stopped, so these games run in processes of their own.
-@pytest.mark.slow
 @pytest.mark.parametrize("command", ["check", "run"])
 def test_an_endless_loop_is_named(command):
     number = re.search(r"Game \d+", message({"fault": "invariant"}))[0]
@@ -93,7 +94,6 @@ def test_an_endless_loop_is_named(command):
     assert line_of("the endless loop") in told or line_of("        pass") in told
 
 
-@pytest.mark.slow
 @pytest.mark.skipif(os.name == "nt", reason="Windows cannot send Ctrl-C to one process alone")
 @pytest.mark.parametrize("flags", [[], ["--no-jit"]])
 def test_ctrl_c_ends_an_endless_loop(flags, tmp_path):

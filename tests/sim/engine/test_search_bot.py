@@ -6,6 +6,8 @@ from engine_toys import assert_agrees, toy
 from tabletune.analysis import load_study, replay, run, tournament
 from tabletune.analysis.stats.estimates import Z
 
+pytestmark = pytest.mark.slow
+
 BUDGETS = {f"bot.by_{playouts}": {"base": "search", "playouts": playouts} for playouts in (10, 100)}
 
 
@@ -75,7 +77,6 @@ GAME = Game(title="Dash", state=GameState, setup=setup, legal=legal, apply=apply
 """
 
 
-@pytest.mark.slow
 def test_far_ahead_it_does_not_dawdle(tmp_path):
     """Seat 1 needs ten steps, and so 19 turns. With no hurry to take a sure win, it took 30."""
     (tmp_path / "dash.py").write_text(DASH, encoding="utf-8")
@@ -84,13 +85,11 @@ def test_far_ahead_it_does_not_dawdle(tmp_path):
     assert result.value("turns.mean") < 19.3
 
 
-@pytest.mark.slow
 def test_in_a_game_of_dice_it_improves_on_its_rollout_bot():
     weak = {"goal": 30, "bot.hold.hold_at": 4, "bot.search.playouts": 300, "bots": ["search", "hold"]}
     assert run(load_study("pig", weak), games=600)["bots.search"].low > 0.55
 
 
-@pytest.mark.slow
 def test_noise_does_not_make_it_worse_than_a_good_rollout_bot():
     share = run(load_study("pig", {"bot.search.playouts": 50, "bots": ["search", "hold"]}), games=2000)["bots.search"]
     assert share.value > 0.5 - 4 * share.half_width / Z

@@ -12,6 +12,8 @@ from tabletune.sim.engine.loop.tries import best_of_shortlist
 from tabletune.sim.engine.simulator import SPOT_CHECKS
 from tabletune.sim.engine.stepper import Stepper
 
+pytestmark = pytest.mark.slow
+
 WALK, WISH, TRIP, GAMBLE, DOOR = range(5)
 GOOD_DOOR = DOOR + 3
 AUDITED = Mode(jit=False, check=True)

@@ -11,6 +11,8 @@ from tabletune.configs import CUSTOM
 from tabletune.sim import games
 from tabletune.sim.games import shipped_games
 
+pytestmark = pytest.mark.slow
+
 SHIPPED = Path(games.__file__).parent
 # A game that is a folder takes long to compile.
 LARGE = [name for name in shipped_games() if (SHIPPED / name.replace("-", "_")).is_dir()]

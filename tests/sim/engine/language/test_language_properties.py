@@ -104,6 +104,7 @@ def compare_interpreters(texts, tmp_path, faults):
     return seen
 
 
+@pytest.mark.slow
 def test_the_interpreter_agrees_with_a_naive_one(texts, tmp_path):
     seen = compare_interpreters(texts, tmp_path, {})
     assert seen["decks"] >= 20

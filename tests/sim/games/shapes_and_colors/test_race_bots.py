@@ -43,6 +43,7 @@ def test_the_summary_of_a_hand_never_hides_a_card_worth_playing(bot):
         assert simulator.record(game)[1].tolist() == choices_without_the_summary(simulator, game)
 
 
+@pytest.mark.slow
 def test_nor_does_it_under_other_rules(tmp_path):
     @seeded(60)
     @given(designs(), st.booleans())

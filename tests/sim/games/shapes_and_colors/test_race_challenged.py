@@ -5,6 +5,8 @@ import math
 import pytest
 from race_challengers import ALWAYS_BUMP, HANG_BACK, HOLD, HOLD_FOR_OWN_ROLL, SHIELD_ONLY_AGAINST, share_won
 
+pytestmark = pytest.mark.slow
+
 GAMES = 40_000
 STANDARD_ERRORS = 3
 MOST_GAIN = 0.015

@@ -46,6 +46,7 @@ def referee_generated_designs(folder, examples):
     assert wanted - set(seen) == set()
 
 
+@pytest.mark.slow
 def test_generated_designs_follow_the_rules(tmp_path):
     referee_generated_designs(tmp_path, examples=170)
 

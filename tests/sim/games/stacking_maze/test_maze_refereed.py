@@ -22,6 +22,7 @@ def sights(events):
     yield "unfinished" if end["unfinished"] else f"seat {end['winners'][0]} wins"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("examples", [50, pytest.param(400, marks=pytest.mark.trial)])
 def test_games_of_generated_designs_are_legal(tmp_path, examples):
     seen = Counter()

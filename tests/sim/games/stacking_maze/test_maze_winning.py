@@ -12,6 +12,8 @@ from tabletune.analysis import load_study
 from tabletune.sim.engine.stepper import Stepper
 from tabletune.sim.games.stacking_maze.maze import lay
 
+pytestmark = pytest.mark.slow
+
 LEAPS = (*shipped_shop(), Item("Leap", "movement", 2, 2, 1, 0, "jump", 2))
 DESIGNS = {
     "default": Design(Rules(), ("planner", "planner")),
