@@ -21,7 +21,8 @@ def write_card_counts(job: Job, state: GameState, row: Words, start: int) -> Non
             by_bot = start + (1 + state.players + job.bot_of[job.order[seat]]) * store.kinds
             for card in range(store.kinds):
                 times = store.tally[card, count, seat]
-                row[start + card] += times
-                row[by_seat + card] = times
-                row[by_bot + card] += times
+                if times:  # in a long sheet, most are 0
+                    row[start + card] += times
+                    row[by_seat + card] = times
+                    row[by_bot + card] += times
         start += (1 + state.players + bots) * store.kinds
