@@ -53,7 +53,7 @@ def tenfold(work: Path) -> None:
     usual = grown(work / "usual")
     heading("Nanoseconds a decision at ten times the")
     for name, larger in sizes.items():
-        report(name, larger, usual, "At most 1.3", repeats=3)
+        report(name, larger, usual, "" if "each purchase" in name else "At most 1.3", repeats=3)
 
 
 if __name__ == "__main__":

@@ -61,6 +61,9 @@ _HINTS = {
     r"yield in a closure|generator\(": (
         "Generator expressions are not supported. Put it in square brackets, as in any([...]), or use a for loop."
     ),
+    r"cannot be determined, operation: unknown operation": (
+        "Numba can stumble on := in a loop. If you use it there, assign on a line of its own."
+    ),
     r"cannot type infer runaway recursion": "A recursive function needs a path that returns without recursing.",
 }
 

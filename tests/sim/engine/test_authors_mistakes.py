@@ -147,3 +147,9 @@ def test_without_jit_a_breakpoint_stops_in_the_rules(tmp_path):
     code, printed, _ = finish(start("run", path, "--no-jit", "--games", 1), "p state.coins + 1\nc\n")
     assert code == 0
     assert "(Pdb) 42" in printed
+
+
+def test_an_assignment_inside_a_test_that_numba_cannot_type_gets_a_hint(tmp_path):
+    body = "for n in range(3):\n    if card := state.hand[0, n]:\n        state.coins += card"
+    with pytest.raises(GameError, match="assign on a line of its own"):
+        run(write(tmp_path, body), games=1)
