@@ -136,7 +136,14 @@ def test_it_beats_a_templates_own_bots(template):
 
 
 # Each game takes about a second. The nearer the two are, the more it takes to tell.
-GAMES_AGAINST_SEARCH = {"auction": 30, "deck-builder": 30, "deduction": 200, "draft": 600, "push-your-luck": 400}
+GAMES_AGAINST_SEARCH = {
+    "auction": 30,
+    "deck-builder": 30,
+    "deduction": 200,
+    "draft": 600,
+    "duel": 2800,
+    "push-your-luck": 400,
+}
 
 
 @pytest.mark.trial
