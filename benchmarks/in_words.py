@@ -46,14 +46,15 @@ def tenfold(work: Path) -> None:
     sentences = (f"Whenever a player trashes a card costing exactly {n}, they gain {n} points.\n" for n in range(200))
     sizes = {
         "Kinds of card, too dear to be on offer": grown(work / "dear", kinds(153, 1, cost=30)),
-        "Kinds of card, on offer at each purchase": grown(work / "kinds", kinds(153, 1)),
         "Cards": grown(work / "cards", kinds(1, 2400)),
         "Sentences of the rules": grown(work / "rules", rules="\n## Rules\n\n" + "".join(sentences)),
     }
     usual = grown(work / "usual")
     heading("Nanoseconds a decision at ten times the")
     for name, larger in sizes.items():
-        report(name, larger, usual, "" if "each purchase" in name else "At most 1.3", repeats=3)
+        report(name, larger, usual, "At most 1.3", repeats=3)
+    # The goal is for decisions that do not involve them.
+    report("Kinds of card, on offer at each purchase", grown(work / "kinds", kinds(153, 1)), usual, "", repeats=3)
 
 
 if __name__ == "__main__":

@@ -58,6 +58,14 @@ def places_on(state: GameState, seat: int, other: int) -> int:
     return other - seat + (state.players if other < seat else 0)
 
 
+@inline
+def zone_from(state: GameState, seat: int, index: int) -> int:
+    """The number that a zone would have if this seat were the first."""
+    store = store_of(state)
+    owner = store.facts[index, OWNER]
+    return index if owner == NOBODY else index + (places_on(state, seat, owner) - owner) * store.per_seat
+
+
 @apart
 def see_numbers(
     trace: Trace, net: Net, brief: Brief, state: GameState, fresh: GameState, design: GameDesign, seat: int
@@ -126,12 +134,10 @@ def see_zones(trace: Trace, net: Net, brief: Brief, state: GameState, seat: int)
     for index in range(store.zones):
         trace.pool_owner[index] = _NONE_YET
     for index in range(store.zones):
-        owner, size, name = store.facts[index, OWNER], store.facts[index, SIZE], index
+        owner, size = store.facts[index, OWNER], store.facts[index, SIZE]
         if size == 0:
             continue
-        if owner != NOBODY:
-            name += (places_on(state, seat, owner) - owner) * store.per_seat
-        key = scramble(_ZONE, name)
+        key = scramble(_ZONE, zone_from(state, seat, index))
         tell(trace, net, branch_off(key, _SIZE), size)
         is_open = store.facts[index, VIEWERS] >> seat & 1
         if not is_open:

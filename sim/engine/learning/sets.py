@@ -9,7 +9,7 @@ from ..rules.state import NOBODY, GameState
 from ..rules.zones import ORDERED, OWNER, SIZE, VIEWERS, store_of
 from .network import add_term
 from .records import Brief, Net, Trace
-from .seeing import places_on, tell
+from .seeing import tell, zone_from
 
 _HELD, _ROOM, _LAID = range(301, 304)
 _LARGEST_SET, _LARGEST_HAND = 6, 12
@@ -23,7 +23,7 @@ def see_sets(trace: Trace, net: Net, brief: Brief, state: GameState) -> None:
         owner, size = store.facts[index, OWNER], store.facts[index, SIZE]
         if owner == NOBODY or size == 0:
             continue
-        name = index + (places_on(state, seat, owner) - owner) * store.per_seat
+        name = zone_from(state, seat, index)
         if owner == seat:
             tell(trace, net, branch_off(scramble(_ROOM, name), min(size, _LARGEST_HAND)), 1)
         if store.facts[index, VIEWERS] >> seat & 1 and not store.facts[index, ORDERED]:
